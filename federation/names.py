@@ -1,0 +1,55 @@
+"""When two spellings are the same name, and two ids the same id. No Django."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from anyascii import anyascii
+
+LONGEST_NAME = 150
+ID_PATTERN = re.compile(r"\w[\w.-]{0,39}")
+
+_APOSTROPHES = "`´ʼʻ"  # Unicode does not count these as punctuation.
+_SUFFIXES = {"jr", "sr", "jnr", "snr", "ii", "iii", "iv"}
+
+
+def tidy(text: str) -> str:
+    """Text as it is stored: composed accents, single spaces and no control characters."""
+    if not text.isprintable():
+        text = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", re.sub("[\u00ad\u200b\ufeff]", "", text))
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def fold(text: str) -> str:
+    """Text without case or accents, and with punctuation as a space."""
+    letters = unicodedata.normalize("NFKD", re.sub(f"[{_APOSTROPHES}]", " ", text).casefold())
+    return " ".join("".join(map(_fold_letter, letters)).split())
+
+
+@lru_cache(maxsize=65536)
+def name_key(name: str) -> str:
+    """What two spellings of a person's name must share to match: "Åberg, Jan" is "jan aberg"."""
+    parts = [part for part in map(fold, name.split(",")) if part]
+    if len(parts) > 1 and parts[1] not in _SUFFIXES:
+        parts[:2] = parts[1], parts[0]
+    return " ".join(parts) or name.casefold()
+
+
+def id_key(text: str) -> str:
+    """A player's id as it is stored: numeric ids ignore leading zeros."""
+    text = text.strip()
+    return (text.lstrip("0") or "0") if text.isascii() and text.isdigit() else text
+
+
+@lru_cache(maxsize=4096)
+def _fold_letter(letter: str) -> str:
+    category = unicodedata.category(letter)
+    # Only this block of marks holds accents; in Thai or Devanagari a mark is a vowel.
+    if "\u0300" <= letter <= "\u036f" or category == "Cf":
+        return ""
+    if category.startswith("P"):
+        return " "
+    # ø, ł and đ do not decompose. Other scripts stay as they are: many share one Latin spelling.
+    if unicodedata.name(letter, "").startswith("LATIN"):
+        return anyascii(letter).lower()
+    return letter

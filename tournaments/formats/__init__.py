@@ -1,0 +1,1 @@
+"""Files as bytes, to and from plain records. No Django."""

@@ -1,0 +1,143 @@
+"""Results as plain values: what files, forms, checks and standings have in common."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+POINT = 12
+"""Points are counted in twelfths, so that two, three or four players can share one exactly."""
+
+
+class Kind(StrEnum):
+    TOURNAMENT = "tournament"
+    MATCH = "match"
+
+
+class Status(StrEnum):
+    PLAYED = "played"
+    FORFEIT = "forfeit"
+    BYE = "bye"
+
+
+class Result(StrEnum):
+    """An outcome as the first seat sees it."""
+
+    WIN = "1-0"
+    DRAW = "1/2-1/2"
+    LOSS = "0-1"
+    NEITHER = "0-0"
+
+
+_POINTS = {
+    Result.WIN: (POINT, 0),
+    Result.DRAW: (POINT // 2, POINT // 2),
+    Result.LOSS: (0, POINT),
+    Result.NEITHER: (0, 0),
+}
+
+
+def share_point(scores: tuple[int, ...], result: Result | None) -> tuple[int, ...]:
+    """Each seat's points in a game: a result decides, and without one the top scores share."""
+    if result:
+        return _POINTS[result]
+    top = max(scores)
+    share = POINT // scores.count(top)
+    return tuple([share if score == top else 0 for score in scores])
+
+
+class Game(NamedTuple):
+    """A game, a forfeit or a bye. A bye has one seat, and is a win unless its result says not."""
+
+    round: str
+    """A number without leading zeros, a name such as "Final", or empty."""
+    seats: tuple[int, ...]
+    """Start numbers in the section. Where it is known, the first seat moved first."""
+    scores: tuple[int, ...] = ()
+    """One per seat, or none at all."""
+    result: Result | None = None
+    status: Status = Status.PLAYED
+    abandoned: tuple[int, ...] = ()
+    """The seats, 1 to 4, that gave up."""
+    line: int = 0
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        if self.status is Status.BYE:
+            return _POINTS[self.result or Result.WIN][:1]
+        return share_point(self.scores, self.result)
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    """A person as a file or an entry describes them."""
+
+    name: str
+    id: str = ""
+    """The federation's own id."""
+    outside_id: str = ""
+    """Another body's id with its scheme, such as "fide:1503014"."""
+    club: str = ""
+    country: str = ""
+    birth_year: int | None = None
+    rating: int | None = None
+    """What the file claims. It is shown, and never rated with."""
+    line: int = 0
+
+
+@dataclass(slots=True)
+class Section:
+    name: str = ""
+    date: dt.date | None = None
+    """Only when it has a day of its own, as the stage of a league does."""
+    entrants: dict[int, Entrant] = field(default_factory=dict)
+    """By start number, from 1."""
+    games: list[Game] = field(default_factory=list)
+    source: str = ""
+    """The name of the file that the line numbers refer to."""
+
+
+@dataclass(slots=True)
+class Event:
+    """A tournament or a match. Only a match can be without a name."""
+
+    name: str
+    date: dt.date
+    """The last day."""
+    time: dt.time | None = None
+    start_date: dt.date | None = None
+    kind: Kind = Kind.TOURNAMENT
+    sections: list[Section] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class ListedPlayer:
+    """A row of a player list. A player with several set ratings has a row for each."""
+
+    person: Entrant
+    aliases: tuple[str, ...] = ()
+    rating: Decimal | None = None
+    games: int | None = None
+    as_of: dt.date | None = None
+    reason: str = ""
+
+
+def round_name(text: str) -> str:
+    """A round as it is stored: "03" is round "3"."""
+    text = text.strip()
+    return (text.lstrip("0") or "0") if is_numbered(text) else text
+
+
+def is_numbered(round: str) -> bool:
+    return round.isascii() and round.isdigit()
+
+
+def in_round_order(games: Iterable[Game]) -> list[Game]:
+    """Numbered rounds first, then named ones as they appear; within a round, as recorded."""
+    rounds: dict[str, list[Game]] = {}
+    for game in games:
+        rounds.setdefault(game.round, []).append(game)
+    names = sorted(rounds, key=lambda name: (0, len(name), name) if is_numbered(name) else (1,))
+    return [game for name in names for game in rounds[name]]
