@@ -1,0 +1,56 @@
+"""The engine's whole input."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Game(NamedTuple):
+    """A played game, with a value per seat in each of the first three fields."""
+
+    players: tuple[int, ...]
+    points: tuple[int, ...]
+    """In twelfths."""
+    scores: tuple[int, ...] = ()
+    abandoned: tuple[int, ...] = ()
+    """The seats, from 1, that gave up."""
+
+
+@dataclass(frozen=True)
+class Section:
+    id: int
+    day: dt.date
+    """The day that the pool orders it by: its last, or its first."""
+    first_day: dt.date
+    last_day: dt.date
+    games: Sequence[Game]
+    is_match: bool = False
+
+
+@dataclass(frozen=True)
+class SetRating:
+    """A player's rating at the end of a day, whatever their games gave until then."""
+
+    id: int
+    player: int
+    day: dt.date
+    rating: Decimal
+    games: int | None = None
+
+
+@dataclass(frozen=True)
+class Rules:
+    since: dt.date
+    settings: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class History:
+    system: str
+    rules: Sequence[Rules]
+    """Oldest first. The first also holds before its date."""
+    set_ratings: Sequence[SetRating]
+    sections: Sequence[Section]
+    """In rating order."""

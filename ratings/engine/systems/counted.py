@@ -1,0 +1,42 @@
+"""What the systems share whose whole state is a rating and a game count."""
+
+import datetime as dt
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, ClassVar, NamedTuple
+
+from ratings.engine.protocol import Period, Setting, setting
+from tournaments.formats.problems import gettext_noop as _
+
+START = Setting(_("Start rating"), _("For a player with no set rating."), least=1, most=10_000)
+
+
+class Standing(NamedTuple):
+    rating: int
+    """In the system's `scale`."""
+    games: int
+
+
+@dataclass(frozen=True)
+class CountedSystem:
+    start: int = setting(1500, START)
+
+    period: ClassVar[Period] = Period.SECTION
+    state_type: ClassVar[type[Any]] = Standing
+    needs_scores: ClassVar[bool] = False
+    most_seats: ClassVar[int] = 2
+    rates_abandoned: ClassVar[bool] = False
+    scale: ClassVar[int] = 1
+    """Stored units per rating point, so that all arithmetic is on whole numbers."""
+
+    def newcomer(self) -> Standing:
+        return Standing(self.start * self.scale, 0)
+
+    def assign(self, state: Standing, rating: Decimal, games: int | None) -> Standing:
+        return Standing(int(rating * self.scale), state.games if games is None else games)
+
+    def age(self, state: Standing, day: dt.date) -> Standing:
+        return state
+
+    def rating(self, state: Standing) -> float:
+        return state.rating / self.scale
