@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tournaments.formats import limits
 from tournaments.formats.problems import Unreadable
@@ -9,23 +10,56 @@ from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Result
 
 _DASHES = str.maketrans("−–—‑", "----")
-_HALF = r"(?:½|1/2|0?[.,]50*|=)"
+_HALF = r"(?:½|1[/⁄]2|0?[.,]50*|=)"
 _RESULTS = [
-    (re.compile(r"1[-:]0"), Result.WIN),
-    (re.compile(r"0[-:]1"), Result.LOSS),
+    # A spreadsheet turns 1:0 and 0:1 into times of day.
+    (re.compile(r"1([.,]0)?[-:]0([.,]0)?|0?1:00(:00)?"), Result.WIN),
+    (re.compile(r"0([.,]0)?[-:]1([.,]0)?|0?0:01(:00)?"), Result.LOSS),
     (re.compile(r"0[-:]0"), Result.NEITHER),
     (re.compile(rf"{_HALF}([-:]{_HALF})?"), Result.DRAW),
 ]
+_FORFEIT_SIGNS = [
+    (re.compile(r"\+([-:/]?-)?|1f[-:]0f?"), Result.WIN),
+    (re.compile(r"-[-:/]?\+|0f[-:]1f?"), Result.LOSS),
+    (re.compile(r"-[-:/]-|0f[-:]0f"), Result.NEITHER),
+]
+_FORFEIT_NOTE = re.compile(r"(.+?)\(?(?:ff?|forfeit|def|w[./]?o|k|kont|kontumačne|неявка)\.?\)?")
+_WORDS = {
+    **dict.fromkeys(["1", "w", "win", "won", "výhra", "vinst", "победа"], Result.WIN),
+    **dict.fromkeys(["0", "l", "loss", "lost", "prehra", "förlust", "поражение"], Result.LOSS),
+    **dict.fromkeys(["d", "draw", "tie", "remíza", "remi", "oavgjort", "ничья"], Result.DRAW),
+}
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[^\W\d]{3}[-. ]+0[01]|0?[12][-. ]+[^\W\d]{3}")
 _WHOLE = re.compile(r"([+-]?[0-9]{1,12})([.,]0{1,2})?")
 
 
 def read_result(text: str) -> Result:
     """`1-0`, `1:0`, `½`, `0,5 - 0,5` and the like."""
-    if result := _as_result(text):
+    if result := _as_result(text) or _WORDS.get(text.strip().casefold()):
         return result
+    if _DATE.fullmatch(text):
+        # Which result it was depends on the spreadsheet's language, so it cannot be recovered.
+        raise Unreadable(
+            _(
+                "The spreadsheet has turned this result into the date “%(text)s”. "
+                "Format the column as text and type the results again."
+            ),
+            text=text,
+        )
     raise Unreadable(_("“%(text)s” is not a result. Write 1-0, 0-1 or 1/2-1/2."), text=text)
 
 
+def as_forfeit(text: str) -> Result | None:
+    """The result of a game that is marked as not played: `+/-`, `-:+`, `1-0 ff` and the like."""
+    text = "".join(text.translate(_DASHES).casefold().split())
+    for pattern, result in _FORFEIT_SIGNS:
+        if pattern.fullmatch(text):
+            return result
+    noted = _FORFEIT_NOTE.fullmatch(text)
+    return _as_result(noted[1]) if noted else None
+
+
+@lru_cache(maxsize=4096)
 def read_score(text: str) -> int:
     whole = _WHOLE.fullmatch(text.strip().translate(_DASHES))
     if not whole:

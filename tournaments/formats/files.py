@@ -1,0 +1,137 @@
+"""The way in: any file as records, or as problems that say what is wrong and where."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from tournaments.formats import bounds, delimited, workbooks
+from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.decoding import Text, decode
+from tournaments.formats.headers import PLAYERS, RESULTS, Layout
+from tournaments.formats.player_sheet import read_listed
+from tournaments.formats.problems import Problem
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Options, Reading, Source
+from tournaments.formats.result_sheet import read_events
+from tournaments.formats.tables import Table, find_tables
+
+_Reader = Callable[[Options], Reading]
+
+_ASKED_ONCE = ("name", "date", "date_order")
+_LONGEST_QUOTE = 300
+
+
+def read_results(sources: Sequence[Source], options: Options) -> Reading:
+    """The tournaments and matches in these files, whatever their formats."""
+    whole = Reading()
+    readers: list[tuple[str, _Reader]] = []
+    for source in sources:
+        try:
+            opened = _open(source, options)
+        except BrokenFile as broken:
+            whole.problems.append(broken.problem)
+            continue
+        readers.append((source.name, partial(_read_events, opened)))
+    for name, read in readers:
+        reading = read(options) if len(readers) == 1 else _filling_gaps(read, options)
+        _check_events(reading, name)
+        _add(whole, reading)
+    if not sources:
+        whole.problems.append(Problem(_("No file was given.")))
+    return whole
+
+
+def read_players(source: Source, options: Options) -> Reading:
+    """The players in a sheet, in its order."""
+    try:
+        reading, tables = _read_tables(_open(source, options), PLAYERS, options)
+    except BrokenFile as broken:
+        return Reading(problems=[broken.problem])
+    reading.players = list(read_listed(tables, options, reading.problems))
+    if not reading.players and not reading.errors:
+        reading.problems.append(Problem(_("There are no players in this file."), {}, source.name))
+    reading.problems = _for_display(reading.problems)
+    return reading
+
+
+def without_secrets(source: Source) -> Source:
+    """What may be stored of a file. A config.tsh can hold a server's password."""
+    return source
+
+
+def _open(source: Source, options: Options) -> Source | Text:
+    """A workbook as it is, and anything else as text."""
+    bounds.check_size(source)
+    return source if workbooks.recognises(source.content) else decode(source, options.encoding)
+
+
+def _read_events(opened: Source | Text, options: Options) -> Reading:
+    try:
+        reading, tables = _read_tables(opened, RESULTS, options)
+    except BrokenFile as broken:
+        return Reading(problems=[broken.problem])
+    reading.events = read_events(tables, options, reading.problems)
+    return reading
+
+
+def _read_tables(
+    opened: Source | Text, layout: Layout, options: Options
+) -> tuple[Reading, list[Table]]:
+    if isinstance(opened, Text):
+        format, worksheet = delimited.read(opened.name, opened.text, layout)
+        reading, worksheets = Reading(format, opened.encoding), [worksheet]
+    else:
+        format, worksheets = workbooks.read(opened)
+        reading = Reading(format)
+    return reading, find_tables(worksheets, layout, options.columns, reading)
+
+
+def _filling_gaps(read: _Reader, options: Options) -> Reading:
+    """One file of several keeps its own name and date, and is given only what it asks for."""
+    given = replace(options, name="", date=None)
+    while True:
+        reading = read(given)
+        asked = {problem.option for problem in reading.errors}
+        more = replace(
+            given,
+            name=options.name if "name" in asked else given.name,
+            date=options.date if "date" in asked else given.date,
+        )
+        if more == given:
+            return reading
+        given = more
+
+
+def _check_events(reading: Reading, source: str) -> None:
+    for event in reading.events:
+        reading.problems += bounds.check_event(event, source)
+    sections = (section for event in reading.events for section in event.sections)
+    if not reading.errors and not any(section.games for section in sections):
+        reading.problems.append(Problem(_("There are no games in this file."), {}, source))
+
+
+def _add(whole: Reading, part: Reading) -> None:
+    formats = [*whole.format.split(", "), part.format]
+    whole.format = ", ".join(dict.fromkeys(filter(None, formats)))
+    whole.encoding = whole.encoding or part.encoding
+    whole.columns = whole.columns or part.columns
+    whole.events += part.events
+    whole.problems += _for_display(part.problems)
+
+
+def _for_display(problems: Iterable[Problem]) -> list[Problem]:
+    """One file's problems in the order of its lines, with each question asked once."""
+    shown, asked = [], set[str]()
+    for problem in sorted(problems, key=lambda problem: (problem.source, problem.line)):
+        if problem.option in _ASKED_ONCE and not problem.warning:
+            if problem.option in asked:
+                continue
+            asked.add(problem.option)
+        values = {key: _shortened(value) for key, value in problem.values.items()}
+        shown.append(replace(problem, values=values))
+    return shown
+
+
+def _shortened(value: object) -> object:
+    is_long = isinstance(value, str) and len(value) > _LONGEST_QUOTE
+    return f"{value!s:.{_LONGEST_QUOTE}}…" if is_long else value

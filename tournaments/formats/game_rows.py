@@ -1,0 +1,216 @@
+"""One row of a results sheet as one game."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tournaments.formats.dates import Dates
+from tournaments.formats.headers import EVENT_FIELDS, SEATS, vocabulary, word_key
+from tournaments.formats.outcomes import as_forfeit, read_outcome, read_result, read_score
+from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.records import Kind, Result, Status, round_name
+from tournaments.formats.tables import BLANK, Table, read_id
+
+_KINDS = vocabulary(
+    {
+        Kind.TOURNAMENT: "tournament, turnaj, turnering, tävling, турнир",
+        Kind.MATCH: "match, zápas, матч",
+    }
+)
+_STATUSES = vocabulary(
+    {
+        Status.PLAYED: "played, odohraná, odohrané, hrané, spelad, spelat, сыграна, сыграно",
+        Status.FORFEIT: "forfeit, forfeited, ff, walkover, wo, default, kontumácia, kontumačne,"
+        "неявка",
+        Status.BYE: "bye, z bye, zz bye, voľno, voľný žreb, frirond, пропуск, свободен, бай",
+    }
+)
+_REVERSED = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
+
+
+class Occasion(NamedTuple):
+    """Where and when a row says that its game was played. Many rows share one."""
+
+    source: str
+    worksheet: str
+    name: str
+    day: dt.date | None
+    time: dt.time | None
+    start_date: dt.date | None
+    kind: Kind
+    section: str
+    section_date: dt.date | None
+
+
+class Person(NamedTuple):
+    name: str
+    id: str
+
+
+class Row(NamedTuple):
+    line: int
+    occasion: Occasion
+    round: str
+    people: tuple[Person, ...]
+    scores: tuple[int, ...]
+    result: Result | None
+    status: Status
+    abandoned: tuple[int, ...]
+
+
+_NOBODY = Person("", "")
+_BYE = Person("bye", "")
+_Play = tuple[tuple[Person, ...], tuple[int, ...], Result | None, Status]
+
+
+def read_rows(table: Table, dates: Dates, problems: list[Problem]) -> Iterator[Row]:
+    """The good rows. Each bad one adds a problem."""
+    seats = max(n for n in SEATS if {f"player{n}", f"id{n}", f"score{n}"} & table.cells.keys())
+    people = [_people(table, seat) for seat in SEATS[:seats]]
+    rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
+    noted_forfeits = _noted_forfeits(table)
+    occasions: dict[tuple[str, ...], Occasion] = {}
+    for line, event, players, scores, (round, result, status, abandoned) in zip(
+        table.lines,
+        table.rows(*EVENT_FIELDS),
+        zip(*people, strict=True),
+        table.rows(*[f"score{seat}" for seat in SEATS[:seats]]),
+        table.rows("round", "result", "status", "abandoned"),
+        strict=True,
+    ):
+        if players.count(_NOBODY) == seats and not (any(scores) or result or status):
+            if round or any(event):
+                message = _("This row has no game in it, and was left out.")
+                problems.append(Problem(message, {}, table.source, line, warning=True))
+            continue
+        try:
+            play = _play(players, scores, *_verdict(result, status))
+            gave_up = _abandoned(abandoned, len(play[0])) if abandoned else ()
+            if event not in occasions:
+                occasions[event] = _occasion(table, event, dates)
+        except Unreadable as error:
+            problems.append(error.at(table.source, line))
+            continue
+        if line in noted_forfeits and play[3] is Status.PLAYED:
+            message = _("A note says “%(note)s”, but the game is played unless its status says so.")
+            note = {"note": noted_forfeits[line]}
+            problems.append(Problem(message, note, table.source, line, warning=True))
+        yield Row(line, occasions[event], rounds[round], *play, gave_up)
+
+
+def _people(table: Table, seat: int) -> list[Person]:
+    cells = list(table.rows(f"player{seat}", f"id{seat}"))
+    people: dict[tuple[str, ...], Person] = {}
+    for name, id in set(cells):
+        person = Person("" if name in BLANK else name, "" if id in BLANK else read_id(id))
+        is_bye = not person.id and _STATUSES.get(word_key(name)) is Status.BYE
+        people[name, id] = _BYE if is_bye else person
+    return list(map(people.__getitem__, cells))
+
+
+def _noted_forfeits(table: Table) -> dict[int, str]:
+    """By line, the cells that say "forfeit" in a column that is not read."""
+    noted: dict[int, str] = {}
+    for column in table.unread:
+        if notes := {
+            text for text in set(column) if _STATUSES.get(word_key(text)) is Status.FORFEIT
+        }:
+            noted |= {n: text for n, text in zip(table.lines, column, strict=True) if text in notes}
+    return noted
+
+
+def _occasion(table: Table, cells: Sequence[str], dates: Dates) -> Occasion:
+    name, date, start_date, kind, section, section_date = cells
+    if kind and word_key(kind) not in _KINDS:
+        raise Unreadable(_("“%(text)s” is not a kind. Write tournament or match."), text=kind)
+    day, time = dates.read(date) if date else (None, None)
+    return Occasion(
+        source=table.source,
+        worksheet=table.title,
+        name=name,
+        day=day,
+        time=time,
+        start_date=dates.read(start_date)[0] if start_date else None,
+        kind=_KINDS.get(word_key(kind), Kind.TOURNAMENT),
+        section=section,
+        section_date=dates.read(section_date)[0] if section_date else None,
+    )
+
+
+@lru_cache(maxsize=256)
+def _verdict(result: str, status: str) -> tuple[Result | None, Status]:
+    """What the `result` and `status` cells say between them."""
+    stated = _STATUSES.get(word_key(status))
+    if not stated and status not in BLANK:
+        raise Unreadable(
+            _("“%(text)s” is not a status. Write played, forfeit or bye."), text=status
+        )
+    if result in BLANK:
+        return None, stated or Status.PLAYED
+    if forfeit := as_forfeit(result):
+        if stated is Status.PLAYED:
+            raise Unreadable(_("“%(text)s” is a forfeit, but the status is played."), text=result)
+        return forfeit, stated or Status.FORFEIT
+    if _STATUSES.get(word_key(result)) is Status.BYE and stated in (None, Status.BYE):
+        return None, Status.BYE
+    return read_result(result), stated or Status.PLAYED
+
+
+def _play(
+    people: tuple[Person, ...], texts: tuple[str, ...], result: Result | None, status: Status
+) -> _Play:
+    while len(people) > 2 and people[-1] == _NOBODY and texts[-1] in BLANK:
+        people, texts = people[:-1], texts[:-1]
+    if status is Status.BYE or _BYE in people:
+        return _bye(people, texts, result)
+    if _NOBODY in people:
+        raise Unreadable(
+            _("Player %(seat)s is missing. For a bye, write bye as the status or the opponent."),
+            seat=people.index(_NOBODY) + 1,
+        )
+    if not BLANK.isdisjoint(texts):
+        texts = tuple("" if text in BLANK else text for text in texts)
+    scores, result = read_outcome(texts, result)
+    if not scores and not result:
+        raise Unreadable(_("This game has neither scores nor a result."))
+    if result and len(people) > 2:
+        raise Unreadable(_("A game of three or four players takes scores, and no result."))
+    if result is Result.NEITHER and status is Status.PLAYED:
+        raise Unreadable(
+            _("0-0 is only for a game that was not played. Give it the status forfeit.")
+        )
+    return people, scores, result, status
+
+
+def _bye(people: tuple[Person, ...], texts: tuple[str, ...], result: Result | None) -> _Play:
+    present = [seat for seat, person in enumerate(people) if person not in (_NOBODY, _BYE)]
+    if len(present) != 1 or len(people) > 2:
+        raise Unreadable(_("A bye has exactly one player."))
+    seat = present[0]
+    own, other = ("" if text in BLANK else text for text in (texts[seat], texts[1 - seat]))
+    if result and seat:
+        result = _REVERSED.get(result, result)
+    scores, result = read_outcome([own], result)
+    if scores and other and not result:
+        against = read_score(other)
+        if scores[0] <= against:
+            result = Result.DRAW if scores[0] == against != 0 else Result.LOSS
+    elif other and not own and not result:
+        raise Unreadable(_("Player %(seat)s has no score."), seat=seat + 1)
+    result = Result.LOSS if result is Result.NEITHER else result
+    return (people[seat],), scores, None if result is Result.WIN else result, Status.BYE
+
+
+def _abandoned(text: str, seats: int) -> tuple[int, ...]:
+    if text in BLANK:
+        return ()
+    listed = set(text.translate(str.maketrans(",;.", "   ")).split())
+    if not listed <= {str(seat) for seat in SEATS[:seats]}:
+        raise Unreadable(
+            _("“%(text)s” does not say who abandoned the game. List seats from 1 to %(seats)s."),
+            text=text,
+            seats=seats,
+        )
+    return tuple(sorted(map(int, listed)))

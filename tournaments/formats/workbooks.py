@@ -1,0 +1,75 @@
+"""XLSX, XLS and ODS workbooks as worksheets of text.
+
+Calamine runs in a process of its own. It sets memory aside for whatever range a file claims, and
+when a damaged or sparse workbook claims too much, it ends the process instead of raising.
+"""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from tournaments.formats import limits, workbook_cells
+from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.problems import Problem
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Source
+from tournaments.formats.tables import Worksheet
+
+_ZIP = b"PK\x03\x04"
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_DAMAGED = _(
+    "This file cannot be opened as a workbook. It may be damaged or have a password. "
+    "Save it again as XLSX or CSV."
+)
+_TOO_WIDE = _(
+    "This workbook is damaged, or reaches past %(rows)s rows, %(columns)s columns or "
+    "%(cells)s cells. Look for a stray cell far from the others."
+)
+
+
+def recognises(content: bytes) -> bool:
+    return content.startswith((_ZIP, _COMPOUND_FILE))
+
+
+def read(source: Source) -> tuple[str, list[Worksheet]]:
+    """The name of the format, and the worksheets that have something in them."""
+    format = _zipped_format(source) if source.content.startswith(_ZIP) else "XLS"
+    sheets = _cells(source)
+    return format, [
+        Worksheet(f"{source.name} [{title}]" if len(sheets) > 1 else source.name, title, rows)
+        for title, rows in sheets
+    ]
+
+
+def _zipped_format(source: Source) -> str:
+    try:
+        members = zipfile.ZipFile(io.BytesIO(source.content)).infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise BrokenFile(Problem(_DAMAGED, {}, source.name)) from None
+    if sum(member.file_size for member in members) > limits.UNPACKED_BYTES:
+        message = _("Unpacked, this workbook is larger than %(limit)s MB.")
+        raise BrokenFile(Problem(message, {"limit": limits.UNPACKED_BYTES // 2**20}, source.name))
+    return "ODS" if any(member.filename == "content.xml" for member in members) else "XLSX"
+
+
+def _cells(source: Source) -> list[tuple[str, list[list[str]]]]:
+    try:
+        child = subprocess.run(
+            [sys.executable, "-m", workbook_cells.__name__],
+            cwd=Path(__file__).parents[2],
+            input=source.content,
+            capture_output=True,
+            timeout=limits.WORKBOOK_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        message = _("This workbook takes too long to open. Save it as CSV.")
+        raise BrokenFile(Problem(message, {}, source.name)) from None
+    if child.returncode == workbook_cells.TOO_LARGE or b"memory allocation" in child.stderr:
+        values = {"rows": limits.ROWS, "columns": limits.COLUMNS, "cells": limits.CELLS}
+        raise BrokenFile(Problem(_TOO_WIDE, values, source.name))
+    if child.returncode:
+        raise BrokenFile(Problem(_DAMAGED, {}, source.name))
+    return [(title, rows) for title, rows in json.loads(child.stdout)]
