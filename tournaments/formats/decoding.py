@@ -23,6 +23,10 @@ def detect_encoding(content: bytes) -> str | None:
     return chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
 
 
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def decode(source: Source, chosen: str = "") -> Text:
     encoding = chosen or detect_encoding(source.content)
     if not encoding:
@@ -38,7 +42,7 @@ def decode(source: Source, chosen: str = "") -> Text:
         message = _("The text cannot be read in the encoding %(encoding)s.")
         problem = Problem(message, {"encoding": encoding}, source.name, line, option="encoding")
         raise BrokenFile(problem) from None
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(text.lstrip("\ufeff"))
     if text.count("\n") > limits.ROWS:
         message = _("There are more than %(limit)s rows.")
         raise BrokenFile(Problem(message, {"limit": limits.ROWS}, source.name))

@@ -6,14 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
+from federation.names import tidy
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.headers import Layout
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.tables import HEADING_ROWS, Worksheet
+from tournaments.formats.tables import HEADING_ROWS, Cells, Worksheet
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 """Text that gets an apostrophe in front, so that no spreadsheet takes it for a formula."""
@@ -25,20 +27,17 @@ _SAMPLE = 2**16
 def read(source_name: str, text: str, layout: Layout) -> tuple[str, Worksheet]:
     """The name of the format, and the cells."""
     delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(text[:_SAMPLE], delimiter, layout))
-    rows: list[list[str]] = []
+    rows: list[Cells] = []
+    clean = cache(_clean)
     unclosed = Unreadable(_("A quotation mark in this row is never closed."))
     try:
         # The blank line added here comes out as a row unless an open quotation swallows it.
         for row in _split(text + "\n\n", delimiter):
             if len(row) > limits.COLUMNS and any(row[limits.COLUMNS :]):
                 raise Unreadable(_("There are more than %(limit)s columns."), limit=limits.COLUMNS)
-            joined = "".join(row)
-            if "\n" in joined and _swallows_rows(row, delimiter):
+            if "\n" in "".join(row) and _swallows_rows(row, delimiter):
                 raise unclosed
-            if "'" in joined:
-                row = [_unescape(cell) for cell in row]
-            del row[limits.COLUMNS :]
-            rows.append(row)
+            rows.append(tuple(map(clean, row[: limits.COLUMNS])))
     except csv.Error:
         too_long = Unreadable(_("A cell is too long. Is a quotation mark left open in this row?"))
         raise BrokenFile(too_long.at(source_name, len(rows) + 1)) from None
@@ -71,5 +70,5 @@ def _swallows_rows(row: list[str], delimiter: str) -> bool:
     return any(line.count(delimiter) >= least for cell in row for line in cell.split("\n")[1:])
 
 
-def _unescape(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+def _clean(cell: str) -> str:
+    return tidy(cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell)

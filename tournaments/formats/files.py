@@ -1,12 +1,13 @@
 """The way in: any file as records, or as problems that say what is wrong and where."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from tournaments.formats import bounds, delimited, workbooks
+from tournaments.formats import bounds, delimited, pgn, swiss_perfect, tou, trf, tsh, workbooks
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.decoding import Text, decode
+from tournaments.formats.decoding import Text, decode, detect_encoding, with_line_feeds
 from tournaments.formats.headers import PLAYERS, RESULTS, Layout
 from tournaments.formats.player_sheet import read_listed
 from tournaments.formats.problems import Problem
@@ -17,6 +18,7 @@ from tournaments.formats.tables import Table, find_tables
 
 _Reader = Callable[[Options], Reading]
 
+_TEXT_FORMATS = (tou, trf, pgn, swiss_perfect)
 _ASKED_ONCE = ("name", "date", "date_order")
 _LONGEST_QUOTE = 300
 
@@ -24,14 +26,7 @@ _LONGEST_QUOTE = 300
 def read_results(sources: Sequence[Source], options: Options) -> Reading:
     """The tournaments and matches in these files, whatever their formats."""
     whole = Reading()
-    readers: list[tuple[str, _Reader]] = []
-    for source in sources:
-        try:
-            opened = _open(source, options)
-        except BrokenFile as broken:
-            whole.problems.append(broken.problem)
-            continue
-        readers.append((source.name, partial(_read_events, opened)))
+    readers = _readers(sources, options, whole.problems)
     for name, read in readers:
         reading = read(options) if len(readers) == 1 else _filling_gaps(read, options)
         _check_events(reading, name)
@@ -56,7 +51,39 @@ def read_players(source: Source, options: Options) -> Reading:
 
 def without_secrets(source: Source) -> Source:
     """What may be stored of a file. A config.tsh can hold a server's password."""
-    return source
+    if workbooks.recognises(source.content):
+        return source
+    # Even a file that will be refused as unreadable must lose its secrets.
+    encoding = detect_encoding(source.content) or "latin-1"
+    text = with_line_feeds(source.content.decode(encoding, "replace"))
+    if not tsh.is_config(text):
+        return source
+    return Source(source.name, tsh.public_config(text).encode(encoding, "replace"))
+
+
+def _readers(
+    sources: Iterable[Source], options: Options, problems: list[Problem]
+) -> list[tuple[str, _Reader]]:
+    """Each file's name and reader. All tsh files share one, as they make one tournament."""
+    readers: list[tuple[str, _Reader]] = []
+    tsh_files: list[Text] = []
+    for source in sources:
+        try:
+            opened = _open(source, options)
+        except BrokenFile as broken:
+            problems.append(broken.problem)
+            continue
+        if not isinstance(opened, Text):
+            readers.append((source.name, partial(_read_sheet, opened)))
+        elif format := next((each for each in _TEXT_FORMATS if each.recognises(opened.text)), None):
+            readers.append((source.name, partial(_read_text, format.read, opened)))
+        elif tsh.recognises(opened.text):
+            if not tsh_files:
+                readers.append((source.name, partial(_read_tsh, tsh_files)))
+            tsh_files.append(opened)
+        else:
+            readers.append((source.name, partial(_read_sheet, opened)))
+    return readers
 
 
 def _open(source: Source, options: Options) -> Source | Text:
@@ -65,7 +92,22 @@ def _open(source: Source, options: Options) -> Source | Text:
     return source if workbooks.recognises(source.content) else decode(source, options.encoding)
 
 
-def _read_events(opened: Source | Text, options: Options) -> Reading:
+def _read_text(
+    read: Callable[[str, str, Options], Reading], file: Text, options: Options
+) -> Reading:
+    return replace(read(file.name, file.text, options), encoding=file.encoding)
+
+
+def _read_tsh(files: Sequence[Text], options: Options) -> Reading:
+    reading = tsh.read({file.name: file.text for file in files}, options)
+    for name, count in Counter(file.name for file in files).items():
+        if count > 1:
+            message = _("More than one file has this name. Send one tournament at a time.")
+            reading.problems.append(Problem(message, {}, name))
+    return replace(reading, encoding=files[0].encoding)
+
+
+def _read_sheet(opened: Source | Text, options: Options) -> Reading:
     try:
         reading, tables = _read_tables(opened, RESULTS, options)
     except BrokenFile as broken:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from tournaments.formats.dates import Dates
@@ -71,7 +71,7 @@ def read_rows(table: Table, dates: Dates, problems: list[Problem]) -> Iterator[R
     people = [_people(table, seat) for seat in SEATS[:seats]]
     rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
     noted_forfeits = _noted_forfeits(table)
-    occasions: dict[tuple[str, ...], Occasion] = {}
+    read_occasion = cache(partial(_occasion, table, dates))
     for line, event, players, scores, (round, result, status, abandoned) in zip(
         table.lines,
         table.rows(*EVENT_FIELDS),
@@ -88,8 +88,7 @@ def read_rows(table: Table, dates: Dates, problems: list[Problem]) -> Iterator[R
         try:
             play = _play(players, scores, *_verdict(result, status))
             gave_up = _abandoned(abandoned, len(play[0])) if abandoned else ()
-            if event not in occasions:
-                occasions[event] = _occasion(table, event, dates)
+            occasion = read_occasion(event)
         except Unreadable as error:
             problems.append(error.at(table.source, line))
             continue
@@ -97,7 +96,7 @@ def read_rows(table: Table, dates: Dates, problems: list[Problem]) -> Iterator[R
             message = _("A note says “%(note)s”, but the game is played unless its status says so.")
             note = {"note": noted_forfeits[line]}
             problems.append(Problem(message, note, table.source, line, warning=True))
-        yield Row(line, occasions[event], rounds[round], *play, gave_up)
+        yield Row(line, occasion, rounds[round], *play, gave_up)
 
 
 def _people(table: Table, seat: int) -> list[Person]:
@@ -121,7 +120,7 @@ def _noted_forfeits(table: Table) -> dict[int, str]:
     return noted
 
 
-def _occasion(table: Table, cells: Sequence[str], dates: Dates) -> Occasion:
+def _occasion(table: Table, dates: Dates, cells: Sequence[str]) -> Occasion:
     name, date, start_date, kind, section, section_date = cells
     if kind and word_key(kind) not in _KINDS:
         raise Unreadable(_("“%(text)s” is not a kind. Write tournament or match."), text=kind)

@@ -89,9 +89,10 @@ def read_outcome(
         return (), typed
     if not all(scores):
         raise Unreadable(_("Player %(seat)s has no score."), seat=list(scores).index("") + 1)
-    return tuple([read_score(score) for score in scores]), result
+    return tuple(map(read_score, scores)), result
 
 
+@lru_cache(maxsize=4096)
 def _as_result(text: str) -> Result | None:
     if text.isascii() and text.isdigit():
         return None

@@ -1,6 +1,8 @@
 """One event's rows as sections with numbered entrants."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import TypeVar
 
 from federation.names import name_key
@@ -22,19 +24,20 @@ def agreed(
 ) -> T | None:
     """The first value that the rows give. A row that gives another one is an error."""
     first, line = None, 0
-    for row in rows:
-        value = cell(row.occasion)
+    for occasion, run in groupby(rows, attrgetter("occasion")):
+        value = cell(occasion)
         if first is None:
-            first, line = value, row.line
+            first, line = value, next(run).line
         elif value is not None and value != first:
-            problems.append(_at(row, message, here=str(value), there=str(first), row=line))
+            values = {"here": str(value), "there": str(first), "row": line}
+            problems += [Problem(message, values, occasion.source, row.line) for row in run]
     return first
 
 
 def build_sections(rows: Sequence[Row], problems: list[Problem]) -> list[Section]:
     groups: dict[str, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(row.occasion.section.casefold(), []).append(row)
+    for name, run in groupby(rows, attrgetter("occasion.section")):
+        groups.setdefault(name.casefold(), []).extend(run)
     if "" in groups and len(groups) > 1:
         message = _("This row has no section, although others in its tournament have one.")
         problems.append(_at(groups[""][0], message, warning=True))
@@ -71,9 +74,9 @@ def _section(name: str, rows: list[Row], problems: list[Problem]) -> Section:
         Game(round, tuple(map(numbers.__getitem__, people)), scores, result, status, gave_up, line)
         for line, _occasion, round, people, scores, result, status, gave_up in rows
     ]
-    if any(row.round for row in rows) and (bare := next((r for r in rows if not r.round), None)):
+    if 0 < len(bare := [row for row in rows if not row.round]) < len(rows):
         message = _("This row has no round, although others in its section have one.")
-        problems.append(_at(bare, message, warning=True))
+        problems.append(_at(bare[0], message, warning=True))
     return Section(
         name=name,
         date=agreed(rows, lambda occasion: occasion.section_date, date_differs, problems),

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import xlsxwriter
 
+from tournaments.formats.decoding import with_line_feeds
 from tournaments.formats.delimited import FORMULA
 from tournaments.formats.headers import PLAYER_LAYOUT, RESULT_FIELDS, SEATS
 from tournaments.formats.records import (
@@ -35,7 +36,7 @@ def write_csv(rows: Iterable[Sequence[object]]) -> str:
 
 def _csv_cell(value: object) -> object:
     if isinstance(value, str):
-        value = value.replace("\r\n", "\n").replace("\r", "\n")
+        value = with_line_feeds(value)
         return f"'{value}" if FORMULA.match(value) else value
     if value is None or isinstance(value, int | float | dt.date):
         return value

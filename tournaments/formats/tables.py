@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from federation.names import id_key, tidy
+from federation.names import id_key
 from tournaments.formats.headers import Layout, word_key
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
@@ -27,15 +27,16 @@ _FAILED_FORMULA = re.compile(
     r"#([A-ZА-ЯÄÖÅÁÍÝČ_/]{3,12}0?[!?]|N/A|Н/Д|###+)|Err:[0-9]{3}"  # "#REF!" in any language
 )
 
-_Row = tuple[int, list[str]]
+Cells = tuple[str, ...]
+_Row = tuple[int, Cells]
 
 
 class Worksheet(NamedTuple):
     source: str
     """What messages call it: the file's name, and its own title if the file has several."""
     title: str
-    rows: list[list[str]]
-    """From row 1, blank ones included."""
+    rows: list[Cells]
+    """From row 1, blank ones included, each cell tidied."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Table:
     title: str
     lines: list[int]
     cells: dict[str, list[str]]
-    """Each field's column, tidied."""
+    """Each field's column."""
     unread: list[list[str]]
     """The columns that hold no field."""
 
@@ -96,12 +97,11 @@ class _Sheet:
 
     def __init__(self, worksheet: Worksheet, layout: Layout) -> None:
         self.source, self.title, self.layout = worksheet.source, worksheet.title, layout
-        filled = [row for row in enumerate(worksheet.rows, 1) if "".join(row[1]).strip()]
-        self.top = [(line, list(map(tidy, row))) for line, row in filled[:HEADING_ROWS]]
+        filled = [row for row in enumerate(worksheet.rows, 1) if any(row[1])]
+        self.top = filled[:HEADING_ROWS]
         self.line, self.headings = _find_headings(self.top, layout)
         self.body = [row for row in filled if row[0] > self.line]
-        self.width = max((len(row) for _line, row in filled), default=0)
-        self.as_typed = worksheet.rows[self.line - 1] if self.headings else []
+        self.width = max(map(len, worksheet.rows), default=0)
         self.keys = {n: word_key(heading) for n, heading in enumerate(self.headings) if heading}
         self.fields = layout.understand(self.headings) + [""] * (self.width - len(self.headings))
         self.chosen: Mapping[int, str] = {}
@@ -200,8 +200,7 @@ class _Sheet:
         if not width:
             return True
         if len(row) > width and any(
-            tidy(cell) and column not in self.chosen
-            for column, cell in enumerate(row[width:], width)
+            cell and column not in self.chosen for column, cell in enumerate(row[width:], width)
         ):
             message = _(
                 "This row has more cells than there are headings. "
@@ -209,7 +208,7 @@ class _Sheet:
             )
             problems.append(Problem(message, {}, self.source, line))
             return False
-        return row != self.as_typed  # Sheets that were pasted together repeat their headings.
+        return row != self.headings  # Sheets that were pasted together repeat their headings.
 
     def _problem(self, message: str, *, warning: bool = False, **values: object) -> Problem:
         return Problem(message, values, self.source, self.line, warning, option="columns")
@@ -218,7 +217,7 @@ class _Sheet:
 def _find_headings(top: list[_Row], layout: Layout) -> _Row:
     """The row of headings and its number. Without one, no cells and the row before the data."""
     if not top:
-        return 0, []
+        return 0, ()
     understood = [layout.understand(row) for _line, row in top]
     known = [_filled(fields) for fields in understood]
     complete = [n for n, fields in enumerate(understood) if not layout.missing(fields)]
@@ -228,7 +227,7 @@ def _find_headings(top: list[_Row], layout: Layout) -> _Row:
         return best
     wide = min(3, max(_filled(row) for _line, row in top))
     line, row = next(numbered for numbered in top if _filled(numbered[1]) >= wide)
-    return (line - 1, []) if _has_figures(row) else (line, row)
+    return (line - 1, ()) if _has_figures(row) else (line, row)
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -240,9 +239,7 @@ def _has_figures(row: Sequence[str]) -> bool:
 
 
 def _column(rows: Sequence[_Row], column: int) -> list[str]:
-    cells = [row[column] if column < len(row) else "" for _line, row in rows]
-    tidied = {cell: tidy(cell) for cell in set(cells)}
-    return list(map(tidied.__getitem__, cells))
+    return [row[column] if column < len(row) else "" for _line, row in rows]
 
 
 def _failed_formulas(cells: Mapping[str, list[str]]) -> dict[int, str]:

@@ -9,14 +9,16 @@ import json
 import subprocess
 import sys
 import zipfile
+from functools import cache
 from pathlib import Path
 
+from federation.names import tidy
 from tournaments.formats import limits, workbook_cells
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Source
-from tournaments.formats.tables import Worksheet
+from tournaments.formats.tables import Cells, Worksheet
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -55,7 +57,7 @@ def _zipped_format(source: Source) -> str:
     return "ODS" if any(member.filename == "content.xml" for member in members) else "XLSX"
 
 
-def _cells(source: Source) -> list[tuple[str, list[list[str]]]]:
+def _cells(source: Source) -> list[tuple[str, list[Cells]]]:
     try:
         child = subprocess.run(
             [sys.executable, "-m", workbook_cells.__name__],
@@ -72,4 +74,8 @@ def _cells(source: Source) -> list[tuple[str, list[list[str]]]]:
         raise BrokenFile(Problem(_TOO_WIDE, values, source.name))
     if child.returncode:
         raise BrokenFile(Problem(_DAMAGED, {}, source.name))
-    return [(title, rows) for title, rows in json.loads(child.stdout)]
+    clean = cache(tidy)
+    return [
+        (tidy(title), [tuple(map(clean, row)) for row in rows])
+        for title, rows in json.loads(child.stdout)
+    ]
