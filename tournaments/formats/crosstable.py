@@ -12,7 +12,7 @@ from tournaments.formats.records import Entrant, Game, Result, Section, in_round
 
 NOBODY = 0
 
-_LOOSE_NUMBER = re.compile(r"(?:^| )[+-]?[0-9]+ |[0-9]{3}\S* [+-]?[0-9]+$")
+_LOOSE_NUMBER = re.compile(r" [+-]?[0-9]\S*+ ")
 
 
 class Side(NamedTuple):
@@ -112,6 +112,14 @@ def check_rounds(count: int) -> None:
         raise PastLimit(
             _("This line has more than %(limit)s rounds, which is the limit."), limit=limits.ROUNDS
         )
+
+
+def split_numbers(text: str, number: re.Pattern[str]) -> tuple[str, list[str]]:
+    """A name and the numbers after it, read from the right since a name has any length."""
+    words, numbers = text.split(), []
+    while words and number.fullmatch(words[-1]):
+        numbers.append(words.pop())
+    return check_name(" ".join(words)), numbers[::-1]
 
 
 def check_name(name: str) -> str:

@@ -9,7 +9,7 @@ from federation.names import name_key
 from tournaments.formats import entrants, limits
 from tournaments.formats.dates import Dates
 from tournaments.formats.headings import UNSTATED, Heading, Stated, add_event
-from tournaments.formats.outcomes import read_result
+from tournaments.formats.outcomes import as_forfeit, read_result
 from tournaments.formats.pgn_scanner import TaggedGame, scan
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
@@ -28,12 +28,6 @@ _PLAYER_TAG = re.compile(r'(?:^|\])[ \t]*+\[(?:White|Black)[ \t]++"', re.MULTILI
 _CHAPTER = re.compile(r"Round [0-9]+: .* - ")
 _ROUND = re.compile(r"([0-9]+)(?:\.[0-9?]*)*")
 _COLOURS = ("White", "Black")
-_FORFEITS = {
-    "+-": Result.WIN,
-    "-+": Result.LOSS,
-    "--": Result.NEITHER,
-    "0-0": Result.NEITHER,
-}
 
 
 @dataclass
@@ -180,7 +174,7 @@ def _outcome(game: TaggedGame) -> tuple[Result | None, bool]:
     text = game.tags.get("Result", UNSTATED).text or game.ending
     if not text:
         raise Unreadable(_("This game has no Result tag."))
-    if forfeit := _FORFEITS.get(re.sub(r"[ /:]|(?<=[+-])-(?=[+-])", "", text)):
+    if forfeit := as_forfeit(text[:40]):
         return forfeit, True
     result = None if text in ("*", "?") else read_result(text[:40])
     if game.ending not in ("", "*", result):

@@ -20,7 +20,7 @@ from tournaments.formats.pairing import pair_by_round
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
-from tournaments.formats.records import Entrant, Result
+from tournaments.formats.records import Entrant, Result, is_numbered
 from tournaments.formats.totals import check_totals, read_total
 
 _HEADER = re.compile(
@@ -41,9 +41,7 @@ class _Layout:
     separator: str
     """Empty where the columns are lined up with spaces."""
     titles: list[str]
-    """Those before the rounds."""
     starts: list[int]
-    rounds: int
 
     @classmethod
     def of(cls, header: re.Match[str]) -> "_Layout":
@@ -51,18 +49,16 @@ class _Layout:
         aligned = [] if separator else list(_TITLE.finditer(header[0]))
         cells = _split(header[0], separator) if separator else [title[0] for title in aligned]
         titles = [fold(cell) for cell in cells]
-        first = titles.index("1") if "1" in titles else len(titles)
-        rounds = [title for title in titles[first:] if title]
+        rounds = list(filter(is_numbered, titles))
         if not rounds or rounds != [str(round) for round in range(1, len(rounds) + 1)]:
-            raise Unreadable(_("The header should end with the rounds: 1, 2, 3 and so on."))
+            raise Unreadable(_("The header should number the rounds: 1, 2, 3 and so on."))
         check_rounds(len(rounds))
-        return cls(separator, titles[:first], [title.start() for title in aligned], len(rounds))
+        return cls(separator, titles, [title.start() for title in aligned])
 
     def read_row(self, text: str, number: int) -> Row:
         cells = _split(text, self.separator) if self.separator else self._cut(text)
         values = dict(zip(self.titles, cells, strict=False))
-        rounds = cells[len(self.titles) :]
-        if any(rounds[self.rounds :]):
+        if any(cells[len(self.titles) :]):
             raise Unreadable(_("This line has more columns than the header."))
         country, club = entrants.country_and_club(values.get("feder", ""))
         entrant = Entrant(
@@ -73,7 +69,11 @@ class _Layout:
             country=country,
             rating=entrants.rating(values.get("rtg", "")) or entrants.rating(values.get("loc", "")),
         )
-        sides = [_read_cell(n, cell) for n, cell in enumerate(rounds, 1) if cell not in ("", ":")]
+        sides = [
+            _read_cell(int(title), cell)
+            for title, cell in values.items()
+            if is_numbered(title) and cell not in ("", ":")
+        ]
         return Row(entrant, sides, read_total(values.get("total", "")))
 
     def _cut(self, text: str) -> list[str]:

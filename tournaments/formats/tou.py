@@ -14,6 +14,7 @@ from tournaments.formats.crosstable import (
     Side,
     check_name,
     check_rounds,
+    split_numbers,
 )
 from tournaments.formats.headings import Heading, Stated, add_event
 from tournaments.formats.pairing import pair_in_sequence
@@ -31,6 +32,7 @@ HIGHEST_TIE = 1900
 _TITLE = re.compile(r"\s*\*([A-Za-z]) ?([0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{1,4})(.*)")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,4}|[12]-[0-9]{1,3}")
 _FIRST_MOVE = re.compile(r"(?<=[0-9]) ?\+ ?(?=[0-9])")
+_BEST_WORD = re.compile(r"(?:[^ 0-9+-]\S*+ )*+[0-9]+")
 _NAME_SUFFIX = re.compile(r" ?@[0-9]*$")
 
 
@@ -60,6 +62,10 @@ def read(source_name: str, text: str, options: Options) -> Reading:
         table = Crosstable(source_name, reading.problems)
         players = (PlayerLine(at, n, text) for n, (at, text) in enumerate(division.lines, 1))
         table.read(players, read_row)
+        for number in table.rows:
+            if not split_line(division.lines[number - 1][1])[1]:
+                message = _("“%(name)s” has no rounds. Check that this line is a player.")
+                table.report(number, message, warning=True)
         if table.rows:
             sections.append(table.section(pair_in_sequence(table), division.name))
     heading = Heading(source_name, line, name, last_day=Stated(date, line), order="dmy")
@@ -73,23 +79,14 @@ def is_end(line: str) -> bool:
 
 def split_line(text: str) -> tuple[str, list[str]]:
     """A player line's name, and its numbers in pairs of score and opponent."""
-    words, numbers = _split_numbers(text)
+    name, numbers = split_numbers(_FIRST_MOVE.sub(" +", tidy(text)), _NUMBER)
     check_rounds(len(numbers) // 2)
-    name = check_name(" ".join(words))
     if len(numbers) % 2:
         # The odd one is part of the name only if it is written like one: "Team 2".
-        name = f"{name} {numbers[0]}"
+        name = check_name(f"{name} {numbers[0]}")
         if not (re.fullmatch("[0-9]{1,2}", numbers.pop(0)) and text[:NAME_WIDTH].startswith(name)):
             raise Unreadable(_("Every round needs a score and an opponent, but one is missing."))
     return _NAME_SUFFIX.sub("", name), numbers
-
-
-def _split_numbers(text: str) -> tuple[list[str], list[str]]:
-    words = _FIRST_MOVE.sub(" +", tidy(text)).split()
-    numbers = []
-    while words and _NUMBER.fullmatch(words[-1]):
-        numbers.append(words.pop())
-    return words, numbers[::-1]
 
 
 def _divisions(
@@ -109,7 +106,7 @@ def _divisions(
             return []
         if tidied.startswith("*"):
             divisions.append(_Division(tidied[1:].strip()))
-        elif not (at_top and len(_split_numbers(line)[1]) == 1):  # The best word and its score.
+        elif not (at_top and _BEST_WORD.fullmatch(tidied)):
             divisions[-1].lines.append((number, line))
         at_top = tidied.startswith("*")
     message = _("The closing line “%(end)s” is missing. Check that the file is complete.")

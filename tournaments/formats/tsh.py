@@ -14,8 +14,8 @@ from tournaments.formats.crosstable import (
     PlayerLine,
     Row,
     Side,
-    check_name,
     check_rounds,
+    split_numbers,
 )
 from tournaments.formats.headings import Heading, add_event
 from tournaments.formats.outcomes import read_score
@@ -101,14 +101,12 @@ def _player_lines(text: str) -> Iterator[PlayerLine]:
 
 
 def _read_row(text: str, number: int) -> Row:
-    words, *fields = (field.split() for field in tidy(text).split(";"))
-    numbers = []
-    while words and _NUMBER.fullmatch(words[-1]):
-        numbers.append(words.pop())
+    first, *others = tidy(text).split(";")
+    name, numbers = split_numbers(first, _NUMBER)
+    fields = [field.split() for field in others]
     if not numbers or not fields:
         raise Unreadable(_("This line should be like “Last, First 1500 2 3; 410 385”."))
-    name = check_name(" ".join(words))
-    rating, *opponents = reversed(numbers)
+    rating, *opponents = numbers
     check_rounds(len(opponents))
     if len(fields[0]) > len(opponents):
         raise Unreadable(_("%(name)s has more scores than opponents."), name=name[:60])
