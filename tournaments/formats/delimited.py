@@ -33,11 +33,15 @@ def read(source_name: str, text: str, layout: Layout) -> tuple[str, Worksheet]:
     try:
         # The blank line added here comes out as a row unless an open quotation swallows it.
         for row in _split(text + "\n\n", delimiter):
-            if len(row) > limits.COLUMNS and any(row[limits.COLUMNS :]):
-                raise Unreadable(_("There are more than %(limit)s columns."), limit=limits.COLUMNS)
+            if len(row) > limits.COLUMNS:
+                if any(row[limits.COLUMNS :]):
+                    raise Unreadable(
+                        _("There are more than %(limit)s columns."), limit=limits.COLUMNS
+                    )
+                del row[limits.COLUMNS :]
             if "\n" in "".join(row) and _swallows_rows(row, delimiter):
                 raise unclosed
-            rows.append(tuple(map(clean, row[: limits.COLUMNS])))
+            rows.append(tuple(map(clean, row)))
     except csv.Error:
         too_long = Unreadable(_("A cell is too long. Is a quotation mark left open in this row?"))
         raise BrokenFile(too_long.at(source_name, len(rows) + 1)) from None

@@ -62,41 +62,41 @@ class Row(NamedTuple):
 
 _NOBODY = Person("", "")
 _BYE = Person("bye", "")
+_NO_PLAYER = frozenset([_NOBODY, _BYE])
 _Play = tuple[tuple[Person, ...], tuple[int, ...], Result | None, Status]
 
 
-def read_rows(table: Table, dates: Dates, problems: list[Problem]) -> Iterator[Row]:
+def read_rows(table: Table, dates: Dates, problems: list[Problem]) -> list[Row]:
     """The good rows. Each bad one adds a problem."""
-    seats = max(n for n in SEATS if {f"player{n}", f"id{n}", f"score{n}"} & table.cells.keys())
-    people = [_people(table, seat) for seat in SEATS[:seats]]
+    seats = SEATS[: max(seat for seat in SEATS if seat <= 2 or _is_used(table, seat))]
     rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
-    noted_forfeits = _noted_forfeits(table)
     read_occasion = cache(partial(_occasion, table, dates))
-    for line, event, players, scores, (round, result, status, abandoned) in zip(
+    rows = []
+    for line, event, people, scores, (round, result, status, abandoned) in zip(
         table.lines,
         table.rows(*EVENT_FIELDS),
-        zip(*people, strict=True),
-        table.rows(*[f"score{seat}" for seat in SEATS[:seats]]),
+        zip(*[_people(table, seat) for seat in seats], strict=True),
+        table.rows(*[f"score{seat}" for seat in seats]),
         table.rows("round", "result", "status", "abandoned"),
         strict=True,
     ):
-        if players.count(_NOBODY) == seats and not (any(scores) or result or status):
+        if not (any(scores) or result or status or any(map(any, people))):
             if round or any(event):
                 message = _("This row has no game in it, and was left out.")
                 problems.append(Problem(message, {}, table.source, line, warning=True))
             continue
         try:
-            play = _play(players, scores, *_verdict(result, status))
+            play = _play(people, scores, result, status)
             gave_up = _abandoned(abandoned, len(play[0])) if abandoned else ()
-            occasion = read_occasion(event)
+            rows.append(Row(line, read_occasion(event), rounds[round], *play, gave_up))
         except Unreadable as error:
             problems.append(error.at(table.source, line))
-            continue
-        if line in noted_forfeits and play[3] is Status.PLAYED:
-            message = _("A note says “%(note)s”, but the game is played unless its status says so.")
-            note = {"note": noted_forfeits[line]}
-            problems.append(Problem(message, note, table.source, line, warning=True))
-        yield Row(line, occasion, rounds[round], *play, gave_up)
+    problems += _noted_forfeits(table, rows)
+    return rows
+
+
+def _is_used(table: Table, seat: int) -> bool:
+    return any(any(table.column(f"{part}{seat}")) for part in ("player", "id", "score"))
 
 
 def _people(table: Table, seat: int) -> list[Person]:
@@ -109,15 +109,15 @@ def _people(table: Table, seat: int) -> list[Person]:
     return list(map(people.__getitem__, cells))
 
 
-def _noted_forfeits(table: Table) -> dict[int, str]:
-    """By line, the cells that say "forfeit" in a column that is not read."""
-    noted: dict[int, str] = {}
+def _noted_forfeits(table: Table, rows: Sequence[Row]) -> Iterator[Problem]:
+    """Warn of a played game that says "forfeit" in a column that is not read."""
+    message = _("A note says “%(note)s”, but the game counts as played unless its status differs.")
     for column in table.unread:
-        if notes := {
-            text for text in set(column) if _STATUSES.get(word_key(text)) is Status.FORFEIT
-        }:
-            noted |= {n: text for n, text in zip(table.lines, column, strict=True) if text in notes}
-    return noted
+        notes = {text for text in set(column) if _STATUSES.get(word_key(text)) is Status.FORFEIT}
+        played = {row.line for row in rows if row.status is Status.PLAYED} if notes else set()
+        for line, text in zip(table.lines, column, strict=True):
+            if text in notes and line in played:
+                yield Problem(message, {"note": text}, table.source, line, warning=True)
 
 
 def _occasion(table: Table, dates: Dates, cells: Sequence[str]) -> Occasion:
@@ -157,11 +157,18 @@ def _verdict(result: str, status: str) -> tuple[Result | None, Status]:
     return read_result(result), stated or Status.PLAYED
 
 
-def _play(
-    people: tuple[Person, ...], texts: tuple[str, ...], result: Result | None, status: Status
-) -> _Play:
+def _play(people: tuple[Person, ...], texts: tuple[str, ...], said: str, stated: str) -> _Play:
     while len(people) > 2 and people[-1] == _NOBODY and texts[-1] in BLANK:
         people, texts = people[:-1], texts[:-1]
+    result, status = _verdict(said, stated)
+    # Nearly every row is an ordinary game, and a history has hundreds of thousands.
+    if (
+        not said
+        and stated in ("", "played")
+        and _NO_PLAYER.isdisjoint(people)
+        and all(map(str.isdigit, texts))
+    ):
+        return people, tuple(map(read_score, texts)), None, status
     if status is Status.BYE or _BYE in people:
         return _bye(people, texts, result)
     if _NOBODY in people:

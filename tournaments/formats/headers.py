@@ -20,6 +20,7 @@ PLAYER_LAYOUT = (
 PLAYER_FIELDS = (*PLAYER_LAYOUT, "first_name", "last_name", "fide_id")
 
 _LONGEST_HEADING = 80
+_SURNAME = re.compile("lastname|surname|familyname|priezvisko|efternamn|фамилия")
 
 
 def word_key(text: str) -> str:
@@ -124,6 +125,9 @@ class _SeatHeading(NamedTuple):
 
 def _result_fields(headings: Sequence[str]) -> list[str]:
     fields = [_RESULT_HEADINGS.get(word_key(heading), "") for heading in headings]
+    for column, heading in enumerate(headings):
+        if _SURNAME.search(word_key(heading)):
+            fields[column] = "last_name"  # Not in this layout, and too important to pass over.
     seated = {
         column: found
         for column, heading in enumerate(headings)

@@ -30,7 +30,7 @@ _WORDS = {
     **dict.fromkeys(["d", "draw", "tie", "remíza", "remi", "oavgjort", "ничья"], Result.DRAW),
 }
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[^\W\d]{3}[-. ]+0[01]|0?[12][-. ]+[^\W\d]{3}")
-_WHOLE = re.compile(r"([+-]?[0-9]{1,12})([.,]0{1,2})?")
+_WHOLE = re.compile(r"([+-]?[0-9]{1,12}(?: [0-9]{3})?)([.,]0{1,2})?")
 
 
 def read_result(text: str) -> Result:
@@ -64,7 +64,7 @@ def read_score(text: str) -> int:
     whole = _WHOLE.fullmatch(text.strip().translate(_DASHES))
     if not whole:
         raise Unreadable(_("The score “%(text)s” is not a whole number."), text=text)
-    if abs(score := int(whole[1])) > limits.SCORE:
+    if abs(score := int(whole[1].replace(" ", ""))) > limits.SCORE:
         raise Unreadable(
             _("The score %(text)s is past the limit of %(limit)s."), text=text, limit=limits.SCORE
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from federation.names import id_key
+from federation.names import fold, id_key
 from tournaments.formats.bounds import check_listed
 from tournaments.formats.dates import YEARS, Dates
 from tournaments.formats.headers import PLAYER_FIELDS
@@ -63,15 +63,19 @@ def _listed(cells: Mapping[str, str], name: str, dates: Dates, line: int) -> Lis
 
 
 def _name(cells: Mapping[str, str], table: Table) -> str:
-    """Beside only a last name or only a first name, "Name" is the other half."""
+    """Beside a first or a last name alone, "Name" is the other half unless it holds both."""
     name, first, last = cells["name"], cells["first_name"], cells["last_name"]
     if "first_name" in table.cells and "last_name" in table.cells:
         name = name or f"{first} {last}"
-    else:
+    elif not _includes(name, first or last):
         name = f"{first} {name} {last}"
     if not name.strip():
         raise Unreadable(_("This player has no name."))
     return name.strip()
+
+
+def _includes(name: str, half: str) -> bool:
+    return set(fold(half).split()) < set(fold(name).split())
 
 
 def _split(text: str) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 import datetime as dt
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
+from operator import attrgetter
 
 from federation.names import fold
 from tournaments.formats import limits
@@ -16,19 +17,20 @@ from tournaments.formats.records import Event, Kind, is_numbered
 from tournaments.formats.sheet_sections import agreed, build_sections, identity
 from tournaments.formats.tables import Table
 
+_Dated = tuple[dt.date, list[Row]]
+
 _DATE_FIELDS = ("date", "start_date", "section_date")
 _SAME_EVENT_WITHIN = dt.timedelta(days=7)
 
 
 def read_events(tables: Sequence[Table], options: Options, problems: list[Problem]) -> list[Event]:
-    texts = (text for table in tables for field in _DATE_FIELDS for text in table.column(field))
+    texts = chain(*(table.column(field) for table in tables for field in _DATE_FIELDS))
     dates = Dates(texts, options.date_order)
-    rows = [row for table in tables for row in read_rows(table, dates, problems)]
-    occasions = {row.occasion for row in rows}
-    settled = {old: new for old, new in _apply_options(occasions, options) if new != old}
-    if settled:
-        rows = [row._replace(occasion=settled.get(row.occasion, row.occasion)) for row in rows]
-    events = [_event(day, group, problems) for day, group in _group(_placed(rows, problems))]
+    rows = (row for table in tables for row in read_rows(table, dates, problems))
+    runs = [(occasion, list(run)) for occasion, run in groupby(rows, attrgetter("occasion"))]
+    settled = dict(_apply_options({occasion for occasion, _run in runs}, options))
+    placed = _placed(((settled[occasion], run) for occasion, run in runs), problems)
+    events = [_event(day, group, problems) for day, group in _group(placed)]
     if len(events) == 1:
         events[0].name = options.name or events[0].name
         events[0].date = options.date or events[0].date
@@ -68,47 +70,48 @@ def _apply_options(
         yield old, new._replace(day=last, time=time, start_date=new.start_date or first)
 
 
-def _placed(rows: Iterable[Row], problems: list[Problem]) -> Iterator[tuple[dt.date, Row]]:
-    """The rows that have a day, and a name if they need one."""
+def _placed(
+    runs: Iterable[tuple[Occasion, list[Row]]], problems: list[Problem]
+) -> Iterator[_Dated]:
+    """The runs of rows that have a day, and a name if they need one."""
     lacking: dict[str, Row] = {}
-    for row in rows:
-        occasion = row.occasion
+    for occasion, rows in runs:
         named = occasion.name or occasion.kind is Kind.MATCH
         if not named:
-            lacking.setdefault("name", row)
+            lacking.setdefault("name", rows[0])
         if not occasion.day:
-            lacking.setdefault("date", row)
+            lacking.setdefault("date", rows[0])
         elif named:
-            yield occasion.day, row
+            if occasion != rows[0].occasion:
+                rows = [row._replace(occasion=occasion) for row in rows]
+            yield occasion.day, rows
     messages = {
-        "name": _("The file does not give the name of the tournament."),
-        "date": _("The file does not give the date of the tournament."),
+        "name": _("The name of the tournament is missing."),
+        "date": _("The date of the tournament or match is missing."),
     }
     for option, row in lacking.items():
         problems.append(Problem(messages[option], {}, row.occasion.source, row.line, option=option))
 
 
-def _group(rows: Iterable[tuple[dt.date, Row]]) -> Iterable[tuple[dt.date, list[Row]]]:
+def _group(runs: Iterable[_Dated]) -> Iterable[_Dated]:
     """Each event's day and rows, in order of first appearance."""
-    groups: dict[Hashable, tuple[dt.date, list[Row]]] = {}
-    for (day, key), run in groupby(rows, lambda placed: (placed[0], _event_key(placed[1]))):
-        together = [row for _day, row in run]
-        if together[0].occasion.name:
-            groups.setdefault((day, key), (day, []))[1].extend(together)
-        else:
-            for match in _unnamed_matches(together):
+    groups: dict[Hashable, _Dated] = {}
+    for (day, key), alike in groupby(runs, lambda run: (run[0], _event_key(run[1][0].occasion))):
+        rows = [row for _day, run in alike for row in run]
+        if rows[0].occasion.name:
+            groups.setdefault((day, key), (day, []))[1].extend(rows)
+            continue
+        for _players, games in groupby(rows, lambda row: set(map(identity, row.people))):
+            for match in _unnamed_matches(games):
                 groups[len(groups)] = day, match
     return groups.values()
 
 
-def _event_key(row: Row) -> Hashable:
+def _event_key(occasion: Occasion) -> Hashable:
     """What the rows of an event share, besides their day."""
-    occasion = row.occasion
     if occasion.kind is Kind.TOURNAMENT:
         return _name_key(occasion.name)
-    if occasion.name:
-        return _name_key(occasion.name), occasion.time
-    return occasion.source, occasion.time, frozenset(map(identity, row.people))
+    return _name_key(occasion.name), occasion.time, "" if occasion.name else occasion.source
 
 
 def _unnamed_matches(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -21,6 +21,7 @@ BLANK = frozenset(["", "-", "–", "—"])
 """What people put in a cell that has no value."""
 
 _SAMPLES = 3
+_TOTALS = {"total", "totals", "spolu", "celkom", "summa", "totalt", "итого", "всего"}
 _NEAR_MISS = 85
 _FIGURES = re.compile(r"[0-9½][0-9½ .,:/-]*")
 _FAILED_FORMULA = re.compile(
@@ -138,9 +139,11 @@ class _Sheet:
             if field and field not in self.layout.fields:
                 if any(_column(self.body, column)):
                     yield self._problem(
-                        _("The column “%(heading)s” would be %(field)s, which cannot be stored."),
+                        _(
+                            "The column “%(heading)s” does not fit the layout. A game has up to "
+                            "four players, each with the whole name in one column."
+                        ),
                         heading=self.heading(column),
-                        field=field,
                     )
             elif field and (first := self.fields.index(field)) != column:
                 yield self._problem(
@@ -177,6 +180,9 @@ class _Sheet:
     def table(self, problems: list[Problem]) -> Table:
         """The rows that can be trusted to stand under their headings."""
         rows = [row for row in self.body if self._is_data(row, problems)]
+        if rows and word_key(next(filter(None, rows[-1][1]))) in _TOTALS:
+            message = _("This row looks like a row of totals. Delete it.")
+            problems.append(Problem(message, {}, self.source, rows.pop()[0]))
         read = {field: n for n, field in enumerate(self.fields) if field in self.layout.fields}
         cells = {field: _column(rows, column) for field, column in read.items()}
         if failed := _failed_formulas(cells):

@@ -25,15 +25,12 @@ TOO_LARGE = 77
 _HALF_SECOND = dt.timedelta(seconds=0.5)
 
 
-def main() -> None:
+def main(memory: int) -> None:
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (limits.WORKBOOK_MEMORY, limits.WORKBOOK_MEMORY))
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-    try:
-        sys.stdout.write(json.dumps(list(_worksheets(book))))
-    except MemoryError:
-        sys.exit(TOO_LARGE)
+    sys.stdout.write(json.dumps(list(_worksheets(book))))
 
 
 def _worksheets(book: CalamineWorkbook) -> Iterator[tuple[str, list[list[str]]]]:
@@ -80,4 +77,4 @@ def _text(cell: object) -> str:
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))
