@@ -33,7 +33,6 @@ class Section:
 class SetRating:
     """A player's rating at the end of a day, whatever their games gave until then."""
 
-    id: int
     player: int
     day: dt.date
     rating: Decimal

@@ -96,6 +96,9 @@ class System(Protocol[State]):
 
     def rating(self, state: State) -> float: ...
 
+    def surprises(self, states: Sequence[State], game: Game) -> Sequence[float]:
+        """How far each seat did better than its rating foretold, in standard deviations."""
+
     def rate(
         self, states: Mapping[int, State], step: Step, working: dict[int, Any] | None = None
     ) -> dict[int, State]:

@@ -23,7 +23,7 @@ class Row(NamedTuple):
     order: int
     """Among the steps and set ratings of that day."""
     section: int | None
-    set_rating: int | None
+    """None for a set rating."""
     before: float | None
     """None when a set rating is the first that is known of the player."""
     after: float
@@ -58,14 +58,14 @@ def replay(history: History, earlier: Mapping[int, Any] | None = None) -> Iterat
                 state = system.assign(known or system.newcomer(), event.rating, event.games)
                 states[player] = state
                 old = rating(known) if known else None
-                yield Row(player, day, order, None, event.id, old, rating(state), state)
+                yield Row(player, day, order, None, old, rating(state), state)
                 continue
             before = _states_at(event, system, states)
             section = event.sections[-1].id
             for player, state in system.rate(before, event).items():
                 states[player] = state
                 old = rating(before[player])
-                yield Row(player, day, order, section, None, old, rating(state), state)
+                yield Row(player, day, order, section, old, rating(state), state)
 
 
 def explain(history: History, earlier: Mapping[int, Any]) -> dict[int, Any]:

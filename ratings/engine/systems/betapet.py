@@ -7,11 +7,14 @@ from math import exp
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import divide
+from ratings.engine.history import Game
 from ratings.engine.protocol import BadSettings, Setting, Step, setting
 from ratings.engine.systems.counted import START, CountedSystem, Standing
 from tournaments.formats.problems import gettext_noop as _
 
 MILLION = 1_000_000
+SHARE_DEVIATION = 0.15
+"""About how far a game's share of the score lies from the share of the rating."""
 
 
 class Seat(NamedTuple):
@@ -36,8 +39,8 @@ class Line(NamedTuple):
     change: int
 
     @property
-    def rounding(self) -> Decimal:
-        return self.change - self.exact
+    def had_negatives(self) -> bool:
+        return any(seat.score < 0 for seat in (self.own, *self.opponents))
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,26 @@ class Working:
     def change(self) -> int:
         return sum(line.change for line in self.lines)
 
+    @property
+    def has_large_tables(self) -> bool:
+        return any(len(line.opponents) > 1 for line in self.lines)
+
 
 def counted_scores(scores: Sequence[int]) -> list[int]:
     """Scores with nothing negative left: cut off at 0 or, if none is positive, raised."""
     if max(scores) > 0:
         return [max(score, 0) for score in scores]
     return [score - min(scores) for score in scores]
+
+
+def shares(states: Sequence[Standing], scores: Sequence[int]) -> list[tuple[float, float]]:
+    """Each seat's share of the squared scores, and of the ratings."""
+    squares = [score * score for score in counted_scores(scores)]
+    all_squares, all_ratings = sum(squares), sum([state.rating for state in states])
+    return [
+        (square / all_squares if all_squares else 1 / len(states), state.rating / all_ratings)
+        for square, state in zip(squares, states, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -79,18 +96,17 @@ class Betapet(CountedSystem):
         if self.base + self.boost >= 1:
             raise BadSettings(_("Base weight and boost must add up to less than 1."))
 
+    def surprises(self, states: Sequence[Standing], game: Game) -> Sequence[float]:
+        return [(got - due) / SHARE_DEVIATION for got, due in shares(states, game.scores)]
+
     def rate(
         self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
     ) -> dict[int, Standing]:
         after = dict(states)
         for players, _points, scores, abandoned in step.games:
             before = [after[player] for player in players]
-            counted = counted_scores(scores)
-            squares = sum([score * score for score in counted])
-            ratings = sum([state.rating for state in before])
-            for index, (rating, games) in enumerate(before):
-                score_share = counted[index] ** 2 / squares if squares else 1 / len(players)
-                rating_share = rating / ratings
+            for index, (score_share, rating_share) in enumerate(shares(before, scores)):
+                rating, games = before[index]
                 weight = self.base + self.boost * exp(-self.decay * games)
                 # Six decimals first, so that a float just short of a half still rounds up.
                 exact = round((score_share - rating_share) * rating * weight * MILLION)
@@ -98,7 +114,7 @@ class Betapet(CountedSystem):
                 after[players[index]] = Standing(rating + change, games + 1)
                 if working is not None:
                     old = [state.rating for state in before]
-                    seats = list(map(Seat, players, old, scores, counted))
+                    seats = list(map(Seat, players, old, scores, counted_scores(scores)))
                     line = Line(
                         own=seats.pop(index),
                         opponents=seats,

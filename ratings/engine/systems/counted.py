@@ -1,14 +1,20 @@
 """What the systems share whose whole state is a rating and a game count."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, ClassVar, NamedTuple
 
+from ratings.engine.arithmetic import divide, expectation
+from ratings.engine.history import Game
 from ratings.engine.protocol import Period, Setting, setting
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.records import POINT
 
 START = Setting(_("Start rating"), _("For a player with no set rating."), least=1, most=10_000)
+POINTS_DEVIATION = 0.45
+"""About how far a game's points lie from their expectation."""
 
 
 class Standing(NamedTuple):
@@ -40,3 +46,8 @@ class CountedSystem:
 
     def rating(self, state: Standing) -> float:
         return state.rating / self.scale
+
+    def surprises(self, states: Sequence[Standing], game: Game) -> Sequence[float]:
+        expected = expectation(divide(states[0].rating - states[1].rating, self.scale))
+        surprise = (game.points[0] / POINT - expected / 100) / POINTS_DEVIATION
+        return surprise, -surprise

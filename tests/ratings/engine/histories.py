@@ -24,8 +24,8 @@ def section(games, day=DAY, id=1, is_match=False):
 def history(system, players, sections, **settings):
     """`players` maps each to a rating and a game count from before everything else."""
     set_ratings = [
-        SetRating(number, player, dt.date(1990, 1, 1), Decimal(str(rating)), games)
-        for number, (player, (rating, games)) in enumerate(players.items())
+        SetRating(player, dt.date(1990, 1, 1), Decimal(str(rating)), games)
+        for player, (rating, games) in players.items()
     ]
     return History(system, [Rules(dt.date.min, settings)], set_ratings, sections)
 

@@ -20,14 +20,14 @@ MAY, JUNE, JULY = (dt.date(2020, month, 1) for month in (5, 6, 7))
 
 def test_set_rating_replaces_its_own_day_and_keeps_the_game_count():
     played = history("elo", {}, [section([beats("A", "B")], JUNE)])
-    set_ratings = [SetRating(1, "A", JUNE, Decimal(2000))]
+    set_ratings = [SetRating("A", JUNE, Decimal(2000))]
     *_, last = replay(replace(played, set_ratings=set_ratings))
     assert (last.before, last.after, last.state.games) == (1563, 2000, 1)
 
 
 def test_set_rating_is_what_the_next_day_starts_from():
     played = history("elo", {}, [section([beats("A", "B")], JUNE, is_match=True)])
-    set_ratings = [SetRating(1, "A", JUNE - dt.timedelta(days=1), Decimal(1550), 30)]
+    set_ratings = [SetRating("A", JUNE - dt.timedelta(days=1), Decimal(1550), 30)]
     assert final(replace(played, set_ratings=set_ratings)) == {"A": 1558, "B": 1537}
 
 

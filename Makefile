@@ -1,0 +1,31 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: setup run demo test lint
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+run: setup
+	$(BIN)/python manage.py serve --port $(PORT)
+
+demo: export RATINGDESK_DATA := $(CURDIR)/demo-data
+demo: setup
+	$(BIN)/python manage.py demo
+	$(BIN)/python manage.py serve --port $(PORT)
+
+test: setup
+	$(BIN)/pytest
+
+lint: export DJANGO_SETTINGS_MODULE := tests.settings
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run

@@ -1,0 +1,92 @@
+"""Writes to the federation's people, and to the change log."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import F, ProtectedError
+from django.utils.translation import gettext as _
+
+from federation.models import Alias, Change, Club, OutsideId, Player, Pool, User
+from federation.names import fold, name_key
+from federation.refusals import Refused
+
+OWN_ID_PREFIX = "P"
+"""Generated ids are never plain numbers, so a membership list imported later cannot take them."""
+
+
+@transaction.atomic
+def record_change(
+    pool: Pool,
+    what: Change.What,
+    *,
+    by: User | None,
+    earliest: dt.date = dt.date.min,
+    tournament_id: int | None = None,
+    player: Player | None = None,
+    reason: str = "",
+) -> None:
+    """Log a write to a pool's inputs, which asks for its ratings from `earliest` on."""
+    Pool.objects.filter(pk=pool.pk).update(version=F("version") + 1)
+    pool.refresh_from_db(fields=["version"])
+    Change.objects.create(
+        pool=pool,
+        version=pool.version,
+        what=what,
+        earliest=earliest,
+        tournament_id=tournament_id,
+        player=player,
+        reason=reason,
+        by=by,
+    )
+
+
+def assign_ids(players: Sequence[Player]) -> None:
+    """Give the next free id to each new player who has none."""
+    stored = Player.objects.filter(public_id__startswith=OWN_ID_PREFIX).order_by()
+    taken = [*stored.values_list("public_id", flat=True), *(each.public_id for each in players)]
+    numbers = (each[1:] for each in taken if each.startswith(OWN_ID_PREFIX))
+    last = max((int(number) for number in numbers if number.isdecimal()), default=0)
+    for player in players:
+        if not player.public_id:
+            last += 1
+            player.public_id = f"{OWN_ID_PREFIX}{last}"
+
+
+def find_or_add_club(name: str) -> Club | None:
+    if not fold(name):
+        return None
+    return Club.objects.get_or_create(key=fold(name), defaults={"name": name})[0]
+
+
+def add_aliases(player: Player, names: Iterable[str]) -> None:
+    for name in names:
+        if name_key(name) != player.key:
+            Alias.objects.get_or_create(player=player, key=name_key(name), defaults={"name": name})
+
+
+@transaction.atomic
+def describe_player(player: Player, *, aliases: Iterable[str], outside_ids: Iterable[str]) -> None:
+    """Store a player with exactly these aliases and outside ids."""
+    if not player.public_id:
+        assign_ids([player])
+    player.save()
+    player.aliases.all().delete()
+    add_aliases(player, aliases)
+    player.outside_ids.all().delete()
+    for value in outside_ids:
+        owner = OutsideId.objects.get_or_create(value=value, defaults={"player": player})[0].player
+        if owner != player:
+            raise Refused(
+                _("%(id)s already belongs to %(player)s.") % {"id": value, "player": owner.label}
+            )
+
+
+def delete_player(player: Player) -> None:
+    """Remove a player who was added by mistake and whom nothing refers to."""
+    try:
+        player.delete()
+    except ProtectedError:
+        raise Refused(
+            _("%(player)s has entries or ratings, and cannot be deleted.") % {"player": player}
+        ) from None

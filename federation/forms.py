@@ -1,0 +1,209 @@
+"""Forms for the federation, its accounts and its people, and the fields that other apps share."""
+
+import datetime as dt
+import re
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy as _
+
+from federation.actions import describe_player, find_or_add_club
+from federation.models import Club, Federation, Player, Role, User
+from federation.names import ID_PATTERN, LONGEST_NAME, fold, id_key, tidy
+
+EARLIEST_YEAR = 1850
+
+
+class LineField(forms.CharField):
+    """One line of text, tidied as the lines of a file are."""
+
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+class DayField(forms.DateField):
+    """A date from the browser's own picker, so that day and month cannot be confused."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.DateInput({"type": "date", "max": "9999-12-31"}, "%Y-%m-%d")
+        super().__init__(input_formats=["%Y-%m-%d"], widget=widget, **kwargs)
+
+    def validate(self, value: dt.date | None) -> None:
+        super().validate(value)
+        if value and value.year < EARLIEST_YEAR:
+            raise forms.ValidationError(_("Check the year: %(year)s.") % {"year": value.year})
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Reason"), max_length=1000, widget=forms.Textarea({"rows": 3, "autofocus": True})
+    )
+
+
+class FederationForm(forms.ModelForm):  # type: ignore[type-arg]
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        initial="UTC",
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())],
+    )
+
+    class Meta:
+        model = Federation
+        fields = ["name", "language", "time_zone"]
+
+
+class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
+    new_password = forms.CharField(
+        label=_("Password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
+        help_text=_("At least 8 characters."),
+    )
+
+    class Meta:
+        model = User
+        fields = ["username", "name", "email", "new_password", "role", "trusted", "is_active"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.fields["new_password"].required = False
+            self.fields["new_password"].help_text = _("Leave empty to keep the present one.")
+
+    def clean_new_password(self) -> str:
+        password: str = self.cleaned_data["new_password"]
+        if password:
+            validate_password(password, User(username=self.cleaned_data.get("username", "")))
+            self.instance.set_password(password)
+        return password
+
+    def clean(self) -> None:
+        super().clean()
+        admins = User.objects.filter(role=Role.ADMIN, is_active=True)
+        stays = self.cleaned_data.get("role") == Role.ADMIN and self.cleaned_data.get("is_active")
+        if list(admins) == [self.instance] and not stays:
+            raise forms.ValidationError(_("This is the only admin. Make another one first."))
+
+
+class FirstAdminForm(AccountForm):
+    class Meta(AccountForm.Meta):
+        fields = ["username", "name", "email", "new_password"]
+
+
+class ClubForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Club
+        fields = ["name"]
+        field_classes = {"name": LineField}
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if Club.objects.filter(key=fold(name)).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError(_("There is already a club of this name."))
+        return name
+
+
+class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
+    """What a director says of a player whom they add on the spot."""
+
+    club_name = LineField(
+        label=_("Club"),
+        required=False,
+        max_length=LONGEST_NAME,
+        widget=forms.TextInput({"list": "clubs", "autocomplete": "off"}),
+    )
+    namesake = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    class Meta:
+        model = Player
+        fields = ["name", "club_name", "country", "birth_year"]
+        field_classes = {"name": LineField, "country": LineField}
+
+    @property
+    def clubs(self) -> list[Club]:
+        return list(Club.objects.all())
+
+    def clean_birth_year(self) -> int | None:
+        year: int | None = self.cleaned_data["birth_year"]
+        if year is not None and not EARLIEST_YEAR <= year <= Federation.current().now().year:
+            raise forms.ValidationError(_("Check the year: %(year)s.") % {"year": year})
+        return year
+
+    def clean(self) -> None:
+        super().clean()
+        name = self.cleaned_data.get("name")
+        namesakes = Player.objects.called(name) if name and not self.instance.pk else []
+        if namesakes:
+            self.fields["namesake"].widget = forms.CheckboxInput()
+            self.fields["namesake"].label = _("This is another person with the same name")
+            if not self.cleaned_data["namesake"]:
+                players = ", ".join(player.label for player in namesakes)
+                self.add_error("name", _("We already have %(players)s.") % {"players": players})
+
+    def save(self, commit: bool = True) -> Player:
+        player: Player = self.instance
+        player.club = find_or_add_club(self.cleaned_data["club_name"])
+        describe_player(
+            player,
+            aliases=self.cleaned_data.get("alias_lines", []),
+            outside_ids=self.cleaned_data.get("outside_id_lines", []),
+        )
+        return player
+
+
+class PlayerForm(NewPlayerForm):
+    """All that an officer keeps of a player."""
+
+    public_id = LineField(
+        label=_("Id"),
+        required=False,
+        help_text=_("Leave empty to have one made. It is public and never changes."),
+    )
+    alias_lines = forms.CharField(
+        label=_("Other spellings"),
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text=_("One on each line. Files that use them find this player."),
+    )
+    outside_id_lines = forms.CharField(
+        label=_("Outside ids"),
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text=_("One on each line, such as fide:1234567."),
+    )
+
+    class Meta(NewPlayerForm.Meta):
+        fields = ["name", "public_id", "club_name", "country", "birth_year"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        player = self.instance
+        if player.pk:
+            self.fields["public_id"].disabled = True
+            self.fields["public_id"].help_text = ""
+            self.initial["club_name"] = player.club.name if player.club else ""
+            self.initial["alias_lines"] = "\n".join(each.name for each in player.aliases.all())
+            self.initial["outside_id_lines"] = "\n".join(
+                each.value for each in player.outside_ids.all()
+            )
+
+    def clean_public_id(self) -> str:
+        public_id = id_key(self.cleaned_data["public_id"])
+        if public_id and not ID_PATTERN.fullmatch(public_id):
+            raise forms.ValidationError(_("Use up to 40 letters, digits, dots and hyphens."))
+        return public_id
+
+    def clean_alias_lines(self) -> list[str]:
+        return self._lines("alias_lines", rf".{{1,{LONGEST_NAME}}}")
+
+    def clean_outside_id_lines(self) -> list[str]:
+        return [line.lower() for line in self._lines("outside_id_lines", r"\w{1,15}:[\w.-]{1,40}")]
+
+    def _lines(self, field: str, pattern: str) -> list[str]:
+        lines = [line for line in map(tidy, self.cleaned_data[field].splitlines()) if line]
+        for line in lines:
+            if not re.fullmatch(pattern, line):
+                raise forms.ValidationError(_("“%(line)s” does not fit here.") % {"line": line})
+        return lines

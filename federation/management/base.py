@@ -1,0 +1,48 @@
+"""What all of Ratingdesk's commands share."""
+
+import datetime as dt
+from argparse import ArgumentTypeError
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+
+from federation.models import Pool
+from federation.refusals import Refused
+
+
+class OfficeCommand(BaseCommand):
+    """Sets up an empty data folder, and turns a refusal into a message and a non-zero exit."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        executor = MigrationExecutor(connection)
+        if not executor.loader.applied_migrations:
+            call_command("migrate", verbosity=0)
+        elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError(_("The database is from an older version. Run `migrate` first."))
+        try:
+            return super().execute(*args, **options)
+        except Refused as refusal:
+            raise CommandError(str(refusal)) from None
+
+
+def find_pool(slug: str) -> Pool:
+    if pool := Pool.objects.filter(slug=slug).first():
+        return pool
+    slugs = ", ".join(Pool.objects.values_list("slug", flat=True)) or _("none yet; see add_pool")
+    raise Refused(
+        _("There is no pool “%(slug)s”. Pools: %(slugs)s.") % {"slug": slug, "slugs": slugs}
+    )
+
+
+def iso_date(text: str) -> dt.date:
+    try:
+        return dt.date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(
+            _("“%(text)s” is not a date like 2024-03-31") % {"text": text}
+        ) from None

@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
+
+from federation.management.base import OfficeCommand
+from federation.models import User
+from federation.refusals import Refused
+
+
+class Command(OfficeCommand):
+    help = "Give an account a new random password, and print it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, username: str, **options: Any) -> None:
+        user = User.objects.filter(username__iexact=username).first()
+        if not user:
+            known = ", ".join(User.objects.values_list("username", flat=True))
+            raise Refused(
+                _("There is no account “%(username)s”. Accounts: %(known)s.")
+                % {"username": username, "known": known or _("none yet; run serve to set up")}
+            )
+        password = get_random_string(16)
+        user.set_password(password)
+        user.save()
+        self.stdout.write(
+            _("New password for %(username)s: %(password)s")
+            % {"username": user.username, "password": password}
+        )

@@ -1,0 +1,275 @@
+"""The federation: its accounts, people and pools, and the log of changes to a pool."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from federation.names import LONGEST_NAME, fold, id_key, name_key
+
+
+class Federation(models.Model):
+    """The one row that set-up makes."""
+
+    name = models.CharField(_("name of the federation"), max_length=LONGEST_NAME)
+    language = models.CharField(
+        _("language"), max_length=8, choices=settings.LANGUAGES, default="en"
+    )
+    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_federation")]
+
+    @classmethod
+    def current(cls) -> "Federation":
+        """The stored row or, before set-up, an unsaved stand-in."""
+        return cls.objects.first() or cls(id=1, name="Ratingdesk")
+
+    def now(self) -> dt.datetime:
+        return dt.datetime.now(ZoneInfo(self.time_zone))
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that those before it may."""
+
+    DIRECTOR = 1, _("Director")
+    OFFICER = 2, _("Officer")
+    ADMIN = 3, _("Admin")
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(
+        _("username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    name = models.CharField(_("full name"), max_length=LONGEST_NAME, blank=True)
+    email = models.EmailField(_("e-mail"), blank=True)
+    role = models.PositiveSmallIntegerField(
+        _("role"),
+        choices=Role,
+        default=Role.DIRECTOR,
+        help_text=_(
+            "Directors enter their own tournaments. Officers also approve any and keep the "
+            "players. Admins also set rules and accounts."
+        ),
+    )
+    trusted = models.BooleanField(
+        _("trusted"), default=False, help_text=_("May approve their own tournaments.")
+    )
+    is_active = models.BooleanField(_("may sign in"), default=True)
+
+    objects = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        ordering = ["username"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="username_in_any_case",
+                violation_error_message=_("This username is taken."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.username
+
+    @property
+    def is_officer(self) -> bool:
+        return self.role >= Role.OFFICER
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role >= Role.ADMIN
+
+
+class Club(models.Model):
+    name = models.CharField(_("name"), max_length=LONGEST_NAME)
+    key = models.TextField(unique=True, editable=False)
+
+    class Meta:
+        ordering = ["key"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = fold(self.name)
+        super().save(*args, **kwargs)
+
+
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def search(self, text: str) -> Self:
+        """Those with this id, or with every word of the text in their name or in one alias."""
+        named, aliases = Q(), Alias.objects.all()
+        for word in fold(text).split()[:10] or [text]:
+            named &= Q(key__contains=word)
+            aliases = aliases.filter(key__contains=word)
+        return self.filter(
+            named | Q(pk__in=aliases.values("player")) | Q(public_id__iexact=id_key(text))
+        )
+
+    def called(self, name: str) -> Self:
+        key = name_key(name)
+        return self.filter(Q(key=key) | Q(pk__in=Alias.objects.filter(key=key).values("player")))
+
+
+class Player(models.Model):
+    public_id = models.CharField(_("id"), max_length=40, unique=True)
+    name = models.CharField(_("name"), max_length=LONGEST_NAME)
+    key = models.TextField(db_index=True, editable=False)
+    club = models.ForeignKey(
+        Club, models.SET_NULL, null=True, blank=True, related_name="players", verbose_name=_("club")
+    )
+    country = models.CharField(_("country"), max_length=40, blank=True)
+    birth_year = models.PositiveSmallIntegerField(
+        _("birth year"), null=True, blank=True, help_text=_("Optional, and never public.")
+    )
+
+    objects = PlayerQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["key", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = name_key(self.name)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.public_id])
+
+    @property
+    def label(self) -> str:
+        """The name with what tells namesakes apart."""
+        return f"{self.name} ({self.public_id})"
+
+
+class Alias(models.Model):
+    """Another spelling of a player's name, which files may use."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=LONGEST_NAME)
+    key = models.TextField(db_index=True)
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="alias_once")]
+
+
+class OutsideId(models.Model):
+    """The id that another body gives a player, with its scheme: "fide:1503014"."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="outside_ids")
+    value = models.CharField(max_length=60, unique=True)
+
+    class Meta:
+        ordering = ["value"]
+
+
+class TieBreak(models.TextChoices):
+    SPREAD = "spread", _("Spread")
+    BUCHHOLZ = "buchholz", _("Buchholz")
+    SONNEBORN_BERGER = "sonneborn_berger", _("Sonneborn-Berger")
+    HEAD_TO_HEAD = "head_to_head", _("Head-to-head")
+
+
+def all_tie_breaks() -> list[str]:
+    return list(TieBreak.values)
+
+
+class PoolQuerySet(models.QuerySet["Pool"]):
+    def owed(self) -> Self:
+        return self.filter(version__gt=F("rated_version"))
+
+
+class Pool(models.Model):
+    """One set of ratings. What its system needs is copied here, so entry needs no engine."""
+
+    class Order(models.TextChoices):
+        LAST_DAY = "last_day", _("Last day")
+        FIRST_DAY = "first_day", _("First day")
+
+    name = models.CharField(_("name of the pool"), max_length=60)
+    slug = models.SlugField(
+        _("short name"), unique=True, help_text=_("For addresses and commands, such as “classic”.")
+    )
+    system = models.CharField(_("rating system"), max_length=20)
+    needs_scores = models.BooleanField()
+    most_seats = models.PositiveSmallIntegerField()
+    rates_abandoned = models.BooleanField()
+    order = models.CharField(
+        _("order tournaments by"), max_length=10, choices=Order, default=Order.LAST_DAY
+    )
+    tie_breaks = models.JSONField(default=all_tie_breaks)
+    version = models.PositiveIntegerField(default=0)
+    """Raised by every change."""
+    rated_version = models.PositiveIntegerField(default=0)
+    """The version that the stored ratings follow from."""
+
+    objects = PoolQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("rating_list", args=[self.slug])
+
+    @property
+    def is_owed(self) -> bool:
+        return self.version > self.rated_version
+
+    def owed_since(self, also: Iterable[dt.date] = ()) -> dt.date:
+        """The first day from which the stored ratings may be out of date."""
+        owed = self.changes.filter(version__gt=self.rated_version, version__lte=self.version)
+        return min([*owed.values_list("earliest", flat=True), *also], default=dt.date.max)
+
+
+class Change(models.Model):
+    """A write to a pool's inputs. The log is both the audit trail and the queue of owed work."""
+
+    class What(models.TextChoices):
+        APPROVAL = "approval", _("Tournament approved")
+        CORRECTION = "correction", _("Tournament corrected")
+        WITHDRAWAL = "withdrawal", _("Tournament withdrawn")
+        REORDER = "reorder", _("Same-day tournaments reordered")
+        SET_RATING = "set_rating", _("Rating set")
+        UNSET_RATING = "unset_rating", _("Set rating removed")
+        RULES = "rules", _("Rules changed")
+        UNDO = "undo", _("Import undone")
+        FULL = "full", _("Full recalculation")
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="changes")
+    version = models.PositiveIntegerField()
+    what = models.CharField(max_length=20, choices=What)
+    earliest = models.DateField()
+    """Ratings from before this day are not affected."""
+    tournament_id = models.BigIntegerField(null=True)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    """None for the command line."""
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint(fields=["pool", "version"], name="one_per_version")]

@@ -1,0 +1,88 @@
+"""What the views of every app share: who may open them, and how forms and tables are shown."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django_tables2 import RequestConfig, Table
+
+from federation.models import Federation, Pool, Role, User
+from federation.refusals import Refused
+
+View = Callable[..., HttpResponse]
+
+
+class StaffRequest(HttpRequest):
+    user: User
+
+
+def requires(role: Role) -> Callable[[View], View]:
+    """Send the public to sign in, and refuse those below the role."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: StaffRequest, **kwargs: Any) -> HttpResponse:
+            if request.user.role < role:
+                raise PermissionDenied
+            return view(request, **kwargs)
+
+        return never_cache(login_required(guarded))
+
+    return decorate
+
+
+def navigation(request: HttpRequest) -> dict[str, Any]:
+    return {"federation": Federation.current(), "all_pools": Pool.objects.all()}
+
+
+def posted(request: HttpRequest) -> Any:
+    """What to bind a form to: nothing, unless it was sent."""
+    return request.POST if request.method == "POST" else None
+
+
+def render_form(
+    request: HttpRequest, form: BaseForm, title: str, button: str, **context: Any
+) -> HttpResponse:
+    template = context.pop("template", "form.html")
+    return render(request, template, {"form": form, "title": title, "button": button, **context})
+
+
+def paged(request: HttpRequest, table: Table, per_page: int = 50) -> Table:
+    """Sort and page a table as the address says. The page size is not the reader's to choose."""
+    RequestConfig(request, paginate=False).configure(table)
+    table.paginate(per_page=per_page)
+    table.page = table.paginator.get_page(request.GET.get(table.prefixed_page_field))
+    return table
+
+
+def download(content: str | bytes, filename: str, content_type: str) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=filename)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Show a refusal among the form's errors, so that what was typed is kept."""
+    try:
+        yield
+    except Refused as refusal:
+        for line in refusal.lines:
+            form.add_error(None, line)
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        for line in refusal.lines:
+            messages.error(request, line)

@@ -1,0 +1,41 @@
+"""How numbers are written on every page."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from django import template
+from django.template.defaultfilters import floatformat
+from django.utils.html import format_html
+
+register = template.Library()
+
+Number = float | Decimal
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any], key: Any) -> Any:
+    """Look up a key that is itself a variable."""
+    return mapping.get(key) if mapping else None
+
+
+@register.filter
+def figure(value: Number, decimals: int | None = None) -> str:
+    """With a real minus sign. Without `decimals`, with as many as it has."""
+    if decimals is None:
+        decimals = max(0, -int(Decimal(str(value)).normalize().as_tuple().exponent))
+    return floatformat(value, decimals).replace("-", "−")
+
+
+@register.filter
+def signed(value: Number, decimals: int | None = None) -> str:
+    text = figure(value, decimals)
+    return text if text.startswith("−") or not text.strip("0.,") else f"+{text}"
+
+
+@register.filter
+def change(value: Number, decimals: int | None = None) -> str:
+    """A gain or a loss, told by sign and by colour."""
+    text = signed(value, decimals)
+    style = {"+": "gain", "−": "loss"}.get(text[0], "even")
+    return format_html('<span class="{}">{}</span>', style, text)

@@ -1,0 +1,120 @@
+"""An invented federation: people with hidden strengths, and years of results between them."""
+
+import datetime as dt
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tournaments.formats.records import Entrant, Event, Game, Kind, Result, Section, Status
+
+FIRST_NAMES = [
+    "Alma", "Boris", "Cecília", "Dag", "Edita", "Folke", "Greta", "Hynek", "Ilse", "Jarmo", "Kaisa",
+    "Ľubor", "Maja", "Nils", "Oľga", "Pavel", "Runa", "Sixten", "Tereza", "Ulf", "Viera", "Åke",
+]  # fmt: skip
+LAST_NAMES = [
+    "Ashgrove", "Brännvik", "Cloudsley", "Dúbravec", "Eldermoor", "Fernhollow", "Glimmerdal",
+    "Hazelwick", "Ivybridge", "Jasenovič", "Kestrelby", "Lönnmark", "Mossvale", "Nettlecombe",
+    "Orrskär", "Pebbleford", "Quillfeather",
+]  # fmt: skip
+CYRILLIC_NAMES = ["Алёна Зимородова", "Тимофей Ясенцов", "Вера Ольховникова"]
+TOWNS = ["Eastmere", "Northwick", "Saltholm", "Westerfold", "Lindenau"]
+OCCASIONS = ["Winter Open", "Spring Cup", "Midsummer Trophy", "Harvest Open", "Championship"]
+
+
+class Invention:
+    """The same federation every time, with dates that lead up to today."""
+
+    def __init__(self, today: dt.date) -> None:
+        self.today = today
+        self.random = random.Random(7)
+        names = [f"{first} {last}" for first in FIRST_NAMES for last in LAST_NAMES]
+        self.people = [
+            Entrant(
+                name,
+                str(number),
+                club=f"{self.random.choice(TOWNS)} Games Club",
+                country=self.random.choice(["SWE", "SVK", "FIN", "IRL"]),
+                birth_year=self.random.randint(1950, 2012),
+            )
+            for number, name in enumerate(self.random.sample(names, 69) + CYRILLIC_NAMES, 1001)
+        ]
+        self.strength = {person.id: self.random.gauss(0, 1) for person in self.people}
+
+    def word_tournaments(self) -> Iterator[Event]:
+        """Scored weekend tournaments, some in two divisions, and last season's league."""
+        for name, day in self._calendar(every=50):
+            field = self._by_strength(self.random.randint(13, 30))
+            halves = {"A": field[:12], "B": field[12:]} if len(field) > 24 else {"": field}
+            sections = [self._swiss(title, part, 8, scored=True) for title, part in halves.items()]
+            yield Event(name, day, start_date=day - dt.timedelta(days=1), sections=sections)
+        field = self._by_strength(10)
+        days = [self.today - dt.timedelta(days=ago) for ago in (203, 153, 103, 53)]
+        stages = [
+            replace(self._swiss(f"Stage {number}", field, 4, scored=True), date=day)
+            for number, day in enumerate(days, 1)
+        ]
+        yield Event("Federation League", days[-1], start_date=days[0], sections=stages)
+
+    def chess_tournaments(self) -> Iterator[Event]:
+        for name, day in self._calendar(every=65):
+            section = self._swiss(
+                "", self._by_strength(self.random.randint(9, 16)), 7, scored=False
+            )
+            yield Event(name.replace(" ", " Rapid ", 1), day, sections=[section])
+
+    def club_games(self) -> Iterator[Event]:
+        """Single games of two to four players, now and then abandoned."""
+        for ago in range(700, 5, -4):
+            table = self.random.sample(self.people[:24], self.random.choice([2, 2, 2, 3, 4]))
+            scores = tuple(self._score(person) * 2 // len(table) for person in table)
+            abandoned = (1,) if self.random.random() < 0.04 else ()
+            game = Game("1", tuple(range(1, len(table) + 1)), scores, abandoned=abandoned)
+            section = Section(entrants=dict(enumerate(table, 1)), games=[game])
+            day, time = self.today - dt.timedelta(days=ago), dt.time(self.random.randint(17, 21))
+            yield Event("", day, time, kind=Kind.MATCH, sections=[section])
+
+    def latest_tournament(self) -> Event:
+        """Yesterday's, with one score that looks like a forfeit."""
+        section = self._swiss("", self._by_strength(12), 5, scored=True)
+        section.games[-1] = section.games[-1]._replace(scores=(50, 0))
+        return Event("Saltholm One-Day", self.today - dt.timedelta(days=1), sections=[section])
+
+    def _calendar(self, every: int) -> Iterator[tuple[str, dt.date]]:
+        for ago in range(4 * 365, 10, -every):
+            day = self.today - dt.timedelta(days=ago)
+            occasion = OCCASIONS[(day.month - 1) * len(OCCASIONS) // 12]
+            yield f"{self.random.choice(TOWNS)} {occasion} {day.year}", day
+
+    def _by_strength(self, count: int) -> list[Entrant]:
+        field = self.random.sample(self.people, count)
+        return sorted(field, key=lambda person: -self.strength[person.id])
+
+    def _score(self, person: Entrant) -> int:
+        return round(self.random.gauss(385 + 32 * self.strength[person.id], 52))
+
+    def _swiss(self, name: str, field: list[Entrant], rounds: int, *, scored: bool) -> Section:
+        section = Section(name, entrants=dict(enumerate(field, 1)))
+        points = dict.fromkeys(section.entrants, 0)
+        met: set[frozenset[int]] = set()
+        for round in map(str, range(1, rounds + 1)):
+            waiting = sorted(points, key=lambda seat: (-points[seat], self.random.random()))
+            while waiting:
+                seats = [waiting.pop(0)]
+                if waiting:
+                    fresh = [other for other in waiting if frozenset([*seats, other]) not in met]
+                    seats.append(waiting.pop(waiting.index((fresh or waiting)[0])))
+                met.add(frozenset(seats))
+                game = self._game(round, {seat: section.entrants[seat] for seat in seats}, scored)
+                section.games.append(game)
+                for seat, won in zip(game.seats, game.points, strict=True):
+                    points[seat] += won
+        return section
+
+    def _game(self, round: str, seated: dict[int, Entrant], scored: bool) -> Game:
+        if len(seated) == 1:
+            return Game(round, tuple(seated), status=Status.BYE)
+        first, second = map(self._score, seated.values())
+        if scored:
+            return Game(round, tuple(seated), (first, second))
+        decisive = Result.WIN if first > second else Result.LOSS
+        return Game(round, tuple(seated), (), Result.DRAW if abs(first - second) < 20 else decisive)

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from federation.management.base import find_pool
+from ratings.exports import listed_players
+from ratings.management.rating import ExportCommand, rate_now
+from tournaments.formats.sheet_writer import player_rows
+
+
+class Command(ExportCommand):
+    help = "Print every player as CSV that import_players reads. It includes birth years."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--pool", metavar="SLUG", help="add this pool's set ratings")
+
+    def handle(self, pool: str | None, **options: Any) -> None:
+        found = find_pool(pool) if pool else None
+        if found:
+            rate_now(found)
+        self.write_rows(player_rows(listed_players(found)))

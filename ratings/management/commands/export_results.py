@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from federation.management.base import find_pool
+from ratings.exports import rated_events
+from ratings.management.rating import ExportCommand
+from tournaments.formats.sheet_writer import result_rows
+
+
+class Command(ExportCommand):
+    help = "Print a pool's approved games as CSV that import_results reads, in rating order."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--pool", metavar="SLUG", required=True)
+
+    def handle(self, pool: str, **options: Any) -> None:
+        self.write_rows(result_rows(rated_events(find_pool(pool))))

@@ -1,0 +1,53 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from federation.database import snapshot
+from federation.management.base import find_pool, iso_date
+from federation.refusals import Refused
+from ratings.actions.imports import import_players
+from ratings.list_plan import plan_list
+from ratings.management.importing import ImportCommand, read_source
+from tournaments.formats.files import read_players
+from tournaments.formats.reading import Options
+
+
+class Command(ImportCommand):
+    help = "Add and update players from a sheet, and set their ratings in a pool. All or nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--pool", metavar="SLUG", help="where the list's ratings are set")
+        parser.add_argument("--as-of", type=iso_date, metavar="DATE", help="the ratings' date")
+        parser.add_argument("--games", type=int, metavar="N", help="for rows without a game count")
+        super().add_arguments(parser)
+
+    def handle(self, file: Path, dry_run: bool, games: int | None, **options: Any) -> None:
+        pool = find_pool(options["pool"]) if options["pool"] else None
+        if not pool and (options["as_of"] or games is not None):
+            raise Refused(_("--as-of and --games need --pool, to say where the ratings go."))
+        if not 0 <= (games or 0) <= 1_000_000:
+            raise Refused(_("--games must be a count of games."))
+        how = Options(date_order=options["date_order"], encoding=options["encoding"])
+        reading = read_players(read_source(file), how)
+        with snapshot() if dry_run else transaction.atomic():
+            plan = plan_list(reading, file.name, pool=pool, as_of=options["as_of"], games=games)
+            self.report(plan.findings)
+            new = [each.player.name for each in plan.people if each.is_new]
+            changes = [
+                f"{player.label}: {', '.join(f'{key} → {value}' for key, value in changed.items())}"
+                for player, changed in plan.details
+            ]
+            if dry_run:
+                self.list_names(_("New players:"), new)
+            else:
+                import_players(plan, files=file.name, by=None)
+        self.list_names(_("Changed:"), changes)
+        counts = {"new": len(new), "changed": len(changes), "ratings": len(plan.set_ratings)}
+        text = _("New players: %(new)s. Changed: %(changed)s. Set ratings: %(ratings)s.")
+        self.stdout.write(text % counts)
+        if dry_run:
+            self.stdout.write(_("This was a dry run: nothing was changed."))

@@ -1,0 +1,101 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from federation.database import snapshot
+from federation.management.base import find_pool, iso_date
+from federation.names import tidy
+from federation.refusals import Refused
+from ratings.dry_run import Comparison, compare_with_list, preview_plan
+from ratings.management.importing import ImportCommand, read_source
+from ratings.management.rating import progress_bar
+from tournaments.actions.imports import import_results
+from tournaments.formats.files import read_results
+from tournaments.formats.reading import Options
+from tournaments.import_plan import Fate, ResultsPlan, plan_results
+
+
+class Command(ImportCommand):
+    help = "Import results in any known format, as drafts or approved. All or nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--pool", metavar="SLUG", required=True)
+        parser.add_argument("--name", default="", help="the tournament's name")
+        parser.add_argument("--date", type=iso_date, help="the tournament's last day")
+        parser.add_argument("--approve", action="store_true", help="rate them; otherwise drafts")
+        parser.add_argument("--replace", action="store_true", help="correct those that differ")
+        parser.add_argument("--reason", default="", help="the public reason for --replace")
+        parser.add_argument(
+            "--compare", type=Path, metavar="LIST", help="a rating list to hold a dry run against"
+        )
+        super().add_arguments(parser)
+
+    def handle(self, files: list[Path], approve: bool, dry_run: bool, **options: Any) -> None:
+        pool = find_pool(options["pool"])
+        if options["compare"] and not dry_run:
+            raise Refused(_("--compare goes with --dry-run."))
+        how = Options(
+            tidy(options["name"]), options["date"], options["date_order"], options["encoding"]
+        )
+        comparison = None
+        with progress_bar(_("Importing"), 4) as bar:
+            reading = read_results([read_source(file) for file in files], how)
+            bar.update()
+            with snapshot() if dry_run else transaction.atomic():
+                plan = plan_results(pool, reading, replacing=options["replace"])
+                bar.update()
+                preview = preview_plan(plan)
+                bar.update()
+                bar.clear()
+                self.report(plan.findings)
+                if preview and options["compare"]:
+                    listed = read_source(options["compare"])
+                    comparison = compare_with_list(plan, preview.ratings, listed)
+                if not dry_run:
+                    bar.refresh()
+                    names = ", ".join(file.name for file in files)
+                    reason = options["reason"]
+                    import_results(plan, files=names, by=None, approve=approve, reason=reason)
+        self._summarise(plan, approve, dry_run)
+        if comparison:
+            self._compare(comparison)
+        if dry_run:
+            self.stdout.write(_("This was a dry run: nothing was changed."))
+        elif plan.incoming and approve:
+            self.stdout.write(_("A running site now rates them. Without one, run `recalculate`."))
+        elif plan.incoming:
+            self.stdout.write(_("They are drafts, which an officer finds on their desk."))
+
+    def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
+        for item in plan.items:
+            values = {"event": item.label, "state": item.stored_state}
+            if item.fate is Fate.SKIP:
+                self.stdout.write(
+                    _("Skipped %(event)s: already here, unchanged (%(state)s).") % values
+                )
+            elif item.fate is Fate.REPLACE:
+                self.list_names(_("Correction to %(event)s:") % values, map(str, item.differences))
+            if approve and item.suspected_duplicate:
+                text = _("%(event)s is left as a draft: it looks like a duplicate.")
+                self.stderr.write(text % values, self.style.WARNING)
+        new = [each.player.name for each in plan.people if each.is_new] if plan.incoming else []
+        if dry_run:
+            self.list_names(_("New players:"), new)
+        incoming = plan.incoming
+        counts = {"events": len(incoming), "games": sum(i.games for i in incoming), "new": len(new)}
+        self.stdout.write(_("Events: %(events)s. Games: %(games)s. New players: %(new)s.") % counts)
+
+    def _compare(self, comparison: Comparison) -> None:
+        self.list_names(
+            _("Ratings that differ from the list (listed, computed, difference):"),
+            (
+                f"{m.name}: {m.listed}, {m.computed}, {m.difference:+}"
+                for m in comparison.mismatches
+            ),
+        )
+        self.list_names(_("On the list, and not found with a rating:"), comparison.unrated)
+        self.stdout.write(_("Ratings equal to the list: %(count)s.") % {"count": comparison.equal})

@@ -1,0 +1,60 @@
+import signal
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from waitress.server import create_server
+
+from ratings.setup import setup_token
+from ratings.worker import supervised_worker
+from tournaments.formats import limits
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date, then run the site and its worker until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+
+    def handle(self, host: str, port: int, **options: Any) -> None:
+        call_command("migrate", verbosity=0)
+        proxy: dict[str, Any] = {}
+        if settings.SITE_URL:
+            headers = {"x-forwarded-for", "x-forwarded-proto"}
+            proxy = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": headers}
+        elif host not in LOOPBACK:
+            # On a local network the site has no one name, and is reached by any address it has.
+            settings.ALLOWED_HOSTS.append("*")
+        try:
+            server: Any = create_server(
+                get_wsgi_application(),
+                host="127.0.0.1" if host == "localhost" else host,
+                port=port,
+                threads=8,
+                # Room above the upload limit, so that a file just past it gets the form's message.
+                max_request_body_size=4 * limits.UPLOAD_BYTES,
+                **proxy,
+            )
+        except (OSError, ValueError) as error:
+            text = _("Cannot listen on %(host)s, port %(port)s: %(error)s. Try another --port.")
+            raise CommandError(text % {"host": host, "port": port, "error": error}) from None
+
+        shown = "127.0.0.1" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
+        address = settings.SITE_URL or f"http://{shown}:{server.effective_port}"
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with supervised_worker():
+            self.stdout.write(_("Data folder: %(folder)s") % {"folder": settings.DATA_DIR})
+            if token := setup_token():
+                link = address + reverse("set_up", args=[token])
+                self.stdout.write(_("Set up your federation at %(link)s") % {"link": link})
+            self.stdout.write(_("Ratingdesk is at %(link)s/ (Ctrl-C stops it)") % {"link": address})
+            self.stdout.flush()
+            server.run()

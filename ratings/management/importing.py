@@ -1,0 +1,53 @@
+"""What the import commands share: reading files from disk, and printing what was found."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from federation.management.base import OfficeCommand
+from federation.refusals import Refused
+from tournaments.findings import Finding, errors_in, warnings_in
+from tournaments.formats import limits
+from tournaments.formats.reading import Source
+from tournaments.matching import DOUBT
+
+_HINTS = {
+    "columns": "rename the headings, or upload the file to pick its columns",
+    "date_order": "--date-order dmy or --date-order mdy",
+    DOUBT: "",
+    "": "",
+}
+
+
+class ImportCommand(OfficeCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--date-order", choices=["dmy", "mdy", "ymd"])
+        parser.add_argument("--encoding", default="", help="such as cp1250, if names look wrong")
+        parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
+
+    def report(self, findings: list[Finding]) -> None:
+        """Refuse with every error, or else print every warning."""
+        if errors := errors_in(findings):
+            raise Refused(_("Nothing was imported."), *map(_with_hint, errors))
+        for warning in warnings_in(findings):
+            self.stderr.write(f"{_('Warning')}: {_with_hint(warning)}", self.style.WARNING)
+
+    def list_names(self, heading: str, names: Iterable[str]) -> None:
+        if listed := "".join(f"\n  {name}" for name in names):
+            self.stdout.write(heading + listed)
+
+
+def read_source(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            # One byte more than the limit is enough for the reader to refuse it.
+            return Source(path.name, file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise Refused(f"{path}: {error.strerror}") from None
+
+
+def _with_hint(finding: Finding) -> str:
+    hint = _HINTS.get(finding.option, "--" + finding.option.replace("_", "-"))
+    return f"{finding} ({hint})" if hint else str(finding)

@@ -1,0 +1,38 @@
+"""What the commands share that rate in the foreground, or that must not print stale ratings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Never
+
+from django.utils.translation import gettext as _
+from tqdm import tqdm
+
+from federation.database import snapshot
+from federation.management.base import OfficeCommand
+from federation.models import Pool
+from federation.refusals import Refused
+from ratings.models import Run
+from ratings.recalculation import rate_pool
+from tournaments.formats.sheet_writer import write_csv
+
+
+def progress_bar(title: str, total: int) -> "tqdm[Never]":
+    """On standard error, and only once the work has taken a second."""
+    return tqdm(desc=title, total=total, delay=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}")
+
+
+def rate_now(pool: Pool) -> Run | None:
+    with progress_bar(_("Rating %(pool)s") % {"pool": pool.slug}, 100) as bar:
+        run = rate_pool(pool, lambda percent: bar.update(percent - bar.n))
+    if run and run.error:
+        raise Refused(_("Rating %(pool)s failed:") % {"pool": pool.slug}, run.error)
+    return run
+
+
+class ExportCommand(OfficeCommand):
+    def write_rows(self, rows: Iterable[Sequence[object]]) -> None:
+        """`rows` must be lazy, so that they are all read at one moment."""
+        with snapshot():
+            text = write_csv(rows)
+        if reconfigure := getattr(self.stdout, "reconfigure", None):
+            reconfigure(encoding="utf-8")
+        self.stdout.write(text, ending="")

@@ -1,0 +1,12 @@
+"""The one-time link that sets up an empty installation."""
+
+from django.utils.crypto import salted_hmac
+
+from federation.models import User
+
+
+def setup_token() -> str | None:
+    """It follows from the secret key, and stops existing with the first account."""
+    if User.objects.exists():
+        return None
+    return salted_hmac("set-up", "", algorithm="sha256").hexdigest()[:32]

@@ -1,0 +1,82 @@
+"""The admin's pages: setting up, and pools with their rules."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from federation.forms import FederationForm, FirstAdminForm
+from federation.models import Federation, Pool, Role, User
+from federation.pages import StaffRequest, posted, refusals_as_messages, render_form, requires
+from ratings.actions import pools as actions
+from ratings.forms.pools import NewPoolForm, PoolForm, RulesForm, described_settings
+from ratings.setup import setup_token
+from tournaments.views.drafts import number_in
+
+
+@never_cache
+@transaction.atomic
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    expected = setup_token()
+    if not expected or not constant_time_compare(token, expected):
+        raise Http404
+    data = posted(request)
+    federation = FederationForm(data, instance=Federation(id=1), prefix="federation")
+    admin = FirstAdminForm(data, instance=User(role=Role.ADMIN), prefix="admin")
+    pool = None if Pool.objects.exists() else NewPoolForm(data, prefix="pool")
+    if all([federation.is_valid(), admin.is_valid(), pool is None or pool.is_valid()]):
+        federation.save()
+        login(request, admin.save())
+        if pool is not None:
+            actions.add_pool(pool.instance)
+        messages.success(request, _("All set. Enter a tournament, or upload your past results."))
+        return redirect("desk")
+    context = {"federation_form": federation, "admin_form": admin, "pool_form": pool}
+    return render(request, "ratings/set_up.html", context)
+
+
+@requires(Role.ADMIN)
+def pools(request: StaffRequest) -> HttpResponse:
+    return render(request, "ratings/pools.html")
+
+
+@requires(Role.ADMIN)
+def new_pool(request: StaffRequest) -> HttpResponse:
+    form = NewPoolForm(posted(request))
+    if form.is_valid():
+        pool = actions.add_pool(form.instance)
+        messages.success(request, _("The pool is made. Check its rules before results come in."))
+        return redirect("edit_pool", pool.slug)
+    return render_form(request, form, _("New pool"), _("Continue to its rules"))
+
+
+@requires(Role.ADMIN)
+def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
+    pool = get_object_or_404(Pool, slug=slug)
+    action, versions = request.POST.get("do"), list(pool.rules.all())
+    details = PoolForm(request.POST if action == "details" else None, instance=pool)
+    since = timezone.localdate() if pool.live_ratings.exists() else None
+    rules = RulesForm(
+        request.POST if action == "rules" else None,
+        system=pool.system,
+        initial={**versions[-1].settings, "since": since},
+    )
+    if details.is_valid():
+        actions.change_pool(pool, by=request.user)
+    elif rules.is_valid():
+        actions.change_rules(pool, rules.since_day, rules.cleaned_data, by=request.user)
+    elif dropped := number_in(request.POST.get("drop")):
+        with refusals_as_messages(request):
+            actions.drop_rules(get_object_or_404(pool.rules, pk=dropped), by=request.user)
+        return redirect("edit_pool", slug)
+    else:
+        described = [(each, described_settings(pool.system, each.settings)) for each in versions]
+        context = {"pool": pool, "details": details, "rules": rules, "versions": described}
+        return render(request, "ratings/pool.html", context)
+    messages.success(request, _("Saved."))
+    return redirect("edit_pool", slug)

@@ -1,0 +1,141 @@
+"""The page before submitting or approving: checks, differences and the resulting ratings."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from federation.database import snapshot
+from federation.models import Role
+from federation.pages import StaffRequest, refusals_as_messages, requires
+from ratings.forms.review import DecisionForm, ReturnForm, SubmitForm
+from ratings.models import pool_decimals
+from ratings.preview import Preview, Proposal, preview
+from tournaments.actions import approval, drafts
+from tournaments.checks import check_event
+from tournaments.differences import differences
+from tournaments.findings import Finding, errors_in, warnings_in
+from tournaments.formats.records import Event
+from tournaments.mail import tell_author
+from tournaments.models import Revision
+from tournaments.neighbours import check_neighbours
+from tournaments.permissions import is_next_stage, may_approve, may_edit
+from tournaments.standings import standings
+from tournaments.storage import load_event
+from tournaments.views.drafts import number_in, open_revision
+
+
+@dataclass
+class Review:
+    event: Event
+    errors: list[Finding]
+    warnings: list[Finding]
+    preview: Preview | None
+
+
+@snapshot()
+def _review(revision: Revision) -> Review:
+    tournament, event = revision.tournament, load_event(revision)
+    findings = check_event(event, tournament.pool, timezone.localdate())
+    findings += check_neighbours(tournament.pool, [event], besides=[tournament.pk])[0]
+    if errors := errors_in(findings):
+        return Review(event, errors, warnings_in(findings), None)
+    result = preview(tournament.pool, [Proposal(event, tournament)])
+    return Review(event, [], findings + result.warnings, result)
+
+
+@requires(Role.DIRECTOR)
+def review(request: StaffRequest, pk: int) -> HttpResponse:
+    revision = open_revision(request, pk)
+    if revision.state == Revision.State.APPROVED:
+        if request.method == "POST":
+            messages.info(request, _("This is already approved."))
+        return redirect(revision)
+    checked = _review(revision)
+    keys = [warning.key for warning in checked.warnings]
+    sent = dict.fromkeys(request.POST.getlist("do")[:1], request.POST)
+    initial = {"version": revision.version}
+    submit = SubmitForm(
+        sent.get("submit") or sent.get("submit-and-approve"),
+        initial={**initial, "reason": revision.reason},
+        warnings=keys,
+        correction=revision.is_correction and not is_next_stage(revision),
+    )
+    decision = DecisionForm(sent.get("approve") or sent.get("take-back"), initial=initial)
+    returning = ReturnForm(sent.get("return"), initial=initial)
+    for form in (submit, decision, returning):
+        if form.is_valid():
+            with refusals_as_messages(request):
+                return _decide(request, revision, next(iter(sent)), keys, **form.cleaned_data)
+            return redirect("review", pk)
+
+    pool, rated = revision.tournament.pool, revision.tournament.current
+    context = {
+        "revision": revision,
+        "review": checked,
+        "differences": differences(load_event(rated), checked.event) if rated else [],
+        "tables": [(each, standings(each, pool.tie_breaks)) for each in checked.event.sections],
+        "decimals": pool_decimals(pool),
+        "may_edit": may_edit(request.user, revision),
+        "may_approve": may_approve(request.user, revision),
+        "submit": submit,
+        "decision": decision,
+        "returning": returning,
+    }
+    return render(request, "ratings/review.html", context)
+
+
+def _decide(
+    request: StaffRequest,
+    revision: Revision,
+    action: str,
+    warnings: list[str],
+    version: int,
+    reason: str = "",
+    **ticks: bool,
+) -> HttpResponse:
+    with transaction.atomic():
+        if action in ("submit", "submit-and-approve"):
+            approval.submit_revision(
+                revision, version=version, acknowledged=warnings, reason=reason
+            )
+            version = revision.version
+        if action in ("approve", "submit-and-approve"):
+            approval.approve_revision(revision, version=version, by=request.user)
+        elif action == "return":
+            approval.return_revision(revision, version=version, reason=reason, by=request.user)
+        elif action == "take-back":
+            approval.take_back_revision(revision, version=version)
+    if action == "take-back":
+        return redirect(revision)
+    if action == "submit":
+        messages.success(request, _("Submitted. An officer will look at it."))
+        return redirect("desk")
+    tell_author(request, revision)
+    if action == "return":
+        messages.success(request, _("Returned to its director."))
+        return redirect("desk")
+    messages.success(request, _("Approved. The ratings follow in a moment."))
+    return redirect(revision)
+
+
+@requires(Role.DIRECTOR)
+@require_POST
+def make_forfeit(request: StaffRequest, pk: int, section: int, game: int) -> HttpResponse:
+    revision = open_revision(request, pk)
+    with refusals_as_messages(request):
+        version = number_in(request.POST.get("version"))
+        drafts.refuse_unseen(revision, version)
+        try:
+            drafts.make_forfeit(
+                revision.sections.all()[section], game, version=version, by=request.user
+            )
+        except IndexError:
+            raise Http404 from None
+        messages.success(request, _("That game is now a forfeit, and is not rated."))
+    return redirect("review", pk)

@@ -1,0 +1,182 @@
+"""From an upload to drafts or players, by way of one review page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from federation.database import snapshot
+from federation.models import Role
+from federation.pages import StaffRequest, download, posted, render_form, requires
+from federation.refusals import Refused
+from ratings.actions.imports import import_players
+from ratings.dry_run import compare_with_list, preview_plan
+from ratings.forms.uploads import (
+    ListReadingForm,
+    ListUploadForm,
+    ReadingForm,
+    ResultsReadingForm,
+    ResultsUploadForm,
+    field_labels,
+)
+from ratings.list_plan import ListPlan, plan_list
+from ratings.models import pool_decimals
+from ratings.views.tournaments import XLSX
+from tournaments.actions.imports import import_results
+from tournaments.findings import errors_in, warnings_in
+from tournaments.formats.files import read_players, read_results
+from tournaments.formats.reading import Reading, Source
+from tournaments.formats.sheet_writer import template_rows, write_xlsx
+from tournaments.import_plan import ResultsPlan, plan_results
+from tournaments.matching import DOUBT
+from tournaments.models import Upload
+from tournaments.standings import standings
+
+MOST_SURE_MATCHES = 500
+"""Past this, sure matches are counted and not listed."""
+
+
+@requires(Role.DIRECTOR)
+def results_template(request: StaffRequest) -> HttpResponse:
+    return download(write_xlsx(template_rows()), "results.xlsx", XLSX)
+
+
+@requires(Role.DIRECTOR)
+def new_upload(request: StaffRequest, content: Upload.Content) -> HttpResponse:
+    is_list = content == Upload.Content.PLAYERS
+    if is_list and not request.user.is_officer:
+        raise PermissionDenied
+    form = (ListUploadForm if is_list else ResultsUploadForm)(
+        posted(request), request.FILES or None
+    )
+    if form.is_valid():
+        with transaction.atomic():
+            upload = request.user.uploads.create(content=content, pool=form.cleaned_data["pool"])
+            for source in form.cleaned_data["files"]:
+                upload.files.create(name=source.name, content=source.content)
+        return redirect(upload)
+    title = _("Upload a player list") if is_list else _("Upload results")
+    template = "form.html" if is_list else "ratings/upload.html"
+    return render_form(request, form, title, _("Read and review"), template=template)
+
+
+@requires(Role.DIRECTOR)
+def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
+    upload = get_object_or_404(request.user.uploads, pk=pk)
+    action = request.POST.get("do", "")
+    if action == "discard":
+        upload.delete()
+        return redirect("desk")
+    sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
+    form: ReadingForm
+    if upload.content == Upload.Content.PLAYERS:
+        if not request.user.is_officer:
+            raise PermissionDenied
+        form = ListReadingForm(posted(request))
+        reading = read_players(sources[0], form.options())
+    else:
+        form = ResultsReadingForm(posted(request), request.FILES or None, user=request.user)
+        reading = read_results(sources, form.options())
+
+    storing = action in ("import", "approve") and form.is_valid()
+    with transaction.atomic() if storing else snapshot():
+        plan = _plan(request, upload, form, reading)
+        unanswered = [each for each in plan.people if each.in_doubt and not each.answered]
+        settled = not unanswered or "rest-are-new" in request.POST
+        if storing and settled and not errors_in(plan.findings):
+            return _store(request, upload, form, plan, approve=action == "approve")
+        context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
+        if storing:
+            messages.error(request, _("Nothing is imported yet. Settle what is marked below."))
+        findings = [each for each in plan.findings if each.option != DOUBT]
+        sure = [each for each in plan.people if not each.in_doubt and not each.is_new]
+        context |= {
+            "upload": upload,
+            "form": form,
+            "reading": reading,
+            "plan": plan,
+            "errors": errors_in(findings),
+            "warnings": warnings_in(findings),
+            "asked": {each.option for each in errors_in(findings)},
+            "field_labels": field_labels(form.sheet_fields),
+            "chosen_columns": form.options().columns,
+            "answers": form.answers(),
+            "doubts": [each for each in plan.people if each.in_doubt],
+            "unanswered": unanswered,
+            "new": [each for each in plan.people if each.is_new and not each.in_doubt],
+            "sure": sure if len(sure) <= MOST_SURE_MATCHES else [],
+            "sure_count": len(sure),
+        }
+        return render(request, f"ratings/upload_{upload.content}.html", context)
+
+
+def _plan(
+    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
+) -> ResultsPlan | ListPlan:
+    pool, answers = upload.pool, form.answers()
+    if pool and upload.content == Upload.Content.RESULTS:
+        replacing = bool(form.value("replace"))
+        return plan_results(pool, reading, by=request.user, replacing=replacing, answers=answers)
+    as_of, games = form.value("as_of"), form.value("games")
+    return plan_list(reading, str(upload), pool=pool, as_of=as_of, games=games, answers=answers)
+
+
+def _results(form: ReadingForm, plan: ResultsPlan, action: str) -> dict[str, Any]:
+    """The games of a single event, and the ratings of a dry run if one is asked for."""
+    sections = plan.items[0].event.sections if len(plan.items) == 1 else []
+    context: dict[str, Any] = {
+        "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections]
+    }
+    result = preview_plan(plan)
+    if not result or action != "dry-run":
+        return context
+    moved = [(each.player, result.ratings.get(each.player.public_id)) for each in plan.people]
+    rated = {player.public_id: (player, rating) for player, rating in moved if rating}
+    context |= {
+        "outcome": sorted(rated.values(), key=lambda pair: -pair[1]),
+        "decimals": pool_decimals(plan.pool),
+    }
+    for source in form.value("compare") or []:
+        try:
+            context["comparison"] = compare_with_list(plan, result.ratings, source)
+        except Refused as refusal:
+            form.add_error("compare", list(refusal.lines[:10]))
+    return context
+
+
+def _store(
+    request: StaffRequest,
+    upload: Upload,
+    form: ReadingForm,
+    plan: ResultsPlan | ListPlan,
+    *,
+    approve: bool,
+) -> HttpResponse:
+    user, files = request.user, str(upload)
+    if approve and not user.is_officer:
+        raise PermissionDenied
+    if not Upload.objects.filter(pk=upload.pk).delete()[0]:
+        return redirect("desk")  # The button was pressed twice.
+    if isinstance(plan, ListPlan):
+        import_players(plan, files=files, by=user)
+        messages.success(request, _("The list is imported."))
+        return redirect("players")
+    reason = form.value("reason") or ""
+    revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
+    drafts = [each for each in revisions if each.state != each.State.APPROVED]
+    if approved := len(revisions) - len(drafts):
+        text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", approved)
+        messages.success(request, text % {"count": approved})
+    if drafts:
+        text = ngettext(
+            "%(count)s draft is made, and waits to be checked and submitted.",
+            "%(count)s drafts are made, and wait to be checked and submitted.",
+            len(drafts),
+        )
+        messages.info(request, text % {"count": len(drafts)})
+    return redirect("review", revisions[0].pk) if len(revisions) == 1 else redirect("desk")

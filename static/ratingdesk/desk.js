@@ -1,0 +1,12 @@
+// For every staff page.
+
+// Ask before a button with data-confirm does its work.
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// The message that a round is saved names it. Only then does games.js's copy of the typing go.
+for (const message of document.querySelectorAll("[data-saved]")) {
+  localStorage.removeItem(`round ${message.dataset.saved}`);
+}

@@ -1,0 +1,33 @@
+"""Reports of wrong results, and their answers."""
+
+import datetime as dt
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from federation.models import User
+from federation.refusals import Refused
+from tournaments.models import Report, Tournament
+
+PER_SENDER_AN_HOUR = 5
+PER_SITE_AN_HOUR = 100
+
+
+@transaction.atomic
+def report_result(tournament: Tournament, text: str, *, address: str) -> Report:
+    sender = salted_hmac("report", address, algorithm="sha256").hexdigest()
+    recent = Report.objects.filter(at__gt=timezone.now() - dt.timedelta(hours=1))
+    if (
+        recent.filter(sender=sender).count() >= PER_SENDER_AN_HOUR
+        or recent.count() >= PER_SITE_AN_HOUR
+    ):
+        raise Refused(_("Too many reports have come in the last hour. Please send yours later."))
+    return tournament.reports.create(text=text, sender=sender)
+
+
+def answer_report(report: Report, answer: str, *, by: User) -> None:
+    unanswered = Report.objects.filter(pk=report.pk, answered_at=None)
+    if not unanswered.update(answer=answer, answered_by=by, answered_at=timezone.now()):
+        raise Refused(_("Someone answered this report meanwhile."))

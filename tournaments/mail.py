@@ -1,0 +1,31 @@
+"""Telling a director what an officer decided."""
+
+import logging
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from federation.pages import StaffRequest
+from tournaments.models import Revision
+
+logger = logging.getLogger(__name__)
+
+
+def tell_author(request: StaffRequest, revision: Revision) -> None:
+    """Call this after the decision is stored: the desk shows it whether or not the mail goes."""
+    author = revision.author
+    if not settings.MAIL_URL or not author or not author.email or author == request.user:
+        return
+    path = revision.get_absolute_url()
+    link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    body = render_to_string("tournaments/decision.txt", {"revision": revision, "link": link})
+    subject = f"{revision.get_state_display()}: {revision}"
+    try:
+        send_mail(" ".join(subject.split()), body, None, [author.email])
+    except (OSError, ValueError):
+        logger.exception("Could not send mail to %s", author.username)
+        text = _("The decision is saved, but the e-mail to %(name)s could not be sent.")
+        messages.warning(request, text % {"name": author})

@@ -1,0 +1,276 @@
+"""Tournaments and their revisions, with the imports and reports that concern them."""
+
+import datetime as dt
+import secrets
+from typing import Self
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from federation.models import Player, Pool, User
+from federation.names import LONGEST_NAME
+from tournaments.formats import limits
+from tournaments.formats.records import Kind, Result, Status
+
+
+class Batch(models.Model):
+    """One import, with what is needed to undo it."""
+
+    pool = models.ForeignKey(Pool, models.PROTECT, null=True, related_name="+")
+    files = models.TextField()
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+    added = models.JSONField(default=dict)
+    """The ids of the players, clubs, aliases and outside ids that it added, by model name."""
+    overwritten = models.JSONField(default=dict)
+    """The details that it replaced, by player."""
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Tournament(models.Model):
+    """An address. All else about a tournament belongs to one of its revisions."""
+
+    pool = models.ForeignKey(Pool, models.PROTECT, related_name="tournaments")
+    director = models.ForeignKey(User, models.PROTECT, null=True, related_name="tournaments")
+    current = models.OneToOneField("Revision", models.DO_NOTHING, null=True, related_name="+")
+    """The revision that was approved last."""
+    place = models.PositiveIntegerField(null=True)
+    """Decides the rating order among tournaments with equal dates."""
+    withdrawn = models.BooleanField(default=False)
+    withdrawal_reason = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["pool", "place"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(current=None, withdrawn=False)
+                | Q(current__isnull=False, place__isnull=False),
+                name="approved_tournament_has_a_place",
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.pk])
+
+
+class RevisionQuerySet(models.QuerySet["Revision"]):
+    def open(self) -> Self:
+        return self.exclude(state=Revision.State.APPROVED)
+
+    def rated(self) -> Self:
+        return self.filter(tournament__current=F("pk"), tournament__withdrawn=False)
+
+    def standing(self) -> Self:
+        """What each tournament is now, and what it is proposed to be."""
+        return self.filter(Q(tournament__current=F("pk")) | ~Q(state=Revision.State.APPROVED))
+
+    def public(self) -> Self:
+        """The rated ones, and those received and waiting for their first approval."""
+        received = Q(tournament__current=None, state=Revision.State.SUBMITTED)
+        return self.filter(Q(tournament__current=F("pk"), tournament__withdrawn=False) | received)
+
+
+class Revision(models.Model):
+    """One version of a tournament's name, dates and results. Once approved, it never changes."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        SUBMITTED = "submitted", _("Waiting for approval")
+        RETURNED = "returned", _("Returned")
+        APPROVED = "approved", _("Approved")
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="revisions")
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    kind = models.CharField(max_length=10, choices=[(kind.value, kind.value) for kind in Kind])
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    date = models.DateField(db_index=True)
+    time = models.TimeField(null=True)
+    start_date = models.DateField(null=True)
+
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="revisions")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="revisions")
+    version = models.PositiveIntegerField(default=0)
+    """Raised by every edit, so that nobody submits or approves what they have not seen."""
+    reason = models.TextField(blank=True)
+    """Why the tournament was corrected. Public."""
+    reinstates = models.BooleanField(default=False)
+    """Whether its approval ended a withdrawal."""
+    acknowledged = models.JSONField(default=list)
+    """The keys of the warnings that its author saw."""
+    return_reason = models.TextField(blank=True)
+    submitted_at = models.DateTimeField(null=True)
+    approved_at = models.DateTimeField(null=True)
+
+    objects = RevisionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tournament"], condition=~Q(state="approved"), name="one_open_revision"
+            ),
+            models.CheckConstraint(
+                condition=Q(start_date=None) | Q(start_date__lte=F("date")),
+                name="starts_before_it_ends",
+            ),
+            models.CheckConstraint(
+                condition=Q(kind="match") | ~Q(name=""), name="tournament_has_a_name"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        if self.name:
+            return self.name
+        names = (entry.player.name for part in self.sections.all() for entry in part.entries.all())
+        return " – ".join(names) or gettext("Match")
+
+    def get_absolute_url(self) -> str:
+        if self.state == self.State.APPROVED:
+            return reverse("tournament", args=[self.tournament_id])
+        return reverse("review" if self.state == self.State.SUBMITTED else "draft", args=[self.pk])
+
+    @property
+    def is_correction(self) -> bool:
+        return self.tournament.current_id not in (None, self.pk)
+
+
+class Section(models.Model):
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="sections")
+    position = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    date = models.DateField(null=True, db_index=True)
+    """Only when it has a day of its own, as the stage of a league does."""
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["revision", "position"], name="one_section_per_position"
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("draft_section", args=[self.revision_id, self.position])
+
+    @property
+    def last_day(self) -> dt.date:
+        return self.date or self.revision.date
+
+
+class Entry(models.Model):
+    """A player in a section, with the count of their played games."""
+
+    section = models.ForeignKey(Section, models.CASCADE, related_name="entries", db_index=False)
+    number = models.PositiveIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
+    won = models.PositiveIntegerField(default=0)
+    drawn = models.PositiveIntegerField(default=0)
+    lost = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["section", "number"], name="one_entry_per_number"),
+            models.UniqueConstraint(fields=["section", "player"], name="one_entry_per_player"),
+        ]
+
+
+def _seat(*, null: bool) -> "models.ForeignKey[Entry, Entry]":
+    # The database checks these on commit, which lets a section go without loading its games.
+    return models.ForeignKey(Entry, models.DO_NOTHING, null=null, related_name="+")
+
+
+class Game(models.Model):
+    """A row holds all seats of a game, which reads five times faster than a row per seat."""
+
+    section = models.ForeignKey(Section, models.CASCADE, related_name="games", db_index=False)
+    position = models.PositiveIntegerField()
+    """In rating order."""
+    round = models.CharField(max_length=limits.ROUND_NAME, blank=True)
+    status = models.CharField(max_length=10, choices=[(each.value, each.value) for each in Status])
+    result = models.CharField(
+        max_length=10, blank=True, choices=[(each.value, each.value) for each in Result]
+    )
+    abandoned = models.CharField(max_length=4, blank=True)
+    """A digit for each seat that gave up."""
+    entry1 = _seat(null=False)
+    entry2 = _seat(null=True)
+    entry3 = _seat(null=True)
+    entry4 = _seat(null=True)
+    score1 = models.IntegerField(null=True)
+    score2 = models.IntegerField(null=True)
+    score3 = models.IntegerField(null=True)
+    score4 = models.IntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["section", "position"], name="one_game_per_position"),
+            models.CheckConstraint(
+                condition=Q(status="bye", entry2=None)
+                | (~Q(status="bye") & Q(entry2__isnull=False) & ~Q(entry1=F("entry2"))),
+                name="game_has_an_opponent",
+            ),
+            models.CheckConstraint(
+                condition=Q(status="bye")
+                | ~Q(result="")
+                | Q(score1__isnull=False, score2__isnull=False),
+                name="game_has_an_outcome",
+            ),
+        ]
+
+
+class Upload(models.Model):
+    """Files that wait to be reviewed. They are deleted when they are imported."""
+
+    class Content(models.TextChoices):
+        RESULTS = "results", _("Results")
+        PLAYERS = "players", _("Player list")
+
+    content = models.CharField(max_length=10, choices=Content)
+    pool = models.ForeignKey(Pool, models.CASCADE, null=True, related_name="+")
+    owner = models.ForeignKey(User, models.CASCADE, related_name="uploads")
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return ", ".join(self.files.values_list("name", flat=True))
+
+    def get_absolute_url(self) -> str:
+        return reverse("review_upload", args=[self.pk])
+
+
+class UploadedFile(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    name = models.TextField()
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ["id"]
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Report(models.Model):
+    """Someone's word that a result is wrong. Only staff, and whoever has its link, can read it."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="reports")
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    text = models.TextField()
+    sender = models.CharField(max_length=64)
+    """A keyed hash of the address that it came from, for the rate limit."""
+    at = models.DateTimeField(auto_now_add=True)
+    answer = models.TextField(blank=True)
+    answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    answered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("report", args=[self.token])

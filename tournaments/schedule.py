@@ -1,0 +1,87 @@
+"""The order in which sections are rated. Names never affect it."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from federation.models import Pool
+from tournaments.formats import records
+from tournaments.formats.records import Event
+from tournaments.models import Revision, Section
+
+
+class Slot(NamedTuple):
+    """When a section is rated. Slots sort in rating order."""
+
+    day: dt.date
+    """The day that the pool orders by."""
+    other_day: dt.date
+    seconds: int
+    """The time of day. Without one it is -1, which comes before any time."""
+    place: int
+    position: int
+
+    @property
+    def first_day(self) -> dt.date:
+        return min(self.day, self.other_day)
+
+    @property
+    def last_day(self) -> dt.date:
+        return max(self.day, self.other_day)
+
+    def unordered_with(self, other: "Slot") -> bool:
+        """Whether dates and times leave open which of the two was played first."""
+        timed = -1 not in (self.seconds, other.seconds) and self.seconds != other.seconds
+        return self[:2] == other[:2] and not timed
+
+
+def slot_of(
+    pool: Pool,
+    event: Event | Revision,
+    section: records.Section | Section,
+    place: int = 0,
+    position: int = 0,
+) -> Slot:
+    last = section.date or event.date
+    first = section.date or event.start_date or last
+    time = None if section.date else event.time
+    seconds = -1 if time is None else (time.hour * 60 + time.minute) * 60 + time.second
+    day, other = (first, last) if pool.order == Pool.Order.FIRST_DAY else (last, first)
+    return Slot(day, other, seconds, place, position)
+
+
+def rated_sections(pool: Pool, since: dt.date = dt.date.min) -> list[tuple[Slot, Section]]:
+    """The sections that count in a pool from a day on, in rating order."""
+    revisions = Revision.objects.rated().filter(tournament__pool=pool)
+    sections = Section.objects.filter(revision__in=revisions).select_related("revision__tournament")
+    recent = sections.filter(date__gte=since) | sections.filter(revision__date__gte=since)
+    slots = ((stored_slot(pool, section), section) for section in recent)
+    return sorted((pair for pair in slots if pair[0].day >= since), key=lambda pair: pair[0])
+
+
+def stored_slot(pool: Pool, section: Section) -> Slot:
+    revision = section.revision
+    return slot_of(pool, revision, section, revision.tournament.place or 0, section.position)
+
+
+def first_rated_day(pool: Pool, *revisions: Revision | None) -> dt.date:
+    """The earliest day on which any of these revisions has a section."""
+    return min(
+        slot_of(pool, revision, section).day
+        for revision in revisions
+        if revision
+        for section in revision.sections.all()
+    )
+
+
+def equals_of(revision: Revision) -> list[Revision]:
+    """The rated tournaments that only their places order against this one, with it, in order."""
+    pool = revision.tournament.pool
+    moments = {stored_slot(pool, section)[:3] for section in revision.sections.all()}
+    later = rated_sections(pool, first_rated_day(pool, revision))
+    equals = {section.revision for slot, section in later if slot[:3] in moments}
+    return sorted(equals, key=lambda each: each.tournament.place or 0)
+
+
+def next_place(pool: Pool) -> int:
+    places = pool.tournaments.exclude(place=None).order_by("-place").values_list("place", flat=True)
+    return (places.first() or 0) + 1

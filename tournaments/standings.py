@@ -1,0 +1,151 @@
+"""A section's table: points, then the pool's tie-breaks in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import groupby
+
+from federation.models import TieBreak
+from tournaments.formats.records import POINT, Entrant, Game, Section, Status, in_round_order
+
+
+@dataclass(eq=False)
+class Seat:
+    """One player's side of a game."""
+
+    game: Game
+    index: int
+    opponents: list["Standing"]
+
+    @property
+    def points(self) -> Fraction:
+        return Fraction(self.game.points[self.index], POINT)
+
+    @property
+    def score(self) -> int | None:
+        return self.game.scores[self.index] if self.game.scores else None
+
+    @property
+    def other_scores(self) -> list[int]:
+        return [score for index, score in enumerate(self.game.scores) if index != self.index]
+
+    @property
+    def spread(self) -> int:
+        """The margin over the best other score. A bye's score is all margin."""
+        return 0 if self.score is None else self.score - max(self.other_scores, default=0)
+
+    @property
+    def abandoned(self) -> bool:
+        return self.index + 1 in self.game.abandoned
+
+
+@dataclass(eq=False)
+class Standing:
+    number: int
+    entrant: Entrant
+    seats: list[Seat] = field(default_factory=list)
+    points: Fraction = Fraction()
+    tie_breaks: dict[TieBreak, Fraction] = field(default_factory=dict)
+    rank: int = 0
+    line: int = 0
+    """The row of the table, which no two share."""
+
+    @property
+    def merit(self) -> tuple[Fraction, ...]:
+        return self.points, *self.tie_breaks.values()
+
+    @property
+    def played(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.game.status is Status.PLAYED]
+
+
+@dataclass
+class Table:
+    rows: list[Standing]
+    tie_breaks: list[TieBreak]
+    rounds: list[str]
+
+    @property
+    def crosstable(self) -> list[tuple[Standing, list[list[Seat]]]]:
+        """Each row with its games in each round."""
+        crossed = []
+        for row in self.rows:
+            cells: dict[str, list[Seat]] = {name: [] for name in self.rounds}
+            for seat in row.seats:
+                cells[seat.game.round].append(seat)
+            crossed.append((row, list(cells.values())))
+        return crossed
+
+
+def standings(section: Section, tie_breaks: Sequence[str]) -> Table:
+    """Everyone who has a game, a forfeit or a bye. Those level on all counts share a rank."""
+    games = in_round_order(section.games)
+    by_number = {number: Standing(number, each) for number, each in section.entrants.items()}
+    for game in games:
+        for index, number in enumerate(game.seats):
+            seat = Seat(game, index, [by_number[other] for other in game.seats if other != number])
+            by_number[number].seats.append(seat)
+            by_number[number].points += seat.points
+    rows = [row for row in by_number.values() if row.seats]
+
+    has_scores = any(game.scores for game in games)
+    used = [TieBreak(name) for name in tie_breaks if name != TieBreak.SPREAD or has_scores]
+    for tie_break in used:
+        for level in _levels(rows):
+            values = [_tie_break(tie_break, row, level) for row in level]
+            if tie_break is TieBreak.HEAD_TO_HEAD and not _all_met(level):
+                values = [Fraction()] * len(level)
+            for row, value in zip(level, values, strict=True):
+                row.tie_breaks[tie_break] = value
+
+    ranked: list[Standing] = []
+    for level in _levels(rows):
+        for line, row in enumerate(level, len(ranked) + 1):
+            row.rank, row.line = len(ranked) + 1, line
+        ranked.extend(level)
+    return Table(ranked, used, list(dict.fromkeys(game.round for game in games)))
+
+
+def league_table(sections: Sequence[Section], tie_breaks: Sequence[str]) -> Table | None:
+    """One table over all sections, where they are stages: on their own days, sharing players."""
+    stages = [section for section in sections if section.games]
+    people = {each.id: each for stage in stages for each in stage.entrants.values()}
+    shared = len(people) < sum(len(stage.entrants) for stage in stages)
+    if not shared or not any(stage.date for stage in stages):
+        return None
+    numbers = {id: number for number, id in enumerate(people, 1)}
+    games = [
+        game._replace(seats=tuple(numbers[stage.entrants[seat].id] for seat in game.seats))
+        for stage in stages
+        for game in stage.games
+    ]
+    entrants = dict(enumerate(people.values(), 1))
+    return standings(Section(entrants=entrants, games=games), tie_breaks)
+
+
+def _levels(rows: list[Standing]) -> list[list[Standing]]:
+    """Those who are still level, best first."""
+    ordered = sorted(rows, key=lambda row: row.merit, reverse=True)
+    return [list(level) for _merit, level in groupby(ordered, lambda row: row.merit)]
+
+
+def _all_met(level: list[Standing]) -> bool:
+    everyone = set(level)
+    return all(
+        everyone <= {row, *(other for seat in row.played for other in seat.opponents)}
+        for row in level
+    )
+
+
+def _tie_break(tie_break: TieBreak, row: Standing, level: list[Standing]) -> Fraction:
+    meetings = ((seat, other) for seat in row.played for other in seat.opponents)
+    match tie_break:
+        case TieBreak.SPREAD:
+            return Fraction(sum(seat.spread for seat in row.seats))
+        case TieBreak.BUCHHOLZ:
+            parts = (other.points for _seat, other in meetings)
+        case TieBreak.SONNEBORN_BERGER:
+            parts = (seat.points * other.points for seat, other in meetings)
+        case TieBreak.HEAD_TO_HEAD:
+            parts = (seat.points for seat, other in meetings if other.merit == level[0].merit)
+    return sum(parts, Fraction())

@@ -1,0 +1,32 @@
+from collections.abc import Iterable
+from typing import Any
+
+import django_tables2 as tables
+from django.db.models import prefetch_related_objects
+from django.utils.translation import gettext_lazy as _
+
+from federation.tables import WIDE_ONLY
+from tournaments.models import Revision
+
+
+def name_matches(revisions: Iterable[Revision]) -> None:
+    """Fetch at once the players that unnamed matches go by."""
+    unnamed = [revision for revision in revisions if not revision.name]
+    prefetch_related_objects(unnamed, "sections__entries__player")
+
+
+class DeskTable(tables.Table):
+    name = tables.Column(_("Tournament"), empty_values=(), linkify=True)
+    date = tables.DateColumn(verbose_name=_("Date"), format="DATE_FORMAT")
+    pool = tables.Column(_("Pool"), accessor="tournament__pool", attrs=WIDE_ONLY)
+    author = tables.Column(_("Entered by"), default=_("command line"), attrs=WIDE_ONLY)
+    state = tables.TemplateColumn(template_name="tournaments/state.html", verbose_name=_("State"))
+
+    class Meta:
+        orderable = False
+
+    def before_render(self, request: Any) -> None:
+        name_matches(row.record for row in self.paginated_rows)
+
+    def render_name(self, record: Revision) -> str:
+        return str(record)

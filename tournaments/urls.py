@@ -1,0 +1,31 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from tournaments.views import desk, drafts, reports, rounds
+
+public = [
+    path("tournaments/<int:pk>/report/", reports.new_report, name="new_report"),
+    path("reports/<slug:token>/", reports.report, name="report"),
+]
+
+one_draft = [
+    path("", drafts.draft, name="draft"),
+    path("details/", drafts.details, name="draft_details"),
+    path("discard/", drafts.discard, name="discard_draft"),
+    path("new-section/", drafts.edit_section, name="new_section"),
+    path("<int:position>/", drafts.draft, name="draft_section"),
+    path("<int:position>/edit/", drafts.edit_section, name="edit_section"),
+    path("<int:position>/entrants/", drafts.entrants, name="entrants"),
+    path("<int:position>/new-entrant/", drafts.new_entrant, name="new_entrant"),
+    path("<int:position>/round/", rounds.enter_round, name="round"),
+]
+
+directors: list[URLPattern | URLResolver] = [
+    path("", desk.desk, name="desk"),
+    path("new-tournament/", desk.new_tournament, name="new_tournament"),
+    path("new-match/<slug:slug>/", desk.new_match, name="new_match"),
+    path("suggest-players/", desk.suggest_players, name="suggest_players"),
+    path("tournaments/<int:pk>/correct/", drafts.correct, name="correct"),
+    path("drafts/<int:pk>/", include(one_draft)),
+]
+
+urlpatterns = [*public, path("desk/", include(directors))]

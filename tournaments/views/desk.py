@@ -1,0 +1,77 @@
+"""Where staff begin: what waits for them, and the forms that start something new."""
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from federation.models import Player, Pool, Role
+from federation.pages import StaffRequest, paged, posted, refusals_on, render_form, requires
+from federation.refusals import Refused
+from tournaments.actions.drafts import start_draft
+from tournaments.formats.records import Event, Kind, Section
+from tournaments.forms.details import NewTournamentForm
+from tournaments.forms.games import Entrants, ScoresForm, game_rows
+from tournaments.forms.match import MatchForm
+from tournaments.models import Report, Revision
+from tournaments.tables import DeskTable
+
+
+@requires(Role.DIRECTOR)
+def desk(request: StaffRequest) -> HttpResponse:
+    user = request.user
+    revisions = Revision.objects.select_related("tournament__pool", "author").order_by("-id")
+    reports = Report.objects.filter(answered_at=None).select_related("tournament__current")
+    groups = {
+        "own": revisions.open().filter(author=user),
+        "approved": revisions.standing().filter(state="approved", tournament__director=user),
+    }
+    if user.is_officer:
+        groups["queue"] = revisions.filter(state="submitted").order_by("submitted_at")
+        groups["others"] = revisions.open().exclude(state="submitted").exclude(author=user)
+    else:
+        reports = reports.filter(tournament__director=user)
+    tables = {
+        name: paged(request, DeskTable(found, prefix=f"{name}-"), per_page=15)
+        for name, found in groups.items()
+    }
+    context = {**tables, "reports": reports[:50], "uploads": user.uploads.all()}
+    return render(request, "tournaments/desk.html", context)
+
+
+@requires(Role.DIRECTOR)
+def new_tournament(request: StaffRequest) -> HttpResponse:
+    form = NewTournamentForm(posted(request), initial={"date": timezone.localdate()})
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(start_draft(form.cleaned_data["pool"], form.event(), by=request.user))
+    return render_form(request, form, _("New tournament"), _("Continue to the entrants"))
+
+
+@requires(Role.DIRECTOR)
+def new_match(request: StaffRequest, slug: str) -> HttpResponse:
+    pool = get_object_or_404(Pool, slug=slug)
+    now = timezone.localtime().replace(second=0, microsecond=0)
+    form = MatchForm(posted(request), pool=pool, initial={"date": now.date(), "time": now.time()})
+    section = Section(entrants=form.entrants())
+    rows = game_rows(
+        ScoresForm, posted(request), blank=2, pool=pool, entrants=Entrants(section.entrants)
+    )
+    if form.is_valid() and rows.is_valid():
+        section.games = rows.games(section, None)
+        name, date, time = (form.cleaned_data[field] for field in ("name", "date", "time"))
+        with refusals_on(form), transaction.atomic():
+            if not section.games:
+                raise Refused(_("Give the result of at least one game."))
+            Player.objects.bulk_create(player for player in form.players if not player.pk)
+            event = Event(name, date, time, kind=Kind.MATCH, sections=[section])
+            return redirect("review", start_draft(pool, event, by=request.user).pk)
+    return render(request, "tournaments/match.html", {"form": form, "rows": rows, "pool": pool})
+
+
+@requires(Role.DIRECTOR)
+def suggest_players(request: StaffRequest) -> HttpResponse:
+    text = next(iter(request.GET.values()), "")
+    found = Player.objects.search(str(text)).select_related("club")[:10]
+    return render(request, "tournaments/suggestions.html", {"found": found})

@@ -1,0 +1,35 @@
+"""Events, rounds and games as they are named in messages."""
+
+from django.utils.translation import gettext as _
+
+from tournaments.formats.records import Event, Game, Result, Section, Status, is_numbered
+
+RESULTS = {Result.WIN: "1–0", Result.DRAW: "½–½", Result.LOSS: "0–1", Result.NEITHER: "0–0"}
+
+
+def event_title(event: Event) -> str:
+    names = (each.name for section in event.sections for each in section.entrants.values())
+    return event.name or " – ".join(names) or _("Match")
+
+
+def event_label(event: Event) -> str:
+    return f"{event_title(event)} ({event.date})"
+
+
+def round_label(name: str) -> str:
+    if is_numbered(name):
+        return _("Round %(number)s") % {"number": name}
+    return name or _("No round")
+
+
+def game_label(section: Section, game: Game) -> str:
+    """Such as "Ann Lee 412 – Bo Ek 388" or "Ann Lee – Bo Ek, 1–0, forfeit"."""
+    sides = [section.entrants[seat].name for seat in game.seats]
+    for index, score in enumerate(game.scores):
+        sides[index] += f" {score}"
+    for seat in game.abandoned:
+        sides[seat - 1] += " " + _("(abandoned)")
+    notes = [RESULTS[game.result]] if game.result else []
+    if game.status is not Status.PLAYED:
+        notes.append(_("bye") if game.status is Status.BYE else _("forfeit"))
+    return ", ".join([" – ".join(sides), *notes])
