@@ -15,7 +15,7 @@ OWN_ID_PREFIX = "P"
 """Generated ids are never plain numbers, so a membership list imported later cannot take them."""
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def record_change(
     pool: Pool,
     what: Change.What,

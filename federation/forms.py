@@ -114,7 +114,11 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
         max_length=LONGEST_NAME,
         widget=forms.TextInput({"list": "clubs", "autocomplete": "off"}),
     )
-    namesake = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    namesake = forms.BooleanField(
+        label=_("This is another person with the same name"),
+        required=False,
+        widget=forms.HiddenInput,
+    )
 
     class Meta:
         model = Player
@@ -137,7 +141,6 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
         namesakes = Player.objects.called(name) if name and not self.instance.pk else []
         if namesakes:
             self.fields["namesake"].widget = forms.CheckboxInput()
-            self.fields["namesake"].label = _("This is another person with the same name")
             if not self.cleaned_data["namesake"]:
                 players = ", ".join(player.label for player in namesakes)
                 self.add_error("name", _("We already have %(players)s.") % {"players": players})

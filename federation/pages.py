@@ -11,6 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django_tables2 import RequestConfig, Table
@@ -41,7 +42,7 @@ def requires(role: Role) -> Callable[[View], View]:
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    return {"federation": Federation.current(), "all_pools": Pool.objects.all()}
+    return {"federation": SimpleLazyObject(Federation.current), "all_pools": Pool.objects.all()}
 
 
 def posted(request: HttpRequest) -> Any:

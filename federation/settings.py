@@ -1,5 +1,6 @@
 """Settings. What an installation may change comes from the environment: see docs/admins.md."""
 
+import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,6 +8,9 @@ import environ
 from django.contrib.messages import constants as message_levels
 
 from federation.data_folder import open_data_folder
+
+# A history is millions of small objects without cycles, so collecting can be rare.
+gc.set_threshold(200_000)
 
 env = environ.Env()
 
@@ -78,7 +82,9 @@ DATABASES = {
             # A writer takes the lock when it begins and waits its turn, even behind a long import.
             "transaction_mode": "IMMEDIATE",
             "timeout": 300,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-64000"
+            ),
         },
     }
 }
@@ -109,6 +115,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("sk", "Slovenčina"), ("sv", "Svenska"), ("ru", "Русский")]
 TIME_ZONE = "UTC"
+FORMAT_MODULE_PATH = "federation.locale_formats"
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
@@ -125,7 +132,7 @@ EMAIL_TIMEOUT = 5
 DEFAULT_FROM_EMAIL = env.str("RATINGDESK_MAIL_FROM", "ratingdesk@localhost")
 
 # The database records what is owed, so the broker needs to hold nothing for long.
-CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_URL = "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

@@ -52,6 +52,5 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # The solo pool needs no fork, which Windows lacks. With it, nothing warns about root either.
-    os.environ["C_FORCE_ROOT"] = "1"
+    # The solo pool needs no fork, which Windows lacks.
     app.worker_main(["--quiet", "worker", "--pool=solo", "--without-gossip", "--without-mingle"])

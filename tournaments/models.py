@@ -182,7 +182,7 @@ class Entry(models.Model):
 
 def _seat(*, null: bool) -> "models.ForeignKey[Entry, Entry]":
     # The database checks these on commit, which lets a section go without loading its games.
-    return models.ForeignKey(Entry, models.DO_NOTHING, null=null, related_name="+")
+    return models.ForeignKey(Entry, models.DO_NOTHING, null=null, related_name="+", db_index=False)
 
 
 class Game(models.Model):
@@ -208,6 +208,12 @@ class Game(models.Model):
     score4 = models.IntegerField(null=True)
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=[seat], condition=Q(**{f"{seat}__isnull": False}), name=f"game_{seat}"
+            )
+            for seat in ("entry1", "entry2", "entry3", "entry4")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["section", "position"], name="one_game_per_position"),
             models.CheckConstraint(

@@ -64,6 +64,8 @@ def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -
     """The stored revisions that share a day, or enough players, with any of the events."""
     revisions = Revision.objects.standing().filter(tournament__pool=pool)
     revisions = revisions.filter(tournament__withdrawn=False, state__in=["approved", "submitted"])
+    if not revisions.exists():
+        return []
     found: set[int] = set()
     days = {section.date or event.date for event in events for section in event.sections}
     for chunk in chunks(days):
@@ -109,10 +111,10 @@ class _Index:
         self.by_day: dict[tuple[dt.date, str], list[tuple[int, Slot]]] = defaultdict(list)
 
     def add(self, event: Event, signatures: set[int]) -> None:
-        for signature in signatures:
-            self.by_game[signature if _is_large(event) else (signature, event.date)].append(
-                len(self.events)
-            )
+        # A small event can only be a duplicate on its own date, so it is filed under that.
+        keys = signatures if _is_large(event) else {(each, event.date) for each in signatures}
+        for key in keys:
+            self.by_game[key].append(len(self.events))
         for slot, player in self._slots(event):
             self.by_day[slot.day, player].append((len(self.events), slot))
         self.events.append(event)

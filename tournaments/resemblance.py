@@ -25,9 +25,9 @@ def resemble(one: str, other: str) -> bool:
 
 
 def _shortened(one: list[str], other: list[str]) -> bool:
-    """ "j smith" and "john smith": all words are equal but one, which begins the other."""
+    """All words are equal but one, which begins the other: j smith and john smith."""
     unequal = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
-    return len(unequal) == 1 and max(unequal[0], key=len).startswith(min(unequal[0], key=len))
+    return len(unequal) == 1 and any(a.startswith(b) or b.startswith(a) for a, b in unequal)
 
 
 class NameIndex:

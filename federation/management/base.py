@@ -19,15 +19,20 @@ class OfficeCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        executor = MigrationExecutor(connection)
-        if not executor.loader.applied_migrations:
-            call_command("migrate", verbosity=0)
-        elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            raise CommandError(_("The database is from an older version. Run `migrate` first."))
+        if not connection.in_atomic_block:
+            _prepare_database()
         try:
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from None
+
+
+def _prepare_database() -> None:
+    executor = MigrationExecutor(connection)
+    if not executor.loader.applied_migrations:
+        call_command("migrate", verbosity=0)
+    elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise CommandError(_("The database is from an older version. Run `migrate` first."))
 
 
 def find_pool(slug: str) -> Pool:

@@ -17,7 +17,8 @@ from tournaments.formats.sheet_writer import write_csv
 
 def progress_bar(title: str, total: int) -> "tqdm[Never]":
     """On standard error, and only once the work has taken a second."""
-    return tqdm(desc=title, total=total, delay=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}")
+    layout = "{l_bar}{bar}| {elapsed}"
+    return tqdm(desc=title, total=total, delay=1, mininterval=0.5, leave=False, bar_format=layout)
 
 
 def rate_now(pool: Pool) -> Run | None:

@@ -29,7 +29,7 @@ export class Entrants {
   complete(input) {
     const fits = this.fitting(input.value);
     if (fits.length === 1) input.value = fits[0].textContent;
-    this.refresh();
+    this.refresh(fits.length === 1 ? "" : input.value);
     return fits.length === 1;
   }
 

@@ -1,6 +1,6 @@
 """Storing what an import has planned, and keeping note of what it added."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from django.db import models, transaction
 from django.utils.translation import gettext as _
@@ -19,7 +19,13 @@ from tournaments.storage import load_event, store_event
 
 @transaction.atomic
 def import_results(
-    plan: ResultsPlan, *, files: str, by: User | None, approve: bool, reason: str = ""
+    plan: ResultsPlan,
+    *,
+    files: str,
+    by: User | None,
+    approve: bool,
+    reason: str = "",
+    progress: Callable[[], object] = lambda: None,
 ) -> list[Revision]:
     """Store a plan that was made in this transaction. A suspected duplicate stays a draft."""
     if errors := errors_in(plan.findings):
@@ -39,6 +45,7 @@ def import_results(
         if approve and not item.suspected_duplicate:
             make_current(revision, by=by)
         revisions.append(revision)
+        progress()
     return revisions
 
 

@@ -1,9 +1,7 @@
 """The way in: any file as records, or as problems that say what is wrong and where."""
 
-import gc
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -25,20 +23,6 @@ _ASKED_ONCE = ("name", "date", "date_order")
 _LONGEST_QUOTE = 300
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A long history is a million objects, and searching them for cycles took a fifth longer."""
-    was_running = gc.isenabled()
-    if was_running:
-        gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
-@_collector_paused()
 def read_results(sources: Sequence[Source], options: Options) -> Reading:
     """The tournaments and matches in these files, whatever their formats."""
     whole = Reading()

@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from tournaments.formats.dates import Dates
+from tournaments.formats.entrants import is_dummy
 from tournaments.formats.headers import EVENT_FIELDS, SEATS, vocabulary, word_key
 from tournaments.formats.outcomes import as_forfeit, read_outcome, read_result, read_score
 from tournaments.formats.problems import Problem, Unreadable
@@ -24,7 +25,7 @@ _STATUSES = vocabulary(
         Status.PLAYED: "played, odohraná, odohrané, hrané, spelad, spelat, сыграна, сыграно",
         Status.FORFEIT: "forfeit, forfeited, ff, walkover, wo, default, kontumácia, kontumačne,"
         "неявка",
-        Status.BYE: "bye, z bye, zz bye, voľno, voľný žreb, frirond, пропуск, свободен, бай",
+        Status.BYE: "bye, voľno, voľný žreb, frirond, пропуск, свободен, бай",
     }
 )
 _REVERSED = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
@@ -104,7 +105,7 @@ def _people(table: Table, seat: int) -> list[Person]:
     people: dict[tuple[str, ...], Person] = {}
     for name, id in set(cells):
         person = Person("" if name in BLANK else name, "" if id in BLANK else read_id(id))
-        is_bye = not person.id and _STATUSES.get(word_key(name)) is Status.BYE
+        is_bye = not person.id and (is_dummy(name) or _STATUSES.get(word_key(name)) is Status.BYE)
         people[name, id] = _BYE if is_bye else person
     return list(map(people.__getitem__, cells))
 

@@ -31,18 +31,17 @@ class Result(StrEnum):
     NEITHER = "0-0"
 
 
-_POINTS = {
-    Result.WIN: (POINT, 0),
-    Result.DRAW: (POINT // 2, POINT // 2),
-    Result.LOSS: (0, POINT),
-    Result.NEITHER: (0, 0),
-}
+_WIN, _DRAW, _LOSS = (POINT, 0), (POINT // 2, POINT // 2), (0, POINT)
+_POINTS = {Result.WIN: _WIN, Result.DRAW: _DRAW, Result.LOSS: _LOSS, Result.NEITHER: (0, 0)}
 
 
 def share_point(scores: tuple[int, ...], result: Result | None) -> tuple[int, ...]:
     """Each seat's points in a game: a result decides, and without one the top scores share."""
     if result:
         return _POINTS[result]
+    if len(scores) == 2:
+        lead = scores[0] - scores[1]
+        return _WIN if lead > 0 else _LOSS if lead < 0 else _DRAW
     top = max(scores)
     share = POINT // scores.count(top)
     return tuple([share if score == top else 0 for score in scores])

@@ -20,7 +20,9 @@ class MatchForm(forms.Form):
     date = DayField(label=_("Day"))
     time = time_field(_("Orders the games of one day."))
     name = LineField(label=_("Name, if it has one"), max_length=LONGEST_NAME, required=False)
-    add_new = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    add_new = forms.BooleanField(
+        label=_("Add the unknown names as new players"), required=False, widget=forms.HiddenInput
+    )
 
     def __init__(self, *args: Any, pool: Pool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -75,7 +77,6 @@ class MatchForm(forms.Form):
         if found:
             return found[0]
         self.fields["add_new"].widget = forms.CheckboxInput()
-        self.fields["add_new"].label = _("Add the unknown names as new players")
         if not self.cleaned_data["add_new"] or len(text) > LONGEST_NAME:
             raise forms.ValidationError(_("We have no player called “%(text)s”.") % {"text": text})
         return Player(name=text, key=name_key(text))

@@ -42,24 +42,20 @@ class Command(ImportCommand):
             tidy(options["name"]), options["date"], options["date_order"], options["encoding"]
         )
         comparison = None
-        with progress_bar(_("Importing"), 4) as bar:
+        with progress_bar(_("Reading and checking"), 3) as bar:
             reading = read_results([read_source(file) for file in files], how)
             bar.update()
             with snapshot() if dry_run else transaction.atomic():
                 plan = plan_results(pool, reading, replacing=options["replace"])
                 bar.update()
                 preview = preview_plan(plan)
-                bar.update()
-                bar.clear()
+                bar.close()
                 self.report(plan.findings)
-                if preview and options["compare"]:
+                if not dry_run:
+                    self._store(plan, files, approve, options["reason"])
+                elif preview and options["compare"]:
                     listed = read_source(options["compare"])
                     comparison = compare_with_list(plan, preview.ratings, listed)
-                if not dry_run:
-                    bar.refresh()
-                    names = ", ".join(file.name for file in files)
-                    reason = options["reason"]
-                    import_results(plan, files=names, by=None, approve=approve, reason=reason)
         self._summarise(plan, approve, dry_run)
         if comparison:
             self._compare(comparison)
@@ -69,6 +65,13 @@ class Command(ImportCommand):
             self.stdout.write(_("A running site now rates them. Without one, run `recalculate`."))
         elif plan.incoming:
             self.stdout.write(_("They are drafts, which an officer finds on their desk."))
+
+    def _store(self, plan: ResultsPlan, files: list[Path], approve: bool, reason: str) -> None:
+        names = ", ".join(file.name for file in files)
+        with progress_bar(_("Storing"), len(plan.incoming)) as bar:
+            import_results(
+                plan, files=names, by=None, approve=approve, reason=reason, progress=bar.update
+            )
 
     def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
         for item in plan.items:

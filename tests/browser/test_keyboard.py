@@ -1,0 +1,95 @@
+import pytest
+from playwright.sync_api import expect
+
+from ..office import sheet
+from .steps import follow, press, round_is_open, rows_of, type_in
+
+pytestmark = pytest.mark.browser
+
+FIRST_NAMES = ["Alma", "Boris", "Cleo", "Dag", "Edita", "Folke", "Greta", "Hynek"]
+LAST_NAMES = ["Åsgrove", "Mossvale", "Orrskär", "Quill"]
+NAMES = [f"{first} {last}" for last in LAST_NAMES for first in FIRST_NAMES]
+PASTE = """text => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", text);
+    const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+    document.activeElement.dispatchEvent(event);
+}"""
+
+
+@pytest.fixture
+def page(site, visit):
+    """Round 2 of a draft with 32 entrants, in which each odd start number has won 400–300."""
+    pairs = zip(NAMES[::2], NAMES[1::2], strict=True)
+    rows = "\n".join(f"Open,2020-01-05,1,{one},400,{other},300" for one, other in pairs)
+    site.run("import_results", site.write("results.csv", sheet(rows)), "--pool", "classic")
+    page = visit("officer")
+    follow(page, "Open")
+    follow(page, "Enter round 2")
+    round_is_open(page, 2)
+    return page
+
+
+def stored_games(page):
+    page.goto("/desk/drafts/1/1/round/?round=2")
+    round_is_open(page, 2)
+    expect(page.locator("[data-restored]")).to_be_hidden()
+    rows = page.locator(".game").evaluate_all(
+        "all => all.map(row => [...row.querySelectorAll('[type=text], select')].map(f => f.value))"
+    )
+    return ["|".join(row) for row in rows if row[0]]
+
+
+def test_round_of_32_is_entered_by_keyboard_alone_with_one_save(page):
+    type_in(page, "alma as", "512", "cleo")
+    expect(page.locator(".player").nth(1)).to_be_focused()
+    expect(page.locator(".unpaired .fits")).to_have_count(4)
+    type_in(page, " a", "301")
+    expect(page.locator("[data-unpaired-count]")).to_have_text("30")
+    type_in(page, "2", "=", "4")
+    type_in(page, "5", "+", "6", "-")
+    type_in(page, "7", "50", "bye")
+    type_in(page, "8", "", "bye")
+    for number in range(9, 33, 2):
+        type_in(page, str(number), "350", str(number + 1), "360")
+    expect(page.locator("[data-unpaired-count]")).to_have_text("0")
+    page.keyboard.press("Enter")
+
+    round_is_open(page, 3)
+    assert rows_of(page)[0] == "1 Alma Åsgrove 2 +311"
+    games = stored_games(page)
+    assert len(games) == 17
+    assert games[:5] == [
+        "1 Alma Åsgrove|512|3 Cleo Åsgrove|301|",
+        "2 Boris Åsgrove||4 Dag Åsgrove||draw",
+        "5 Edita Åsgrove||6 Folke Åsgrove||forfeit 1-0",
+        "7 Greta Åsgrove|50|||bye",
+        "8 Hynek Åsgrove||||bye",
+    ]
+
+
+def test_rows_pasted_from_a_spreadsheet(page):
+    rows = [
+        "1\t400\t3\t390",
+        "12\tQuill, Dag\tboris quill\t0-1",
+        "Cleo Mossvale\t380\t\tDag Mossvale\t385",
+    ]
+    page.evaluate(PASTE, "\r\n".join(rows) + "\r\n")
+    page.keyboard.press("Control+Enter")
+    round_is_open(page, 3)
+    assert stored_games(page) == [
+        "1 Alma Åsgrove|400|3 Cleo Åsgrove|390|",
+        "28 Dag Quill||26 Boris Quill||0-1",
+        "11 Cleo Mossvale|380|12 Dag Mossvale|385|",
+    ]
+
+
+def test_typing_survives_a_closed_page(page):
+    type_in(page, "1", "412", "3", "388")
+    address, reopened = page.url, page.context.new_page()
+    page.close()
+    reopened.goto(address)
+    expect(reopened.get_by_text("This browser kept what you typed")).to_be_visible()
+    press(reopened, "Save")
+    expect(reopened.get_by_text("Round 2 is saved")).to_be_visible()
+    assert stored_games(reopened) == ["1 Alma Åsgrove|412|3 Cleo Åsgrove|388|"]

@@ -1,0 +1,71 @@
+"""A real installation in a folder of its own, driven through `manage.py`."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+PASSWORD = "correct horse"
+
+
+class Installation:
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = os.environ | {
+            "RATINGDESK_DATA": str(folder / "data"),
+            "DJANGO_SETTINGS_MODULE": "federation.settings",
+        }
+
+    def run(self, *args, check=True):
+        done = subprocess.run(
+            [*MANAGE, *map(str, args)],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text, encoding="utf-8")
+        return self.folder / name
+
+    def add_accounts(self):
+        script = (
+            "for name, role in [('director', 1), ('officer', 2)]:\n"
+            "    user = User(username=name, role=role)\n"
+            f"    user.set_password({PASSWORD!r}); user.save()"
+        )
+        self.run("shell", "--command", script)
+
+    @contextmanager
+    def serving(self):
+        command = [*MANAGE, "serve", "--port", "0"]
+        with subprocess.Popen(
+            command, env=self.environment, cwd=self.folder, stdout=subprocess.PIPE, text=True
+        ) as self.process:
+            try:
+                self.console = ""
+                for line in self.process.stdout:
+                    self.console += line
+                    if "Ctrl-C" in line:
+                        break
+                self.address = re.search(r"is at (http://\S+)/ ", self.console)[1]
+                yield self
+            finally:
+                self.process.send_signal(signal.SIGINT)
+
+
+def eventually(condition, seconds=60):
+    """Wait for another process. The limit is only there so that a failure ends."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return result

@@ -1,0 +1,165 @@
+import re
+from decimal import Decimal
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from federation.models import Federation
+from tournaments.formats.files import read_results
+from tournaments.formats.reading import Options, Source
+
+from ..office import HEADER, command, make_pool, ratings, send, send_players, text_of
+
+# The whole tournament that the SCRELO rules work through.
+PLAYERS = "id,name,rating,games\n1,Ann,1780,21\n2,Bo,1850,121\n3,Cy,1990,60"
+GAMES = """
+    Open,2020-01-05,1,Ann,400,Bo,300
+    Open,2020-01-05,1,Cy,400,Di,300
+    Open,2020-01-05,2,Ann,400,Cy,300
+    Open,2020-01-05,2,Bo,350,Di,350
+    Open,2020-01-05,3,Ann,400,Di,300
+    Open,2020-01-05,3,Cy,400,Bo,300
+    Open,2020-01-05,4,Ann,400,Cy,300
+    Open,2020-01-05,4,Bo,400,Di,300
+"""
+
+
+def rated(system, **settings):
+    pool = make_pool(system, **settings)
+    send_players(PLAYERS, "--pool", system, "--as-of", "2019-12-31")
+    send(pool, GAMES)
+    command("recalculate")
+    return pool.tournaments.get()
+
+
+@pytest.fixture
+def tournament(db):
+    return rated("screlo")
+
+
+def test_home_has_the_leaders_and_the_latest_tournaments(tournament, client):
+    page = text_of(client.get("/"))
+    assert "1 Cy 1974 2 Ann 1883 3 Bo 1836 4 Di 1595" in page
+    assert "5 Jan 2020 Open Screlo 4" in page
+
+
+def test_list_keeps_its_ranks_when_sorted_and_survives_any_page_number(tournament, client):
+    page = text_of(client.get("/ratings/screlo/", {"sort": "-games", "page": "x"}))
+    assert re.findall(r"(\d) (Ann|Bo|Cy|Di) ", page) == [
+        ("3", "Bo"), ("1", "Cy"), ("2", "Ann"), ("4", "Di"),
+    ]  # fmt: skip
+
+
+def test_list_is_paged(pool, client):
+    rows = "\n".join(f"Player {n},{2000 - n}" for n in range(1, 102))
+    send_players(f"name,rating\n{rows}", "--pool", "elo", "--as-of", "2020-01-01", "--games", "9")
+    command("recalculate")
+    assert "Player 101" not in text_of(client.get("/ratings/elo/"))
+    assert "101 Player 101 1899" in text_of(client.get("/ratings/elo/", {"page": 2}))
+
+
+def test_player_page_has_rating_rank_peak_and_every_tournament(tournament, client):
+    page = client.get("/players/3/")
+    assert "1973.84 Rank 1 of 4 Peak 1990.00 Dec 2019 Games 64" in text_of(page)
+    assert "Open 5 Jan 2020 2–0–2 −16.16 1973.84" in text_of(page)
+    assert page.content.count(b"<circle") == 2
+
+
+def test_chart_keeps_its_decimal_points_in_a_language_with_commas(tournament, client):
+    Federation.objects.create(id=1, name="Lakeland", language="sk")
+    page = client.get("/players/3/").content.decode()
+    assert "1973,84" in page
+    assert re.search(r'<circle cx="100\.00%" cy="\d+\.\d\d%"', page)
+
+
+def test_tournament_page_has_standings_crosstable_and_changes(tournament, client):
+    page = text_of(client.get(tournament.get_absolute_url()))
+    assert re.search(r"1 Ann 4 \+400 .*? 1780.00 \+103.20 1883.20 2 Cy 2 0 ", page)
+    assert "3 Bo 0 1 300:400 ½ 4 350:350 0 2 300:400 1 4 400:300" in page
+
+
+def test_working_shows_each_step_of_screlo(tournament, client):
+    page = text_of(client.get(reverse("working", args=[tournament.pk, 1, "1"])))
+    assert "1850.00 −70 0.40 1" in page
+    assert "as far as 1800 +0.6667 × K 30 +20" in page
+    assert "past the boundary +1.7333 × K 24 +41.6" in page
+    assert "here 20, is added once more. +41.6" in page
+    opponent = text_of(client.get(reverse("working", args=[tournament.pk, 1, "3"])))
+    assert "Feedback from Ann 1/20 of their acceleration, 41.6 +2.08" in opponent
+
+
+@pytest.mark.parametrize(
+    ("system", "settings"),
+    [
+        ("screlo", {}),
+        ("screlo", {"decimals": 0}),
+        ("elo", {}),
+        ("elo", {"tournaments": "games"}),
+        ("betapet", {}),
+    ],
+)
+def test_every_working_adds_up_to_the_change_shown(db, client, system, settings):
+    tournament = rated(system, **settings)
+    links = re.findall(r'class="why" href="(.+?)"', client.get(tournament.get_absolute_url()).text)
+    assert len(links) == 4
+    for link in links:
+        page = client.get(link)
+        [column] = re.findall(r'<table class="table sum">.*?</table>', page.text, re.S)
+        cells = re.findall(r'<td class="num">(?:<span.*?>)?([^<]+)', column)
+        *parts, total = (Decimal(cell.replace("−", "-")) for cell in cells)
+        assert sum(parts) == total == round(Decimal(page.context["row"].change), 2)
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "trf", "tou"])
+def test_download_reads_back_with_the_same_games(tournament, client, extension):
+    content = client.get(reverse("export_tournament", args=[tournament.pk, extension])).content
+    [event] = read_results([Source("file", content)], Options()).events
+    [section] = event.sections
+    winners = [
+        section.entrants[game.seats[game.points.index(12)]].name
+        for game in section.games
+        if 12 in game.points
+    ]
+    assert (event.name, sorted(winners)) == ("Open", ["Ann"] * 4 + ["Bo", "Cy", "Cy"])
+
+
+def test_format_that_the_games_do_not_fit_is_not_offered(pool, client):
+    send(pool, "Open,2020-01-05,1,Ann,,Bo,,1-0", header=f"{HEADER},result")
+    address = pool.tournaments.get().get_absolute_url()
+    assert "Download: CSV XLSX TRF Report" in text_of(client.get(address))
+    assert client.get(f"{address}results.tou").status_code == 404
+
+
+def test_users_text_stays_text(pool, officer):
+    send(pool, "<i>Open,2020-01-05,<i>,<i>Ann,400,=1+1,300,<i>A", header=f"{HEADER},section")
+    assert ratings(pool) == {"<i>Ann": 1563, "'=1+1": 1537}
+    tournament = pool.tournaments.get()
+    officer.client.post(reverse("correct", args=[tournament.pk]))
+    draft = tournament.revisions.open().get().get_absolute_url()
+    public = ["/", "/ratings/elo/", "/players/P1/", tournament.get_absolute_url()]
+    staff = ["/desk/", "/office/players/", draft, f"{draft}review/", f"{draft}1/round/?round=<i>"]
+    for address in [*public, *staff, reverse("working", args=[tournament.pk, 1, "P2"])]:
+        page = officer.client.get(address).text
+        assert "&lt;i&gt;" in page
+        assert "<i>" not in page
+
+
+@pytest.mark.parametrize(
+    "address", ["/", "/ratings/elo/", "/tournaments/", "/players/P1/", "/desk/runs/"]
+)
+def test_list_pages_ask_no_more_queries_for_more_rows(pool, director, address):
+    counts = []
+    for days in ([1], range(2, 9)):
+        for day in days:
+            rows = f"""
+                tournament,T,2020-01-0{day},Ann,{day},P {day},0
+                match,,2020-02-0{day},Ann,{day},Bo,0
+            """
+            send(pool, rows, header="kind,tournament,date,player1,score1,player2,score2")
+            command("recalculate")
+        with CaptureQueriesContext(connection) as queries:
+            director.client.get(address)
+        counts.append(len(queries))
+    assert counts[0] == counts[1]

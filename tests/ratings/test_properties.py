@@ -1,0 +1,161 @@
+"""What must hold for any history. Each seed invents one, with all that a results sheet can hold."""
+
+import datetime as dt
+import random
+from contextlib import contextmanager
+
+import pytest
+from django.db import transaction
+
+from ratings.models import HistoryRow, Run
+from ratings.preview import Proposal, preview
+from tournaments.actions.approval import make_current, swap_places, withdraw_tournament
+from tournaments.models import Revision
+from tournaments.storage import load_event
+
+from ..office import command, make_pool, send, send_players, with_file
+
+HEADER = (
+    "tournament,date,start_date,kind,section,section_date,round,"
+    "player1,score1,player2,score2,player3,score3,result,status,abandoned"
+)
+NAMES = ["Ann Lee", "=Bo Ek", "Вера Ольхова", "-Cy", "Ľubor O'Dell", "Di Young", "Eve Åberg"]
+START = dt.date(2005, 12, 20)
+
+pytestmark = [
+    pytest.mark.django_db,
+    pytest.mark.parametrize("system", ["screlo", "elo", "betapet"]),
+    pytest.mark.parametrize("seed", range(4)),
+]
+
+
+def invent_game(dice, system, players):
+    seats = [*players[: 3 if system == "betapet" and dice.random() < 0.3 else 2], ""][:3]
+    cells = [cell for name in seats for cell in (name, dice.randint(-20, 600) if name else "")]
+    if not seats[2] and dice.random() < 0.2:
+        return [*cells, dice.choice(["1-0", "1/2-1/2"]), dice.choice(["played", "forfeit"]), ""]
+    return [*cells, "", "played", dice.choice(["", "", "", "1"])]
+
+
+def invent_event(dice, system, number, day, busy):
+    """On `busy` days other events take place too, and a league's stages fall among them."""
+    kind = dice.choice(["tournament", "tournament", "match"])
+    if kind == "match":
+        pair = dice.sample(NAMES[:3], 2)
+        occasions = [["", f"{day} {number // 60:02}:{number % 60:02}", "", kind, "", ""]]
+    else:
+        stages = dice.sample(busy, 2) if busy and dice.random() < 0.5 else ["", ""]
+        first = dice.choice(["", day - dt.timedelta(days=1)])
+        occasions = [
+            [f"T{number}", day, first, kind, *each] for each in zip("BA", stages, strict=True)
+        ]
+    rows = [
+        [
+            *occasion,
+            round,
+            *invent_game(dice, system, dice.sample(NAMES, 3) if occasion[0] else pair),
+        ]
+        for occasion in occasions
+        for round in range(1, dice.randint(2, 6))
+    ]
+    if kind == "tournament":
+        rows.append([*occasions[0], "Final", dice.choice(NAMES), *[""] * 6, "bye", ""])
+    return "\n".join(",".join(map(str, row)) for row in rows)
+
+
+def invent(dice, system, *, shared_days):
+    days = [START + dt.timedelta(days=3 * n) for n in range(3 if shared_days else 8)]
+    return [
+        invent_event(dice, system, number, days[number % len(days)], days if shared_days else [])
+        for number in range(8)
+    ]
+
+
+def set_some_ratings(dice, pool):
+    rows = [
+        f"{name},{dice.randint(1700, 2450)},{dice.randint(0, 60)},{START + dt.timedelta(days=day)}"
+        for name in NAMES[:3]
+        for day in dice.sample(range(-3, 9), 2)
+    ]
+    send_players("\n".join(["name,rating,games,as_of", *rows]), "--pool", pool.slug)
+
+
+def exported(pool, *flags):
+    return command("export_ratings", "--pool", pool.slug, *flags).rows
+
+
+def without_ids(rows):
+    return [{key: value for key, value in row.items() if key != "id"} for row in rows]
+
+
+@contextmanager
+def another_install():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def test_order_of_entering_tournaments_with_different_dates_does_not_matter(system, seed):
+    dice = random.Random(seed)
+    events = invent(dice, system, shared_days=False)
+    with another_install():
+        pool = make_pool(system)
+        send(pool, "\n".join(events), header=HEADER)
+        at_once = without_ids(exported(pool, "--history"))
+    pool = make_pool(system)
+    for event in dice.sample(events, len(events)):
+        send(pool, event, header=HEADER)
+        command("recalculate")
+    assert without_ids(exported(pool, "--history")) == at_once != []
+
+
+def test_second_run_changes_nothing_after_any_sequence_of_changes(system, seed):
+    dice = random.Random(seed)
+    pool = make_pool(system, order=dice.choice(["first_day", "last_day"]))
+    for step, event in enumerate(invent(dice, system, shared_days=True)):
+        send(pool, event, header=HEADER)
+        rated = [each.tournament for each in Revision.objects.rated()]
+        if step == 2:
+            set_some_ratings(dice, pool)
+        if step in (3, 6):
+            withdraw_tournament(dice.choice(rated), reason="Test", by=None)
+        if step in (4, 7):
+            swap_places(*dice.sample(rated, 2), by=None)
+        command("recalculate")
+    before = list(HistoryRow.objects.values()), exported(pool)
+    command("recalculate", "--full")
+    assert (list(HistoryRow.objects.values()), exported(pool)) == before
+    assert Run.objects.first().players_moved == 0
+
+
+def test_exports_imported_into_an_empty_install_give_the_same_ratings(system, seed):
+    dice = random.Random(seed)
+    with another_install():
+        pool = make_pool(system)
+        for event in invent(dice, system, shared_days=True):
+            send(pool, event, header=HEADER)
+        set_some_ratings(dice, pool)
+        send_players(f"name,rating\n{NAMES[4]},1900", "--pool", system, "--as-of", "2006-01-31")
+        players = command("export_players", "--pool", system).out
+        results = command("export_results", "--pool", system).out
+        expected = exported(pool), exported(pool, "--history")
+        assert "Events: 0." in with_file("import_results", results, "--pool", system).out
+    pool = make_pool(system)
+    with_file("import_players", players, "--pool", system)
+    with_file("import_results", results, "--pool", system, "--approve")
+    assert (exported(pool), exported(pool, "--history")) == expected
+
+
+def test_preview_gives_the_ratings_that_approval_then_gives(system, seed):
+    dice = random.Random(seed)
+    pool = make_pool(system)
+    late, owed, *rest = invent(dice, system, shared_days=True)
+    send(pool, "\n".join(rest), header=HEADER)
+    set_some_ratings(dice, pool)
+    command("recalculate")
+    send(pool, owed, header=HEADER)
+    send(pool, late, header=HEADER, approve=False)
+    revision = Revision.objects.open().get()
+    foretold = preview(pool, [Proposal(load_event(revision), revision.tournament)]).ratings
+    make_current(revision, by=None)
+    assert foretold == {row["id"]: float(row["rating"]) for row in exported(pool)}

@@ -1,0 +1,128 @@
+"""Every address, tried as every role."""
+
+import pytest
+from django.urls import URLResolver, get_resolver, reverse
+
+from federation.models import Club
+from ratings.models import Run
+from ratings.setup import setup_token
+from tournaments.actions.reports import report_result
+from tournaments.models import Batch
+
+from .office import decide, draft, ratings, sheet, upload
+
+ROLES = ["public", "stranger", "director", "officer", "admin"]
+EVERYONE, STAFF, OWNER, OFFICERS, ADMINS = (ROLES[first:] for first in range(5))
+
+# Name, method, what goes into its address, and who gets in. "director" owns all that is named.
+ADDRESSES = [
+    ("home", "get", "", EVERYONE),
+    ("rating_list", "get", "pool", EVERYONE),
+    ("player", "get", "player", EVERYONE),
+    ("tournaments", "get", "", EVERYONE),
+    ("tournament", "get", "tournament", EVERYONE),
+    ("export_tournament", "get", "tournament csv", EVERYONE),
+    ("working", "get", "tournament 1 player", EVERYONE),
+    ("new_report", "get", "tournament", EVERYONE),
+    ("report", "get", "report", EVERYONE),
+    ("sign_in", "get", "", EVERYONE),
+    ("sign_out", "post", "", EVERYONE),
+    ("set_up", "get", "token", []),
+    ("change_password", "get", "", STAFF),
+    ("desk", "get", "", STAFF),
+    ("new_tournament", "get", "", STAFF),
+    ("new_match", "get", "pool", STAFF),
+    ("suggest_players", "get", "", STAFF),
+    ("upload_results", "get", "", STAFF),
+    ("results_template", "get", "", STAFF),
+    ("runs", "get", "", STAFF),
+    ("run", "get", "run", STAFF),
+    ("review_upload", "get", "upload", ["director"]),
+    ("correct", "post", "tournament", OWNER),
+    ("draft", "get", "draft", OWNER),
+    ("draft_details", "get", "draft", OWNER),
+    ("discard_draft", "post", "draft", OWNER),
+    ("new_section", "get", "draft", OWNER),
+    ("draft_section", "get", "draft 1", OWNER),
+    ("edit_section", "get", "draft 1", OWNER),
+    ("entrants", "get", "draft 1", OWNER),
+    ("new_entrant", "get", "draft 1", OWNER),
+    ("round", "get", "draft 1", OWNER),
+    ("review", "get", "draft", OWNER),
+    ("make_forfeit", "post", "draft 0 0", OWNER),
+    ("withdraw", "get", "tournament", OFFICERS),
+    ("same_day_order", "get", "tournament", OFFICERS),
+    ("players", "get", "", OFFICERS),
+    ("new_player", "get", "", OFFICERS),
+    ("edit_player", "get", "player", OFFICERS),
+    ("delete_player", "post", "player", OFFICERS),
+    ("set_rating", "get", "player", OFFICERS),
+    ("upload_players", "get", "", OFFICERS),
+    ("clubs", "get", "", OFFICERS),
+    ("new_club", "get", "", OFFICERS),
+    ("edit_club", "get", "club", OFFICERS),
+    ("imports", "get", "", OFFICERS),
+    ("undo_import", "get", "batch", OFFICERS),
+    ("accounts", "get", "", ADMINS),
+    ("new_account", "get", "", ADMINS),
+    ("edit_account", "get", "account", ADMINS),
+    ("edit_federation", "get", "", ADMINS),
+    ("pools", "get", "", ADMINS),
+    ("new_pool", "get", "", ADMINS),
+    ("edit_pool", "get", "pool", ADMINS),
+    ("full_run", "post", "pool", ADMINS),
+]
+
+
+def names_in(resolver):
+    for pattern in resolver.url_patterns:
+        yield from names_in(pattern) if isinstance(pattern, URLResolver) else [pattern.name]
+
+
+def test_table_has_every_address():
+    assert sorted(names_in(get_resolver()), key=str) == sorted(row[0] for row in ADDRESSES)
+
+
+@pytest.fixture
+def token(db):
+    return setup_token()
+
+
+@pytest.fixture
+def things(token, pool, director, officer):
+    rated = draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    decide(officer, rated, "submit-and-approve")
+    ratings(pool)
+    return {
+        "token": token,
+        "pool": pool.slug,
+        "player": "P1",
+        "tournament": rated.tournament_id,
+        "draft": draft(director, pool, "Cup,2020-02-05,1,Ann,400,Bo,300").pk,
+        "upload": upload(director, pool, sheet("Gala,2020-03-05,1,Ann,1,Bo,0")).split("/")[-2],
+        "report": report_result(rated.tournament, "Wrong", address="127.0.0.1").token,
+        "run": Run.objects.get().pk,
+        "batch": Batch.objects.first().pk,
+        "club": Club.objects.create(name="Eastmere").pk,
+        "account": director.pk,
+    }
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_gets_in_where_the_table_says(role, things, client, request):
+    user = None if role == "public" else request.getfixturevalue(role)
+    observed, expected = {}, {}
+    # Those that change something go last, and discarding the draft after all.
+    rows = sorted(ADDRESSES, key=lambda row: (row[1], row[0] == "discard_draft"))
+    for name, method, parts, allowed in rows:
+        if user:
+            client.force_login(user)
+        address = reverse(name, args=[things.get(part, part) for part in parts.split()])
+        for verb in {method} if role in allowed else {"get", "post"}:
+            response = getattr(client, verb)(address)
+            to_sign_in = response.status_code == 302 and response.url.startswith("/sign-in/")
+            refused = to_sign_in or response.status_code in (403, 404, 405)
+            observed[name, verb] = "refused" if refused else response.status_code
+            wanted = 200 if method == "get" else 302
+            expected[name, verb] = wanted if role in allowed else "refused"
+    assert observed == expected

@@ -1,0 +1,66 @@
+from fractions import Fraction
+
+import pytest
+
+from tournaments.formats.records import Entrant, Game, Result, Section, Status
+from tournaments.standings import standings
+
+
+def table(games, *tie_breaks):
+    entrants = {number: Entrant(name) for number, name in enumerate("ABCDE", 1)}
+    return standings(Section(entrants=entrants, games=games), tie_breaks).rows
+
+
+def order(rows):
+    return " ".join(f"{row.rank}{row.entrant.name}" for row in rows)
+
+
+# A and B have 2 points, C 1, and D and E ½.
+GAMES = [
+    Game("1", (2, 1), (301, 300)),
+    Game("2", (1, 3), (400, 300)),
+    Game("3", (1, 4), (400, 300)),
+    Game("2", (2, 5), (310, 300)),
+    Game("3", (3, 2), (310, 300)),
+    Game("1", (4, 5), (300, 300)),
+]
+
+
+@pytest.mark.parametrize(
+    ("tie_breaks", "expected"),
+    [
+        ((), "1A 1B 3C 4D 4E"),
+        (("spread",), "1A 2B 3C 4E 5D"),
+        (("head_to_head", "spread"), "1B 2A 3C 4E 5D"),
+        (("buchholz",), "1A 1B 3C 4D 4E"),
+        (("buchholz", "sonneborn_berger"), "1B 2A 3C 4D 4E"),
+    ],
+)
+def test_points_come_first_and_then_the_tie_breaks_in_order(tie_breaks, expected):
+    assert order(table(GAMES, *tie_breaks)) == expected
+
+
+def test_tie_break_values():
+    best = table(GAMES, "spread", "buchholz", "sonneborn_berger")[0]
+    assert list(best.tie_breaks.values()) == [-1 + 100 + 100, 2 + 1 + 0.5, 1 + 0.5]
+
+
+def test_head_to_head_needs_all_who_are_level_to_have_met():
+    games = [Game("1", (1, 2), (), Result.WIN), Game("2", (2, 4), (), Result.WIN)]
+    assert order(table([*games, Game("1", (3, 5), (), Result.WIN)], "head_to_head")).startswith(
+        "1A 1B 1C"
+    )
+
+
+def test_byes_and_forfeits_count_and_those_without_games_are_left_out():
+    games = [
+        Game("1", (1,), (50,), status=Status.BYE),
+        Game("1", (2, 3), (), Result.LOSS, Status.FORFEIT),
+        Game("1", (4,), (), Result.DRAW, Status.BYE),
+    ]
+    assert order(table(games, "spread")) == "1A 2C 3D 4B"
+
+
+def test_top_scores_at_a_table_share_its_point():
+    rows = table([Game("1", (1, 2, 3, 4), (200, 200, 200, 150))])
+    assert [row.points for row in rows] == [Fraction(1, 3)] * 3 + [0]
