@@ -82,7 +82,9 @@ class TournamentTable(tables.Table):
 
 
 class RunTable(tables.Table):
-    started_at = tables.Column(_("Started"), linkify=("run", [tables.A("pk")]))
+    started_at = tables.DateTimeColumn(
+        verbose_name=_("Started"), format="DATETIME_FORMAT", linkify=("run", [tables.A("pk")])
+    )
     pool = tables.Column(_("Pool"))
     cause = tables.TemplateColumn(
         template_name="ratings/run_cause.html", verbose_name=_("Cause"), attrs=WIDE_ONLY

@@ -63,6 +63,7 @@ class Standing:
 class Table:
     rows: list[Standing]
     tie_breaks: list[TieBreak]
+    """The first, and as many more as it took."""
     rounds: list[str]
 
     @property
@@ -89,9 +90,13 @@ def standings(section: Section, tie_breaks: Sequence[str]) -> Table:
     rows = [row for row in by_number.values() if row.seats]
 
     has_scores = any(game.scores for game in games)
-    used = [TieBreak(name) for name in tie_breaks if name != TieBreak.SPREAD or has_scores]
-    for tie_break in used:
-        for level in _levels(rows):
+    used: list[TieBreak] = []
+    for tie_break in (TieBreak(n) for n in tie_breaks if n != TieBreak.SPREAD or has_scores):
+        levels = _levels(rows)
+        if used and len(levels) == len(rows):
+            break
+        used.append(tie_break)
+        for level in levels:
             values = [_tie_break(tie_break, row, level) for row in level]
             if tie_break is TieBreak.HEAD_TO_HEAD and not _all_met(level):
                 values = [Fraction()] * len(level)

@@ -17,7 +17,7 @@ def name_matches(revisions: Iterable[Revision]) -> None:
 
 class DeskTable(tables.Table):
     name = tables.Column(_("Tournament"), empty_values=(), linkify=True)
-    date = tables.DateColumn(verbose_name=_("Date"), format="DATE_FORMAT")
+    date = tables.Column(_("Date"), attrs=WIDE_ONLY)
     pool = tables.Column(_("Pool"), accessor="tournament__pool", attrs=WIDE_ONLY)
     author = tables.Column(_("Entered by"), default=_("command line"), attrs=WIDE_ONLY)
     state = tables.TemplateColumn(template_name="tournaments/state.html", verbose_name=_("State"))

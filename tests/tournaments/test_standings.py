@@ -41,8 +41,8 @@ def test_points_come_first_and_then_the_tie_breaks_in_order(tie_breaks, expected
 
 
 def test_tie_break_values():
-    best = table(GAMES, "spread", "buchholz", "sonneborn_berger")[0]
-    assert list(best.tie_breaks.values()) == [-1 + 100 + 100, 2 + 1 + 0.5, 1 + 0.5]
+    second = table(GAMES, "buchholz", "sonneborn_berger", "spread", "head_to_head")[1]
+    assert list(second.tie_breaks.values()) == [2 + 1 + 0.5, 1 + 0.5, -1 + 100 + 100]
 
 
 def test_head_to_head_needs_all_who_are_level_to_have_met():

@@ -167,6 +167,7 @@ class GameForm(ScoresForm):
 
 def _box(label: str, role: str) -> LineField:
     attrs = {"class": f"form-control {role}", "aria-label": label, "autocomplete": "off"}
+    attrs["placeholder"] = label if role == "player" else str(_("Score"))
     return LineField(required=False, max_length=200, widget=forms.TextInput(attrs))
 
 
