@@ -20,7 +20,7 @@ demo: setup
 	$(BIN)/python manage.py serve --port $(PORT)
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: export DJANGO_SETTINGS_MODULE := tests.settings
 lint: setup

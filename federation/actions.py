@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, ProtectedError
@@ -39,6 +40,11 @@ def record_change(
         reason=reason,
         by=by,
     )
+
+
+def log(what: Change.What, *, by: User | None, **subject: Any) -> None:
+    """Note in the log something that moves no rating."""
+    Change.objects.create(what=what, by=by, **subject)
 
 
 def assign_ids(players: Sequence[Player]) -> None:
@@ -82,7 +88,8 @@ def describe_player(player: Player, *, aliases: Iterable[str], outside_ids: Iter
             )
 
 
-def delete_player(player: Player) -> None:
+@transaction.atomic
+def delete_player(player: Player, *, by: User) -> None:
     """Remove a player who was added by mistake and whom nothing refers to."""
     try:
         player.delete()
@@ -90,3 +97,4 @@ def delete_player(player: Player) -> None:
         raise Refused(
             _("%(player)s has entries or ratings, and cannot be deleted.") % {"player": player}
         ) from None
+    log(Change.What.DELETION, by=by, reason=player.public_id)

@@ -26,6 +26,13 @@ def snapshot() -> Iterator[None]:
         sqlite.transaction_mode = usual
 
 
+def compact() -> None:
+    """Rewrite the database's files, so that what was deleted is no longer anywhere in them."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def insert_rows(
     model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:

@@ -1,19 +1,31 @@
 """Forms for the federation, its accounts and its people, and the fields that other apps share."""
 
 import datetime as dt
+import hashlib
 import re
+from collections.abc import Callable
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.db import transaction
+from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from federation.actions import describe_player, find_or_add_club
-from federation.models import Club, Federation, Player, Role, User
+from federation.models import Club, Federation, Logo, Player, PlayerQuerySet, Role, User
 from federation.names import ID_PATTERN, LONGEST_NAME, fold, id_key, tidy
 
 EARLIEST_YEAR = 1850
+LARGEST_LOGO = 500_000
+PICTURES = {"image/png": b"\x89PNG", "image/jpeg": b"\xff\xd8\xff", "image/webp": b"RIFF....WEBP"}
+
+
+def describe_edit(subject: str, form: forms.BaseForm) -> str:
+    """For the log: which fields were changed, and never to what."""
+    fields = ", ".join(str(form[name].label).lower() for name in form.changed_data)
+    return ": ".join(filter(None, [subject, fields]))
 
 
 class LineField(forms.CharField):
@@ -36,6 +48,39 @@ class DayField(forms.DateField):
             raise forms.ValidationError(_("Check the year: %(year)s.") % {"year": value.year})
 
 
+class PlayerField(LineField):
+    """A player by name or id, with suggestions as one types."""
+
+    def __init__(
+        self, among: Callable[[], PlayerQuerySet] = Player.objects.all, **kwargs: Any
+    ) -> None:
+        self.among = among
+        attrs = {
+            "list": "suggested-players",
+            "autocomplete": "off",
+            "hx-get": reverse_lazy("suggest_players"),
+            "hx-trigger": "input changed delay:150ms",
+            "hx-target": "#suggested-players",
+        }
+        super().__init__(max_length=LONGEST_NAME + 50, widget=forms.TextInput(attrs), **kwargs)
+
+    def clean(self, value: Any) -> Player | None:
+        text = super().clean(value)
+        if not text:
+            return None
+        suggested = re.fullmatch(r".*\((.+)\)", text)
+        by_id = Player.objects.filter(public_id=id_key(suggested[1] if suggested else text))
+        found = list(self.among().filter(pk__in=[each.survivor.pk for each in by_id]))
+        found = found or list(self.among().called(text))
+        if len(found) > 1:
+            values = {"text": text, "players": ", ".join(each.label for each in found)}
+            raise forms.ValidationError(_("“%(text)s” could be %(players)s.") % values)
+        if not found:
+            message = _("We have no player called “%(text)s”.")
+            raise forms.ValidationError(message, "unknown", {"text": text})
+        return found[0]
+
+
 class ReasonForm(forms.Form):
     reason = forms.CharField(
         label=_("Reason"), max_length=1000, widget=forms.Textarea({"rows": 3, "autofocus": True})
@@ -52,6 +97,51 @@ class FederationForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Federation
         fields = ["name", "language", "time_zone"]
+
+
+class FaceForm(FederationForm):
+    logo = forms.FileField(
+        label=_("Logo"),
+        required=False,
+        help_text=_("A PNG, JPEG or WebP picture of at most 500 kB."),
+    )
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    class Meta(FederationForm.Meta):
+        fields = [
+            *FederationForm.Meta.fields,
+            "colour",
+            "logo",
+            "remove_logo",
+            "contact",
+            "privacy",
+        ]
+        widgets = {
+            "colour": forms.ColorInput({"class": "form-control-color"}),
+            "contact": forms.Textarea({"rows": 3}),
+            "privacy": forms.Textarea({"rows": 6}),
+        }
+
+    def clean_logo(self) -> Logo | None:
+        """No SVG, which can hold scripts."""
+        if not (file := self.cleaned_data["logo"]):
+            return None
+        content = file.read(LARGEST_LOGO + 1)
+        kinds = (kind for kind, start in PICTURES.items() if re.match(start, content, re.DOTALL))
+        if len(content) > LARGEST_LOGO or not (kind := next(kinds, None)):
+            raise forms.ValidationError(self.fields["logo"].help_text)
+        return Logo(id=1, content=content, content_type=kind)
+
+    @transaction.atomic
+    def save(self, commit: bool = True) -> Federation:
+        if logo := self.cleaned_data["logo"]:
+            logo.save()
+            self.instance.logo_stamp = hashlib.sha256(logo.content).hexdigest()[:12]
+        elif self.cleaned_data["remove_logo"]:
+            Logo.objects.all().delete()
+            self.instance.logo_stamp = ""
+        saved: Federation = super().save()
+        return saved
 
 
 class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -178,7 +268,7 @@ class PlayerForm(NewPlayerForm):
     )
 
     class Meta(NewPlayerForm.Meta):
-        fields = ["name", "public_id", "club_name", "country", "birth_year"]
+        fields = ["name", "public_id", "club_name", "country", "birth_year", "unlisted"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

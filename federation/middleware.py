@@ -1,19 +1,30 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
+from django.utils.cache import patch_vary_headers
+from django.utils.translation.trans_real import parse_accept_lang_header
 
 from federation.models import Federation
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
-def speak_as_federation(get_response: Handler) -> Handler:
-    """Answer in the federation's language and time zone."""
+def speak_to_reader(get_response: Handler) -> Handler:
+    """Answer in the language that was chosen, or the browser's, or else the federation's."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         federation = Federation.current()
-        with translation.override(federation.language), timezone.override(federation.time_zone):
-            return get_response(request)
+        accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+        wanted = [request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")]
+        wanted += [code.partition("-")[0] for code, _weight in accepted]
+        language = next(
+            (code for code in wanted if code in dict(settings.LANGUAGES)), federation.language
+        )
+        with translation.override(language), timezone.override(federation.time_zone):
+            response = get_response(request)
+        patch_vary_headers(response, ["Accept-Language", "Cookie"])
+        return response
 
     return middleware

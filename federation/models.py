@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Lower
@@ -22,9 +23,23 @@ class Federation(models.Model):
 
     name = models.CharField(_("name of the federation"), max_length=LONGEST_NAME)
     language = models.CharField(
-        _("language"), max_length=8, choices=settings.LANGUAGES, default="en"
+        _("language"),
+        max_length=8,
+        choices=settings.LANGUAGES,
+        default="en",
+        help_text=_("For readers whose browser asks for none of these."),
     )
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    colour = models.CharField(
+        _("colour"),
+        max_length=7,
+        default="#12506a",
+        validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z")],
+    )
+    logo_stamp = models.CharField(max_length=12, blank=True)
+    """Changes with the logo, and is empty without one."""
+    contact = models.TextField(_("contact"), max_length=5000, blank=True)
+    privacy = models.TextField(_("privacy"), max_length=50_000, blank=True)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(id=1), name="one_federation")]
@@ -36,6 +51,13 @@ class Federation(models.Model):
 
     def now(self) -> dt.datetime:
         return dt.datetime.now(ZoneInfo(self.time_zone))
+
+
+class Logo(models.Model):
+    """Apart from the federation's row, which every request reads."""
+
+    content = models.BinaryField()
+    content_type = models.CharField(max_length=20)
 
 
 class Role(models.IntegerChoices):
@@ -111,21 +133,29 @@ class Club(models.Model):
         self.key = fold(self.name)
         super().save(*args, **kwargs)
 
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.pk])
+
 
 class PlayerQuerySet(models.QuerySet["Player"]):
+    def current(self) -> Self:
+        """Without the records that were merged into another."""
+        return self.filter(merged_into=None)
+
     def search(self, text: str) -> Self:
         """Those with this id, or with every word of the text in their name or in one alias."""
         named, aliases = Q(), Alias.objects.all()
         for word in fold(text).split()[:10] or [text]:
             named &= Q(key__contains=word)
             aliases = aliases.filter(key__contains=word)
-        return self.filter(
+        return self.current().filter(
             named | Q(pk__in=aliases.values("player")) | Q(public_id__iexact=id_key(text))
         )
 
     def called(self, name: str) -> Self:
         key = name_key(name)
-        return self.filter(Q(key=key) | Q(pk__in=Alias.objects.filter(key=key).values("player")))
+        aliases = Alias.objects.filter(key=key).values("player")
+        return self.current().filter(Q(key=key) | Q(pk__in=aliases), erased=False)
 
 
 class Player(models.Model):
@@ -139,6 +169,12 @@ class Player(models.Model):
     birth_year = models.PositiveSmallIntegerField(
         _("birth year"), null=True, blank=True, help_text=_("Optional, and never public.")
     )
+
+    unlisted = models.BooleanField(
+        _("unlisted"), default=False, help_text=_("For a guest: rated, but left off the lists.")
+    )
+    erased = models.BooleanField(default=False)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
 
     objects = PlayerQuerySet.as_manager()
 
@@ -154,6 +190,14 @@ class Player(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.public_id])
+
+    @property
+    def survivor(self) -> "Player":
+        """The record that stands for this person now."""
+        return self.merged_into.survivor if self.merged_into else self
+
+    def with_merged(self) -> list["Player"]:
+        return [self, *(each for merged in self.merged.all() for each in merged.with_merged())]
 
     @property
     def label(self) -> str:
@@ -206,6 +250,11 @@ class Pool(models.Model):
         LAST_DAY = "last_day", _("Last day")
         FIRST_DAY = "first_day", _("First day")
 
+    class Interval(models.IntegerChoices):
+        MONTHLY = 1, _("Every month")
+        QUARTERLY = 3, _("Every quarter")
+        YEARLY = 12, _("Every year")
+
     name = models.CharField(_("name of the pool"), max_length=60)
     slug = models.SlugField(
         _("short name"), unique=True, help_text=_("For addresses and commands, such as “classic”.")
@@ -214,10 +263,27 @@ class Pool(models.Model):
     needs_scores = models.BooleanField()
     most_seats = models.PositiveSmallIntegerField()
     rates_abandoned = models.BooleanField()
+    uses_age = models.BooleanField()
     order = models.CharField(
         _("order tournaments by"), max_length=10, choices=Order, default=Order.LAST_DAY
     )
     tie_breaks = models.JSONField(default=all_tie_breaks)
+    least_games = models.PositiveIntegerField(_("games needed to be listed"), default=0)
+    idle_months = models.PositiveSmallIntegerField(
+        _("months without a game before leaving the list"),
+        null=True,
+        blank=True,
+        help_text=_("Leave empty to keep everyone listed."),
+    )
+    thresholds = models.JSONField(default=list)
+    """Pairs of a name and the rating that it takes."""
+    age_groups = models.JSONField(default=list)
+    """Each a name, the lowest age and the highest, as reached in the calendar year."""
+    list_interval = models.PositiveSmallIntegerField(
+        _("prepare an official list"), choices=Interval, null=True, blank=True
+    )
+    prepared_until = models.DateField(null=True)
+    """The last cut-off for which that was done."""
     version = models.PositiveIntegerField(default=0)
     """Raised by every change."""
     rated_version = models.PositiveIntegerField(default=0)
@@ -245,7 +311,7 @@ class Pool(models.Model):
 
 
 class Change(models.Model):
-    """A write to a pool's inputs. The log is both the audit trail and the queue of owed work."""
+    """Who changed what. Those with a version wrote to a pool's inputs, and are its owed work."""
 
     class What(models.TextChoices):
         APPROVAL = "approval", _("Tournament approved")
@@ -257,11 +323,24 @@ class Change(models.Model):
         RULES = "rules", _("Rules changed")
         UNDO = "undo", _("Import undone")
         FULL = "full", _("Full recalculation")
+        MERGE = "merge", _("Players merged")
+        UNMERGE = "unmerge", _("Merge undone")
+        MOVE = "move", _("Entry moved to another player")
+        AGE = "age", _("Player's details corrected")
+        LISTING = "listing", _("Who is listed changed")
+        SUBMISSION = "submission", _("Tournament submitted")
+        RETURN = "return", _("Tournament returned")
+        PUBLICATION = "publication", _("Official list published")
+        IMPORT = "import", _("File imported")
+        PLAYER = "player", _("Player saved")
+        DELETION = "deletion", _("Player deleted")
+        ERASURE = "erasure", _("Player erased")
+        SETTINGS = "settings", _("Settings saved")
 
-    pool = models.ForeignKey(Pool, models.CASCADE, related_name="changes")
-    version = models.PositiveIntegerField()
+    pool = models.ForeignKey(Pool, models.CASCADE, null=True, related_name="changes")
+    version = models.PositiveIntegerField(null=True)
     what = models.CharField(max_length=20, choices=What)
-    earliest = models.DateField()
+    earliest = models.DateField(default=dt.date.max)
     """Ratings from before this day are not affected."""
     tournament_id = models.BigIntegerField(null=True)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
@@ -271,5 +350,5 @@ class Change(models.Model):
     at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        ordering = ["version"]
+        ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["pool", "version"], name="one_per_version")]

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -42,7 +43,15 @@ def requires(role: Role) -> Callable[[View], View]:
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    return {"federation": SimpleLazyObject(Federation.current), "all_pools": Pool.objects.all()}
+    return {
+        "federation": SimpleLazyObject(Federation.current),
+        "all_pools": Pool.objects.all(),
+        "site_url": lambda: absolute(request, ""),
+    }
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    return (settings.SITE_URL or f"{request.scheme}://{request.get_host()}") + path
 
 
 def posted(request: HttpRequest) -> Any:

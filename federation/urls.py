@@ -1,7 +1,14 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from federation.views import accounts, people
+from federation.views import accounts, face, people
+
+public = [
+    path("about/", face.about, name="about"),
+    path("colours.css", face.colours, name="colours"),
+    path("logo", face.logo, name="logo"),
+    path("preferences/", face.preferences, name="preferences"),
+]
 
 signed_in = [
     path("sign-in/", LoginView.as_view(template_name="federation/sign_in.html"), name="sign_in"),
@@ -11,8 +18,6 @@ signed_in = [
 
 officers = [
     path("players/", people.players, name="players"),
-    path("new-player/", people.edit_player, name="new_player"),
-    path("players/<str:public_id>/", people.edit_player, name="edit_player"),
     path("players/<str:public_id>/delete/", people.delete_player, name="delete_player"),
     path("clubs/", people.clubs, name="clubs"),
     path("clubs/new/", people.edit_club, name="new_club"),
@@ -27,6 +32,7 @@ admins = [
 ]
 
 urlpatterns = [
+    *public,
     *signed_in,
     path("office/", include(officers + admins)),
     path("", include("tournaments.urls")),

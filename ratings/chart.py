@@ -1,23 +1,25 @@
-"""Where the points and grid lines of a rating chart go, in percent of its width and height."""
+"""Where the marks of a chart go, in percent of its width and height.
+
+Positions are text, so that no language gives them a decimal comma.
+"""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil, floor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.formats import date_format
 
+from federation.templatetags.figures import figure
 from ratings.models import HistoryRow
 
-STEPS = (5, 10, 25, 50, 100, 200, 250, 500, 1000, 5000, 50_000)
+STEPS = (0.1, 1, 2, 5, 10, 25, 50, 100, 200, 250, 500, 1000, 2500, 5000, 10_000, 50_000, 250_000)
 MOST_POINTS = 250
-"""Past this, the line is drawn alone."""
+"""Past this, a line is drawn alone."""
 
 
 class Mark(NamedTuple):
-    """Positions are text, so that no language gives them a decimal comma."""
-
     position: str
     label: str
 
@@ -25,44 +27,105 @@ class Mark(NamedTuple):
 class Point(NamedTuple):
     x: str
     y: str
-    row: HistoryRow
+    about: Any
+
+
+class Curve(NamedTuple):
+    line: str
+    points: list[Point]
+    band: str = ""
 
 
 @dataclass
 class Chart:
-    line: str
-    points: list[Point]
-    ratings: list[Mark]
-    dates: list[Mark]
+    curves: list[Curve]
+    across: list[Mark]
+    up: list[Mark]
 
 
-def rating_chart(rows: Sequence[HistoryRow]) -> Chart:
-    """For rows in rating order. The line starts from the rating before the first."""
-    first, last = rows[0].day.toordinal(), rows[-1].day.toordinal()
-    start = first - max(1, (last - first) // 30)
-    values = [(row.day.toordinal(), row.after) for row in rows]
-    if rows[0].before is not None:
-        values.insert(0, (start, rows[0].before))
-    least, most = min(v for _day, v in values), max(v for _day, v in values)
-    step = next((step for step in STEPS if (most - least) / step <= 4), STEPS[-1])
-    bottom = floor(least / step) * step
-    top = max(ceil(most / step) * step, bottom + step)
+class Scale:
+    """From the values between two ends to percent."""
 
-    def x(day: int) -> str:
-        return f"{100 * (day - start) / (last - start):.2f}"
+    def __init__(self, start: float, end: float) -> None:
+        self.start, self.end = start, end
 
-    def y(rating: float) -> str:
-        return f"{100 * (top - rating) / (top - bottom):.2f}"
+    def __call__(self, value: float) -> str:
+        return f"{100 * (value - self.start) / (self.end - self.start or 1):.2f}"
 
+
+def vertical(least: float, most: float, smallest_step: float = 5) -> tuple[Scale, list[Mark]]:
+    """A scale that holds two values between round ones, with its grid lines."""
+    step = next((s for s in STEPS if s >= smallest_step and (most - least) / s <= 5), STEPS[-1])
+    bottom = floor(round(least / step, 6))
+    top = max(ceil(round(most / step, 6)), bottom + 1)
+    scale = Scale(top * step, bottom * step)
+    values = (round(n * step, 1) for n in range(bottom, top + 1))
+    return scale, [Mark(scale(value), figure(value)) for value in values]
+
+
+def rating_chart(
+    histories: Sequence[Sequence[HistoryRow]],
+    deviation: Callable[[HistoryRow], float | None] = lambda row: None,
+) -> Chart | None:
+    """A curve for each player's rows. It starts from the rating before their first."""
+    rated = [[(row, row.after) for row in rows if row.after is not None] for rows in histories]
+    if not any(rated):
+        return None
+    days = [row.day for rows in rated for row, _rating in rows]
+    lead_in = max(1, (max(days) - min(days)).days // 30)
+    x = Scale(min(days).toordinal() - lead_in, max(days).toordinal())
+    lines, bands = [], []
+    for rows in rated:
+        line = [(row.day.toordinal(), rating) for row, rating in rows]
+        spreads = [
+            (*at, d) for at, (row, _r) in zip(line, rows, strict=True) if (d := deviation(row))
+        ]
+        bands.append(
+            [(day, r + d) for day, r, d in spreads] + [(day, r - d) for day, r, d in spreads[::-1]]
+        )
+        start = [(line[0][0] - lead_in, rows[0][0].before)] if rows and rows[0][0].before else []
+        lines.append(start + line)
+    values = [value for shape in (*lines, *bands) for _day, value in shape]
+    y, up = vertical(min(values), max(values))
+
+    def drawn(shape: list[tuple[int, float]]) -> str:
+        return " ".join(f"{x(day)},{y(value)}" for day, value in shape)
+
+    curves = [
+        Curve(
+            drawn(line),
+            [
+                Point(x(row.day.toordinal()), y(r), row)
+                for row, r in rows
+                if len(rows) <= MOST_POINTS
+            ],
+            drawn(band),
+        )
+        for rows, line, band in zip(rated, lines, bands, strict=True)
+    ]
     return Chart(
-        line=" ".join(f"{x(day)},{y(rating)}" for day, rating in values),
-        points=[
-            Point(x(row.day.toordinal()), y(row.after), row)
-            for row in (rows if len(rows) <= MOST_POINTS else [])
-        ],
-        ratings=[Mark(y(rating), str(rating)) for rating in range(bottom, top + 1, step)],
-        dates=[Mark(x(day.toordinal()), label) for day, label in _dates(rows[0].day, rows[-1].day)],
+        curves, [Mark(x(d.toordinal()), text) for d, text in _dates(min(days), max(days))], up
     )
+
+
+def line_chart(
+    series: Sequence[Sequence[tuple[float, float]]],
+    across: Sequence[float],
+    smallest_step: float = 5,
+) -> Chart | None:
+    """A curve for each list of points, over the values that are labelled across."""
+    values = [value for points in series for _x, value in points]
+    if not values:
+        return None
+    x, (y, up) = Scale(across[0], across[-1]), vertical(min(values), max(values), smallest_step)
+    curves = [
+        Curve(
+            " ".join(f"{x(a)},{y(b)}" for a, b in points),
+            [Point(x(a), y(b), None) for a, b in points],
+        )
+        for points in series
+    ]
+    return Chart(curves, [Mark(x(a), figure(a)) for a in across[:: ceil(len(across) / 6)]], up)
 
 
 def _dates(first: dt.date, last: dt.date) -> list[tuple[dt.date, str]]:
@@ -72,4 +135,4 @@ def _dates(first: dt.date, last: dt.date) -> list[tuple[dt.date, str]]:
         return [(day, str(day.year)) for day in years[:: ceil(len(years) / 5)]]
     starts = (dt.date(year, month, 1) for year in {first.year, last.year} for month in range(1, 13))
     months = sorted(day for day in starts if first <= day <= last) or [last]
-    return [(day, date_format(day, "M Y")) for day in months[:: ceil(len(months) / 4)]]
+    return [(day, date_format(day, "M Y")) for day in months[:: ceil(len(months) / 3)]]

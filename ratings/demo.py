@@ -4,8 +4,18 @@ import datetime as dt
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
-from tournaments.formats.records import Entrant, Event, Game, Kind, Result, Section, Status
+from tournaments.formats.records import (
+    Entrant,
+    Event,
+    Game,
+    Kind,
+    ListedPlayer,
+    Result,
+    Section,
+    Status,
+)
 
 FIRST_NAMES = [
     "Alma", "Boris", "Cecília", "Dag", "Edita", "Folke", "Greta", "Hynek", "Ilse", "Jarmo", "Kaisa",
@@ -40,6 +50,14 @@ class Invention:
         ]
         self.strength = {person.id: self.random.gauss(0, 1) for person in self.people}
 
+    def founding_list(self) -> list[ListedPlayer]:
+        """Two in three players with a rating from before the first tournament."""
+        day = self.today - dt.timedelta(days=1500)
+        return [
+            ListedPlayer(person, (), Decimal(round(1900 + 170 * self.strength[person.id])), 60, day)
+            for person in self.people[:48]
+        ]
+
     def word_tournaments(self) -> Iterator[Event]:
         """Scored weekend tournaments, some in two divisions, and last season's league."""
         for name, day in self._calendar(every=50):
@@ -55,12 +73,12 @@ class Invention:
         ]
         yield Event("Federation League", days[-1], start_date=days[0], sections=stages)
 
-    def chess_tournaments(self) -> Iterator[Event]:
+    def chess_tournaments(self, pace: str) -> Iterator[Event]:
         for name, day in self._calendar(every=65):
             section = self._swiss(
                 "", self._by_strength(self.random.randint(9, 16)), 7, scored=False
             )
-            yield Event(name.replace(" ", " Rapid ", 1), day, sections=[section])
+            yield Event(name.replace(" ", f" {pace} ", 1), day, sections=[section])
 
     def club_games(self) -> Iterator[Event]:
         """Single games of two to four players, now and then abandoned."""

@@ -1,16 +1,20 @@
 """What leaves Ratingdesk as rows: players, results and ratings."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 
 from federation.database import chunks
 from federation.models import Player, Pool
-from ratings.models import HistoryRow, pool_decimals, ranked
+from ratings.engine.listing import rank
+from ratings.models import HistoryRow, OfficialList, pool_decimals
 from tournaments.formats.records import Entrant, Event, Kind, ListedPlayer
 from tournaments.schedule import rated_sections
 from tournaments.storage import load_sections
+
+STORED_DECIMALS = 4
 
 
 def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
@@ -23,7 +27,9 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
         # Written out even where none was set, so that the list can be imported before its games.
         rows = HistoryRow.objects.filter(pool=pool, section=None)
         counts = {row[:2]: row[2] for row in rows.values_list("player", "day", "games")}
-    players = Player.objects.select_related("club").prefetch_related("aliases", "outside_ids")
+    players = (
+        Player.objects.current().select_related("club").prefetch_related("aliases", "outside_ids")
+    )
     for player in players.order_by("pk").iterator(900):
         person = Entrant(
             player.name,
@@ -51,27 +57,45 @@ def rated_events(pool: Pool) -> Iterator[Event]:
 
 
 def rating_rows(pool: Pool) -> Iterator[list[object]]:
-    decimals = pool_decimals(pool)
+    """Every rated player, listed or not."""
+    ratings = list(pool.live_ratings.select_related("player").order_by("player__key", "player"))
+    ranked = rank((index, each.rating, each.games) for index, each in enumerate(ratings))
+    players = (ratings[each.player].player for each in ranked)
+    rows = (
+        (r.rank, p.public_id, p.name, r.rating, r.games)
+        for r, p in zip(ranked, players, strict=True)
+    )
+    yield from _list_rows(pool, rows)
+
+
+def official_rows(official: OfficialList) -> Iterator[list[object]]:
+    rows = official.rows.values_list("rank", "player__public_id", "name", "rating", "games")
+    yield from _list_rows(official.pool, rows)
+
+
+def _list_rows(pool: Pool, rows: Iterable[Sequence[Any]]) -> Iterator[list[object]]:
+    decimals = pool_decimals(pool, most=STORED_DECIMALS)
     yield ["rank", "id", "player", "rating", "games"]
-    for each in ranked(pool):
-        rating = _stored(each.rating, decimals)
-        yield [each.rank, each.player.public_id, each.player.name, rating, each.games]
+    yield from ([*row[:3], _stored(row[3], decimals), row[4]] for row in rows)
 
 
 def history_rows(pool: Pool) -> Iterator[list[object]]:
-    """A row per player and section, in rating order. `games` is the count afterwards."""
-    decimals = pool_decimals(pool)
+    """A row per player and step, in rating order. `games` is the count afterwards."""
+    decimals = pool_decimals(pool, most=STORED_DECIMALS)
     yield ["tournament", "section", "date", "id", "player", "before", "after", "games"]
     rows = HistoryRow.objects.filter(pool=pool).exclude(section=None)
-    for name, section, own_day, last_day, *player, before, after, games in rows.order_by(
+    for *occasion, before, after, games in rows.order_by(
         "day", "order", "player__key", "player__public_id"
     ).values_list(
-        *("section__revision__name", "section__name", "section__date", "section__revision__date"),
+        *("section__revision__name", "section__name", "played"),
         *("player__public_id", "player__name", "before", "after", "games"),
     ):
-        figures = [_stored(before, decimals), _stored(after, decimals), games]
-        yield [name, section, own_day or last_day, *player, *figures]
+        yield [*occasion, _stored(before, decimals), _stored(after, decimals), games]
 
 
-def _stored(rating: float, decimals: int) -> Decimal:
-    return Decimal(f"{rating:.{decimals}f}")
+def _stored(rating: float | None, decimals: int) -> Decimal | None:
+    """An imported list can have more decimals than its pool."""
+    if rating is None:
+        return None
+    rounded = Decimal(f"{rating:.{decimals}f}")
+    return rounded if float(rounded) == rating else Decimal(str(rating))

@@ -13,8 +13,8 @@ from ratings.models import SetRating
 from ratings.set_ratings import SetRatingCheck
 from tournaments.findings import Finding, file_place, from_problem
 from tournaments.formats.reading import Reading
-from tournaments.formats.records import ListedPlayer
-from tournaments.matching import Person, match_people, person_key
+from tournaments.formats.records import ListedPlayer, Section
+from tournaments.matching import Person, match_people, people_in, person_key, person_keys
 
 
 @dataclass
@@ -42,7 +42,9 @@ def plan_list(
     people: dict[str, Person] = {}
     for listed in reading.players:
         entrant, place = listed.person, file_place(source, listed.person.line)
-        person = people.setdefault(person_key(entrant), Person(person_key(entrant), entrant, place))
+        person = people.setdefault(
+            person_key(entrant), Person(person_key(entrant), entrant, source)
+        )
         if _conflict(person, listed):
             text = _("%(name)s is also in %(place)s, with other details. Give namesakes their ids.")
             findings.append(Finding(text % {"name": entrant.name, "place": person.place}, place))
@@ -52,7 +54,7 @@ def plan_list(
     plan.details = [
         (person.player, changed)
         for person in plan.people
-        if not person.is_new and (changed := _changed_details(person))
+        if not person.is_new and not person.player.erased and (changed := _changed_details(person))
     ]
     rows = [(people[person_key(listed.person)].player, listed) for listed in reading.players]
     plan.aliases = [(player, alias) for player, listed in rows for alias in listed.aliases]
@@ -85,7 +87,7 @@ def _changed_details(person: Person) -> dict[str, object]:
     """An empty cell changes nothing, and only a row with an id can rename a player."""
     entrant, player = person.entrant, person.player
     given = {
-        "name": entrant.name if entrant.id else "",
+        "name": entrant.name if entrant.id == player.public_id else "",
         "country": entrant.country,
         "birth_year": entrant.birth_year,
     }
@@ -130,5 +132,46 @@ def _plan_ratings(
                 yield replace(error, place=place)
             plan.set_ratings.append(new)
         elif old.rating != new.rating or len({old.games, new.games} - {None}) > 1:
-            text = _("%(player)s already has another rating or game count set for %(day)s.")
+            text = _(
+                "%(player)s already has another rating or game count set for %(day)s. "
+                "If these are two people, give them ids."
+            )
             yield Finding(text % {"player": player.name, "day": new.day}, place)
+
+
+@dataclass
+class OldListPlan:
+    pool: Pool | None
+    day: dt.date | None
+    people: list[Person]
+    rows: list[tuple[Player, ListedPlayer]]
+    findings: list[Finding]
+
+
+def plan_old_list(
+    reading: Reading,
+    source: str,
+    *,
+    pool: Pool | None,
+    day: dt.date | None,
+    answers: Mapping[str, str] | None = None,
+) -> OldListPlan:
+    """An official list as it was once published. Rows without a rating are left out."""
+    rated = [listed for listed in reading.players if listed.rating]
+    section = Section(entrants=dict(enumerate(row.person for row in rated)), source=source)
+    people = people_in([section])
+    findings = [*map(from_problem, reading.problems), *match_people(people.values(), answers or {})]
+    rows = []
+    seen: set[int] = set()
+    for key, listed in zip(person_keys(section).values(), rated, strict=True):
+        person = people[key]
+        if id(person.player) in seen and (person.answered or not person.has_namesakes):
+            text = _("%(name)s is on this list twice.") % {"name": person.player.name}
+            findings.append(Finding(text, file_place(source, listed.person.line)))
+        seen.add(id(person.player))
+        rows.append((person.player, listed))
+    if not day:
+        findings.append(Finding(_("The list needs its date."), source, option="as_of"))
+    if not rated and not reading.errors:
+        findings.append(Finding(_("There are no ratings in this file."), source))
+    return OldListPlan(pool, day, list(people.values()), rows, findings)

@@ -1,10 +1,9 @@
-"""What some events would do to the ratings. The history is altered and replayed, never written."""
+"""What some events would do to their players' ratings, and whose results look out of place."""
 
-import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, groupby
+from itertools import count
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -13,19 +12,19 @@ from django.utils.translation import gettext as _
 from federation.models import Player, Pool
 from federation.templatetags.figures import figure
 from ratings.engine import history as engine
-from ratings.engine.protocol import System
-from ratings.engine.replay import Rulebook, replay
-from ratings.engine.systems import SYSTEMS
-from ratings.inputs import make_history, players_in, proposed_section, stored_sections
-from ratings.models import HistoryRow
-from ratings.outputs import states_before
+from ratings.engine.arithmetic import change_between
+from ratings.engine.protocol import Step, System
+from ratings.engine.replay import Row
+from ratings.inputs import proposed_section
+from ratings.projection import Alteration, project
 from tournaments.findings import Finding
 from tournaments.formats.records import Entrant, Event, Section
+from tournaments.juniors import is_junior
 from tournaments.models import Tournament
-from tournaments.schedule import Slot, first_rated_day, next_place, rated_sections, slot_of
+from tournaments.schedule import Slot, first_rated_day, next_place, slot_of
 from tournaments.wording import event_label
 
-ESTABLISHED_GAMES = 20
+SETTLED_GAMES = 20
 TELLING_GAMES = 5
 FAR = 3.5
 """How many standard deviations from the rating make a performance worth a second look."""
@@ -39,13 +38,13 @@ class Proposal(NamedTuple):
 
 class Move(NamedTuple):
     entrant: Entrant
-    before: float
-    after: float
+    before: float | None
+    after: float | None
     is_first: bool
 
     @property
-    def change(self) -> float:
-        return self.after - self.before
+    def change(self) -> float | None:
+        return change_between(self.before, self.after)
 
 
 @dataclass
@@ -58,51 +57,6 @@ class Preview:
     """How many live ratings would move of players who are not in the events."""
 
 
-def preview(pool: Pool, proposals: Sequence[Proposal]) -> Preview:
-    """The events must have passed their checks. Call this in a transaction or a snapshot."""
-    pool.refresh_from_db()
-    pks = defaultdict(count(-1, -1).__next__, Player.objects.values_list("public_id", "pk"))
-    proposed = list(_proposed(pool, proposals, pks))
-    replaced = {
-        each.tournament for each in proposals if each.tournament and each.tournament.current
-    }
-    days = [each.slot.day for each in proposed]
-    days += [first_rated_day(pool, tournament.current) for tournament in replaced]
-    since = SYSTEMS[pool.system].period.start(pool.owed_since(days))
-
-    kept = [
-        pair for pair in rated_sections(pool, since) if pair[1].revision.tournament not in replaced
-    ]
-    slotted = [*zip((slot for slot, _row in kept), stored_sections(kept), strict=True)]
-    slotted += [(each.slot, each.rated) for each in proposed]
-    ordered = [section for _slot, section in sorted(slotted, key=lambda pair: pair[0])]
-    history = make_history(pool, ordered, since)
-    replayed = _with_rows_since(pool, since) | players_in(history)
-    states = states_before(pool, replayed, since)
-
-    rulebook = Rulebook(history)
-    by_id = {each.rated.id: each for each in proposed}
-    result = Preview([], [], {}, 0)
-    for section_id, group in groupby(replay(history, states), lambda row: row.section):
-        rows = list(group)
-        if section_id and (own := by_id.get(section_id)):
-            moves = [
-                Move(own.entrants[row.player], row.before or 0, row.after, row.player not in states)
-                for row in rows
-            ]
-            result.sections.append((own.section, sorted(moves, key=lambda move: -move.after)))
-            result.warnings.extend(_surprises(own, rulebook.on(own.slot.day), states))
-        states.update((row.player, row.state) for row in rows)
-
-    live = dict(pool.live_ratings.values_list("player", "rating"))
-    ratings = {player: rating for player, rating in live.items() if player not in replayed}
-    ratings |= {player: rulebook.on(dt.date.max).rating(state) for player, state in states.items()}
-    playing = {player for each in proposed for player in each.entrants}
-    result.bystanders = sum(ratings.get(p) != live[p] for p in live.keys() - playing)
-    result.ratings = {public_id: ratings[pk] for public_id, pk in pks.items() if pk in ratings}
-    return result
-
-
 class _Proposed(NamedTuple):
     event: Event
     section: Section
@@ -112,35 +66,88 @@ class _Proposed(NamedTuple):
     """By the engine's number for the player, which is negative for one who is not stored yet."""
 
 
+def preview(pool: Pool, proposals: Sequence[Proposal]) -> Preview:
+    """The events must have passed their checks. Call this in a transaction or a snapshot."""
+    pks = defaultdict(count(-1, -1).__next__, Player.objects.values_list("public_id", "pk"))
+    proposed = {each.rated.id: each for each in _proposed(pool, proposals, pks)}
+    replaced = [
+        each.tournament for each in proposals if each.tournament and each.tournament.current
+    ]
+    days = [each.slot.day for each in proposed.values()]
+    days += [first_rated_day(pool, tournament.current) for tournament in replaced]
+    warnings: list[Finding] = []
+    step_of: dict[int, list[int]] = {}
+
+    def observe(step: Step, system: System[Any], states: Mapping[int, Any]) -> None:
+        own = [section.id for section in step.sections if section.id in proposed]
+        step_of.update((section.id, own) for section in step.sections)
+        for id in own:
+            warnings.extend(_surprises(proposed[id], system, states))
+
+    alteration = Alteration(
+        pool,
+        min(days, default=Alteration.since),
+        added=[(each.slot, each.rated) for each in proposed.values()],
+        without={tournament.pk for tournament in replaced},
+    )
+    projection = project(alteration, observe)
+    moves = _moves(projection.rows, set(projection.earlier), step_of, proposed)
+    ratings = {p: row.after for p, row in projection.latest.items() if row.after is not None}
+    playing = {player for each in proposed.values() for player in each.entrants}
+    live = pool.live_ratings.values_list("player", "rating")
+    return Preview(
+        [(proposed[id].section, sorted(each, key=lambda m: -(m.after or 0))) for id, each in moves],
+        warnings,
+        {public_id: ratings[pk] for public_id, pk in pks.items() if pk in ratings},
+        sum(ratings.get(player) != rating for player, rating in live if player not in playing),
+    )
+
+
 def _proposed(
     pool: Pool, proposals: Sequence[Proposal], pks: dict[str, int]
 ) -> Iterator[_Proposed]:
     places, ids = count(next_place(pool)), count(-1, -1)
+    born = dict(Player.objects.values_list("public_id", "birth_year")) if pool.uses_age else {}
     for event, tournament in proposals:
         place = tournament.place if tournament and tournament.place else next(places)
         for position, section in enumerate(event.sections):
             slot = slot_of(pool, event, section, place, position)
             players = {number: pks[each.id] for number, each in section.entrants.items()}
-            rated = proposed_section(next(ids), slot, event.kind, section.games, players)
             entrants = {players[number]: each for number, each in section.entrants.items()}
+            juniors = [
+                player
+                for player, each in entrants.items()
+                if is_junior(born.get(each.id, each.birth_year), slot.last_day, each.junior)
+            ]
+            rated = proposed_section(next(ids), slot, event.kind, section.games, players, juniors)
             yield _Proposed(event, section, slot, rated, entrants)
 
 
-def _with_rows_since(pool: Pool, since: dt.date) -> set[int]:
-    rows = HistoryRow.objects.filter(pool=pool, day__gte=since)
-    return set(rows.values_list("player", flat=True))
+def _moves(
+    rows: list[Row], known: set[int], step_of: dict[int, list[int]], proposed: dict[int, _Proposed]
+) -> list[tuple[int, list[Move]]]:
+    moves = defaultdict(list)
+    for row in rows:
+        for id in step_of.get(row.section or 0, ()):
+            if entrant := proposed[id].entrants.get(row.player):
+                moves[id].append(Move(entrant, row.before, row.after, row.player not in known))
+        known.add(row.player)
+    return list(moves.items())
 
 
-def _surprises(own: _Proposed, system: System[Any], states: dict[int, Any]) -> Iterator[Finding]:
+def _surprises(own: _Proposed, system: System[Any], states: Mapping[int, Any]) -> Iterator[Finding]:
     """A performance far from the rating often means that the games are a namesake's."""
     surprises = defaultdict(list)
     for game in own.rated.games:
-        seated = [states[player] for player in game.players if player in states]
-        if len(seated) == len(game.players) and min(s.games for s in seated) >= ESTABLISHED_GAMES:
-            for player, surprise in zip(game.players, system.surprises(seated, game), strict=True):
-                surprises[player].append(surprise)
+        seated = [states[player] for player in game.players]
+        if min([state.games for state in seated]) >= SETTLED_GAMES:
+            for player, (due, got) in zip(
+                game.players, system.forecast(seated, game), strict=False
+            ):
+                surprises[player].append(got - due)
     for player, each in surprises.items():
-        if len(each) >= TELLING_GAMES and abs(sum(each)) > FAR * sqrt(len(each)):
+        far = FAR * system.traits.forecast_error * sqrt(len(each))
+        if len(each) >= TELLING_GAMES and abs(sum(each)) > far:
             entrant = own.entrants[player]
             if sum(each) > 0:
                 text = _("%(name)s did far better than a rating of %(rating)s suggests.")

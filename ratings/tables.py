@@ -1,67 +1,117 @@
 """The public tables, and the staff's lists of runs and imports."""
 
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 import django_tables2 as tables
-from django.db.models import F, QuerySet
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django_tables2.data import TableListData
 
-from federation.models import Player, Pool
+from federation.alphabet import reader_order
+from federation.models import Pool
 from federation.tables import FIGURE, WIDE_FIGURE, WIDE_ONLY
 from federation.templatetags.figures import change, figure
+from ratings.lines import Line
+from ratings.models import OfficialList
 from tournaments.models import Revision
 
+BLANK: tuple[object, ...] = (None, "", [])
 
-class _Falling(tables.Column):
-    """A column whose first click puts the largest first, and whose blanks always come last."""
 
-    def __init__(self, verbose_name: Any, **kwargs: Any) -> None:
-        super().__init__(verbose_name, initial_sort_descending=True, **kwargs)
+class _Lines(TableListData):
+    """Sorts names as the reader's language does, and keeps blanks last in either direction."""
 
-    def order(self, queryset: QuerySet[Any], is_descending: bool) -> tuple[QuerySet[Any], bool]:
-        field = F(self.accessor)
-        order = (field.desc if is_descending else field.asc)(nulls_last=True)
-        return queryset.order_by(order, "player__key", "player"), True
+    data: list[Line]
+
+    def order_by(self, aliases: Any) -> None:
+        def value(line: Line) -> Any:
+            cell = getattr(line, aliases[0].bare)
+            return reader_order(cell) if cell and isinstance(cell, str) else cell
+
+        if aliases:
+            filled = [line for line in self.data if value(line) not in BLANK]
+            blank = [line for line in self.data if value(line) in BLANK]
+            self.data = sorted(filled, key=value, reverse=aliases[0].is_descending) + blank
+
+
+def _falling(title: Any, attrs: Any = WIDE_FIGURE, **options: Any) -> tables.Column:
+    return tables.Column(title, initial_sort_descending=True, attrs=attrs, **options)
 
 
 class RatingListTable(tables.Table):
-    rank = tables.Column("#", order_by=("-rating", "player__key", "player_id"), attrs=FIGURE)
-    player = tables.Column(_("Player"), order_by=("player__key", "player_id"))
-    club = tables.Column(
-        _("Club"),
-        accessor="player__club",
-        order_by=("player__club__key", "-rating", "player_id"),
-        attrs=WIDE_ONLY,
-    )
-    country = tables.Column(
-        _("Country"),
-        accessor="player__country",
-        order_by=("player__country", "-rating", "player_id"),
-        attrs=WIDE_ONLY,
-    )
-    rating = _Falling(_("Rating"), accessor="rating", attrs={"cell": {"class": "num strong"}})
-    last_change = _Falling(_("Last change"), accessor="last_change", attrs=WIDE_FIGURE)
-    games = _Falling(_("Games"), accessor="games", attrs=FIGURE)
-    last_played = _Falling(_("Last played"), accessor="last_played", attrs=WIDE_FIGURE)
+    place = tables.Column("#", attrs=FIGURE)
+    rank = tables.Column(_("Overall"), attrs=FIGURE)
+    climb = _falling(_("Places"))
+    name = tables.Column(_("Player"))
+    age_groups = tables.Column(_("Age group"), attrs=WIDE_ONLY)
+    club = tables.Column(_("Club"), attrs=WIDE_ONLY)
+    country = tables.Column(_("Country"), attrs=WIDE_ONLY)
+    rating = _falling(_("Rating"), {"cell": {"class": "num strong"}})
+    deviation = tables.Column(_("Deviation"), attrs=WIDE_FIGURE)
+    change = _falling(_("Last change"), empty_values=())
+    games = _falling(_("Games"), FIGURE)
+    played = _falling(_("Last played"))
 
     class Meta:
         default = ""
-        empty_text = _("Nobody is rated yet. Ratings appear when the first results are approved.")
 
-    def __init__(self, *args: Any, pool: Pool, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.pool = pool
+    def __init__(
+        self, lines: list[Line], pool: Pool, official: OfficialList | None, *, filtered: bool
+    ) -> None:
+        optional = ("climb", "age_groups", "club", "country", "deviation", "games", "played")
+        unused = [n for n in optional if all(getattr(line, n) in BLANK for line in lines)]
+        unused += [] if filtered else ["rank"]
+        unused += ["change"] if official and not official.previous else []
+        super().__init__(_Lines(lines), exclude=unused)
+        self.pool, self.official = pool, official
+        if official and official.previous:
+            self.columns["change"].column.verbose_name = _("Change")
+            self.columns["change"].column.attrs = FIGURE
+            if "games" not in unused:
+                self.columns["games"].column.attrs = WIDE_FIGURE
 
-    def render_player(self, value: Player) -> str:
-        address = f"{value.get_absolute_url()}?pool={self.pool.slug}"
-        return format_html('<a href="{}">{}</a>', address, value.name)
+    def render_name(self, record: Line) -> str:
+        address = f"{reverse('player', args=[record.public_id])}?pool={self.pool.slug}"
+        return format_html('<a href="{}">{}</a>', address, record.name)
 
-    def render_rating(self, value: float) -> str:
-        return figure(value, 0)
+    def render_age_groups(self, value: list[str]) -> str:
+        return ", ".join(value)
 
-    def render_last_change(self, value: float) -> str:
+    def render_climb(self, value: int) -> str:
+        return change(value) if value else ""
+
+    def render_rating(self, record: Line) -> str:
+        if record.deviation is None:
+            return figure(record.rating, 0)
+        spread = self.render_deviation(record.deviation)
+        return format_html(
+            '{}<small class="narrow-only">{}</small>', figure(record.rating, 0), spread
+        )
+
+    def render_deviation(self, value: float) -> str:
+        return f"±{figure(value, 0)}"
+
+    def render_change(self, value: float | None) -> str:
+        if value is None:
+            return format_html('<span class="tag">{}</span>', _("new")) if self.official else ""
         return change(value, 0)
+
+    def as_rows(self) -> Iterator[list[object]]:
+        """What is shown, for a download: every page, with the ids, and figures as numbers."""
+        columns = list(self.columns)
+        yield [str(_("Id")), *(str(column.header) for column in columns)]
+        for line in self.data:
+            cells = (getattr(line, column.name) for column in columns)
+            yield [line.public_id, *map(_plain, cells)]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, float):
+        return int(Decimal(str(value)).quantize(Decimal(1), ROUND_HALF_UP))
+    return ", ".join(value) if isinstance(value, list) else value
 
 
 class TournamentTable(tables.Table):

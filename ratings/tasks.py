@@ -1,19 +1,25 @@
-"""The Celery task, and the watch that sends it whenever the database says that work is owed."""
+"""The Celery tasks, and the watch that sends them whenever the database says that work is owed."""
 
 import logging
 import threading
 import time
+from collections.abc import Iterator
 from typing import Any
 
+from celery import Task
 from celery.signals import worker_ready
 from django.db import connection
 
 from federation.celery import app
 from federation.models import Pool
+from ratings.actions.lists import prepare_due_lists
+from ratings.models import Run
+from ratings.queued import do_queued
 from ratings.recalculation import is_due, rate_pool
 
 LOOK_EVERY = 0.25
 SEND_AGAIN_AFTER = 5.0
+SCHEDULE_EVERY = 60.0
 
 logger = logging.getLogger(__name__)
 
@@ -21,9 +27,23 @@ logger = logging.getLogger(__name__)
 @app.task
 def rate(pool_id: int) -> None:
     pool = Pool.objects.get(pk=pool_id)
-    run = rate_pool(pool) if is_due(pool) else None
+    if is_due(pool):
+        _log_failure(rate_pool(pool))
+
+
+@app.task
+def work(run_id: int) -> None:
+    _log_failure(do_queued(run_id))
+
+
+@app.task
+def keep_schedule() -> None:
+    prepare_due_lists()
+
+
+def _log_failure(run: Run | None) -> None:
     if run and run.error:
-        logger.error("Rating %s failed:\n%s", pool.slug, run.error)
+        logger.error("Run %s of %s failed:\n%s", run.pk, run.pool.slug, run.error)
 
 
 @worker_ready.connect
@@ -31,15 +51,29 @@ def start_watch(**signal: Any) -> None:
     threading.Thread(target=_watch, name="owed-work", daemon=True).start()
 
 
+def _owed() -> Iterator[tuple["Task[..., None]", tuple[int, ...], int, float]]:
+    """Tasks with their arguments, the version that they are for, and how often to send them."""
+    for pool_id, version in Pool.objects.owed().values_list("pk", "version"):
+        yield rate, (pool_id,), version, SEND_AGAIN_AFTER
+    queued = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+    # One at a time, so that live ratings never wait behind more than one of them.
+    for run_id in (
+        queued.exclude(kind=Run.Kind.LIVE).order_by("pk").values_list("pk", flat=True)[:1]
+    ):
+        yield work, (run_id,), 0, SEND_AGAIN_AFTER
+    yield keep_schedule, (), 0, SCHEDULE_EVERY
+
+
 def _watch() -> None:
-    sent: dict[int, tuple[int, float]] = {}
+    quiet_until: dict[object, float] = {}
     while True:
+        now = time.monotonic()
+        quiet_until = {key: until for key, until in quiet_until.items() if until > now}
         try:
-            for pool_id, version in Pool.objects.owed().values_list("pk", "version"):
-                sent_version, sent_at = sent.get(pool_id, (0, 0.0))
-                if version != sent_version or time.monotonic() > sent_at + SEND_AGAIN_AFTER:
-                    rate.delay(pool_id)
-                    sent[pool_id] = version, time.monotonic()
+            for task, arguments, version, pause in _owed():
+                if (key := (task.name, arguments, version)) not in quiet_until:
+                    task.delay(*arguments)
+                    quiet_until[key] = now + pause
         except Exception:
             logger.exception("Could not look for owed work")
             connection.close()

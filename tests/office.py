@@ -89,6 +89,13 @@ def decide(user, revision, action, **fields):
     return response
 
 
+def confirm(user, address, data):
+    """Send a form that answers with a preview, and confirm that. Returns the preview."""
+    preview = user.client.post(address, data)
+    user.client.post(address, data | {"previewed": preview.context["stamp"]})
+    return preview
+
+
 def round_address(revision, name="1", position=1):
     return f"{reverse('round', args=[revision.pk, position])}?round={name}"
 

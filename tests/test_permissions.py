@@ -1,15 +1,19 @@
 """Every address, tried as every role."""
 
+import datetime as dt
+
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
-from federation.models import Club
-from ratings.models import Run
+from federation.models import Club, Logo, Player
+from ratings.actions.lists import ask_for_preview
+from ratings.actions.people import merge_players
+from ratings.models import Merge, Run
 from ratings.setup import setup_token
 from tournaments.actions.reports import report_result
 from tournaments.models import Batch
 
-from .office import decide, draft, ratings, sheet, upload
+from .office import command, decide, draft, send_players, sheet, upload
 
 ROLES = ["public", "stranger", "director", "officer", "admin"]
 EVERYONE, STAFF, OWNER, OFFICERS, ADMINS = (ROLES[first:] for first in range(5))
@@ -25,6 +29,28 @@ ADDRESSES = [
     ("working", "get", "tournament 1 player", EVERYONE),
     ("new_report", "get", "tournament", EVERYONE),
     ("report", "get", "report", EVERYONE),
+    ("archive", "get", "pool", EVERYONE),
+    ("official_list", "get", "pool day", EVERYONE),
+    ("list_revision", "get", "pool day 1", EVERYONE),
+    ("proof", "get", "pool day 1", EVERYONE),
+    ("restating_runs", "get", "pool", EVERYONE),
+    ("rules", "get", "pool", EVERYONE),
+    ("calculator", "get", "pool", EVERYONE),
+    ("statistics", "get", "pool", EVERYONE),
+    ("games", "get", "player", EVERYONE),
+    ("choose_rival", "get", "player", EVERYONE),
+    ("head_to_head", "get", "player P2", EVERYONE),
+    ("feed", "get", "player", EVERYONE),
+    ("public_clubs", "get", "", EVERYONE),
+    ("club", "get", "club", EVERYONE),
+    ("search", "get", "", EVERYONE),
+    ("suggest_players", "get", "", EVERYONE),
+    ("sitemap", "get", "", EVERYONE),
+    ("robots", "get", "", EVERYONE),
+    ("about", "get", "", EVERYONE),
+    ("colours", "get", "", EVERYONE),
+    ("logo", "get", "", EVERYONE),
+    ("preferences", "post", "", EVERYONE),
     ("sign_in", "get", "", EVERYONE),
     ("sign_out", "post", "", EVERYONE),
     ("set_up", "get", "token", []),
@@ -32,7 +58,6 @@ ADDRESSES = [
     ("desk", "get", "", STAFF),
     ("new_tournament", "get", "", STAFF),
     ("new_match", "get", "pool", STAFF),
-    ("suggest_players", "get", "", STAFF),
     ("upload_results", "get", "", STAFF),
     ("results_template", "get", "", STAFF),
     ("runs", "get", "", STAFF),
@@ -63,6 +88,17 @@ ADDRESSES = [
     ("edit_club", "get", "club", OFFICERS),
     ("imports", "get", "", OFFICERS),
     ("undo_import", "get", "batch", OFFICERS),
+    ("accept_ratings", "post", "draft", OFFICERS),
+    ("move_entry", "get", "player", OFFICERS),
+    ("erase", "get", "player", OFFICERS),
+    ("duplicates", "get", "", OFFICERS),
+    ("merge", "get", "", OFFICERS),
+    ("undo_merge", "post", "merge", OFFICERS),
+    ("log", "get", "", OFFICERS),
+    ("new_list", "get", "", ADMINS),
+    ("list_preview", "get", "preview", ADMINS),
+    ("upload_list", "get", "", ADMINS),
+    ("compare_systems", "get", "pool", ADMINS),
     ("accounts", "get", "", ADMINS),
     ("new_account", "get", "", ADMINS),
     ("edit_account", "get", "account", ADMINS),
@@ -92,7 +128,10 @@ def token(db):
 def things(token, pool, director, officer):
     rated = draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
     decide(officer, rated, "submit-and-approve")
-    ratings(pool)
+    command("publish_list", "--pool", pool.slug, "--date", "2020-01-31")
+    send_players("id,name,club\nP1,Ann,Eastmere\n7,Anne,")
+    merge_players(*(Player.objects.get(public_id=id) for id in ("7", "P1")), by=None)
+    Logo.objects.create(content=b"", content_type="image/png")
     return {
         "token": token,
         "pool": pool.slug,
@@ -101,9 +140,12 @@ def things(token, pool, director, officer):
         "draft": draft(director, pool, "Cup,2020-02-05,1,Ann,400,Bo,300").pk,
         "upload": upload(director, pool, sheet("Gala,2020-03-05,1,Ann,1,Bo,0")).split("/")[-2],
         "report": report_result(rated.tournament, "Wrong", address="127.0.0.1").token,
-        "run": Run.objects.get().pk,
+        "run": Run.objects.first().pk,
+        "day": "2020-01-31",
+        "merge": Merge.objects.get().pk,
+        "preview": ask_for_preview(pool, dt.date(2020, 2, 29), by=None).pk,
         "batch": Batch.objects.first().pk,
-        "club": Club.objects.create(name="Eastmere").pk,
+        "club": Club.objects.get().pk,
         "account": director.pk,
     }
 

@@ -1,6 +1,7 @@
 """What can be wrong within one event. Forms and files get the same checks."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator
 from statistics import median_low
 
@@ -9,9 +10,10 @@ from django.utils.translation import gettext as _
 from federation.forms import EARLIEST_YEAR
 from federation.models import Pool
 from tournaments.findings import Finding, file_place, game_place
-from tournaments.formats.records import Event, Game, Section, Status, is_numbered, share_point
+from tournaments.formats.records import Event, Game, Kind, Section, Status, is_numbered, share_point
 from tournaments.wording import event_label, game_label, round_label
 
+PLACEHOLDER = re.compile(r"[?\-–—_. ]+|n[./ ]*[an]\.?|tb[ad]|unknown|none", re.IGNORECASE)
 FORFEIT_SCORES = (50, 75, 100)
 LARGE_SCORES = 50
 """Where the usual score is below this, one digit more or less proves nothing."""
@@ -21,7 +23,7 @@ def check_event(event: Event, pool: Pool, today: dt.date) -> list[Finding]:
     findings = list(_check_dates(event, today))
     if not any(section.games for section in event.sections):
         findings.append(Finding(_("There are no games yet.")))
-    elif not event.name and not _is_plain_match(event):
+    elif not event.name and event.kind is Kind.MATCH and not _is_plain_match(event):
         text = _("Without a name, a match has the same players throughout and one game a round.")
         findings.append(Finding(text, event_label(event)))
     for index, section in enumerate(event.sections):
@@ -30,6 +32,7 @@ def check_event(event: Event, pool: Pool, today: dt.date) -> list[Finding]:
             for game in section.games
             if (error := game_error(section, game, pool))
         )
+        findings.extend(_placeholders(section))
         findings.extend(_twice_in_a_round(section))
         findings.extend(_doubtful_scores(section, index))
     return findings
@@ -37,11 +40,10 @@ def check_event(event: Event, pool: Pool, today: dt.date) -> list[Finding]:
 
 def game_error(section: Section, game: Game, pool: Pool) -> str:
     """Why the pool cannot take this game, if it cannot."""
-    if len(set(game.seats)) < len(game.seats):
-        twice = max(game.seats, key=game.seats.count)
-        return _("%(name)s is entered as their own opponent.") % {
-            "name": section.entrants[twice].name
-        }
+    ids = [section.entrants[seat].id for seat in game.seats]
+    if len(set(ids)) < len(ids):
+        twice = section.entrants[game.seats[ids.index(max(ids, key=ids.count))]]
+        return _("%(name)s is entered as their own opponent.") % {"name": twice.name}
     if len(game.seats) > pool.most_seats:
         return _("This game has %(count)s players, and %(pool)s rates at most %(most)s.") % {
             "count": len(game.seats),
@@ -75,6 +77,19 @@ def _check_dates(event: Event, today: dt.date) -> Iterator[Finding]:
     yield from (Finding(text, place) for text, place in faults.items())
 
 
+def _placeholders(section: Section) -> Iterator[Finding]:
+    for number, entrant in section.entrants.items():
+        if not PLACEHOLDER.fullmatch(entrant.name):
+            continue
+        for game in section.games:
+            if number in game.seats and game.status is Status.PLAYED:
+                text = _("“%(name)s” does not look like a person, and would be rated.")
+                yield Finding(
+                    text % {"name": entrant.name}, game_place(section, game), f"nobody:{entrant.id}"
+                )
+                break
+
+
 def _twice_in_a_round(section: Section) -> Iterator[Finding]:
     seen: set[tuple[str, int]] = set()
     for game in (game for game in section.games if game.round):
@@ -98,16 +113,26 @@ def _doubtful_scores(section: Section, section_index: int) -> Iterator[Finding]:
     ]
     if not scored:
         return
-    usual = median_low([score for _index, game in scored for score in game.scores])
+    usual = median_low([score for _index, game in scored for score in game.scores if score] or [0])
+    are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
+    seen: set[object] = set()
     for index, game in scored:
         low, high = min(game.scores), max(game.scores)
         forfeit = None
+        repeated = (sides := frozenset(zip(game.seats, game.scores, strict=True))) in seen
+        seen.add(sides)
         if game.result and game.points != share_point(game.scores, None):
             code, text = "against", _("The result goes against the scores: %(game)s.")
-        elif len(game.seats) == 2 and _looks_like_forfeit(low, high, usual):
+        elif len(game.seats) == 2 and (
+            _looks_like_forfeit(low, high, usual) or (are_points and high == 0)
+        ):
             code, text = "forfeit", _("This looks like a forfeit, and would be rated: %(game)s.")
             forfeit = section_index, index
-        elif usual >= LARGE_SCORES and not game.abandoned and (high > usual * 3 or low < usual / 5):
+        elif low >= LARGE_SCORES and repeated:
+            code, text = "repeated", _("This game is entered more than once: %(game)s.")
+        elif (are_points and low == 1) or (
+            usual >= LARGE_SCORES and not game.abandoned and (high > usual * 3 or low < usual / 5)
+        ):
             code, text = "typo", _("A score looks like a typing mistake: %(game)s.")
         else:
             continue

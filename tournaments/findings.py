@@ -20,6 +20,8 @@ class Finding:
     """The import option that would settle it."""
     forfeit: tuple[int, int] | None = None
     """The indexes of the section and of the game that one click would make a forfeit."""
+    origin: tuple[str, int] | None = None
+    """The file and line, of a warning that the stored results could not give again."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text
@@ -35,7 +37,19 @@ def warnings_in(findings: Iterable[Finding]) -> list[Finding]:
 
 def from_problem(problem: Problem) -> Finding:
     place = file_place(problem.source, problem.line)
-    return Finding(problem.text(_), place, "file" if problem.warning else "", problem.option)
+    return Finding(
+        problem.text(_),
+        place,
+        "file" if problem.warning else "",
+        problem.option,
+        origin=(problem.source, problem.line),
+    )
+
+
+def stored_warnings(lines: str) -> list[Finding]:
+    return [
+        Finding(line, _("In the file"), f"file:{n}") for n, line in enumerate(lines.splitlines())
+    ]
 
 
 def file_place(source: str, line: int) -> str:

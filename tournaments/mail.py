@@ -7,8 +7,10 @@ from django.contrib import messages
 from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
-from federation.pages import StaffRequest
+from federation.models import Federation
+from federation.pages import StaffRequest, absolute
 from tournaments.models import Revision
 
 logger = logging.getLogger(__name__)
@@ -19,10 +21,10 @@ def tell_author(request: StaffRequest, revision: Revision) -> None:
     author = revision.author
     if not settings.MAIL_URL or not author or not author.email or author == request.user:
         return
-    path = revision.get_absolute_url()
-    link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
-    body = render_to_string("tournaments/decision.txt", {"revision": revision, "link": link})
-    subject = f"{revision.get_state_display()}: {revision}"
+    link = absolute(request, revision.get_absolute_url())
+    with override(Federation.current().language):
+        body = render_to_string("tournaments/decision.txt", {"revision": revision, "link": link})
+        subject = f"{revision.get_state_display()}: {revision}"
     try:
         send_mail(" ".join(subject.split()), body, None, [author.email])
     except (OSError, ValueError):

@@ -25,7 +25,7 @@ class Person:
 
     key: str
     entrant: Entrant
-    place: str
+    source: str
     twin: bool = False
     """Whether one section has two entrants of this name, and nothing that tells them apart."""
     player: Player = field(init=False)
@@ -35,6 +35,14 @@ class Person:
     """Others who they may be."""
     has_namesakes: bool = False
     answered: bool = False
+
+    @property
+    def origin(self) -> tuple[str, int]:
+        return self.source, self.entrant.line
+
+    @property
+    def place(self) -> str:
+        return file_place(*self.origin)
 
     @property
     def in_doubt(self) -> bool:
@@ -62,7 +70,7 @@ def people_in(sections: Iterable[Section]) -> dict[str, Person]:
         for number, key in person_keys(section).items():
             entrant = section.entrants[number]
             if key not in people or not people[key].entrant.name:
-                people[key] = Person(key, entrant, file_place(section.source, entrant.line))
+                people[key] = Person(key, entrant, section.source)
             if key != person_key(entrant):
                 people[key].twin = people[person_key(entrant)].twin = True
     return people
@@ -101,7 +109,13 @@ def _doubt(person: Person) -> Finding:
         text = _("“%(name)s” could be %(players)s. Say which, by id or on the upload page.")
         return Finding(text % values, person.place, option=DOUBT)
     text = _("“%(name)s” is a new player, and resembles %(players)s.")
-    return Finding(text % values, person.place, "similar", DOUBT if person.in_doubt else "")
+    return Finding(
+        text % values,
+        person.place,
+        "similar",
+        DOUBT if person.in_doubt else "",
+        origin=person.origin,
+    )
 
 
 class _Roster:
@@ -117,12 +131,14 @@ class _Roster:
         self.names = NameIndex()
         stored = {player.pk: player for player in Player.objects.select_related("club")}
         for player in stored.values():
-            self.by_id[player.public_id] = player
-            self._learn(player, player.key)
-        for pk, key in Alias.objects.values_list("player", "key"):
+            self.by_id[player.public_id] = stored[player.survivor.pk]
+            if not player.merged_into_id and not player.erased:
+                self._learn(player, player.key)
+        for pk, key in Alias.objects.filter(player__merged_into=None).values_list("player", "key"):
             self._learn(stored[pk], key)
         for pk, value in OutsideId.objects.values_list("player", "value"):
-            self._learn(stored[pk], stored[pk].key, value)
+            owner = self.by_id[stored[pk].public_id]
+            self._learn(owner, owner.key, value)
 
     def match_by_id(self, person: Person) -> Iterator[Finding]:
         entrant = person.entrant
@@ -130,9 +146,14 @@ class _Roster:
         values = {"id": entrant.id, "name": entrant.name}
         if player := self.by_id.get(entrant.id):
             person.player = player
-            if entrant.name and not self._could_be(player, key):
+            if entrant.name and not player.erased and not self._could_be(player, key):
                 text = _("The id %(id)s belongs to %(player)s, and the file says “%(name)s”.")
-                yield Finding(text % (values | {"player": player.name}), person.place, "id")
+                yield Finding(
+                    text % (values | {"player": player.name}),
+                    person.place,
+                    "id",
+                    origin=person.origin,
+                )
             return
         if not entrant.name:
             yield Finding(_("The id %(id)s is new, and has no name.") % values, person.place)

@@ -101,6 +101,8 @@ class Revision(models.Model):
     """Why the tournament was corrected. Public."""
     reinstates = models.BooleanField(default=False)
     """Whether its approval ended a withdrawal."""
+    file_warnings = models.TextField(blank=True)
+    """What reading its file warned of, which the results alone no longer show. One on each line."""
     acknowledged = models.JSONField(default=list)
     """The keys of the warnings that its author saw."""
     return_reason = models.TextField(blank=True)
@@ -168,6 +170,12 @@ class Entry(models.Model):
     section = models.ForeignKey(Section, models.CASCADE, related_name="entries", db_index=False)
     number = models.PositiveIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
+    entered_as = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    """Set by a merge, so that it can be undone."""
+    junior = models.BooleanField(default=False)
+    """Kept here, so that erasing a birth year moves no rating. Only where the system uses it."""
+    claimed_rating = models.PositiveIntegerField(null=True)
+    """The rating that its file gave."""
     won = models.PositiveIntegerField(default=0)
     drawn = models.PositiveIntegerField(default=0)
     lost = models.PositiveIntegerField(default=0)
@@ -176,7 +184,12 @@ class Entry(models.Model):
         ordering = ["number"]
         constraints = [
             models.UniqueConstraint(fields=["section", "number"], name="one_entry_per_number"),
-            models.UniqueConstraint(fields=["section", "player"], name="one_entry_per_player"),
+            # After a merge, two spellings in one section are two entries of one player.
+            models.UniqueConstraint(
+                fields=["section", "player"],
+                condition=Q(entered_as=None),
+                name="one_entry_per_player",
+            ),
         ]
 
 
@@ -236,6 +249,7 @@ class Upload(models.Model):
     class Content(models.TextChoices):
         RESULTS = "results", _("Results")
         PLAYERS = "players", _("Player list")
+        OFFICIAL = "official", _("Official list")
 
     content = models.CharField(max_length=10, choices=Content)
     pool = models.ForeignKey(Pool, models.CASCADE, null=True, related_name="+")

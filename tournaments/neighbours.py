@@ -19,7 +19,7 @@ from tournaments.wording import event_label
 
 DUPLICATE = "duplicate"
 SHARE = 0.8
-"""How much of an event must be in another for it to be suspected as a duplicate."""
+"""How much of the smaller of two events must be in the other for a suspected duplicate."""
 CONVINCING_SCORED, CONVINCING_PLAIN = 6, 10
 """How many equal games are no coincidence even when the dates differ."""
 
@@ -51,12 +51,12 @@ def check_neighbours(
     """
     index = _Index(pool)
     for other in load_events(_candidates(pool, events, besides)).values():
-        index.add(other, _signatures(other))
+        index.add(other, signatures(other))
     findings = []
     for event in events:
-        signatures = _signatures(event)
-        findings.append(list(index.duplicates(event, signatures)) or list(index.same_day(event)))
-        index.add(event, signatures)
+        games = signatures(event)
+        findings.append(list(index.duplicates(event, games)) or list(index.same_day(event)))
+        index.add(event, games)
     return findings
 
 
@@ -91,22 +91,23 @@ def _is_large(event: Event) -> bool:
     return sum(len(section.games) for section in event.sections) >= CONVINCING_SCORED
 
 
-def _signatures(event: Event) -> set[int]:
+def signatures(event: Event) -> set[int]:
     """A hash for each played game, which is the same wherever that game is entered."""
-    signatures = set()
+    hashes = set()
     for section in event.sections:
         ids = {number: entrant.id for number, entrant in section.entrants.items()}
         for game in section.games:
             if game.status is Status.PLAYED:
                 sides = zip([ids[s] for s in game.seats], game.scores or game.points, strict=True)
-                signatures.add(hash((frozenset(sides), "" if game.scores else game.round)))
-    return signatures
+                hashes.add(hash((frozenset(sides), "" if game.scores else game.round)))
+    return hashes
 
 
 class _Index:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self.events: list[Event] = []
+        self.sizes: list[int] = []
         self.by_game: dict[tuple[int, dt.date] | int, list[int]] = defaultdict(list)
         self.by_day: dict[tuple[dt.date, str], list[tuple[int, Slot]]] = defaultdict(list)
 
@@ -118,6 +119,7 @@ class _Index:
         for slot, player in self._slots(event):
             self.by_day[slot.day, player].append((len(self.events), slot))
         self.events.append(event)
+        self.sizes.append(len(signatures))
 
     def duplicates(self, event: Event, signatures: set[int]) -> Iterator[Finding]:
         shared = Counter(
@@ -136,7 +138,7 @@ class _Index:
                 convincing = 1 if scored else 3
             else:
                 convincing = CONVINCING_SCORED if scored else CONVINCING_PLAIN
-            if count >= max(convincing, SHARE * len(signatures)):
+            if count >= max(convincing, SHARE * min(len(signatures), self.sizes[number])):
                 values = {"count": count, "total": len(signatures), "other": event_label(other)}
                 text = _("%(count)s of its %(total)s games are already entered, as %(other)s.")
                 yield Finding(text % values, event_label(event), DUPLICATE)

@@ -3,6 +3,8 @@
 import datetime as dt
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from federation.models import Pool
 from tournaments.formats import records
 from tournaments.formats.records import Event
@@ -49,11 +51,14 @@ def slot_of(
     return Slot(day, other, seconds, place, position)
 
 
-def rated_sections(pool: Pool, since: dt.date = dt.date.min) -> list[tuple[Slot, Section]]:
-    """The sections that count in a pool from a day on, in rating order."""
+def rated_sections(
+    pool: Pool, since: dt.date = dt.date.min, until: dt.date = dt.date.max
+) -> list[tuple[Slot, Section]]:
+    """The sections that count from a day on and have ended by another, in rating order."""
     revisions = Revision.objects.rated().filter(tournament__pool=pool)
     sections = Section.objects.filter(revision__in=revisions).select_related("revision__tournament")
-    recent = sections.filter(date__gte=since) | sections.filter(revision__date__gte=since)
+    days = since, until
+    recent = sections.filter(Q(date__range=days) | Q(date=None, revision__date__range=days))
     slots = ((stored_slot(pool, section), section) for section in recent)
     return sorted((pair for pair in slots if pair[0].day >= since), key=lambda pair: pair[0])
 

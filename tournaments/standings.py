@@ -41,7 +41,6 @@ class Seat:
 
 @dataclass(eq=False)
 class Standing:
-    number: int
     entrant: Entrant
     seats: list[Seat] = field(default_factory=list)
     points: Fraction = Fraction()
@@ -81,13 +80,15 @@ class Table:
 def standings(section: Section, tie_breaks: Sequence[str]) -> Table:
     """Everyone who has a game, a forfeit or a bye. Those level on all counts share a rank."""
     games = in_round_order(section.games)
-    by_number = {number: Standing(number, each) for number, each in section.entrants.items()}
+    # A player has several start numbers in a league's stages, or after a merge.
+    by_id = {each.id: Standing(each) for each in section.entrants.values()}
+    by_number = {number: by_id[each.id] for number, each in section.entrants.items()}
     for game in games:
         for index, number in enumerate(game.seats):
             seat = Seat(game, index, [by_number[other] for other in game.seats if other != number])
             by_number[number].seats.append(seat)
             by_number[number].points += seat.points
-    rows = [row for row in by_number.values() if row.seats]
+    rows = [row for row in by_id.values() if row.seats]
 
     has_scores = any(game.scores for game in games)
     used: list[TieBreak] = []
@@ -114,18 +115,15 @@ def standings(section: Section, tie_breaks: Sequence[str]) -> Table:
 def league_table(sections: Sequence[Section], tie_breaks: Sequence[str]) -> Table | None:
     """One table over all sections, where they are stages: on their own days, sharing players."""
     stages = [section for section in sections if section.games]
-    people = {each.id: each for stage in stages for each in stage.entrants.values()}
-    shared = len(people) < sum(len(stage.entrants) for stage in stages)
-    if not shared or not any(stage.date for stage in stages):
+    fields = [{each.id for each in stage.entrants.values()} for stage in stages]
+    if len(set().union(*fields)) == sum(map(len, fields)) or not any(s.date for s in stages):
         return None
-    numbers = {id: number for number, id in enumerate(people, 1)}
-    games = [
-        game._replace(seats=tuple(numbers[stage.entrants[seat].id] for seat in game.seats))
-        for stage in stages
-        for game in stage.games
-    ]
-    entrants = dict(enumerate(people.values(), 1))
-    return standings(Section(entrants=entrants, games=games), tie_breaks)
+    whole = Section()
+    for stage in stages:
+        offset = max(whole.entrants, default=0)
+        whole.entrants |= {offset + number: each for number, each in stage.entrants.items()}
+        whole.games += [g._replace(seats=tuple(offset + n for n in g.seats)) for g in stage.games]
+    return standings(whole, tie_breaks)
 
 
 def _levels(rows: list[Standing]) -> list[list[Standing]]:

@@ -1,8 +1,10 @@
 """Between a revision's rows and its plain `Event`, in bulk."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from django.db.models import QuerySet
 
 from federation.database import chunks, insert_rows
 from federation.models import Player
@@ -13,6 +15,7 @@ from tournaments.models import Entry, Game, Revision, Section
 _SEATS = ("entry1_id", "entry2_id", "entry3_id", "entry4_id")
 _SCORES = ("score1", "score2", "score3", "score4")
 _COLUMNS = ("section_id", "round", "status", "result", "abandoned", *_SEATS, *_SCORES)
+_COUNTS = ("won", "drawn", "lost")
 _STATUSES = {status.value: status for status in Status}
 _RESULTS = {result.value: result for result in Result}
 
@@ -39,11 +42,14 @@ def load_sections(rows: Sequence[Section]) -> list[records.Section]:
     for ids in chunks(sections):
         numbers = {}
         entries = Entry.objects.filter(section__in=ids).values_list(
-            "pk", "section", "number", "player__name", "player__public_id", "player__country"
+            *("pk", "section", "number", "player__name", "player__public_id", "player__country"),
+            *("claimed_rating", "junior", "entered_as__public_id"),
         )
-        for pk, section, number, name, public_id, country in entries:
+        for pk, section, number, name, id, country, rating, junior, entered_as in entries:
             numbers[pk] = number
-            sections[section].entrants[number] = Entrant(name, public_id, country=country)
+            sections[section].entrants[number] = Entrant(
+                name, id, country=country, rating=rating, junior=junior, entered_as=entered_as or ""
+            )
         for section, game in load_games(ids, numbers):
             sections[section].games.append(game)
     return list(sections.values())
@@ -53,10 +59,16 @@ def load_games(
     section_ids: Sequence[int], seat_of: Mapping[int, int]
 ) -> Iterator[tuple[int, records.Game]]:
     """Games in rating order, each with its section. `seat_of` says what stands for an entry."""
-    rows = Game.objects.filter(section__in=section_ids).order_by("section_id", "position")
+    return read_games(Game.objects.filter(section__in=section_ids), _SEATS, seat_of.__getitem__)
+
+
+def read_games(
+    games: QuerySet[Game], seat_columns: Sequence[str], seat_of: Callable[[int], int] = int
+) -> Iterator[tuple[int, records.Game]]:
+    columns = (*_COLUMNS[:5], *seat_columns, *_SCORES)
     row: Any
-    for row in rows.values_list(*_COLUMNS).iterator(10_000):
-        seats = tuple([seat_of[entry] for entry in row[5:9] if entry is not None])
+    for row in games.order_by("section_id", "position").values_list(*columns).iterator(10_000):
+        seats = tuple([seat_of(entry) for entry in row[5:9] if entry is not None])
         scores = () if row[9] is None else row[9 : 9 + len(seats)]
         abandoned = tuple(map(int, row[4])) if row[4] else ()
         result, status = _RESULTS.get(row[3]), _STATUSES[row[2]]
@@ -81,7 +93,7 @@ def replace_contents(row: Section, section: records.Section) -> None:
 
 
 def _store_contents(row: Section, section: records.Section) -> None:
-    ids = [entrant.id for entrant in section.entrants.values()]
+    ids = {id for each in section.entrants.values() for id in (each.id, each.entered_as)}
     players = dict(Player.objects.filter(public_id__in=ids).values_list("public_id", "pk"))
     outcomes = Counter(
         (seat, "won" if points == POINT else "drawn" if points else "lost")
@@ -91,10 +103,21 @@ def _store_contents(row: Section, section: records.Section) -> None:
     )
     insert_rows(
         Entry,
-        ("section_id", "number", "player_id", "won", "drawn", "lost"),
         (
-            (row.pk, n, players[each.id], *(outcomes[n, o] for o in ("won", "drawn", "lost")))
-            for n, each in section.entrants.items()
+            "section_id",
+            "number",
+            "player_id",
+            "entered_as_id",
+            "junior",
+            "claimed_rating",
+            *_COUNTS,
+        ),
+        (
+            (
+                *(row.pk, number, players[each.id], players.get(each.entered_as)),
+                *(each.junior, each.rating, *(outcomes[number, kind] for kind in _COUNTS)),
+            )
+            for number, each in section.entrants.items()
         ),
     )
     entries = dict(row.entries.values_list("number", "pk"))

@@ -23,7 +23,6 @@ directors: list[URLPattern | URLResolver] = [
     path("", desk.desk, name="desk"),
     path("new-tournament/", desk.new_tournament, name="new_tournament"),
     path("new-match/<slug:slug>/", desk.new_match, name="new_match"),
-    path("suggest-players/", desk.suggest_players, name="suggest_players"),
     path("tournaments/<int:pk>/correct/", drafts.correct, name="correct"),
     path("drafts/<int:pk>/", include(one_draft)),
 ]

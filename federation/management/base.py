@@ -1,9 +1,13 @@
 """What all of Ratingdesk's commands share."""
 
 import datetime as dt
+import io
+import sys
 from argparse import ArgumentTypeError
+from collections.abc import Iterable
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -18,13 +22,27 @@ class OfficeCommand(BaseCommand):
 
     requires_system_checks: list[str] = []
 
+    needs_database = True
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8")
+        super().run_from_argv(argv)
+
     def execute(self, *args: Any, **options: Any) -> Any:
-        if not connection.in_atomic_block:
+        if self.needs_database and not connection.in_atomic_block:
             _prepare_database()
         try:
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from None
+        except ValidationError as error:
+            raise CommandError("\n".join(error.messages)) from None
+
+    def list_names(self, heading: str, names: Iterable[str]) -> None:
+        if listed := "".join(f"\n  {name}" for name in names):
+            self.stdout.write(heading + listed)
 
 
 def _prepare_database() -> None:

@@ -20,21 +20,28 @@ def at(mapping: Mapping[Any, Any], key: Any) -> Any:
 
 
 @register.filter
-def figure(value: Number, decimals: int | None = None) -> str:
+def figure(value: Number | None, decimals: int | None = None) -> str:
     """With a real minus sign. Without `decimals`, with as many as it has."""
+    if value is None:
+        return "—"
     if decimals is None:
         decimals = max(0, -int(Decimal(str(value)).normalize().as_tuple().exponent))
     return floatformat(value, decimals).replace("-", "−")
 
 
 @register.filter
-def signed(value: Number, decimals: int | None = None) -> str:
-    text = figure(value, decimals)
-    return text if text.startswith("−") or not text.strip("0.,") else f"+{text}"
+def percent(share: float | None) -> str:
+    return figure(None) if share is None else f"{figure(100 * share, 2)}%"
 
 
 @register.filter
-def change(value: Number, decimals: int | None = None) -> str:
+def signed(value: Number | None, decimals: int | None = None) -> str:
+    text = figure(value, decimals)
+    return text if text.startswith("−") or not text.strip("0.,—") else f"+{text}"
+
+
+@register.filter
+def change(value: Number | None, decimals: int | None = None) -> str:
     """A gain or a loss, told by sign and by colour."""
     text = signed(value, decimals)
     style = {"+": "gain", "−": "loss"}.get(text[0], "even")

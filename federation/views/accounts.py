@@ -7,8 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from federation.forms import AccountForm, FederationForm
-from federation.models import Federation, Role, User
+from federation.actions import log
+from federation.forms import AccountForm, FaceForm, describe_edit
+from federation.models import Change, Federation, Role, User
 from federation.pages import StaffRequest, paged, posted, render_form, requires
 from federation.tables import AccountTable
 
@@ -24,6 +25,7 @@ def edit_account(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     form = AccountForm(posted(request), instance=get_object_or_404(User, pk=pk) if pk else None)
     if form.is_valid():
         account = form.save()
+        log(Change.What.SETTINGS, by=request.user, reason=describe_edit(account.username, form))
         update_session_auth_hash(request, account)
         messages.success(request, _("Saved the account of %(name)s.") % {"name": account})
         return redirect("desk" if account == request.user and not account.is_admin else "accounts")
@@ -42,9 +44,9 @@ def change_password(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.ADMIN)
 def edit_federation(request: StaffRequest) -> HttpResponse:
-    form = FederationForm(posted(request), instance=Federation.current())
+    form = FaceForm(posted(request), request.FILES or None, instance=Federation.current())
     if form.is_valid():
-        form.save()
+        log(Change.What.SETTINGS, by=request.user, reason=describe_edit(form.save().name, form))
         messages.success(request, _("Saved."))
         return redirect("edit_federation")
     return render_form(request, form, _("Federation"), _("Save"))

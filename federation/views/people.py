@@ -1,7 +1,6 @@
 """The officer's pages for players and clubs."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,14 +8,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from federation import actions
-from federation.forms import ClubForm, PlayerForm
-from federation.models import Club, Player, Role
+from federation.forms import ClubForm, describe_edit
+from federation.models import Change, Club, Player, Role
 from federation.pages import (
     StaffRequest,
     paged,
     posted,
     refusals_as_messages,
-    refusals_on,
     render_form,
     requires,
 )
@@ -32,25 +30,11 @@ def players(request: StaffRequest) -> HttpResponse:
 
 
 @requires(Role.OFFICER)
-def edit_player(request: StaffRequest, public_id: str = "") -> HttpResponse:
-    player = get_object_or_404(Player, public_id=public_id) if public_id else None
-    title = player.name if player else _("New player")
-    form = PlayerForm(posted(request), instance=player)
-    if form.is_valid():
-        with refusals_on(form), transaction.atomic():
-            saved = form.save()
-            messages.success(request, _("Saved %(player)s.") % {"player": saved.label})
-            return redirect(saved)
-    template = "federation/player_form.html"
-    return render_form(request, form, title, _("Save"), template=template, player=player)
-
-
-@requires(Role.OFFICER)
 @require_POST
 def delete_player(request: StaffRequest, public_id: str) -> HttpResponse:
     player = get_object_or_404(Player, public_id=public_id)
     with refusals_as_messages(request):
-        actions.delete_player(player)
+        actions.delete_player(player, by=request.user)
         messages.success(request, _("Deleted %(player)s.") % {"player": player.label})
     return redirect("players")
 
@@ -67,9 +51,12 @@ def edit_club(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     form = ClubForm(posted(request), instance=club)
     if club and "delete" in request.POST:
         club.delete()
+        actions.log(Change.What.SETTINGS, by=request.user, reason=f"{club}: {_('deleted')}")
         return redirect("clubs")
     if form.is_valid():
-        form.save()
+        actions.log(
+            Change.What.SETTINGS, by=request.user, reason=describe_edit(str(form.save()), form)
+        )
         return redirect("clubs")
     title = _("Club") if club else _("New club")
     return render_form(request, form, title, _("Save"), template="federation/club_form.html")

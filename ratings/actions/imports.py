@@ -8,11 +8,13 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from federation.actions import record_change
+from federation.actions import log, record_change
 from federation.database import chunks
 from federation.models import Alias, Change, Club, OutsideId, Player, User
 from federation.names import fold
 from federation.refusals import Refused
+from ratings.actions.people import note_birth_year
+from ratings.actions.pools import keep_game_counts
 from ratings.list_plan import ListPlan
 from ratings.models import SetRating
 from ratings.recalculation import pool_lock, run_owed
@@ -41,6 +43,8 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         former_names.append((player, player.name))
         vars(player).update(values)
         player.save()
+        if "birth_year" in changed:
+            note_birth_year(player, by=by)
     add_spellings(batch, plan.aliases + former_names)
     if plan.pool and plan.set_ratings:
         for each in plan.set_ratings:
@@ -50,6 +54,8 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
     elif not plan.details and not any(batch.added.values()):
         batch.delete()
+        return
+    log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)
 
 
 def undo_import(batch: Batch, *, by: User | None) -> None:
@@ -61,13 +67,16 @@ def undo_import(batch: Batch, *, by: User | None) -> None:
         if not Batch.objects.filter(pk=batch.pk, undone_at=None).update(undone_at=timezone.now()):
             raise Refused(_("This import is already undone."))
         days = [*batch.set_ratings.values_list("day", flat=True), *_undo_revisions(batch)]
+        keep_game_counts(batch.set_ratings.all())
         batch.set_ratings.all().delete()
         if batch.pool and days:
             record_change(batch.pool, Change.What.UNDO, by=by, earliest=min(days))
             run = run_owed(batch.pool)
             if run and run.error:
                 raise Refused(_("The ratings could not be redone:"), run.error)
-        _undo_people(batch)
+        else:
+            log(Change.What.UNDO, by=by, pool=batch.pool)
+        _undo_people(batch, by)
 
 
 def _undo_revisions(batch: Batch) -> list[dt.date]:
@@ -95,7 +104,7 @@ def _undo_revisions(batch: Batch) -> list[dt.date]:
     return days
 
 
-def _undo_people(batch: Batch) -> None:
+def _undo_people(batch: Batch, by: User | None) -> None:
     """What has been used or edited since is kept."""
     clubs = {None, *Club.objects.values_list("pk", flat=True)}
     for pk, changes in batch.overwritten.items():
@@ -104,10 +113,14 @@ def _undo_people(batch: Batch) -> None:
                 if getattr(player, name) == new and (name != "club_id" or old in clubs):
                     setattr(player, name, old)
             player.save()
+            if "birth_year" in changes:
+                note_birth_year(player, by=by)
     unused = {
         "alias": Alias.objects.all(),
         "outsideid": OutsideId.objects.all(),
-        "player": Player.objects.filter(entries=None, set_ratings=None, history=None),
+        "player": Player.objects.current().filter(
+            entries=None, set_ratings=None, history=None, listings=None, merged=None
+        ),
         "club": Club.objects.filter(players=None),
     }
     for name, rows in unused.items():

@@ -1,5 +1,6 @@
 """Exact rounding, and the expectancy table."""
 
+import datetime as dt
 from bisect import bisect_left
 from collections.abc import Sequence
 from decimal import Decimal
@@ -32,3 +33,12 @@ def divide(dividend: int, divisor: int) -> int:
 def figure(dividend: int, divisor: int) -> Decimal:
     """The quotient as a working shows it: to four decimals."""
     return Decimal(divide(dividend * 10_000, divisor)).scaleb(-4)
+
+
+def change_between(before: float | None, after: float | None) -> float | None:
+    """None where the player is unrated on either side."""
+    return None if before is None or after is None else after - before
+
+
+def month_number(day: dt.date) -> int:
+    return day.year * 12 + day.month - 1

@@ -27,6 +27,8 @@ class Section:
     last_day: dt.date
     games: Sequence[Game]
     is_match: bool = False
+    juniors: frozenset[int] = frozenset()
+    """Those who are 18 or younger in its last year. The engine never sees a birth year."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class SetRating:
     day: dt.date
     rating: Decimal
     games: int | None = None
+    deviation: float | None = None
 
 
 @dataclass(frozen=True)

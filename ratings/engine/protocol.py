@@ -1,14 +1,15 @@
 """What a rating system must provide."""
 
 import datetime as dt
+from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import Field, dataclass, field
-from decimal import Decimal
 from enum import Enum
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
-from ratings.engine.history import Game, Section
+from ratings.engine.history import Game, Section, SetRating
 
 T = TypeVar("T")
 State = TypeVar("State", bound=tuple[Any, ...])
@@ -24,6 +25,18 @@ class Period(Enum):
         """The first day whose results can share a step with this day's."""
         return day.replace(day=1) if self is Period.MONTH else day
 
+    def end(self, day: dt.date) -> dt.date:
+        """The last such day."""
+        return day.replace(day=monthrange(day.year, day.month)[1]) if self is Period.MONTH else day
+
+
+class Meeting(NamedTuple):
+    """One player's side of a two-seat game."""
+
+    section: Section
+    opponent: int
+    points: int
+
 
 @dataclass(frozen=True)
 class Step:
@@ -31,22 +44,45 @@ class Step:
 
     day: dt.date
     sections: Sequence[Section]
+    set_ratings: Sequence[SetRating] = ()
+    """Those within a month and before its last section, which the states already include."""
 
     @property
     def games(self) -> list[Game]:
         return [game for section in self.sections for game in section.games]
 
-    @property
-    def players(self) -> set[int]:
-        return {player for game in self.games for player in game.players}
+    def last_sections(self) -> dict[int, Section]:
+        """Every player, with the last section that they played in."""
+        return {
+            player: section
+            for section in self.sections
+            for game in section.games
+            for player in game.players
+        }
 
-    def pairings(self) -> dict[int, list[tuple[int, int]]]:
-        """Each player's opponents, with the points scored against them. For two-seat games."""
-        met: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for (first, second), (first_points, second_points), _, _ in self.games:
-            met[first].append((second, first_points))
-            met[second].append((first, second_points))
+    def meetings(self) -> dict[int, list[Meeting]]:
+        met: dict[int, list[Meeting]] = defaultdict(list)
+        for section in self.sections:
+            for (first, second), (first_points, second_points), _, _ in section.games:
+                met[first].append(Meeting(section, second, first_points))
+                met[second].append(Meeting(section, first, second_points))
         return met
+
+    def since_set(self, player: int, met: list[Meeting], *, count: bool = False) -> list[Meeting]:
+        """The games that no set rating has replaced or, with `count`, has counted already."""
+        days = [
+            each.day
+            for each in self._set_ratings_of.get(player, ())
+            if not count or each.games is not None
+        ]
+        return [each for each in met if each.section.last_day > max(days)] if days else met
+
+    @cached_property
+    def _set_ratings_of(self) -> dict[int, list[SetRating]]:
+        by_player = defaultdict(list)
+        for each in self.set_ratings:
+            by_player[each.player].append(each)
+        return by_player
 
 
 class Setting(NamedTuple):
@@ -68,6 +104,27 @@ class BadSettings(ValueError):
     """Settings that are each allowed, and do not go together. The message is untranslated."""
 
 
+@dataclass(frozen=True)
+class Traits:
+    """What the site must know of a system without running it."""
+
+    title: str
+    established_games: int
+    """The game count from which it no longer treats a player as a novice."""
+    period: Period = Period.SECTION
+    needs_scores: bool = False
+    most_seats: int = 2
+    rates_abandoned: bool = False
+    uses_age: bool = False
+    needs_set_ratings: bool = False
+    """Whether nobody gets a rating until some are set."""
+    has_deviation: bool = False
+    forecasts_wins: bool = True
+    """Whether a forecast is a share of the point. If not, it is a share of the score."""
+    forecast_error: float = 0.45
+    """About how far one game's outcome lies from its forecast."""
+
+
 class System(Protocol[State]):
     """A frozen dataclass whose fields are its settings.
 
@@ -75,12 +132,8 @@ class System(Protocol[State]):
     """
 
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
-    title: ClassVar[str]
-    period: ClassVar[Period]
+    traits: ClassVar[Traits]
     state_type: ClassVar[type[Any]]
-    needs_scores: ClassVar[bool]
-    most_seats: ClassVar[int]
-    rates_abandoned: ClassVar[bool]
 
     @property
     def decimals(self) -> int:
@@ -88,16 +141,23 @@ class System(Protocol[State]):
 
     def newcomer(self) -> State: ...
 
-    def assign(self, state: State, rating: Decimal, games: int | None) -> State:
+    def assign(self, state: State, given: SetRating) -> State:
         """The state after a set rating."""
 
     def age(self, state: State, day: dt.date) -> State:
-        """The state on a later day, with no game in between."""
+        """The state at the start of a later day's period, with no game in between."""
 
-    def rating(self, state: State) -> float: ...
+    def rating(self, state: State) -> float | None:
+        """None for a player who is unrated."""
 
-    def surprises(self, states: Sequence[State], game: Game) -> Sequence[float]:
-        """How far each seat did better than its rating foretold, in standard deviations."""
+    def deviation(self, state: State) -> float | None:
+        """How uncertain the rating is, where the system says."""
+
+    def in_turn(self, section: Section) -> bool:
+        """Whether each of these games is rated from the states that the one before it left."""
+
+    def forecast(self, states: Sequence[State], game: Game) -> Sequence[tuple[float, float]]:
+        """For each seat, the share that its state foretold and the one it got. May be empty."""
 
     def rate(
         self, states: Mapping[int, State], step: Step, working: dict[int, Any] | None = None

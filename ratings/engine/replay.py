@@ -3,11 +3,13 @@
 import datetime as dt
 import heapq
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from ratings.engine.arithmetic import change_between
 from ratings.engine.history import History, SetRating
 from ratings.engine.protocol import Period, Step, System
 from ratings.engine.systems import SYSTEMS, make_system
@@ -16,18 +18,28 @@ _day = attrgetter("day")
 
 
 class Row(NamedTuple):
-    """What one step or one set rating did to one player."""
+    """What one step or one set rating did to one player. Their last row is where they stand."""
 
     player: int
     day: dt.date
     order: int
     """Among the steps and set ratings of that day."""
     section: int | None
-    """None for a set rating."""
+    """The player's last in the step. None for a set rating."""
     before: float | None
-    """None when a set rating is the first that is known of the player."""
-    after: float
+    after: float | None
+    """Either is None while the player has no rating."""
+    played: dt.date | None
+    """The day of their last game so far."""
     state: Any
+
+    @property
+    def change(self) -> float | None:
+        return change_between(self.before, self.after)
+
+
+Observer = Callable[[Step, System[Any], Mapping[int, Any]], object]
+"""Is shown each step before it is rated, with its players' states."""
 
 
 class Rulebook:
@@ -41,10 +53,12 @@ class Rulebook:
         return self._systems[bisect_right(self._changes, day)]
 
 
-def replay(history: History, earlier: Mapping[int, Any] | None = None) -> Iterator[Row]:
-    """Every rating change, in order. `earlier` holds the states from before this history."""
+def replay(
+    history: History, earlier: Mapping[int, Row] | None = None, observe: Observer | None = None
+) -> Iterator[Row]:
+    """Every rating change, in order. `earlier` holds the last rows from before this history."""
     rulebook = Rulebook(history)
-    states = dict(earlier or {})
+    latest = dict(earlier or {})
     # On equal days the merge keeps the order of its inputs: a set rating ends its day.
     events: Iterator[Step | SetRating] = heapq.merge(
         steps(history), sorted(history.set_ratings, key=_day), key=_day
@@ -54,42 +68,48 @@ def replay(history: History, earlier: Mapping[int, Any] | None = None) -> Iterat
         rating = system.rating
         for order, event in enumerate(of_day):
             if isinstance(event, SetRating):
-                player, known = event.player, states.get(event.player)
-                state = system.assign(known or system.newcomer(), event.rating, event.games)
-                states[player] = state
-                old = rating(known) if known else None
-                yield Row(player, day, order, None, old, rating(state), state)
+                last = latest.get(event.player)
+                state = system.assign(last.state if last else system.newcomer(), event)
+                old, played = (last.after, last.played) if last else (None, None)
+                row = Row(event.player, day, order, None, old, rating(state), played, state)
+                latest[event.player] = row
+                yield row
                 continue
-            before = _states_at(event, system, states)
-            section = event.sections[-1].id
+            sections = event.last_sections()
+            before = {
+                player: system.age(latest[player].state, day)
+                if player in latest
+                else system.newcomer()
+                for player in sections
+            }
+            if observe:
+                observe(event, system, before)
             for player, state in system.rate(before, event).items():
-                states[player] = state
-                old = rating(before[player])
-                yield Row(player, day, order, section, old, rating(state), state)
+                section, old = sections[player], rating(before[player])
+                row = Row(
+                    player, day, order, section.id, old, rating(state), section.last_day, state
+                )
+                latest[player] = row
+                yield row
 
 
-def explain(history: History, earlier: Mapping[int, Any]) -> dict[int, Any]:
-    """Each player's working for a history of one step, by the same code that rates it."""
-    [step] = steps(history)
-    system = Rulebook(history).on(step.day)
+def explain(history: History, earlier: Mapping[int, Row]) -> dict[int, tuple[Row, Any]]:
+    """Each player's row and working for a history of one step, by the same code that rates it."""
     working: dict[int, Any] = {}
-    system.rate(_states_at(step, system, earlier), step, working)
-    return working
+    rows = replay(history, earlier, lambda step, system, states: system.rate(states, step, working))
+    return {row.player: (row, working[row.player]) for row in rows if row.section is not None}
 
 
 def steps(history: History) -> Iterator[Step]:
-    period = SYSTEMS[history.system].period
+    period = SYSTEMS[history.system].traits.period
     sections = [section for section in history.sections if section.games]
     if period is Period.SECTION:
         yield from (Step(section.day, [section]) for section in sections)
         return
-    for _start, group in groupby(sections, lambda section: period.start(section.day)):
+    set_ratings = defaultdict(list)
+    for each in history.set_ratings:
+        set_ratings[period.start(each.day)].append(each)
+    for start, group in groupby(sections, lambda section: period.start(section.day)):
         together = list(group)
-        yield Step(together[-1].day, together)
-
-
-def _states_at(step: Step, system: System[Any], states: Mapping[int, Any]) -> dict[int, Any]:
-    return {
-        player: system.age(states[player], step.day) if player in states else system.newcomer()
-        for player in step.players
-    }
+        day = together[-1].day
+        yield Step(day, together, [each for each in set_ratings[start] if each.day < day])

@@ -1,20 +1,23 @@
 """Forms for a pool, for its system's settings and for a set rating. `add_pool` uses them too."""
 
 import datetime as dt
+import re
 from typing import Any
 
 from anyascii import anyascii
 from django import forms
 from django.template.loader import render_to_string
 from django.utils.html import format_html
-from django.utils.text import slugify
+from django.utils.text import format_lazy, slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.forms import DayField, LineField
 from federation.models import Pool, TieBreak
-from ratings.engine.protocol import BadSettings, Setting
+from federation.names import tidy
+from ratings.engine.protocol import BadSettings, Period, Setting
 from ratings.engine.systems import SYSTEMS, declared_settings, make_system
+from ratings.models import traits_of
 
 
 def _system_choices() -> list[tuple[str, str]]:
@@ -23,7 +26,7 @@ def _system_choices() -> list[tuple[str, str]]:
             name,
             format_html(
                 '<strong>{}</strong> <span class="d-block text-secondary">{}</span>',
-                gettext(system.title),
+                gettext(system.traits.title),
                 render_to_string(f"ratings/systems/{name}/summary.html"),
             ),
         )
@@ -70,6 +73,34 @@ class TieBreaksWidget(forms.MultiWidget):
         return list(value or [])
 
 
+class _LinesField(forms.CharField):
+    """Lines that each end in some numbers, kept as lists of a name and those numbers."""
+
+    def __init__(self, pattern: str, layout: str, example: Any, **kwargs: Any) -> None:
+        self.pattern, self.layout, self.example = re.compile(pattern), layout, example
+        help_text = format_lazy("{} {}", _("One on each line, such as:"), example)
+        widget = forms.Textarea({"rows": 3})
+        super().__init__(
+            required=False, max_length=2000, widget=widget, help_text=help_text, **kwargs
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        return (
+            "\n".join(self.layout.format(*each) for each in value)
+            if isinstance(value, list)
+            else value
+        )
+
+    def clean(self, value: Any) -> list[list[Any]]:
+        lists = []
+        for line in filter(None, map(tidy, re.split(r"[\n;]", super().clean(value)))):
+            if not (parts := self.pattern.fullmatch(line)):
+                text = _("“%(line)s” is not written like “%(example)s”.")
+                raise forms.ValidationError(text % {"line": line, "example": self.example})
+            lists.append([parts[1].strip(" :"), *map(int, parts.groups()[1:])])
+        return lists
+
+
 class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
     tie_breaks = forms.Field(
         label=_("Tie-breaks, in order"),
@@ -78,16 +109,45 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         help_text=_("They rank equal points in standings, and never affect a rating."),
     )
 
+    thresholds = _LinesField(
+        r"(.+?) ?([0-9]{1,5})", "{} {}", _("Master 2000"), label=_("Titles and section limits")
+    )
+    age_groups = _LinesField(
+        r"(.+?) ?([0-9]{1,3}) ?[-–] ?([0-9]{1,3})",
+        "{} {}-{}",
+        _("Juniors 0-18"),
+        label=_("Age groups"),
+    )
+
     class Meta:
         model = Pool
-        fields = ["name", "order", "tie_breaks"]
+        fields = [
+            *("name", "order", "tie_breaks", "least_games", "idle_months"),
+            *("thresholds", "age_groups", "list_interval"),
+        ]
         field_classes = {"name": LineField}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if traits_of(self.instance).period is Period.MONTH:
+            order: Any = self.fields["order"]
+            order.choices = Pool.Order.choices[:1]
+
+    def clean_age_groups(self) -> list[list[Any]]:
+        groups: list[list[Any]] = self.cleaned_data["age_groups"]
+        if any(most <= least for _name, least, most in groups):
+            raise forms.ValidationError(
+                _("A group spans two ages or more, to keep birth years private.")
+            )
+        return groups
+
+    def changed_fields(self) -> list[str]:
+        return [name for name in self.fields if self.cleaned_data[name] != self.initial[name]]
 
     def clean_tie_breaks(self) -> list[str]:
         names = [name for name in dict.fromkeys(self.cleaned_data["tie_breaks"]) if name]
         if not set(names) <= set(TieBreak.values):
             raise forms.ValidationError(_("Choose from: %(all)s.") % {"all": ", ".join(TieBreak)})
-        self.instance.tie_breaks = names
         return names
 
 
@@ -130,7 +190,9 @@ def _setting_field(default: Any, setting: Setting) -> forms.Field:
         common |= {"coerce": type(default), "error_messages": {"invalid_choice": invalid}}
         return forms.TypedChoiceField(choices=choices, **common)
     common |= {"min_value": setting.least, "max_value": setting.most}
-    return (forms.IntegerField if isinstance(default, int) else forms.FloatField)(**common)
+    if isinstance(default, int):
+        return forms.IntegerField(**common)
+    return forms.FloatField(localize=True, **common)
 
 
 def described_settings(system: str, settings: dict[str, Any]) -> list[tuple[str, Any]]:
@@ -145,7 +207,7 @@ def described_settings(system: str, settings: dict[str, Any]) -> list[tuple[str,
 
 class SetRatingForm(forms.Form):
     pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
-    rating = forms.DecimalField(label=_("Rating"), max_digits=9, decimal_places=4)
+    rating = forms.DecimalField(label=_("Rating"), max_digits=9, decimal_places=4, localize=True)
     day = DayField(
         label=_("At the end of"),
         help_text=_("It replaces what the games up to this day gave. Later games build on it."),

@@ -42,3 +42,13 @@ class SubmitForm(DecisionForm):
                 label=_("I have checked the warnings, and the results are right"),
                 error_messages={"required": _("Look at the warnings above, and tick this box.")},
             )
+
+
+class ClaimsForm(forms.Form):
+    games = forms.IntegerField(
+        label=_("Their earlier games"),
+        required=False,
+        min_value=0,
+        max_value=1_000_000,
+        help_text=_("Leave empty to rate them as established players."),
+    )

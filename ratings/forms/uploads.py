@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from federation.forms import DayField, LineField
-from federation.models import Pool, User
+from federation.models import Pool
 from federation.names import LONGEST_NAME
 from tournaments.formats import limits
 from tournaments.formats.files import without_secrets
@@ -115,6 +115,15 @@ class ListUploadForm(forms.Form):
     )
 
 
+class OldListUploadForm(forms.Form):
+    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
+    files = SourcesField(
+        label=_("File"),
+        widget=forms.FileInput,
+        help_text=_("A spreadsheet with names or ids, and ratings. It moves no live rating."),
+    )  # type: ignore[assignment]
+
+
 class ReadingForm(forms.Form):
     """Also reads the choices that the review page makes for each column and each person."""
 
@@ -169,12 +178,19 @@ class ResultsReadingForm(ReadingForm):
         widget=forms.FileInput,
         help_text=_("Optional. A sheet with names or ids, and ratings."),
     )
+    accept_ratings = forms.BooleanField(
+        label=_("When approving, accept the file's ratings of newcomers and returning visitors"),
+        required=False,
+    )
     sheet_fields = RESULT_FIELDS
 
-    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if not user.is_officer:
-            del self.fields["compare"]
+
+class OldListReadingForm(ReadingForm):
+    as_of = DayField(label=_("Date of the list"), required=False)
+    reason = LineField(
+        label=_("Why it is revised, if its date has a list"), required=False, max_length=1000
+    )
+    sheet_fields = PLAYER_FIELDS
 
 
 class ListReadingForm(ReadingForm):

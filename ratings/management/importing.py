@@ -1,7 +1,6 @@
 """What the import commands share: reading files from disk, and printing what was found."""
 
 from argparse import ArgumentParser
-from collections.abc import Iterable
 from pathlib import Path
 
 from django.utils.translation import gettext as _
@@ -33,10 +32,6 @@ class ImportCommand(OfficeCommand):
             raise Refused(_("Nothing was imported."), *map(_with_hint, errors))
         for warning in warnings_in(findings):
             self.stderr.write(f"{_('Warning')}: {_with_hint(warning)}", self.style.WARNING)
-
-    def list_names(self, heading: str, names: Iterable[str]) -> None:
-        if listed := "".join(f"\n  {name}" for name in names):
-            self.stdout.write(heading + listed)
 
 
 def read_source(path: Path) -> Source:

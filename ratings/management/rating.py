@@ -11,6 +11,7 @@ from federation.management.base import OfficeCommand
 from federation.models import Pool
 from federation.refusals import Refused
 from ratings.models import Run
+from ratings.queued import do_queued
 from ratings.recalculation import rate_pool
 from tournaments.formats.sheet_writer import write_csv
 
@@ -29,11 +30,18 @@ def rate_now(pool: Pool) -> Run | None:
     return run
 
 
+def work_now(run: Run) -> None:
+    """Do a queued run here, or wait for the worker that has taken it."""
+    with progress_bar(run.get_kind_display(), 100) as bar:
+        do_queued(run.pk, lambda percent: bar.update(percent - bar.n))
+    run.refresh_from_db()
+    if run.error:
+        raise Refused(_("The run failed:"), run.error)
+
+
 class ExportCommand(OfficeCommand):
     def write_rows(self, rows: Iterable[Sequence[object]]) -> None:
         """`rows` must be lazy, so that they are all read at one moment."""
         with snapshot():
             text = write_csv(rows)
-        if reconfigure := getattr(self.stdout, "reconfigure", None):
-            reconfigure(encoding="utf-8")
         self.stdout.write(text, ending="")

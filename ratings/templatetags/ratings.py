@@ -1,18 +1,20 @@
 """What templates need to know of ratings, also in the apps below this one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import template
 from django.db.models import OuterRef, Subquery
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
 from federation.database import chunks
 from federation.models import Player, Pool
-from ratings.engine.systems import SYSTEMS
-from ratings.models import LiveRating
+from ratings.engine.protocol import Period
+from ratings.models import LiveRating, OfficialList, traits_of
 from tournaments.matching import Person, handle
 from tournaments.models import Revision
+from tournaments.tables import name_matches
 
 register = template.Library()
 register.filter(handle)
@@ -20,7 +22,40 @@ register.filter(handle)
 
 @register.filter
 def system_title(pool: Pool) -> str:
-    return gettext(SYSTEMS[pool.system].title)
+    return gettext(traits_of(pool).title)
+
+
+@register.filter
+def is_monthly(pool: Pool) -> bool:
+    return traits_of(pool).period is Period.MONTH
+
+
+@register.filter
+def lacks_set_ratings(pool: Pool) -> bool:
+    """Whether nobody can be rated until some ratings are set."""
+    return traits_of(pool).needs_set_ratings and not pool.live_ratings.exists()
+
+
+@register.simple_tag
+def engine_table(path: str) -> list[tuple[float, Sequence[int]]]:
+    """One of the engine's tables for 0.50, 0.51 …, by its dotted name, in rows of ten."""
+    table = import_string(f"ratings.engine.{path}")
+    return [(0.5 + start / 100, table[start : start + 10]) for start in range(0, len(table), 10)]
+
+
+@register.simple_tag
+def open_previews() -> Iterable[OfficialList]:
+    return OfficialList.objects.filter(revision=None).select_related("pool", "run")
+
+
+@register.simple_tag
+def tournaments_named(things: Iterable[Any]) -> dict[int, Revision]:
+    """By id, the public tournaments that these changes or restatements, and their causes, name."""
+    named = [each for thing in things for each in (thing, getattr(thing, "cause", thing))]
+    revisions = Revision.objects.standing().filter(state=Revision.State.APPROVED)
+    found = list(revisions.filter(tournament__in={each.tournament_id for each in named}))
+    name_matches(found)
+    return {each.tournament_id: each for each in found}
 
 
 @register.simple_tag

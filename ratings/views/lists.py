@@ -1,45 +1,133 @@
 """The home page and the public lists. Each reads one snapshot, so no run shows half done."""
 
+import datetime as dt
+import zlib
 from typing import Any
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Paginator
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 
 from federation.database import snapshot
-from federation.models import Pool
-from federation.pages import paged
-from ratings.models import ranked
+from federation.models import Change, Pool
+from federation.pages import download, paged
+from ratings.forms.lists import AsOfForm, FilterForm
+from ratings.lines import Line, lines_as_of, live_lines, official_lines
+from ratings.models import OfficialList, Proof, pool_decimals
+from ratings.official import errata
 from ratings.tables import RatingListTable, TournamentTable
+from ratings.views.downloads import SHEETS
 from tournaments.formats.records import Kind
 from tournaments.models import Entry, Revision
+
+MOST_CAUSES = 10
 
 
 @snapshot()
 def home(request: HttpRequest) -> HttpResponse:
+    lists = OfficialList.objects.in_force().select_related("pool")
     context = {
-        "leaders": [(pool, ranked(pool)[:10]) for pool in Pool.objects.all()],
-        "latest": TournamentTable(list(_tournaments()[:10]), orderable=False),
+        "leaders": [
+            (pool, live_lines(pool, 10), lists.filter(pool=pool).first())
+            for pool in Pool.objects.all()
+        ],
+        "latest": TournamentTable(list(public_tournaments()[:10]), orderable=False),
     }
     return render(request, "ratings/home.html", context)
 
 
 @snapshot()
 def rating_list(request: HttpRequest, slug: str) -> HttpResponse:
+    pool, today = get_object_or_404(Pool, slug=slug), timezone.localdate()
+    as_of = AsOfForm(request.GET)
+    day = as_of.cleaned_data["as_of"] if as_of.is_valid() else None
+    day = day if day and day < today else None
+    lines = lines_as_of(pool, day) if day else live_lines(pool)
+    context = {"as_of": as_of, "day": day}
+    return show_list(request, "ratings/rating_list.html", pool, lines, day or today, context)
+
+
+@snapshot()
+def official_list(request: HttpRequest, slug: str, day: dt.date, revision: int = 0) -> HttpResponse:
+    revisions = list(OfficialList.objects.published().filter(pool__slug=slug, cut_off=day))
+    official = next((each for each in revisions if revision in (0, each.revision)), None)
+    if not official:
+        raise Http404
+    context = {
+        "official": official,
+        "revisions": revisions,
+        "errata": errata(official),
+        "decimals": pool_decimals(official.pool),
+    }
+    lines = official_lines(official)
+    return show_list(request, "ratings/official_list.html", official.pool, lines, day, context)
+
+
+def show_list(
+    request: HttpRequest,
+    template: str,
+    pool: Pool,
+    lines: list[Line],
+    day: dt.date,
+    context: dict[str, Any],
+) -> HttpResponse:
+    """A page of the lines that the address filters for, or all of them to print or download."""
+    filters = FilterForm(request.GET, pool, lines, day)
+    shown = filters.filtered()
+    table = RatingListTable(shown, pool, context.get("official"), filtered=len(shown) < len(lines))
+    paged(request, table, per_page=max(len(shown), 1) if "all" in request.GET else 100)
+    if sheet := SHEETS.get(extension := request.GET.get("download", "")):
+        return download(
+            sheet.write(table.as_rows()), f"{pool.slug}-{day}.{extension}", sheet.content_type
+        )
+    context |= {"pool": pool, "table": table, "filters": filters, "total": len(lines)}
+    return render(request, template, context)
+
+
+def archive(request: HttpRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
-    filled = {"club": Q(player__club__isnull=False), "country": ~Q(player__country="")}
-    empty = [name for name, has in filled.items() if not pool.live_ratings.filter(has).exists()]
-    table = paged(request, RatingListTable(ranked(pool), pool=pool, exclude=empty), per_page=100)
-    return render(request, "ratings/rating_list.html", {"pool": pool, "table": table})
+    lists = OfficialList.objects.in_force().filter(pool=pool).select_related("pool")
+    lists = lists.annotate(players=Count("rows")).order_by("-cut_off")
+    return render(request, "ratings/archive.html", {"pool": pool, "lists": lists})
+
+
+def proof(request: HttpRequest, slug: str, day: dt.date, revision: int) -> HttpResponse:
+    found = get_object_or_404(Proof, of__pool__slug=slug, of__cut_off=day, of__revision=revision)
+    name = f"{slug}-{day}-{revision}.proof.json"
+    return download(zlib.decompress(found.content), name, "application/json")
+
+
+@snapshot()
+def restating_runs(request: HttpRequest, slug: str) -> HttpResponse:
+    pool = get_object_or_404(Pool, slug=slug)
+    runs = pool.runs.annotate(players=Count("restatements")).filter(players__gt=0).order_by("-id")
+    page = Paginator(runs, 25).get_page(request.GET.get("page"))
+    causes = pool.changes.filter(
+        pk__in=pool.runs.filter(pk__in=[run.pk for run in page]).values("restatements__cause")
+    )
+    changes: list[Change] = list(causes.select_related("player"))
+    rows = [
+        (
+            run,
+            [each for each in changes if run.from_version < (each.version or 0) <= run.to_version][
+                :MOST_CAUSES
+            ],
+        )
+        for run in page
+    ]
+    context = {"pool": pool, "page": page, "rows": rows, "changes": changes}
+    return render(request, "ratings/restating_runs.html", context)
 
 
 @snapshot()
 def tournaments(request: HttpRequest) -> HttpResponse:
-    table = paged(request, TournamentTable(_tournaments()))
+    table = paged(request, TournamentTable(public_tournaments()))
     return render(request, "ratings/tournaments.html", {"table": table})
 
 
-def _tournaments() -> QuerySet[Any]:
+def public_tournaments() -> QuerySet[Any]:
     entries = Entry.objects.filter(section__revision=OuterRef("pk")).order_by()
     players = entries.values("section__revision").annotate(count=Count("player", distinct=True))
     return (

@@ -1,5 +1,8 @@
 """The admin's pages: setting up, and pools with their rules."""
 
+import datetime as dt
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth import login
 from django.db import transaction
@@ -12,10 +15,13 @@ from django.views.decorators.cache import never_cache
 
 from federation.forms import FederationForm, FirstAdminForm
 from federation.models import Federation, Pool, Role, User
-from federation.pages import StaffRequest, posted, refusals_as_messages, render_form, requires
+from federation.pages import StaffRequest, posted, render_form, requires
 from ratings.actions import pools as actions
+from ratings.alterations import ruling
 from ratings.forms.pools import NewPoolForm, PoolForm, RulesForm, described_settings
+from ratings.projection import Alteration
 from ratings.setup import setup_token
+from ratings.views.confirming import preview_then
 from tournaments.views.drafts import number_in
 
 
@@ -66,17 +72,25 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
         system=pool.system,
         initial={**versions[-1].settings, "since": since},
     )
+    user, done = request.user, redirect("edit_pool", slug)
     if details.is_valid():
-        actions.change_pool(pool, by=request.user)
-    elif rules.is_valid():
-        actions.change_rules(pool, rules.since_day, rules.cleaned_data, by=request.user)
-    elif dropped := number_in(request.POST.get("drop")):
-        with refusals_as_messages(request):
-            actions.drop_rules(get_object_or_404(pool.rules, pk=dropped), by=request.user)
-        return redirect("edit_pool", slug)
-    else:
-        described = [(each, described_settings(pool.system, each.settings)) for each in versions]
-        context = {"pool": pool, "details": details, "rules": rules, "versions": described}
-        return render(request, "ratings/pool.html", context)
-    messages.success(request, _("Saved."))
-    return redirect("edit_pool", slug)
+        changed = details.changed_fields()
+        write = partial(actions.change_pool, pool, changed, by=user)
+        if "order" in changed:
+            title = _("Order tournaments by another day")
+            return preview_then(request, title, [Alteration(pool, dt.date.min)], write) or done
+        write()
+        messages.success(request, _("Saved."))
+        return done
+    if rules.is_valid():
+        change = pool, rules.since_day, rules.cleaned_data
+        write = partial(actions.change_rules, *change, by=user)
+        return preview_then(request, _("Change the rules"), [ruling(*change)], write) or done
+    if dropped := number_in(request.POST.get("drop")):
+        later = get_object_or_404(pool.rules.exclude(since=dt.date.min), pk=dropped)
+        write = partial(actions.drop_rules, later, by=user)
+        title = _("Remove these rules")
+        return preview_then(request, title, [ruling(pool, later.since, None)], write) or done
+    described = [(each, described_settings(pool.system, each.settings)) for each in versions]
+    context = {"pool": pool, "details": details, "rules": rules, "versions": described}
+    return render(request, "ratings/pool.html", context)

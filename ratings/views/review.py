@@ -13,13 +13,15 @@ from django.views.decorators.http import require_POST
 from federation.database import snapshot
 from federation.models import Role
 from federation.pages import StaffRequest, refusals_as_messages, requires
-from ratings.forms.review import DecisionForm, ReturnForm, SubmitForm
+from federation.refusals import Refused
+from ratings.claims import accept_claims, claims_in
+from ratings.forms.review import ClaimsForm, DecisionForm, ReturnForm, SubmitForm
 from ratings.models import pool_decimals
 from ratings.preview import Preview, Proposal, preview
 from tournaments.actions import approval, drafts
 from tournaments.checks import check_event
 from tournaments.differences import differences
-from tournaments.findings import Finding, errors_in, warnings_in
+from tournaments.findings import Finding, errors_in, stored_warnings, warnings_in
 from tournaments.formats.records import Event
 from tournaments.mail import tell_author
 from tournaments.models import Revision
@@ -42,6 +44,7 @@ class Review:
 def _review(revision: Revision) -> Review:
     tournament, event = revision.tournament, load_event(revision)
     findings = check_event(event, tournament.pool, timezone.localdate())
+    findings += stored_warnings(revision.file_warnings)
     findings += check_neighbours(tournament.pool, [event], besides=[tournament.pk])[0]
     if errors := errors_in(findings):
         return Review(event, errors, warnings_in(findings), None)
@@ -72,7 +75,9 @@ def review(request: StaffRequest, pk: int) -> HttpResponse:
         if form.is_valid():
             with refusals_as_messages(request):
                 return _decide(request, revision, next(iter(sent)), keys, **form.cleaned_data)
-            return redirect("review", pk)
+            # What was typed stays, and from here on stands beside the revision as it is now.
+            revision = open_revision(request, pk)
+            form.data = {**request.POST.dict(), "version": revision.version}
 
     pool, rated = revision.tournament.pool, revision.tournament.current
     context = {
@@ -81,6 +86,9 @@ def review(request: StaffRequest, pk: int) -> HttpResponse:
         "differences": differences(load_event(rated), checked.event) if rated else [],
         "tables": [(each, standings(each, pool.tie_breaks)) for each in checked.event.sections],
         "decimals": pool_decimals(pool),
+        "pool": pool,
+        "claims": claims_in(revision) if request.user.is_officer else [],
+        "accepting": ClaimsForm(),
         "may_edit": may_edit(request.user, revision),
         "may_approve": may_approve(request.user, revision),
         "submit": submit,
@@ -102,7 +110,7 @@ def _decide(
     with transaction.atomic():
         if action in ("submit", "submit-and-approve"):
             approval.submit_revision(
-                revision, version=version, acknowledged=warnings, reason=reason
+                revision, version=version, by=request.user, acknowledged=warnings, reason=reason
             )
             version = revision.version
         if action in ("approve", "submit-and-approve"):
@@ -138,4 +146,17 @@ def make_forfeit(request: StaffRequest, pk: int, section: int, game: int) -> Htt
         except IndexError:
             raise Http404 from None
         messages.success(request, _("That game is now a forfeit, and is not rated."))
+    return redirect("review", pk)
+
+
+@requires(Role.OFFICER)
+@require_POST
+def accept_ratings(request: StaffRequest, pk: int) -> HttpResponse:
+    revision, form = open_revision(request, pk), ClaimsForm(request.POST)
+    with refusals_as_messages(request):
+        if not form.is_valid():
+            raise Refused(*map(str, form.errors["games"]))
+        ids, games = request.POST.getlist("player"), form.cleaned_data["games"]
+        count = accept_claims(revision, ids, games=games, by=request.user)
+        messages.success(request, _("Set ratings: %(count)s.") % {"count": count})
     return redirect("review", pk)

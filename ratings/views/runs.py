@@ -12,7 +12,6 @@ from federation.pages import StaffRequest, paged, requires
 from ratings.actions.pools import ask_for_full_run
 from ratings.models import Run
 from ratings.tables import RunTable
-from tournaments.models import Revision
 
 MOST_CAUSES = 200
 
@@ -24,6 +23,7 @@ def runs(request: StaffRequest) -> HttpResponse:
     context = {
         "table": paged(request, RunTable(found)),
         "owed": Pool.objects.owed(),
+        "is_busy": Run.objects.filter(finished_at=None).exists(),
         "causes": dict(Change.What.choices),
     }
     return render(request, "ratings/runs.html", context)
@@ -33,15 +33,7 @@ def runs(request: StaffRequest) -> HttpResponse:
 def run(request: StaffRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Run, pk=pk)
     causes = list(found.causes.select_related("by", "player")[:MOST_CAUSES])
-    revisions = Revision.objects.standing().filter(
-        state="approved", tournament__in=[each.tournament_id for each in causes]
-    )
-    context = {
-        "run": found,
-        "causes": causes,
-        "more": found.further_causes + 1 - len(causes),
-        "revisions": {each.tournament_id: each for each in revisions},
-    }
+    context = {"run": found, "causes": causes, "more": found.causes.count() - len(causes)}
     return render(request, "ratings/run.html", context)
 
 

@@ -5,28 +5,40 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from federation.database import snapshot
 from federation.models import Role
-from federation.pages import StaffRequest, download, posted, render_form, requires
+from federation.pages import (
+    StaffRequest,
+    download,
+    posted,
+    refusals_as_messages,
+    render_form,
+    requires,
+)
 from federation.refusals import Refused
 from ratings.actions.imports import import_players
+from ratings.actions.lists import import_old_list
+from ratings.claims import accept_claims, eve_of
 from ratings.dry_run import compare_with_list, preview_plan
 from ratings.forms.uploads import (
     ListReadingForm,
     ListUploadForm,
+    OldListReadingForm,
+    OldListUploadForm,
     ReadingForm,
     ResultsReadingForm,
     ResultsUploadForm,
     field_labels,
 )
-from ratings.list_plan import ListPlan, plan_list
+from ratings.list_plan import ListPlan, OldListPlan, plan_list, plan_old_list
 from ratings.models import pool_decimals
-from ratings.views.tournaments import XLSX
+from ratings.views.downloads import SHEETS
 from tournaments.actions.imports import import_results
 from tournaments.findings import errors_in, warnings_in
 from tournaments.formats.files import read_players, read_results
@@ -40,48 +52,69 @@ from tournaments.standings import standings
 MOST_SURE_MATCHES = 500
 """Past this, sure matches are counted and not listed."""
 
+Plan = ResultsPlan | ListPlan | OldListPlan
+KINDS: dict[str, tuple[Role, object, type[Form], type[ReadingForm]]] = {
+    "results": (
+        Role.DIRECTOR,
+        gettext_lazy("Upload results"),
+        ResultsUploadForm,
+        ResultsReadingForm,
+    ),
+    "players": (
+        Role.OFFICER,
+        gettext_lazy("Upload a player list"),
+        ListUploadForm,
+        ListReadingForm,
+    ),
+    "official": (
+        Role.ADMIN,
+        gettext_lazy("Upload an earlier official list"),
+        OldListUploadForm,
+        OldListReadingForm,
+    ),
+}
+
 
 @requires(Role.DIRECTOR)
 def results_template(request: StaffRequest) -> HttpResponse:
-    return download(write_xlsx(template_rows()), "results.xlsx", XLSX)
+    return download(write_xlsx(template_rows()), "results.xlsx", SHEETS["xlsx"].content_type)
 
 
 @requires(Role.DIRECTOR)
-def new_upload(request: StaffRequest, content: Upload.Content) -> HttpResponse:
-    is_list = content == Upload.Content.PLAYERS
-    if is_list and not request.user.is_officer:
+def new_upload(request: StaffRequest, content: str) -> HttpResponse:
+    role, title, form_class, _reading_form = KINDS[content]
+    if request.user.role < role:
         raise PermissionDenied
-    form = (ListUploadForm if is_list else ResultsUploadForm)(
-        posted(request), request.FILES or None
-    )
+    form = form_class(posted(request), request.FILES or None)
     if form.is_valid():
         with transaction.atomic():
             upload = request.user.uploads.create(content=content, pool=form.cleaned_data["pool"])
             for source in form.cleaned_data["files"]:
                 upload.files.create(name=source.name, content=source.content)
         return redirect(upload)
-    title = _("Upload a player list") if is_list else _("Upload results")
-    template = "form.html" if is_list else "ratings/upload.html"
-    return render_form(request, form, title, _("Read and review"), template=template)
+    template = "ratings/upload.html" if content == Upload.Content.RESULTS else "form.html"
+    return render_form(request, form, str(title), _("Read and review"), template=template)
 
 
 @requires(Role.DIRECTOR)
 def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
+    if not Upload.objects.filter(pk=pk).exists():
+        messages.info(request, _("That upload has been imported or discarded."))
+        return redirect("desk")
     upload = get_object_or_404(request.user.uploads, pk=pk)
+    role, _title, _form, reading_form = KINDS[upload.content]
+    if request.user.role < role:
+        raise PermissionDenied
     action = request.POST.get("do", "")
     if action == "discard":
         upload.delete()
         return redirect("desk")
     sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
-    form: ReadingForm
-    if upload.content == Upload.Content.PLAYERS:
-        if not request.user.is_officer:
-            raise PermissionDenied
-        form = ListReadingForm(posted(request))
-        reading = read_players(sources[0], form.options())
-    else:
-        form = ResultsReadingForm(posted(request), request.FILES or None, user=request.user)
+    form = reading_form(posted(request), request.FILES or None)
+    if upload.content == Upload.Content.RESULTS:
         reading = read_results(sources, form.options())
+    else:
+        reading = read_players(sources[0], form.options())
 
     storing = action in ("import", "approve") and form.is_valid()
     with transaction.atomic() if storing else snapshot():
@@ -89,7 +122,8 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         unanswered = [each for each in plan.people if each.in_doubt and not each.answered]
         settled = not unanswered or "rest-are-new" in request.POST
         if storing and settled and not errors_in(plan.findings):
-            return _store(request, upload, form, plan, approve=action == "approve")
+            with refusals_as_messages(request), transaction.atomic():
+                return _store(request, upload, form, plan, approve=action == "approve")
         context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
         if storing:
             messages.error(request, _("Nothing is imported yet. Settle what is marked below."))
@@ -102,7 +136,7 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
             "plan": plan,
             "errors": errors_in(findings),
             "warnings": warnings_in(findings),
-            "asked": {each.option for each in errors_in(findings)},
+            "asked": {each.option for each in findings},
             "field_labels": field_labels(form.sheet_fields),
             "chosen_columns": form.options().columns,
             "answers": form.answers(),
@@ -115,14 +149,14 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         return render(request, f"ratings/upload_{upload.content}.html", context)
 
 
-def _plan(
-    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
-) -> ResultsPlan | ListPlan:
+def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
     pool, answers = upload.pool, form.answers()
     if pool and upload.content == Upload.Content.RESULTS:
         replacing = bool(form.value("replace"))
         return plan_results(pool, reading, by=request.user, replacing=replacing, answers=answers)
     as_of, games = form.value("as_of"), form.value("games")
+    if upload.content == Upload.Content.OFFICIAL:
+        return plan_old_list(reading, str(upload), pool=pool, day=as_of, answers=answers)
     return plan_list(reading, str(upload), pool=pool, as_of=as_of, games=games, answers=answers)
 
 
@@ -153,7 +187,7 @@ def _store(
     request: StaffRequest,
     upload: Upload,
     form: ReadingForm,
-    plan: ResultsPlan | ListPlan,
+    plan: Plan,
     *,
     approve: bool,
 ) -> HttpResponse:
@@ -167,7 +201,12 @@ def _store(
         messages.success(request, _("The list is imported."))
         return redirect("players")
     reason = form.value("reason") or ""
+    if isinstance(plan, OldListPlan):
+        return redirect(import_old_list(plan, reason=reason, by=user))
     revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
+    if approve and form.value("accept_ratings"):
+        for revision in sorted(revisions, key=eve_of):
+            accept_claims(revision, None, by=user)
     drafts = [each for each in revisions if each.state != each.State.APPROVED]
     if approved := len(revisions) - len(drafts):
         text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", approved)

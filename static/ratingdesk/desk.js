@@ -10,3 +10,11 @@ document.addEventListener("click", (event) => {
 for (const message of document.querySelectorAll("[data-saved]")) {
   localStorage.removeItem(`round ${message.dataset.saved}`);
 }
+
+// A second click while the first is on its way would act on what the first has already changed.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  if (Date.now() - form.dataset.sentAt < 5000) event.preventDefault();
+  else form.dataset.sentAt = Date.now();
+});

@@ -69,11 +69,16 @@ function fill(row, cells, from) {
   const isName = (cell) => /\p{L}/u.test(cell);
   const put = (inputs, values) => inputs.forEach((input, index) => (input.value = values[index] ?? ""));
   if (from === 0 && cells.filter(isName).length >= 2) {
-    const [names, others] = [cells.filter(isName), cells.filter((cell) => cell && !isName(cell))];
-    const leading = cells.slice(0, cells.findIndex(isName)).filter(Boolean).length;
+    const names = cells.filter(isName);
+    let others = cells.filter((cell) => cell && !isName(cell));
+    // One cell too many, before the first name, is a board number. So is one beside a result.
+    const hasBoard = others.length > names.length || (others.length > 1 && RESULT.test(others.at(-1)));
+    if (hasBoard && !isName(cells[0])) others = others.slice(1);
+    // A lone score belongs to the name that it follows.
+    if (others.length === 1 && !RESULT.test(others[0]) && !isName(cells.at(-1))) others = ["", ...others];
     put(boxes(row, ".player"), names);
-    put(boxes(row, ".score"), others.slice(leading));
-    return names.length <= boxes(row, ".player").length && others.length - leading <= names.length;
+    put(boxes(row, ".score"), others);
+    return names.length <= boxes(row, ".player").length && others.length <= names.length;
   }
   put(boxes(row).slice(from, from + cells.length), cells);
   return from + cells.length <= boxes(row).length;

@@ -76,7 +76,7 @@ def test_chart_keeps_its_decimal_points_in_a_language_with_commas(tournament, cl
 
 def test_tournament_page_has_standings_crosstable_and_changes(tournament, client):
     page = text_of(client.get(tournament.get_absolute_url()))
-    assert re.search(r"1 Ann 4 \+400 .*? 1780.00 \+103.20 1883.20 2 Cy 2 0 ", page)
+    assert re.search(r"1 Ann 4 \+400 .*?1780.00 \+103.20 .*?1883.20 2 Cy 2 0 ", page)
     assert "3 Bo 0 1 300:400 ½ 4 350:350 0 2 300:400 1 4 400:300" in page
 
 
@@ -151,7 +151,7 @@ def test_users_text_stays_text(pool, officer):
 )
 def test_list_pages_ask_no_more_queries_for_more_rows(pool, director, address):
     counts = []
-    for days in ([1], range(2, 9)):
+    for days in ([1, 2], range(3, 9)):
         for day in days:
             rows = f"""
                 tournament,T,2020-01-0{day},Ann,{day},P {day},0

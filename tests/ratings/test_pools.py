@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from federation.models import Pool
 
-from ..office import HEADER, command, make_pool, ratings, send
+from ..office import HEADER, command, confirm, make_pool, ratings, send
 
 
 def test_command_takes_the_pools_and_the_systems_settings(db):
@@ -16,7 +16,7 @@ def test_command_takes_the_pools_and_the_systems_settings(db):
 @pytest.mark.parametrize(
     ("system", "setting", "message"),
     [
-        ("elo", "k=20", "with one of: name, order, tie_breaks, start, tournaments"),
+        ("elo", "k=20", "with one of: name, order, tie_breaks, .*start, tournaments"),
         ("elo", "tournaments=swiss", "tournaments: Choose from: mean, games"),
         ("elo", "start=high", "start: Enter a whole number"),
         ("elo", "tie_breaks=luck", "tie_breaks: Choose from: spread"),
@@ -40,9 +40,9 @@ def test_rules_changed_from_a_date_leave_earlier_tournaments_alone(admin, pool):
     address = reverse("edit_pool", args=["elo"])
     rules = {"do": "rules", "start": 1000, "tournaments": "games", "since": "2021-01-01"}
     assert ratings(pool)["Cy"] == 1563
-    admin.client.post(address, rules)
+    confirm(admin, address, rules)
     assert ratings(pool) == {"Ann": 1563, "Bo": 1537, "Cy": 1013, "Di": 987}
-    admin.client.post(address, {"drop": pool.rules.last().pk})
+    confirm(admin, address, {"drop": pool.rules.last().pk})
     assert ratings(pool)["Cy"] == 1563
 
 
@@ -50,6 +50,6 @@ def test_pool_can_order_by_first_day(admin, pool):
     rows = "Long,2020-01-20,1,Ann,400,Bo,300,2020-01-01\nShort,2020-01-10,1,Ann,300,Bo,400,"
     send(pool, rows, header=f"{HEADER},start_date")
     assert ratings(pool) == {"Ann": 1551, "Bo": 1549}
-    details = {"do": "details", "name": "Elo", "order": "first_day", "tie_breaks_0": "spread"}
-    admin.client.post(reverse("edit_pool", args=["elo"]), details)
+    details = {"do": "details", "name": "Elo", "order": "first_day", "least_games": 0}
+    confirm(admin, reverse("edit_pool", args=["elo"]), details)
     assert ratings(pool) == {"Ann": 1549, "Bo": 1551}

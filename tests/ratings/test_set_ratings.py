@@ -5,7 +5,7 @@ from django.urls import reverse
 from federation.models import Player
 from ratings.models import SetRating
 
-from ..office import command, make_pool, ratings, send, send_players, text_of
+from ..office import command, confirm, make_pool, ratings, send, send_players, text_of
 
 HISTORY = "Open,2020-01-05,1,Ann,400,Bo,300\nCup,2020-12-31,1,Ann,400,Bo,300"
 IN_POOL = ("--pool", "elo", "--as-of", "2020-12-31")
@@ -62,7 +62,7 @@ def test_list_is_refused_whole(pool, rows, message):
 def test_list_sent_twice_changes_nothing(pool):
     for _ in range(2):
         send_players("Name,Number,Rating\nAnn,0078,1800\nBo,79,0", *IN_POOL, "--games", "30")
-    assert (ratings(pool), pool.changes.count(), Player.objects.count()) == ({"Ann": 1800}, 1, 2)
+    assert (ratings(pool), pool.changes.exclude(version=None).count(), Player.objects.count()) == ({"Ann": 1800}, 1, 2)
 
 
 def test_dry_run_of_a_list_changes_nothing(pool):
@@ -75,9 +75,9 @@ def test_officer_sets_a_rating_with_a_public_reason_and_can_remove_it(officer, p
     address = reverse("set_rating", args=["P1"])
     form = {"pool": pool.pk, "rating": "1700", "day": "2020-01-04", "reason": "Rated abroad"}
     assert "needs a game count" in text_of(officer.client.post(address, form))
-    officer.client.post(address, form | {"games": 80})
+    confirm(officer, address, form | {"games": 80})
     # A lead of 150 expects 0.70: 15 × 0.30 rounds to 5, and 25 × 0.30 to 8.
     assert ratings(pool) == {"Ann": 1705, "Bo": 1542}
     assert "Rating set: Rated abroad" in text_of(client.get("/players/P1/"))
-    officer.client.post(address, {"remove": SetRating.objects.get().pk})
+    confirm(officer, address, {"remove": SetRating.objects.get().pk})
     assert ratings(pool) == {"Ann": 1563, "Bo": 1537}

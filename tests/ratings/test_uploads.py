@@ -41,7 +41,7 @@ def test_doubtful_names_offer_candidates_and_a_confirmed_spelling_is_remembered(
     command("recalculate")
     review = upload(director, pool, sheet("Open,2020-01-05,1,Ann Lee,400,Margit Hazlewick,300"))
     page = text_of(director.client.get(review))
-    assert "Ann Lee 2 · Saltholm · 1563 · Gala, 1 Mar 2019" in page
+    assert "Ann Lee 2 · Saltholm · live 1563 · Gala, 1 Mar 2019" in page
     answers = {"do": "import", "who-/ann lee": "id/2"}
     assert "Nothing is imported yet" in text_of(director.client.post(review, answers))
     director.client.post(review, answers | {"who-/margit hazlewick": "id/3"})

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from tournaments.models import Report, Revision
 
-from ..office import decide, draft, ratings, save_round, send, text_of
+from ..office import confirm, decide, draft, ratings, save_round, send, text_of
 
 ANN_WINS = "Open,2020-01-05,1,Ann,400,Bo,300"
 RATED = {"Ann": 1563, "Bo": 1537}
@@ -53,7 +53,7 @@ def test_public_sees_received_and_then_rated(revision, director, officer, pool, 
 
 def test_director_sees_the_rating_changes_before_submitting(revision, director):
     page = text_of(director.client.get(reverse("review", args=[revision.pk])))
-    assert "Ann First rating 1550 +13 1563" in page
+    assert "Ann New here 1550 +13 1563" in page
 
 
 @pytest.mark.parametrize("action", ["submit-and-approve", "approve", "return"])
@@ -99,7 +99,7 @@ def test_officer_cannot_approve_what_changed_after_they_looked(revision, directo
 
 def test_approving_twice_is_one_change(tournament, revision, officer, pool):
     assert "already approved" in text_of(decide(officer, revision, "approve"))
-    assert pool.changes.count() == 1
+    assert pool.changes.exclude(version=None).count() == 1
 
 
 def test_rated_version_stands_until_its_correction_is_approved(
@@ -141,7 +141,7 @@ def test_withdrawn_tournament_stops_counting_and_a_correction_brings_it_back(
     tournament, officer, pool, client
 ):
     assert ratings(pool) == RATED
-    officer.client.post(reverse("withdraw", args=[tournament.pk]), {"reason": "Not sanctioned"})
+    confirm(officer, reverse("withdraw", args=[tournament.pk]), {"reason": "Not sanctioned"})
     assert ratings(pool) == {}
     assert "Not sanctioned" in text_of(client.get(tournament.get_absolute_url()))
     decide(officer, correct(officer, tournament), "submit-and-approve", reason="Sanctioned now")
@@ -152,7 +152,7 @@ def test_officer_reorders_tournaments_of_one_day(tournament, officer, pool):
     send(pool, "Cup,2020-01-05,1,Ann,300,Bo,400")
     assert ratings(pool) == {"Ann": 1549, "Bo": 1551}
     pair = " ".join(str(each.pk) for each in pool.tournaments.all())
-    officer.client.post(reverse("same_day_order", args=[tournament.pk]), {"swap": pair})
+    confirm(officer, reverse("same_day_order", args=[tournament.pk]), {"swap": pair})
     assert ratings(pool) == {"Ann": 1551, "Bo": 1549}
 
 
@@ -213,7 +213,7 @@ def test_anyone_reports_and_the_director_answers(tournament, director, stranger,
 
 def test_reports_are_limited_for_each_sender(tournament, client):
     address = reverse("new_report", args=[tournament.pk])
-    *_, sixth = [client.post(address, {"text": "Bo won"}) for _ in range(6)]
+    *_, sixth = [client.post(address, {"text": f"Bo won {n}"}) for n in range(6)]
     assert "Too many reports" in text_of(sixth)
     client.post(address, {"text": "Bo won"}, REMOTE_ADDR="127.0.0.2")
     assert Report.objects.count() == 6

@@ -38,7 +38,7 @@ def test_table_of_three_needs_a_system_that_rates_it(pool):
 
 def test_error_blocks_a_typed_draft_too(director, pool):
     revision = draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
-    details = {"name": "Open", "date": "2099-01-05"}
+    details = {"name": "Open", "date": "2099-01-05", "pool": pool.pk}
     director.client.post(reverse("draft_details", args=[revision.pk]), details)
     assert "games in the future" in text_of(decide(director, revision, "submit"))
     assert revision.state == "draft"

@@ -7,7 +7,7 @@ from tournaments.standings import standings
 
 
 def table(games, *tie_breaks):
-    entrants = {number: Entrant(name) for number, name in enumerate("ABCDE", 1)}
+    entrants = {number: Entrant(name, name) for number, name in enumerate("ABCDE", 1)}
     return standings(Section(entrants=entrants, games=games), tie_breaks).rows
 
 

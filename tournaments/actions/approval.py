@@ -6,13 +6,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from federation.actions import record_change
+from federation.actions import log, record_change
 from federation.models import Change, Federation, User
 from federation.refusals import Refused
 from tournaments.actions.drafts import refresh, refuse_twin, refuse_unseen
 from tournaments.checks import check_event
 from tournaments.findings import errors_in
-from tournaments.models import Revision, Tournament
+from tournaments.juniors import mark_juniors
+from tournaments.models import Entry, Revision, Tournament
 from tournaments.permissions import is_next_stage, may_approve
 from tournaments.schedule import first_rated_day, next_place
 from tournaments.storage import load_event
@@ -22,7 +23,12 @@ State = Revision.State
 
 @transaction.atomic
 def submit_revision(
-    revision: Revision, *, version: int, acknowledged: Sequence[str] = (), reason: str = ""
+    revision: Revision,
+    *,
+    version: int,
+    by: User | None,
+    acknowledged: Sequence[str] = (),
+    reason: str = "",
 ) -> None:
     """Hand a draft to the officers. Its version is the one that its author has looked at."""
     _hold(revision, version, State.DRAFT, State.RETURNED)
@@ -33,6 +39,7 @@ def submit_revision(
     revision.acknowledged, revision.reason = list(acknowledged), reason
     revision.version += 1
     revision.save()
+    _log(Change.What.SUBMISSION, revision, by, reason)
 
 
 @transaction.atomic
@@ -49,6 +56,7 @@ def return_revision(revision: Revision, *, version: int, reason: str, by: User) 
         raise Refused(_("Only an officer can return this."))
     revision.state, revision.return_reason = State.RETURNED, reason
     revision.save()
+    _log(Change.What.RETURN, revision, by, reason)
 
 
 @transaction.atomic
@@ -68,6 +76,8 @@ def make_current(revision: Revision, *, by: User | None) -> None:
     revision.state, revision.approved_at = State.APPROVED, timezone.now()
     revision.reinstates = tournament.withdrawn
     revision.save()
+    if pool.uses_age:
+        mark_juniors(Entry.objects.filter(section__revision=revision))
     tournament.current, tournament.withdrawn = revision, False
     tournament.place = tournament.place or next_place(pool)
     tournament.save()
@@ -109,6 +119,11 @@ def swap_places(one: Tournament, other: Tournament, *, by: User | None) -> None:
     other.save()
     earliest = first_rated_day(one.pool, one.current, other.current)
     record_change(one.pool, Change.What.REORDER, by=by, earliest=earliest, tournament_id=one.pk)
+
+
+def _log(what: Change.What, revision: Revision, by: User | None, reason: str) -> None:
+    tournament = revision.tournament
+    log(what, by=by, pool=tournament.pool, tournament_id=tournament.pk, reason=reason)
 
 
 def _hold(revision: Revision, version: int, *states: State) -> None:

@@ -13,7 +13,7 @@ from federation.models import Player, Pool, User
 from federation.names import fold
 from federation.refusals import Refused
 from tournaments.formats import limits, records
-from tournaments.formats.records import Entrant, Event, Game, Status
+from tournaments.formats.records import Entrant, Event, Game, Result, Status
 from tournaments.models import Revision, Section, Tournament
 from tournaments.neighbours import identity, stored_on
 from tournaments.permissions import may_edit, may_open
@@ -91,8 +91,12 @@ def refresh(revision: Revision) -> None:
         raise Refused(_("This draft was discarded meanwhile.")) from None
 
 
-def change_details(revision: Revision, details: Event, *, by: User) -> None:
+def change_details(revision: Revision, details: Event, pool: Pool, *, by: User) -> None:
+    """The pool can change until the first approval. The checks say if the games do not suit it."""
     with editing(revision, by):
+        if not revision.tournament.current_id:
+            revision.tournament.pool = pool
+            revision.tournament.save(update_fields=["pool"])
         revision.name, revision.date = details.name, details.date
         revision.time, revision.start_date = details.time, details.start_date
         refuse_twin(revision.tournament.pool, load_event(revision), revision.tournament)
@@ -150,6 +154,7 @@ def _contents(section: Section, by: User) -> Iterator[records.Section]:
 def enter_player(section: Section, player: Player, *, by: User, replacing: int = 0) -> None:
     """Add an entrant, or give another entrant's start number and games to this player."""
     with _contents(section, by) as contents:
+        player = player.survivor
         if any(entrant.id == player.public_id for entrant in contents.entrants.values()):
             raise Refused(_("%(player)s is already entered.") % {"player": player})
         if replacing not in contents.entrants:
@@ -199,7 +204,9 @@ def make_forfeit(section: Section, index: int, *, version: int, by: User) -> Non
     """Turn a played game into a forfeit, which counts in the standings and is not rated."""
     with _contents(section, by) as contents:
         refuse_unseen(section.revision, version)
-        contents.games[index] = contents.games[index]._replace(status=Status.FORFEIT)
+        game = contents.games[index]
+        result = Result.NEITHER if game.scores == (0, 0) else game.result
+        contents.games[index] = game._replace(status=Status.FORFEIT, result=result)
 
 
 def refuse_unseen(revision: Revision, version: int) -> None:

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from django.db import models, transaction
 from django.utils.translation import gettext as _
 
-from federation.models import Alias, Club, OutsideId, Player, User
+from federation.actions import log
+from federation.models import Alias, Change, Club, OutsideId, Player, User
 from federation.names import fold, name_key
 from federation.refusals import Refused
 from tournaments.actions.approval import make_current
 from tournaments.differences import only_adds_stages
+from tournaments.fates import Item
 from tournaments.findings import errors_in
-from tournaments.import_plan import Item, ResultsPlan
+from tournaments.import_plan import ResultsPlan
 from tournaments.matching import Person
 from tournaments.models import Batch, Revision, Tournament
 from tournaments.storage import load_event, store_event
@@ -34,10 +36,12 @@ def import_results(
     if not incoming:
         return []
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
+    log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)
     store_people(batch, plan.people)
     revisions = []
     for item in incoming:
         revision = Revision(tournament=_tournament_for(item, plan, by), author=by, batch=batch)
+        revision.file_warnings = "\n".join(map(str, item.file_warnings))
         rated = revision.tournament.current
         if rated and not only_adds_stages(load_event(rated), item.event):
             revision.reason = reason or _("A corrected file was sent.")
@@ -88,7 +92,9 @@ def add_spellings(batch: Batch, spellings: Iterable[tuple[Player, str]]) -> None
     new = {
         (player.pk, key): Alias(player=player, name=name, key=key)
         for player, name in spellings
-        if (key := name_key(name)) != player.key and (player.pk, key) not in known
+        if (key := name_key(name)) != player.key
+        and (player.pk, key) not in known
+        and not player.erased
     }
     add_all(batch, Alias, list(new.values()))
 
@@ -98,7 +104,7 @@ def add_outside_ids(batch: Batch, ids: Iterable[tuple[Player, str]]) -> None:
     known = set(OutsideId.objects.values_list("value", flat=True))
     new: dict[str, OutsideId] = {}
     for player, value in ids:
-        if value and value not in known:
+        if value and value not in known and not player.erased:
             new.setdefault(value, OutsideId(player=player, value=value))
     add_all(batch, OutsideId, list(new.values()))
 

@@ -19,6 +19,8 @@ PER_SITE_AN_HOUR = 100
 def report_result(tournament: Tournament, text: str, *, address: str) -> Report:
     sender = salted_hmac("report", address, algorithm="sha256").hexdigest()
     recent = Report.objects.filter(at__gt=timezone.now() - dt.timedelta(hours=1))
+    if same := recent.filter(sender=sender, tournament=tournament, text=text).first():
+        return same
     if (
         recent.filter(sender=sender).count() >= PER_SENDER_AN_HOUR
         or recent.count() >= PER_SITE_AN_HOUR

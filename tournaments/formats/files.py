@@ -61,6 +61,16 @@ def without_secrets(source: Source) -> Source:
     return Source(source.name, tsh.public_config(text).encode(encoding, "replace"))
 
 
+def all_text(source: Source) -> str:
+    """Whatever words a file holds, in any format, to search them."""
+    if not workbooks.recognises(source.content):
+        return source.content.decode(detect_encoding(source.content) or "latin-1", "replace")
+    try:
+        return " ".join(" ".join(row) for sheet in workbooks.read(source)[1] for row in sheet.rows)
+    except BrokenFile:
+        return ""
+
+
 def _readers(
     sources: Iterable[Source], options: Options, problems: list[Problem]
 ) -> list[tuple[str, _Reader]]:

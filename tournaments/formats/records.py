@@ -1,6 +1,7 @@
 """Results as plain values: what files, forms, checks and standings have in common."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -9,6 +10,9 @@ from typing import NamedTuple
 
 POINT = 12
 """Points are counted in twelfths, so that two, three or four players can share one exactly."""
+
+_ROUND = r"(?:round|rnd|rd|r|kolo|rond|runda|omgång|тур|раунд)"
+_NUMBERED = re.compile(rf"(?:{_ROUND}\.? ?)?(\d{{1,9}})\.?(?: ?{_ROUND})?", re.IGNORECASE)
 
 
 class Kind(StrEnum):
@@ -82,8 +86,11 @@ class Entrant:
     country: str = ""
     birth_year: int | None = None
     rating: int | None = None
-    """What the file claims. It is shown, and never rated with."""
+    """What the file claims. It counts only if an officer accepts it as a set rating."""
     line: int = 0
+    junior: bool = False
+    entered_as: str = ""
+    """The id that the entry had before its player was merged into another."""
 
 
 @dataclass(slots=True)
@@ -124,9 +131,9 @@ class ListedPlayer:
 
 
 def round_name(text: str) -> str:
-    """A round as it is stored: "03" is round "3"."""
-    text = text.strip()
-    return (text.lstrip("0") or "0") if is_numbered(text) else text
+    """A round as it is stored: "03", "3.", "Round 3" and "3. kolo" are all round "3"."""
+    numbered = _NUMBERED.fullmatch(text.strip())
+    return str(int(numbered[1])) if numbered else text.strip()
 
 
 def is_numbered(round: str) -> bool:

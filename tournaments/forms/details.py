@@ -23,6 +23,7 @@ def time_field(help_text: Any) -> forms.TimeField:
 
 class DetailsForm(forms.Form):
     name = LineField(label=_("Name"), max_length=LONGEST_NAME)
+    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
     start_date = DayField(
         label=_("First day"), required=False, help_text=_("Only if it lasted more than a day.")
     )
@@ -44,12 +45,6 @@ class DetailsForm(forms.Form):
         return Event(
             data["name"], data["date"], data["time"], data.get("start_date"), self.kind, [Section()]
         )
-
-
-class NewTournamentForm(DetailsForm):
-    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
-
-    field_order = ["name", "pool"]
 
 
 class SectionForm(forms.Form):

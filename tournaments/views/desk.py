@@ -11,7 +11,7 @@ from federation.pages import StaffRequest, paged, posted, refusals_on, render_fo
 from federation.refusals import Refused
 from tournaments.actions.drafts import start_draft
 from tournaments.formats.records import Event, Kind, Section
-from tournaments.forms.details import NewTournamentForm
+from tournaments.forms.details import DetailsForm
 from tournaments.forms.games import Entrants, ScoresForm, game_rows
 from tournaments.forms.match import MatchForm
 from tournaments.models import Report, Revision
@@ -42,7 +42,7 @@ def desk(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.DIRECTOR)
 def new_tournament(request: StaffRequest) -> HttpResponse:
-    form = NewTournamentForm(posted(request), initial={"date": timezone.localdate()})
+    form = DetailsForm(posted(request), initial={"date": timezone.localdate()})
     if form.is_valid():
         with refusals_on(form):
             return redirect(start_draft(form.cleaned_data["pool"], form.event(), by=request.user))
@@ -68,10 +68,3 @@ def new_match(request: StaffRequest, slug: str) -> HttpResponse:
             event = Event(name, date, time, kind=Kind.MATCH, sections=[section])
             return redirect("review", start_draft(pool, event, by=request.user).pk)
     return render(request, "tournaments/match.html", {"form": form, "rows": rows, "pool": pool})
-
-
-@requires(Role.DIRECTOR)
-def suggest_players(request: StaffRequest) -> HttpResponse:
-    text = next(iter(request.GET.values()), "")
-    found = Player.objects.search(str(text)).select_related("club")[:10]
-    return render(request, "tournaments/suggestions.html", {"found": found})

@@ -67,11 +67,14 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
 @requires(Role.DIRECTOR)
 def details(request: StaffRequest, pk: int) -> HttpResponse:
     revision = open_revision(request, pk)
-    initial = {name: getattr(revision, name) for name in DetailsForm.base_fields}
+    initial = {**vars(revision), "pool": revision.tournament.pool}
     form = DetailsForm(posted(request), initial=initial, kind=Kind(revision.kind))
+    form.fields["pool"].disabled = revision.is_correction
     if form.is_valid():
         with refusals_on(form):
-            drafts.change_details(revision, form.event(), by=request.user)
+            drafts.change_details(
+                revision, form.event(), form.cleaned_data["pool"], by=request.user
+            )
             return redirect("draft", pk)
     return render_form(request, form, _("Name and dates"), _("Save"), back=revision)
 

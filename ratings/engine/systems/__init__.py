@@ -7,12 +7,16 @@ from typing import Any
 from ratings.engine.protocol import Setting, System
 from ratings.engine.systems.betapet import Betapet
 from ratings.engine.systems.elo import Elo
+from ratings.engine.systems.fide import Fide
+from ratings.engine.systems.glicko2 import Glicko2
 from ratings.engine.systems.screlo import Screlo
 
 SYSTEMS: Mapping[str, type[System[Any]]] = {
     "screlo": Screlo,
     "elo": Elo,
     "betapet": Betapet,
+    "fide": Fide,
+    "glicko2": Glicko2,
 }
 
 

@@ -7,14 +7,12 @@ from math import exp
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import divide
-from ratings.engine.history import Game
-from ratings.engine.protocol import BadSettings, Setting, Step, setting
+from ratings.engine.history import Game, Section
+from ratings.engine.protocol import BadSettings, Setting, Step, Traits, setting
 from ratings.engine.systems.counted import START, CountedSystem, Standing
 from tournaments.formats.problems import gettext_noop as _
 
 MILLION = 1_000_000
-SHARE_DEVIATION = 0.15
-"""About how far a game's share of the score lies from the share of the rating."""
 
 
 class Seat(NamedTuple):
@@ -64,11 +62,11 @@ def counted_scores(scores: Sequence[int]) -> list[int]:
 
 
 def shares(states: Sequence[Standing], scores: Sequence[int]) -> list[tuple[float, float]]:
-    """Each seat's share of the squared scores, and of the ratings."""
+    """Each seat's share of the ratings, and of the squared scores."""
     squares = [score * score for score in counted_scores(scores)]
     all_squares, all_ratings = sum(squares), sum([state.rating for state in states])
     return [
-        (square / all_squares if all_squares else 1 / len(states), state.rating / all_ratings)
+        (state.rating / all_ratings, square / all_squares if all_squares else 1 / len(states))
         for square, state in zip(squares, states, strict=True)
     ]
 
@@ -86,18 +84,26 @@ class Betapet(CountedSystem):
         0.1, Setting(_("Decay"), _("How fast the boost fades with each game."), least=0, most=100)
     )
 
-    title: ClassVar[str] = _("Betapet")
+    traits: ClassVar[Traits] = Traits(
+        _("Betapet"),
+        established_games=30,
+        needs_scores=True,
+        most_seats=4,
+        rates_abandoned=True,
+        forecasts_wins=False,
+        forecast_error=0.15,
+    )
     decimals: ClassVar[int] = 0
-    needs_scores: ClassVar[bool] = True
-    most_seats: ClassVar[int] = 4
-    rates_abandoned: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if self.base + self.boost >= 1:
             raise BadSettings(_("Base weight and boost must add up to less than 1."))
 
-    def surprises(self, states: Sequence[Standing], game: Game) -> Sequence[float]:
-        return [(got - due) / SHARE_DEVIATION for got, due in shares(states, game.scores)]
+    def in_turn(self, section: Section) -> bool:
+        return True
+
+    def forecast(self, states: Sequence[Standing], game: Game) -> Sequence[tuple[float, float]]:
+        return shares(states, game.scores)
 
     def rate(
         self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
@@ -105,7 +111,7 @@ class Betapet(CountedSystem):
         after = dict(states)
         for players, _points, scores, abandoned in step.games:
             before = [after[player] for player in players]
-            for index, (score_share, rating_share) in enumerate(shares(before, scores)):
+            for index, (rating_share, score_share) in enumerate(shares(before, scores)):
                 rating, games = before[index]
                 weight = self.base + self.boost * exp(-self.decay * games)
                 # Six decimals first, so that a float just short of a half still rounds up.

@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import EXPECTANCY, divide, expectation, figure
-from ratings.engine.protocol import Setting, Step, setting
+from ratings.engine.history import Section
+from ratings.engine.protocol import Setting, Step, Traits, setting
 from ratings.engine.systems.counted import START, CountedSystem, Standing
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT
@@ -103,13 +104,16 @@ class Elo(CountedSystem):
         ),
     )
 
-    title: ClassVar[str] = _("Table Elo")
+    traits: ClassVar[Traits] = Traits(_("Table Elo"), established_games=NOVICE_GAMES)
     decimals: ClassVar[int] = 0
+
+    def in_turn(self, section: Section) -> bool:
+        return section.is_match or self.tournaments == "games"
 
     def rate(
         self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
     ) -> dict[int, Standing]:
-        in_turn = step.sections[0].is_match or self.tournaments == "games"
+        in_turn = self.in_turn(step.sections[0])
         after = dict(states)
         if working is not None:
             participants = None if in_turn else len(states)
@@ -122,6 +126,7 @@ class Elo(CountedSystem):
                 after[other] = _meet(second, first.rating, 1, [(one, lost)], shown(other))
         else:
             total = sum(state.rating for state in states.values())
-            for player, met in step.pairings().items():
+            for player, meetings in step.meetings().items():
+                met = [(each.opponent, each.points) for each in meetings]
                 after[player] = _meet(states[player], total, len(states), met, shown(player))
         return after

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import divide, expectation, figure
-from ratings.engine.protocol import Setting, Step, setting
+from ratings.engine.protocol import Setting, Step, Traits, setting
 from ratings.engine.systems.counted import START, CountedSystem, Standing
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT
@@ -118,19 +118,19 @@ class Screlo(CountedSystem):
         2, Setting(_("Round changes to"), choices={2: _("Two decimals"), 0: _("Whole numbers")})
     )
 
-    title: ClassVar[str] = _("SCRELO")
+    traits: ClassVar[Traits] = Traits(_("SCRELO"), established_games=NOVICE_GAMES + 1)
     scale: ClassVar[int] = 100
 
     def rate(
         self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
     ) -> dict[int, Standing]:
         clamped = step.sections[0].last_day.year in CLAMPED_YEARS
-        pairings = step.pairings()
+        pairings = step.meetings()
         results, legs, bases, thresholds, accelerations = {}, {}, {}, {}, {}
         for player, met in pairings.items():
             state = states[player]
             results[player] = played = [
-                self._against(state, states[opponent], points, clamped) for opponent, points in met
+                self._against(state, states[each.opponent], each.points, clamped) for each in met
             ]
             legs[player] = spend(state, sum([scored - expected for _, expected, scored in played]))
             bases[player] = sum([spent * k for spent, k, _ in legs[player]])
@@ -142,7 +142,7 @@ class Screlo(CountedSystem):
         after = {}
         grain = 10 ** (2 - self.decimals)
         for player, met in pairings.items():
-            sources = [opponent for opponent, _ in met if opponent in accelerations]
+            sources = [each.opponent for each in met if each.opponent in accelerations]
             if self.feedback == "opponent":
                 sources = list(dict.fromkeys(sources))
             feedbacks = [accelerations[source] // FEEDBACK_DIVISOR for source in sources]
@@ -161,7 +161,7 @@ class Screlo(CountedSystem):
                             figure(expected, 100),
                             figure(scored, 100),
                         )
-                        for (opponent, _), (difference, expected, scored) in zip(
+                        for (_section, opponent, _points), (difference, expected, scored) in zip(
                             met, results[player], strict=True
                         )
                     ],

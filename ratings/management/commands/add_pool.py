@@ -9,6 +9,7 @@ from federation.models import Pool, TieBreak
 from federation.refusals import Refused
 from ratings.actions.pools import add_pool
 from ratings.engine.systems import SYSTEMS, declared_settings
+from ratings.forms.comparison import assigned, error_lines
 from ratings.forms.pools import NewPoolForm, PoolForm, RulesForm
 
 
@@ -24,7 +25,7 @@ class Command(OfficeCommand):
             default=[],
             dest="assignments",
             metavar="KEY=VALUE",
-            help="name, order, tie_breaks, or one of the system's settings",
+            help="one of the pool's settings or its system's",
         )
 
     def handle(self, slug: str, system: str, assignments: list[str], **options: Any) -> None:
@@ -32,14 +33,11 @@ class Command(OfficeCommand):
             "name": slug.replace("-", " ").capitalize(),
             "order": Pool.Order.LAST_DAY,
             "tie_breaks": ",".join(TieBreak),
+            "least_games": 0,
+            **dict.fromkeys(["idle_months", "thresholds", "age_groups", "list_interval"], ""),
             **{name: default for name, (default, _setting) in declared_settings(system).items()},
         }
-        for assignment in assignments:
-            key, equals, value = assignment.partition("=")
-            if key not in data or not equals:
-                text = _("“%(assignment)s” sets nothing. Write KEY=VALUE, with one of: %(keys)s.")
-                raise Refused(text % {"assignment": assignment, "keys": ", ".join(data)})
-            data[key] = value
+        data = assigned(data, assignments)
         data |= {f"tie_breaks_{n}": each for n, each in enumerate(data["tie_breaks"].split(","))}
 
         new = _valid(NewPoolForm({**data, "slug": slug, "system": system}))
@@ -50,11 +48,5 @@ class Command(OfficeCommand):
 
 def _valid(form: BaseForm) -> Any:
     if not form.is_valid():
-        raise Refused(
-            *(
-                f"{field}: {error}".removeprefix("__all__: ")
-                for field, errors in form.errors.items()
-                for error in errors
-            )
-        )
+        raise Refused(*error_lines(form))
     return form

@@ -1,3 +1,5 @@
+import datetime as dt
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -8,13 +10,17 @@ from django.utils.translation import gettext as _
 from federation.management.base import OfficeCommand
 from federation.models import Federation, Player, Pool, Role, User
 from federation.refusals import Refused
+from ratings.actions.imports import import_players
+from ratings.actions.lists import ask_for_preview, publish_list
 from ratings.actions.pools import add_pool
 from ratings.demo import Invention
-from ratings.management.rating import rate_now
+from ratings.list_plan import plan_list
+from ratings.management.rating import rate_now, work_now
 from tournaments.actions.approval import submit_revision
 from tournaments.actions.imports import import_results
 from tournaments.checks import check_event
 from tournaments.formats.reading import Reading
+from tournaments.formats.records import Event
 from tournaments.import_plan import plan_results
 
 ACCOUNTS = {"director": "Dana Director", "officer": "Otto Officer", "admin": "Ada Admin"}
@@ -43,24 +49,42 @@ class Command(OfficeCommand):
 @transaction.atomic
 def _invent() -> None:
     federation = Federation.objects.create(id=1, name="Lakeland Games Federation")
-    director, officer, _admin = (
+    director, officer, admin = (
         User.objects.create(username=username, name=name, role=Role[username.upper()])
         for username, name in ACCOUNTS.items()
     )
     invention = Invention(federation.now().date())
-    words = add_pool(Pool(name="Classic", slug="classic", system="screlo"))
+    classic = Pool(name="Classic", slug="classic", system="screlo", list_interval=3)
+    classic.thresholds, classic.age_groups = [["Expert", 1800]], [["U25", 0, 24], ["60+", 60, 120]]
+    words = add_pool(classic)
     chess = add_pool(Pool(name="Rapid", slug="rapid", system="elo"), {"tournaments": "games"})
     club = add_pool(Pool(name="Club nights", slug="club", system="betapet"))
-    for pool, events in [
-        (words, invention.word_tournaments()),
-        (chess, invention.chess_tournaments()),
-        (club, invention.club_games()),
-    ]:
+    standard = add_pool(Pool(name="Standard", slug="standard", system="fide"))
+    online = add_pool(Pool(name="Online", slug="online", system="glicko2"))
+
+    def send(pool: Pool, events: Iterable[Event]) -> None:
         plan = plan_results(pool, Reading(events=list(events)))
         import_results(plan, files=f"{pool.slug}.csv", by=officer, approve=True)
+        rate_now(pool)
+
+    founding = Reading(players=invention.founding_list())
+    import_players(plan_list(founding, "", pool=standard), files="founding-list.csv", by=officer)
+    *on_time, late, last, league = invention.word_tournaments()
+    send(words, [*on_time, last, league])
+    send(chess, invention.chess_tournaments("Rapid"))
+    send(club, invention.club_games())
+    send(standard, invention.chess_tournaments("Standard"))
+    send(online, invention.chess_tournaments("Online"))
+    for pool in (words, standard, online):
+        for days_ago in (400, 220, 35):
+            month = (invention.today - dt.timedelta(days=days_ago)).replace(day=1)
+            preview = ask_for_preview(pool, month - dt.timedelta(days=1), by=None)
+            work_now(preview.run)
+            publish_list(preview, by=admin)
+    send(words, [late])
     words.tournaments.update(director=director)
 
     plan = plan_results(words, Reading(events=[invention.latest_tournament()]))
     [waiting] = import_results(plan, files="saltholm.csv", by=director, approve=False)
     seen = [each.key for each in check_event(plan.items[0].event, words, invention.today)]
-    submit_revision(waiting, version=waiting.version, acknowledged=seen)
+    submit_revision(waiting, version=waiting.version, by=director, acknowledged=seen)

@@ -9,13 +9,16 @@ from federation.database import snapshot
 from federation.management.base import find_pool, iso_date
 from federation.names import tidy
 from federation.refusals import Refused
+from ratings.claims import accept_claims, eve_of
 from ratings.dry_run import Comparison, compare_with_list, preview_plan
 from ratings.management.importing import ImportCommand, read_source
 from ratings.management.rating import progress_bar
 from tournaments.actions.imports import import_results
+from tournaments.fates import Fate
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
-from tournaments.import_plan import Fate, ResultsPlan, plan_results
+from tournaments.import_plan import ResultsPlan, plan_results
+from tournaments.models import Revision
 
 
 class Command(ImportCommand):
@@ -29,6 +32,9 @@ class Command(ImportCommand):
         parser.add_argument("--approve", action="store_true", help="rate them; otherwise drafts")
         parser.add_argument("--replace", action="store_true", help="correct those that differ")
         parser.add_argument("--reason", default="", help="the public reason for --replace")
+        parser.add_argument(
+            "--accept-ratings", action="store_true", help="set the file's ratings of visitors"
+        )
         parser.add_argument(
             "--compare", type=Path, metavar="LIST", help="a rating list to hold a dry run against"
         )
@@ -52,7 +58,9 @@ class Command(ImportCommand):
                 bar.close()
                 self.report(plan.findings)
                 if not dry_run:
-                    self._store(plan, files, approve, options["reason"])
+                    revisions = self._store(plan, files, approve, options["reason"])
+                    if options["accept_ratings"]:
+                        self._accept_ratings(revisions)
                 elif preview and options["compare"]:
                     listed = read_source(options["compare"])
                     comparison = compare_with_list(plan, preview.ratings, listed)
@@ -66,12 +74,18 @@ class Command(ImportCommand):
         elif plan.incoming:
             self.stdout.write(_("They are drafts, which an officer finds on their desk."))
 
-    def _store(self, plan: ResultsPlan, files: list[Path], approve: bool, reason: str) -> None:
+    def _store(
+        self, plan: ResultsPlan, files: list[Path], approve: bool, reason: str
+    ) -> list[Revision]:
         names = ", ".join(file.name for file in files)
         with progress_bar(_("Storing"), len(plan.incoming)) as bar:
-            import_results(
+            return import_results(
                 plan, files=names, by=None, approve=approve, reason=reason, progress=bar.update
             )
+
+    def _accept_ratings(self, revisions: list[Revision]) -> None:
+        count = sum(accept_claims(each, None, by=None) for each in sorted(revisions, key=eve_of))
+        self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
 
     def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
         for item in plan.items:

@@ -39,6 +39,7 @@ def rate(system, players, games, day=DAY, is_match=False, **settings):
 
 
 def working(system, players, games, day=DAY, is_match=False, **settings):
-    earlier = {row.player: row.state for row in replay(history(system, players, [], **settings))}
+    earlier = {row.player: row for row in replay(history(system, players, [], **settings))}
     sections = [section(games, day, is_match=is_match)]
-    return explain(history(system, {}, sections, **settings), earlier)
+    explained = explain(history(system, {}, sections, **settings), earlier)
+    return {player: shown for player, (_row, shown) in explained.items()}

@@ -1,0 +1,2 @@
+DATE_FORMAT = "j. n. Y"
+DATETIME_FORMAT = "j. n. Y H:i"

@@ -1,0 +1,109 @@
+"""Official lists: asking for a preview, publishing it, and taking over lists from before."""
+
+import datetime as dt
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from federation.actions import log
+from federation.models import Change, Federation, Pool, User
+from federation.refusals import Refused
+from ratings.engine.listing import rank
+from ratings.list_plan import OldListPlan
+from ratings.models import ListRow, OfficialList, Run
+from ratings.official import is_outdated, store_rows
+from tournaments.actions.imports import store_people
+from tournaments.findings import errors_in
+from tournaments.models import Batch
+
+
+@transaction.atomic
+def ask_for_preview(
+    pool: Pool, cut_off: dt.date, *, by: User | None, replacing: bool = True
+) -> OfficialList:
+    """Queue an official recalculation of all that ended up to and including a day."""
+    _refuse_future(cut_off)
+    same_day = pool.lists.filter(cut_off=cut_off, revision=None)
+    if replacing:
+        if waiting := same_day.filter(run__state=Run.State.QUEUED).first():
+            return waiting
+        same_day.exclude(run__state=Run.State.RUNNING).delete()
+    preview = pool.lists.create(cut_off=cut_off)
+    pool.runs.create(kind=Run.Kind.OFFICIAL, official_list=preview, by=by)
+    return preview
+
+
+def discard_preview(preview: OfficialList) -> None:
+    ended = Q(run__state__in=[Run.State.DONE, Run.State.FAILED])
+    OfficialList.objects.filter(ended, pk=preview.pk, revision=None).delete()
+
+
+@transaction.atomic
+def publish_list(preview: OfficialList, *, reason: str = "", by: User | None) -> None:
+    """Publish exactly what was previewed. Where the date has a list, this is its next revision."""
+    try:
+        preview.refresh_from_db(from_queryset=OfficialList.objects.select_for_update())
+    except OfficialList.DoesNotExist:
+        raise Refused(_("This preview was discarded meanwhile.")) from None
+    if preview.revision:
+        raise Refused(_("This list is already published."))
+    if preview.version is None or is_outdated(preview):
+        raise Refused(_("What this preview was made from has changed. Preview it again."))
+    _publish(preview, reason, by)
+
+
+def _publish(official: OfficialList, reason: str, by: User | None) -> None:
+    replaces = official.replaces
+    if replaces and not reason:
+        text = _("There is already a list for %(day)s. A revision of it needs a reason.")
+        raise Refused(text % {"day": official.cut_off})
+    official.revision = (replaces.revision or 0) + 1 if replaces else 1
+    official.reason = reason if replaces else ""
+    official.published_at, official.published_by = timezone.now(), by
+    official.save()
+    noted = ": ".join(filter(None, [str(official.cut_off), official.reason]))
+    log(Change.What.PUBLICATION, by=by, pool=official.pool, reason=noted)
+
+
+@transaction.atomic
+def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> OfficialList:
+    """Publish a list as it once was. It has no proof, and moves no rating."""
+    if errors := errors_in(plan.findings):
+        raise Refused(*map(str, errors))
+    assert plan.pool
+    assert plan.day
+    _refuse_future(plan.day)
+    # A published list stays, so there is no import to undo: the batch only carries the writing.
+    batch = Batch.objects.create()
+    store_people(batch, plan.people)
+    batch.delete()
+    official = OfficialList(pool=plan.pool, cut_off=plan.day)
+    listed = rank((player.pk, float(row.rating or 0), row.games) for player, row in plan.rows)
+    written = {
+        player.pk: ListRow(name=row.person.name, club=row.person.club, country=row.person.country)
+        for player, row in plan.rows
+        if row.person.name and not player.erased
+    }
+    store_rows(official, listed, written=written)
+    _publish(official, reason, by)
+    return official
+
+
+def prepare_due_lists() -> None:
+    """Queue a preview for each pool whose month, quarter or year has ended."""
+    today = Federation.current().now().date()
+    for pool in Pool.objects.exclude(list_interval=None):
+        month = today.month - (today.month - 1) % (pool.list_interval or 1)
+        cut_off = dt.date(today.year, month, 1) - dt.timedelta(days=1)
+        if not pool.prepared_until or pool.prepared_until < cut_off:
+            with transaction.atomic():
+                Pool.objects.filter(pk=pool.pk).update(prepared_until=cut_off)
+                if not pool.lists.filter(cut_off=cut_off).exists():
+                    ask_for_preview(pool, cut_off, by=None)
+
+
+def _refuse_future(cut_off: dt.date) -> None:
+    if cut_off > Federation.current().now().date():
+        raise Refused(_("%(day)s has not come yet.") % {"day": cut_off})

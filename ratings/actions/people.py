@@ -1,0 +1,150 @@
+"""Writes to players that can move ratings: their details, merges, and moving an entry."""
+
+import datetime as dt
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from federation.actions import log, record_change
+from federation.models import Alias, Change, Player, Pool, User
+from federation.refusals import Refused
+from ratings.merging import first_days, where_met
+from ratings.models import Distinction, Merge, SetRating
+from tournaments.juniors import mark_juniors
+from tournaments.models import Entry, Revision
+
+
+def note_birth_year(player: Player, *, by: User | None) -> None:
+    """Re-rate where a changed birth year makes the player a junior, or no longer one."""
+    entries = player.entries.filter(section__revision__tournament__pool__uses_age=True)
+    changed = Entry.objects.filter(pk__in=[e.pk for e in mark_juniors(entries, afresh=True)])
+    for pool, day in first_days(changed, SetRating.objects.none()).items():
+        record_change(pool, Change.What.AGE, by=by, earliest=day, player=player)
+
+
+def note_listing(player: Player, *, by: User) -> None:
+    """Leaving a player off the lists moves no rating, but outdates a preview."""
+    for pool in Pool.objects.filter(live_ratings__player=player):
+        record_change(pool, Change.What.LISTING, by=by, earliest=dt.date.max, player=player)
+
+
+def refuse_merge(source: Player, target: Player) -> None:
+    if source == target:
+        raise Refused(_("Choose two different players."))
+    for player in (source, target):
+        if player.merged_into_id or player.erased:
+            raise Refused(_("%(player)s is already merged or erased.") % {"player": player.label})
+    if met := where_met(source, target):
+        text = _("These two have played each other, in %(event)s, so they are two people.")
+        raise Refused(text % {"event": f"{met} ({met.date})"})
+
+
+@transaction.atomic
+def merge_players(source: Player, target: Player, *, by: User | None) -> None:
+    """Give one record's entries and set ratings to another, and make its name a spelling."""
+    source.refresh_from_db()
+    target.refresh_from_db()
+    refuse_merge(source, target)
+    _record(
+        first_days(source.entries.all(), source.set_ratings.all()),
+        Change.What.MERGE,
+        source,
+        target,
+        by,
+    )
+    given = {"player": target, "entered_as": Coalesce("entered_as", "player")}
+    _outdate_drafts(source.entries.all())
+    source.entries.update(**given)
+    taken = set(target.set_ratings.values_list("pool", "day"))
+    free = [each.pk for each in source.set_ratings.all() if (each.pool_id, each.day) not in taken]
+    SetRating.objects.filter(pk__in=free).update(**given)
+    known = {target.key, *target.aliases.values_list("key", flat=True)}
+    spellings = {source.key: source.name, **dict(source.aliases.values_list("key", "name"))}
+    aliases = Alias.objects.bulk_create(
+        Alias(player=target, key=key, name=name)
+        for key, name in spellings.items()
+        if key not in known
+    )
+    source.merged_into = target
+    source.save()
+    Merge.objects.create(source=source, by=by, aliases=[alias.pk for alias in aliases])
+
+
+@transaction.atomic
+def undo_merge(merge: Merge, *, by: User | None) -> None:
+    """Give back what the merge moved. What was entered since stays with the player it was given."""
+    source = Player.objects.get(pk=merge.source_id)
+    target = source.merged_into
+    if not target or not Merge.objects.filter(pk=merge.pk).delete()[0]:
+        raise Refused(_("This merge is already undone."))
+    if target.merged_into_id:
+        raise Refused(_("%(player)s has been merged since. Undo that first.") % {"player": target})
+    records = source.with_merged()
+    entries = target.entries.filter(entered_as__in=records)
+    set_ratings = target.set_ratings.filter(entered_as__in=records)
+    days = first_days(entries, set_ratings | source.set_ratings.all())
+    _record(days, Change.What.UNMERGE, source, target, by)
+    _outdate_drafts(entries)
+    for moved, own in [(entries, source.entries), (set_ratings, source.set_ratings)]:
+        moved.update(player=source)
+        own.filter(entered_as=source).update(entered_as=None)
+    Alias.objects.filter(pk__in=merge.aliases).delete()
+    source.merged_into = None
+    source.save()
+
+
+def _record(
+    days: Mapping[Pool, dt.date], what: Change.What, source: Player, target: Player, by: User | None
+) -> None:
+    ids = f"{source.public_id} → {target.public_id}"
+    for pool, day in days.items():
+        record_change(pool, what, by=by, earliest=day, player=target, reason=ids)
+    if not days:
+        log(what, by=by, player=target, reason=ids)
+
+
+def _outdate_drafts(entries: QuerySet[Entry]) -> None:
+    revisions = Revision.objects.open().filter(pk__in=entries.values("section__revision"))
+    revisions.update(version=F("version") + 1)
+
+
+def tell_apart(one: Player, other: Player) -> None:
+    first, second = sorted([one, other], key=lambda player: player.pk)
+    Distinction.objects.get_or_create(one=first, other=second)
+
+
+def _copies_of(entry: Entry) -> QuerySet[Entry]:
+    """The entries of its section in every revision, so that no correction brings it back."""
+    section = entry.section
+    tournament = section.revision.tournament
+    return Entry.objects.filter(
+        section__revision__tournament=tournament, section__name=section.name
+    )
+
+
+def refuse_move(entry: Entry, target: Player) -> None:
+    if target.pk and _copies_of(entry).filter(player=target).exists():
+        text = _("%(player)s is in that section too. Correct the tournament instead.")
+        raise Refused(text % {"player": target.label})
+
+
+@transaction.atomic
+def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
+    """Give one section's games to another player, where two people have shared a record."""
+    refuse_move(entry, target)
+    target.save()
+    tournament = entry.section.revision.tournament
+    own = _copies_of(entry).filter(player=entry.player)
+    moved = Entry.objects.filter(pk__in=list(own.values_list("pk", flat=True)))
+    for pool, day in first_days(moved, SetRating.objects.none()).items():
+        ids = f"{entry.player.public_id} → {target.public_id}"
+        record_change(
+            pool, Change.What.MOVE, by=by, earliest=day, tournament_id=tournament.pk, reason=ids
+        )
+    _outdate_drafts(moved)
+    moved.update(player=target)
+    if tournament.pool.uses_age:
+        mark_juniors(moved, afresh=True)

@@ -1,0 +1,144 @@
+"""A player's rated games as they see them, and what those add up to."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from federation.database import chunks
+from federation.models import Player, Pool
+from ratings.merging import SEATS
+from ratings.models import HistoryRow
+from tournaments.formats import records
+from tournaments.formats.records import POINT, Status
+from tournaments.models import Entry, Game, Revision, Section
+from tournaments.storage import read_games
+from tournaments.tables import name_matches
+
+BEST_WINS = 5
+
+
+class Side(NamedTuple):
+    """One player's side of a played game. The game's seats are players' ids."""
+
+    section_id: int
+    game: records.Game
+    seat: int
+
+    @property
+    def points(self) -> Fraction:
+        return Fraction(self.game.points[self.seat], POINT)
+
+    @property
+    def opponents(self) -> list[int]:
+        return [player for seat, player in enumerate(self.game.seats) if seat != self.seat]
+
+    def against(self, opponent: int) -> "Side":
+        """The game as if only these two had sat at a larger table."""
+        if len(self.game.seats) == 2:
+            return self
+        seats = self.seat, self.game.seats.index(opponent)
+        players, scores = (
+            tuple(each[n] for n in seats) for each in (self.game.seats, self.game.scores)
+        )
+        return Side(self.section_id, self.game._replace(seats=players, scores=scores), 0)
+
+    @property
+    def player(self) -> int:
+        return self.game.seats[self.seat]
+
+    @property
+    def scores(self) -> list[int]:
+        """Their own first."""
+        scores = list(self.game.scores)
+        return [scores.pop(self.seat), *scores] if scores else []
+
+
+def rated_entries(player: Player, pool: Pool) -> QuerySet[Entry]:
+    rated = Revision.objects.rated().filter(tournament__pool=pool)
+    return player.entries.filter(section__revision__in=rated).order_by()
+
+
+def games_of(entries: QuerySet[Entry]) -> QuerySet[Game]:
+    seated = Q.create([(f"{seat}__in", entries.values("pk")) for seat in SEATS], Q.OR)
+    return Game.objects.filter(seated, status=Status.PLAYED)
+
+
+def sides_of(player: Player, pool: Pool) -> list[Side]:
+    """The latest first."""
+    entries = rated_entries(player, pool)
+    order = entries.values_list(
+        "section", "section__date", "section__revision__date", "section__revision__time"
+    )
+    moments: dict[int, Any] = {
+        pk: (own or day, str(time or ""), pk) for pk, own, day, time in order
+    }
+    sides = [
+        Side(section, game, game.seats.index(player.pk))
+        for section, game in read_games(games_of(entries), [f"{seat}__player" for seat in SEATS])
+    ]
+    return sorted(sides, key=lambda side: moments[side.section_id])[::-1]
+
+
+class Tally(NamedTuple):
+    won: int
+    drawn: int
+    lost: int
+
+
+def tally(sides: Iterable[Side]) -> Tally:
+    points = [side.game.points[side.seat] for side in sides]
+    won, lost = points.count(POINT), points.count(0)
+    return Tally(won, len(points) - won - lost, lost)
+
+
+@dataclass
+class Career:
+    tally: Tally
+    average_score: float | None
+    high_score: Side | None
+    best_wins: list[tuple[Side, int, float]]
+    """Each with the opponent, and their rating before that event."""
+    named: dict[str, Any]
+
+
+def career(player: Player, pool: Pool) -> Career:
+    sides = sides_of(player, pool)
+    scored = [side for side in sides if side.game.scores]
+    high = max(scored, key=lambda side: side.game.scores[side.seat], default=None)
+    wins = {
+        (side.section_id, opponent): side
+        for side in sides
+        if side.game.points[side.seat] == POINT
+        for opponent in side.opponents
+    }
+    best = [
+        (wins[section, other], other, rating) for rating, section, other in _ratings_met(pool, wins)
+    ]
+    shown = [side for side, _opponent, _rating in best] + ([high] if high else [])
+    average = fmean(side.game.scores[side.seat] for side in scored) if scored else None
+    return Career(tally(sides), average, high, best, names_for(shown))
+
+
+def _ratings_met(pool: Pool, wins: dict[tuple[int, int], Side]) -> list[tuple[float, int, int]]:
+    """The highest ratings that beaten opponents brought to a section, one for each opponent."""
+    best: dict[int, tuple[float, int, int]] = {}
+    for ids in chunks({section for section, _opponent in wins}):
+        rows = HistoryRow.objects.filter(section__in=ids)
+        for rating, section, other in rows.values_list("before", "section", "player"):
+            if rating and (section, other) in wins and rating > best.get(other, (0,))[0]:
+                best[other] = rating, section, other
+    return sorted(best.values(), reverse=True)[:BEST_WINS]
+
+
+def names_for(sides: Sequence[Side]) -> dict[str, Any]:
+    """The players and sections that a template needs to show these."""
+    sections = Section.objects.select_related("revision").in_bulk(
+        {side.section_id for side in sides}
+    )
+    name_matches(section.revision for section in sections.values())
+    players = Player.objects.in_bulk({player for side in sides for player in side.game.seats})
+    return {"players": players, "sections": sections}

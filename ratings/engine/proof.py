@@ -1,0 +1,131 @@
+"""An official list's inputs and rows as JSON, and the check that the one gives the other."""
+
+import datetime as dt
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count
+from typing import Any
+
+from ratings.engine.history import Game, History, Rules, Section, SetRating
+from ratings.engine.listing import Listed, Listing, make_list
+from ratings.engine.replay import replay
+
+FORMAT, VERSION = "ratingdesk-proof", 1
+
+Entry = tuple[int, float, int | None]
+"""A player's rank, rating and games."""
+
+
+class NotAProof(Exception):
+    """The file cannot be replayed. The argument says what was wrong with it."""
+
+
+def write_proof(
+    pool: str, history: History, listing: Listing, rows: Sequence[Listed], ids: Mapping[int, str]
+) -> tuple[bytes, str]:
+    """The file and its checksum. It knows the players only by their public `ids`."""
+    content = {
+        "pool": pool,
+        "cut_off": str(listing.day),
+        "system": history.system,
+        "rules": [{"since": str(each.since), "settings": each.settings} for each in history.rules],
+        "listing": {
+            "least_games": listing.least_games,
+            "idle_months": listing.idle_months,
+            "unlisted": sorted(ids[player] for player in listing.unlisted),
+        },
+        "set_ratings": [
+            [ids[each.player], str(each.day), f"{each.rating.normalize():f}", each.games]
+            for each in history.set_ratings
+        ],
+        "sections": [
+            {
+                "day": str(section.day),
+                "first_day": str(section.first_day),
+                "last_day": str(section.last_day),
+                "match": section.is_match,
+                "juniors": sorted(ids[player] for player in section.juniors),
+                "games": [[[ids[p] for p in game.players], *game[1:]] for game in section.games],
+            }
+            for section in history.sections
+        ],
+        "list": [[row.rank, ids[row.player], row.rating, row.games] for row in rows],
+    }
+    checksum = _checksum(content)
+    whole = {"format": FORMAT, "version": VERSION, "sha256": checksum, "content": content}
+    return json.dumps(whole, separators=(",", ":")).encode(), checksum
+
+
+@dataclass(frozen=True)
+class Verdict:
+    pool: str
+    cut_off: dt.date
+    checksum: str
+    """Of what the file holds, whatever it claims."""
+    intact: bool
+    listed: dict[str, Entry]
+    replayed: dict[str, Entry]
+
+
+def differing(one: Mapping[str, Entry], other: Mapping[str, Entry]) -> list[str]:
+    return [id for id in {**one, **other} if one.get(id) != other.get(id)]
+
+
+def verify(file: bytes) -> Verdict:
+    try:
+        whole = json.loads(file)
+        if (whole["format"], whole["version"]) != (FORMAT, VERSION):
+            raise NotAProof(f"{whole['format']} {whole['version']}")
+        content = whole["content"]
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        history, listing = _inputs(content, numbers)
+        rows = make_list({row.player: row for row in replay(history)}.values(), listing)
+        ids = {number: id for id, number in numbers.items()}
+        listed = {id: (rank, rating, games) for rank, id, rating, games in content["list"]}
+        replayed = {ids[row.player]: (row.rank, row.rating, row.games) for row in rows}
+        checksum = _checksum(content)
+        intact = checksum == whole["sha256"]
+        return Verdict(content["pool"], listing.day, checksum, intact, listed, replayed)
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
+        raise NotAProof(f"{type(error).__name__}: {str(error)[:200]}") from None
+
+
+def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, Listing]:
+    day = dt.date.fromisoformat
+    history = History(
+        content["system"],
+        [Rules(day(each["since"]), each["settings"]) for each in content["rules"]],
+        [
+            SetRating(numbers[id], day(when), Decimal(rating), games)
+            for id, when, rating, games in content["set_ratings"]
+        ],
+        [
+            Section(
+                number,
+                day(each["day"]),
+                day(each["first_day"]),
+                day(each["last_day"]),
+                [
+                    Game(tuple([numbers[id] for id in ids]), *map(tuple, rest))
+                    for ids, *rest in each["games"]
+                ],
+                each["match"],
+                frozenset(numbers[id] for id in each["juniors"]),
+            )
+            for number, each in enumerate(content["sections"])
+        ],
+    )
+    rule = content["listing"]
+    unlisted = frozenset(numbers[id] for id in rule["unlisted"])
+    return history, Listing(
+        day(content["cut_off"]), rule["least_games"], rule["idle_months"], unlisted
+    )
+
+
+def _checksum(content: object) -> str:
+    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()

@@ -1,0 +1,56 @@
+"""Forms for merging, moving and erasing."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from federation.forms import LineField, PlayerField
+from federation.models import Player
+from tournaments.models import Entry, Revision
+
+
+class MergeForm(forms.Form):
+    source = PlayerField(label=_("The record to give up"))
+    target = PlayerField(
+        label=_("The record to keep"),
+        help_text=_("It keeps its id, name and details, and gets the other's results."),
+    )
+
+
+class _EntryField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Entry) -> str:
+        section = obj.section
+        return ", ".join(filter(None, [str(section.last_day), str(section.revision), section.name]))
+
+
+class MoveForm(forms.Form):
+    entry = _EntryField(None, label=_("The entry that is someone else's"), empty_label=None)
+    target = PlayerField(
+        label=_("Whose it is"),
+        required=False,
+        help_text=_("Leave empty to give it to a new player of the same name."),
+    )
+
+    def __init__(self, *args: Any, player: Player, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        entries = player.entries.filter(section__revision__in=Revision.objects.rated())
+        field: Any = self.fields["entry"]
+        field.queryset = entries.select_related("section__revision").order_by(
+            "-section__revision__date"
+        )
+
+
+class EraseForm(forms.Form):
+    words = LineField(
+        label=_("Other words to remove"),
+        required=False,
+        max_length=500,
+        help_text=_(
+            "The whole name is found in any spelling that we know. Add here, with commas between, "
+            "what else gives the person away, such as a nickname or a surname alone in a title."
+        ),
+    )
+
+    def clean_words(self) -> list[str]:
+        return [words for words in self.cleaned_data["words"].split(",") if words.strip()]

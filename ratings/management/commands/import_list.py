@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from federation.database import snapshot
+from federation.management.base import find_pool, iso_date
+from ratings.actions.lists import import_old_list
+from ratings.list_plan import plan_old_list
+from ratings.management.importing import ImportCommand, read_source
+from tournaments.formats.files import read_players
+from tournaments.formats.reading import Options
+
+
+class Command(ImportCommand):
+    help = "Put an official list from before Ratingdesk into the archive. It moves no rating."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--pool", metavar="SLUG", required=True)
+        parser.add_argument("--date", type=iso_date, required=True, help="the list's date")
+        parser.add_argument("--reason", default="", help="why the list of that date is revised")
+        super().add_arguments(parser)
+
+    def handle(self, file: Path, pool: str, dry_run: bool, **options: Any) -> None:
+        how = Options(date_order=options["date_order"], encoding=options["encoding"])
+        reading = read_players(read_source(file), how)
+        with snapshot() if dry_run else transaction.atomic():
+            plan = plan_old_list(reading, file.name, pool=find_pool(pool), day=options["date"])
+            self.report(plan.findings)
+            self.list_names(_("New players:"), (p.player.name for p in plan.people if p.is_new))
+            if not dry_run:
+                import_old_list(plan, reason=options["reason"], by=None)
+        self.stdout.write(_("Players on the list: %(count)s.") % {"count": len(plan.rows)})
+        if dry_run:
+            self.stdout.write(_("This was a dry run: nothing was changed."))

@@ -1,0 +1,68 @@
+import zlib
+from argparse import ArgumentParser
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from federation.management.base import OfficeCommand
+from federation.refusals import Refused
+from ratings.engine.proof import Entry, NotAProof, Verdict, differing, verify
+from ratings.management.importing import read_source
+from ratings.models import OfficialList
+
+
+class Command(OfficeCommand):
+    help = "Replay an official list's proof file with the engine alone, or every stored list's."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        which = parser.add_mutually_exclusive_group(required=True)
+        which.add_argument("file", nargs="?", type=Path)
+        which.add_argument("--all", action="store_true", dest="everything")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.needs_database = options["everything"]
+        return super().execute(*args, **options)
+
+    def handle(self, file: Path | None, **options: Any) -> None:
+        faults: list[str] = []
+        if file:
+            faults += self._check(read_source(file).content, file.name)
+        stored = OfficialList.objects.none() if file else OfficialList.objects.published()
+        for official in stored.order_by("pk"):
+            name = f"{official.pool.slug} {official.cut_off} ({official.revision})"
+            if official.is_replayable:
+                faults += self._check(zlib.decompress(official.proof.content), name, official)
+            else:
+                self.stdout.write(_("%(name)s: imported, and not replayable.") % {"name": name})
+        if faults:
+            raise Refused(*faults)
+
+    def _check(self, proof: bytes, name: str, official: OfficialList | None = None) -> list[str]:
+        try:
+            verdict = verify(proof)
+        except NotAProof as error:
+            return [_("%(name)s is not a proof file (%(error)s).") % {"name": name, "error": error}]
+        if faults := [f"{name}: {fault}" for fault in _faults(verdict, official)]:
+            return faults
+        text = _("%(name)s: confirmed. Players: %(count)s. Checksum: %(sum)s")
+        self.stdout.write(
+            text % {"name": name, "count": len(verdict.listed), "sum": verdict.checksum}
+        )
+        return []
+
+
+def _faults(verdict: Verdict, official: OfficialList | None) -> Iterator[str]:
+    if not verdict.intact or (official and official.checksum != verdict.checksum):
+        yield _("The checksum does not match, so the proof has been altered.")
+    yield from _rows(verdict.listed, verdict.replayed)
+    if official:
+        rows = official.rows.values_list("player__public_id", "rank", "rating", "games")
+        yield from _rows({row[0]: row[1:] for row in rows}, verdict.listed)
+
+
+def _rows(listed: Mapping[str, Entry], expected: Mapping[str, Entry]) -> Iterator[str]:
+    text = _("Player %(id)s has rank, rating and games %(listed)s, and should have %(expected)s.")
+    for id in differing(listed, expected):
+        yield text % {"id": id, "listed": listed.get(id, "—"), "expected": expected.get(id, "—")}

@@ -1,0 +1,20 @@
+from ratings.models.history import HistoryRow, LiveRating
+from ratings.models.inputs import Distinction, Merge, Rules, SetRating, pool_decimals, traits_of
+from ratings.models.lists import ListRow, OfficialList, Proof
+from ratings.models.runs import Restatement, Run
+
+__all__ = [
+    "Distinction",
+    "HistoryRow",
+    "ListRow",
+    "LiveRating",
+    "Merge",
+    "OfficialList",
+    "Proof",
+    "Restatement",
+    "Rules",
+    "Run",
+    "SetRating",
+    "pool_decimals",
+    "traits_of",
+]

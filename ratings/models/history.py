@@ -1,0 +1,53 @@
+"""The stored ratings. Only a run writes them, and they can always be thrown away and replayed."""
+
+from django.db import models
+
+from federation.models import Player, Pool
+from ratings.engine.arithmetic import change_between
+from tournaments.models import Section
+
+
+class HistoryRow(models.Model):
+    """What one step or set rating did to one player: the engine's `Row`."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="history", db_index=False)
+    day = models.DateField()
+    order = models.PositiveIntegerField()
+    """Within the day, so that a late tournament renumbers only its own."""
+    section = models.ForeignKey(Section, models.DO_NOTHING, null=True, related_name="history")
+    before = models.FloatField(null=True)
+    after = models.FloatField(null=True)
+    played = models.DateField(null=True)
+    games = models.PositiveIntegerField()
+    state = models.JSONField()
+    """The system's own, and exact. The floats are for sorting and showing."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "pool", "day", "order"], name="one_history_row_a_step"
+            )
+        ]
+        indexes = [models.Index(fields=["pool", "day"])]
+
+    @property
+    def change(self) -> float | None:
+        return change_between(self.before, self.after)
+
+
+class LiveRating(models.Model):
+    """Where a rated player's history in a pool ends."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="live_ratings", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="live_ratings")
+    day = models.DateField()
+    before = models.FloatField(null=True)
+    rating = models.FloatField()
+    played = models.DateField(null=True)
+    games = models.PositiveIntegerField()
+    state = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pool", "player"], name="one_live_rating")]
+        indexes = [models.Index(fields=["pool", "-rating"])]

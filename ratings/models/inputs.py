@@ -1,0 +1,88 @@
+"""What ratings follow from besides results: rules, set ratings, and who is the same person."""
+
+import datetime as dt
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from federation.models import Player, Pool, User
+from ratings.engine.protocol import Traits
+from ratings.engine.systems import SYSTEMS, make_system
+from tournaments.models import Batch
+
+
+class Rules(models.Model):
+    """A pool's settings from a day on. Every pool has a row from `date.min`."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="rules")
+    since = models.DateField()
+    settings = models.JSONField()
+
+    class Meta:
+        ordering = ["since"]
+        constraints = [models.UniqueConstraint(fields=["pool", "since"], name="one_rules_a_day")]
+
+    @property
+    def is_first(self) -> bool:
+        return self.since == dt.date.min
+
+
+def traits_of(pool: Pool) -> Traits:
+    return SYSTEMS[pool.system].traits
+
+
+def pool_decimals(pool: Pool, most: int = 2) -> int:
+    """The decimals that a rating in the pool can have under any of its rules. Pages show two."""
+    versions = (make_system(pool.system, rules.settings) for rules in pool.rules.all())
+    return min(most, max(system.decimals for system in versions))
+
+
+class SetRatingQuerySet(models.QuerySet["SetRating"]):
+    def counting(self) -> Self:
+        """A merged player keeps those of a day on which the other had one too. They lie idle."""
+        return self.filter(player__merged_into=None)
+
+
+class SetRating(models.Model):
+    pool = models.ForeignKey(Pool, models.PROTECT, related_name="set_ratings")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="set_ratings")
+    entered_as = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    """Set by a merge, so that it can be undone."""
+    day = models.DateField()
+    rating = models.DecimalField(max_digits=9, decimal_places=4)
+    games = models.PositiveIntegerField(null=True)
+    reason = models.TextField()
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="set_ratings")
+
+    objects = SetRatingQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["day", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["pool", "player", "day"], name="one_set_rating_a_day"),
+            models.CheckConstraint(condition=Q(rating__gt=0), name="set_rating_is_positive"),
+        ]
+
+
+class Merge(models.Model):
+    """A merge that stands, with what is needed to undo it. It goes when it is undone."""
+
+    source = models.OneToOneField(Player, models.PROTECT, related_name="merge")
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    aliases = models.JSONField(default=list)
+    """The ids of the spellings that it gave the other player."""
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Distinction(models.Model):
+    """An officer's word that two similar names are two people. The lower id comes first."""
+
+    one = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    other = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["one", "other"], name="distinct_once")]

@@ -1,0 +1,88 @@
+"""Official lists. Once one is published, only erasing a person changes it."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+
+from federation.models import Player, Pool, User
+from federation.names import LONGEST_NAME
+
+
+class OfficialListQuerySet(models.QuerySet["OfficialList"]):
+    def published(self) -> Self:
+        return self.exclude(revision=None)
+
+    def in_force(self) -> Self:
+        """The latest revision of each, with the latest list first."""
+        same = OfficialList.objects.filter(pool=OuterRef("pool"), cut_off=OuterRef("cut_off"))
+        return self.published().exclude(Exists(same.filter(revision__gt=OuterRef("revision"))))
+
+
+class OfficialList(models.Model):
+    """A list at a cut-off date. Until it has a revision number, it is a preview."""
+
+    pool = models.ForeignKey(Pool, models.PROTECT, related_name="lists")
+    cut_off = models.DateField()
+    revision = models.PositiveSmallIntegerField(null=True)
+    reason = models.TextField(blank=True)
+    """Why it was revised. Public."""
+    previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    """The earlier list that its movements are counted from."""
+    replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    """The revision before it."""
+    version = models.PositiveIntegerField(null=True)
+    """Of the pool's inputs. None until a preview is ready, and for a list that was imported."""
+    checksum = models.CharField(max_length=64, blank=True)
+    published_at = models.DateTimeField(null=True)
+    published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    objects = OfficialListQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-cut_off", "-revision"]
+        constraints = [
+            models.UniqueConstraint(fields=["pool", "cut_off", "revision"], name="revision_once"),
+            models.CheckConstraint(
+                condition=Q(revision=None) | Q(revision=1) | ~Q(reason=""),
+                name="revision_has_a_reason",
+            ),
+        ]
+
+    def get_absolute_url(self) -> str:
+        if self.revision is None:
+            return reverse("list_preview", args=[self.pk])
+        return reverse("list_revision", args=[self.pool.slug, self.cut_off, self.revision])
+
+    @property
+    def is_replayable(self) -> bool:
+        return bool(self.checksum)
+
+
+class Proof(models.Model):
+    """A list's proof file, compressed. It is large, so it has a table of its own."""
+
+    of = models.OneToOneField(OfficialList, models.CASCADE, related_name="proof")
+    content = models.BinaryField()
+
+
+class ListRow(models.Model):
+    """Everything that a list shows is copied here, so that nothing done later can change it."""
+
+    of = models.ForeignKey(OfficialList, models.CASCADE, related_name="rows", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="listings")
+    rank = models.PositiveIntegerField()
+    name = models.CharField(max_length=LONGEST_NAME)
+    club = models.CharField(max_length=LONGEST_NAME, blank=True)
+    country = models.CharField(max_length=40, blank=True)
+    rating = models.FloatField()
+    deviation = models.FloatField(null=True)
+    games = models.PositiveIntegerField(null=True)
+    played = models.DateField(null=True)
+    previous_rank = models.PositiveIntegerField(null=True)
+    previous_rating = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["of", "player"], name="listed_once")]

@@ -1,0 +1,87 @@
+"""Background work, and what it did to ratings that players had already seen."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from federation.models import Change, Player, Pool, User
+from ratings.engine.arithmetic import change_between
+from ratings.models.lists import OfficialList
+
+
+class Run(models.Model):
+    """One piece of background work."""
+
+    class Kind(models.TextChoices):
+        LIVE = "live", _("Live ratings")
+        OFFICIAL = "official", _("Official recalculation")
+        COMPARISON = "comparison", _("Comparison of systems")
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.LIVE)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    started_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+
+    from_version = models.PositiveIntegerField(default=0)
+    to_version = models.PositiveIntegerField(default=0)
+    """A live run takes the ratings from one version of the pool's inputs to another."""
+    players_moved = models.PositiveIntegerField(null=True)
+    """In an official run, those whose stored ratings were found wrong and were repaired."""
+
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    official_list = models.OneToOneField(OfficialList, models.SET_NULL, null=True)
+    request = models.JSONField(null=True)
+    result = models.JSONField(null=True)
+    """These two are a comparison's."""
+
+    class Meta:
+        ordering = ["-id"]
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def causes(self) -> models.QuerySet[Change]:
+        return Change.objects.filter(
+            pool=self.pool_id, version__gt=self.from_version, version__lte=self.to_version
+        )
+
+    @property
+    def further_causes(self) -> int:
+        return max(0, self.to_version - self.from_version - 1)
+
+    @property
+    def seconds(self) -> float | None:
+        return (self.finished_at - self.started_at).total_seconds() if self.finished_at else None
+
+
+class Restatement(models.Model):
+    """A run altered this player's past ratings. There is one row however many it altered."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="restatements")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="restatements")
+    cause = models.ForeignKey(Change, models.CASCADE, related_name="+")
+    before = models.FloatField(null=True)
+    after = models.FloatField(null=True)
+    """The live rating on either side of the run."""
+    day = models.DateField()
+    tournament_id = models.BigIntegerField(null=True)
+    """The first of the player's own that was altered. None if that was a set rating."""
+    through = models.JSONField(default=list)
+    """The players who brought the change into that tournament."""
+
+    class Meta:
+        ordering = ["-id"]
+
+    @property
+    def change(self) -> float | None:
+        return change_between(self.before, self.after)

@@ -1,0 +1,109 @@
+"""Where everyone would stand if the history were altered. It is replayed, and nothing is written.
+
+Call all of this in a transaction or a snapshot.
+"""
+
+import datetime as dt
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Max, Min
+
+from federation.models import Federation, Player, Pool
+from ratings.engine import history as engine
+from ratings.engine.listing import Effect, Listing, effect, make_list
+from ratings.engine.replay import Observer, Row, Rulebook, replay
+from ratings.inputs import make_history, players_in, stored_sections
+from ratings.models import HistoryRow, traits_of
+from ratings.outputs import live_rows, rows_before
+from tournaments.models import Revision
+from tournaments.schedule import Slot, rated_sections
+
+
+@dataclass(frozen=True)
+class Alteration:
+    """By default none, which gives the live ratings with any owed work done."""
+
+    pool: Pool
+    since: dt.date = dt.date.max
+    """The first day that it touches."""
+    until: dt.date = dt.date.max
+    """What ended after this day is left out."""
+    added: Sequence[tuple[Slot, engine.Section]] = ()
+    without: Collection[int] = ()
+    places: Mapping[int, int] = field(default_factory=dict)
+    """These two go by tournament."""
+    edit: Callable[[engine.History], engine.History] = lambda history: history
+
+
+@dataclass(frozen=True)
+class Projection:
+    history: engine.History
+    """The part that was replayed."""
+    rows: list[Row]
+    earlier: dict[int, Row]
+    latest: dict[int, Row]
+    """The last row of everyone who is rated, and of some who are not."""
+
+
+def project(alteration: Alteration, observe: Observer | None = None) -> Projection:
+    pool, until = alteration.pool, alteration.until
+    pool.refresh_from_db(fields=["version", "rated_version"])
+    since = pool.owed_since([alteration.since, _first_day_cut(pool, until)])
+    since = traits_of(pool).period.start(since)
+    kept = [
+        (slot._replace(place=alteration.places.get(tournament, slot.place)), row)
+        for slot, row in rated_sections(pool, since, until)
+        if (tournament := row.revision.tournament_id) not in alteration.without
+    ]
+    slotted = [*zip((slot for slot, _row in kept), stored_sections(kept), strict=True)]
+    ordered = sorted([*slotted, *alteration.added], key=lambda pair: pair[0])
+    history = alteration.edit(make_history(pool, [each for _slot, each in ordered], since, until))
+
+    rewound = HistoryRow.objects.filter(pool=pool, day__gte=since).values_list("player", flat=True)
+    players = players_in(history) | set(rewound)
+    earlier = rows_before(pool, players, since)
+    rows = list(replay(history, earlier, observe))
+    untouched = {player: row for player, row in live_rows(pool).items() if player not in players}
+    return Projection(history, rows, earlier, untouched | earlier | {r.player: r for r in rows})
+
+
+def _first_day_cut(pool: Pool, until: dt.date) -> dt.date:
+    """The first day whose stored ratings may rest on something that ended after `until`."""
+    if until == dt.date.max:
+        return until
+    running = Revision.objects.rated().filter(tournament__pool=pool, date__gt=until)
+    started = running.aggregate(day=Min("start_date"))["day"] or dt.date.max
+    next_day = until + dt.timedelta(days=1)
+    return min(started, next_day) if pool.order == Pool.Order.FIRST_DAY else next_day
+
+
+def listing_of(pool: Pool, day: dt.date | None = None) -> Listing:
+    """Who the pool lists on a day, or today."""
+    unlisted = frozenset(Player.objects.filter(unlisted=True).values_list("pk", flat=True))
+    day = day or Federation.current().now().date()
+    return Listing(day, pool.least_games, pool.idle_months, unlisted)
+
+
+def effect_of(alteration: Alteration) -> Effect:
+    """What an alteration would do to the live list."""
+    pool = Pool.objects.get(pk=alteration.pool.pk)
+    listing = listing_of(pool)
+    before, after = (
+        {each.player: each.rating for each in make_list(project(one).latest.values(), listing)}
+        for one in (Alteration(pool), alteration)
+    )
+    return effect(before, after, pool.thresholds)
+
+
+def deviations(pool: Pool, until: dt.date = dt.date.max) -> Callable[[Any], float | None]:
+    """From a state to its deviation at the end of the last period that is rated by `until`."""
+    traits = traits_of(pool)
+    if not traits.has_deviation:
+        return lambda state: None
+    rows = HistoryRow.objects.filter(pool=pool, played__lte=until).exclude(section=None)
+    last = rows.aggregate(day=Max("played"))["day"] or dt.date.min
+    system = Rulebook(make_history(pool, [])).on(last)
+    following = traits.period.end(last) + dt.timedelta(days=1)
+    return lambda state: system.deviation(system.age(state, following))

@@ -1,0 +1,21 @@
+"""Who the public may know of. Pages, search, the sitemap and the API all ask here."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from federation.models import Club, Player, PlayerQuerySet
+from ratings.models import HistoryRow, ListRow
+from tournaments.models import Entry, Revision
+
+
+def public_players() -> PlayerQuerySet:
+    """Someone who so far is only in a draft, or only in the register, is not public."""
+    own = {"player": OuterRef("pk")}
+    return Player.objects.current().filter(
+        Exists(HistoryRow.objects.filter(**own))
+        | Exists(Entry.objects.filter(section__revision__state=Revision.State.APPROVED, **own))
+        | Exists(ListRow.objects.filter(of__revision__isnull=False, **own))
+    )
+
+
+def public_clubs() -> QuerySet[Club]:
+    return Club.objects.filter(Exists(public_players().filter(club=OuterRef("pk"))))

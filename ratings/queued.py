@@ -1,0 +1,23 @@
+"""Runs that someone asked for. The worker takes them, or a command does its own at once."""
+
+from ratings.comparison import compare_systems
+from ratings.models import Run
+from ratings.official import prepare_list
+from ratings.running import INTERRUPTED, Progress, attempt, fail, lock, silent
+
+WORK = {Run.Kind.OFFICIAL: prepare_list, Run.Kind.COMPARISON: compare_systems}
+
+
+def do_queued(run_id: int, progress: Progress = silent) -> Run | None:
+    """Returns the run if this call ended it. Only one caller does; the others wait for it."""
+    run = Run.objects.get(pk=run_id)
+    with lock(f"queue-{run.pool_id}"):
+        run.refresh_from_db()
+        if not run.is_open:
+            return None
+        if run.state == Run.State.RUNNING:
+            # Whoever began it has let go of the lock. What killed them might kill us too.
+            fail(run, INTERRUPTED)
+        else:
+            attempt(run, WORK[Run.Kind(run.kind)], progress)
+        return run

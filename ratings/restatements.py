@@ -1,0 +1,140 @@
+"""Whose past ratings a run alters, and by what way the change reached each of them."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from federation.database import chunks
+from federation.models import Change
+from ratings.engine.history import History
+from ratings.engine.protocol import Step
+from ratings.engine.replay import Row, steps
+from ratings.models import Restatement, Run
+from tournaments.models import Section
+
+MOST_NAMED = 5
+_ADDITIONS = (Change.What.APPROVAL, Change.What.SET_RATING)
+
+
+class _Parting(NamedTuple):
+    """Where a player's new history first leaves the old one."""
+
+    moment: tuple[dt.date, int]
+    row: Row
+    is_past: bool
+    """False where the new history only goes on from the end of the old."""
+
+
+def find_restatements(
+    run: Run, history: History, earlier: Mapping[int, Row], old: Iterable[Row], new: Sequence[Row]
+) -> list[Restatement]:
+    olds = _by_player(sorted(old, key=lambda row: row[1:3]))
+    changes = list(run.causes)
+    last_day = max((rows[-1].day for rows in olds.values()), default=None)
+    # More results for an unfinished month change its figures, and are no surprise to anyone.
+    if not last_day or all(c.what in _ADDITIONS and c.earliest > last_day for c in changes):
+        return []
+    news = _by_player(new)
+    tournaments = _tournaments(row for rows in (*olds.values(), new) for row in rows)
+    partings = dict(_partings(olds, news, tournaments))
+    tracer = _Tracer(history, changes, partings, tournaments)
+
+    restatements = []
+    for player, parting in sorted(partings.items(), key=lambda pair: pair[1].moment):
+        cause, through = tracer.trace(player)
+        if parting.is_past:
+            last = news[player][-1] if player in news else earlier.get(player)
+            restatements.append(
+                Restatement(
+                    run=run,
+                    player_id=player,
+                    cause=cause,
+                    before=olds[player][-1].after,
+                    after=last.after if last else None,
+                    day=parting.row.day,
+                    tournament_id=tournaments.get(parting.row.section),
+                    through=through,
+                )
+            )
+    return restatements
+
+
+def _by_player(rows: Iterable[Row]) -> dict[int, list[Row]]:
+    by_player = defaultdict(list)
+    for row in rows:
+        by_player[row.player].append(row)
+    return dict(by_player)
+
+
+def _tournaments(rows: Iterable[Row]) -> dict[int | None, int]:
+    """By section. A corrected tournament has new sections, and is the same tournament."""
+    sections = Section.objects.values_list("pk", "revision__tournament")
+    ids = {row.section for row in rows if row.section}
+    return {pk: of for chunk in chunks(ids) for pk, of in sections.filter(pk__in=chunk)}
+
+
+def _partings(
+    olds: dict[int, list[Row]], news: dict[int, list[Row]], tournaments: dict[int | None, int]
+) -> Iterator[tuple[int, _Parting]]:
+    for player in {**olds, **news}:
+        old, new = olds.get(player, []), news.get(player, [])
+        same = 0
+        for was, now in zip(old, new, strict=False):
+            if (was.after, was.state.games) != (now.after, now.state.games):
+                break
+            same += 1
+        if same < len(old):
+            remaining = {tournaments.get(row.section, row.section) for row in new[same:]}
+            if tournaments.get(old[same].section, old[same].section) not in remaining:
+                yield player, _Parting((old[same].day, -1), old[same], True)
+                continue
+        if same < len(new):
+            yield player, _Parting(new[same][1:3], new[same], same < len(old))
+
+
+class _Tracer:
+    """Finds each player's cause. Players are asked for in the order of their partings."""
+
+    def __init__(
+        self,
+        history: History,
+        changes: list[Change],
+        partings: dict[int, _Parting],
+        tournaments: dict[int | None, int],
+    ) -> None:
+        self.changes, self.partings, self.tournaments = changes, partings, tournaments
+        self.of_tournament = {each.tournament_id: each for each in changes if each.tournament_id}
+        self.of_player = {each.player_id: each for each in changes if each.player_id}
+        self.steps = {section.id: step for step in steps(history) for section in step.sections}
+        self.causes: dict[int, Change] = {}
+        self._met: tuple[Step | None, dict[int, list[int]]] = None, {}
+
+    def trace(self, player: int) -> tuple[Change, list[int]]:
+        """The change that reached a player, and through whom, if not directly."""
+        row = self.partings[player].row
+        tournament = self.tournaments.get(row.section, 0)
+        direct = self.of_tournament.get(tournament) or self.of_player.get(player)
+        through = [] if direct else self._carriers(player)
+        reaching = [each for each in self.changes[-100:] if each.earliest <= row.day]
+        cause = direct or (self.causes[through[0]] if through else (reaching or self.changes)[-1])
+        self.causes[player] = cause
+        # New rules reach everyone at once, not through anyone.
+        return cause, [] if cause.what == Change.What.RULES else through[:MOST_NAMED]
+
+    def _carriers(self, player: int) -> list[int]:
+        """Opponents who came to the step already affected; failing those, anyone in it who did."""
+        parting = self.partings[player]
+        if not (step := self.steps.get(parting.row.section or 0)):
+            return []
+        if self._met[0] is not step:
+            met: dict[int, list[int]] = defaultdict(list)
+            for game in step.games:
+                for each in game.players:
+                    met[each].extend(game.players)
+            self._met = step, met
+        for circle in (self._met[1].get(player, []), self._met[1]):
+            affected = (other for other in dict.fromkeys(circle) if other in self.causes)
+            if found := [p for p in affected if self.partings[p].moment < parting.moment]:
+                return found
+        return []

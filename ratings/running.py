@@ -1,0 +1,75 @@
+"""What every kind of run shares: its lock, its progress, and how it ends."""
+
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+from filelock import BaseFileLock, FileLock
+
+from ratings.engine.history import History
+from ratings.engine.replay import Row
+from ratings.models import Run
+
+INTERRUPTED = gettext_noop("The worker stopped before it had finished.")
+
+Progress = Callable[[int], object]
+"""Is told the percent that is done."""
+
+
+def silent(percent: int) -> None:
+    pass
+
+
+def lock(name: str) -> BaseFileLock:
+    """It dies with its holder."""
+    return FileLock(settings.DATA_DIR / "locks" / name)
+
+
+def attempt(run: Run, work: Callable[[Run, Progress], None], progress: Progress) -> None:
+    """Do a run's work, which ends by calling `finish` in the transaction that stores its result."""
+    shown_at = time.monotonic()
+
+    def report(percent: int) -> None:
+        nonlocal shown_at
+        progress(percent)
+        if time.monotonic() > shown_at + 0.3:
+            shown_at, run.percent = time.monotonic(), percent
+            run.save(update_fields=["percent"])
+
+    run.state, run.started_at = Run.State.RUNNING, timezone.now()
+    run.save()
+    try:
+        work(run, report)
+    except Exception:
+        fail(run, traceback.format_exc())
+
+
+def finish(run: Run) -> None:
+    run.state, run.percent, run.finished_at = Run.State.DONE, 100, timezone.now()
+    run.save()
+
+
+def fail(run: Run, error: str) -> None:
+    run.state, run.error, run.finished_at = Run.State.FAILED, error, timezone.now()
+    run.save(update_fields=["state", "error", "finished_at"])
+
+
+def reporting(
+    rows: Iterable[Row], history: History, report: Progress, start: int, end: int
+) -> Iterator[Row]:
+    """A replay's rows, while the percent goes from `start` to `end`."""
+    count = len(history.sections)
+    milestones = {
+        section.id: start + (end - start) * index // count
+        for index, section in enumerate(history.sections)
+        if index % (count // 30 + 1) == 0
+    }
+    report(start)
+    for row in rows:
+        if row.section in milestones:
+            report(milestones.pop(row.section))
+        yield row
+    report(end)

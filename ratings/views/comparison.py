@@ -1,0 +1,47 @@
+"""The admin's page that compares systems on the pool's own games."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from federation.models import Pool, Role
+from federation.pages import StaffRequest, posted, requires
+from ratings.chart import line_chart
+from ratings.comparison import ask_for_comparison, results_of, top_players
+from ratings.engine.evaluation import CLIP
+from ratings.engine.systems import SYSTEMS
+from ratings.forms.comparison import ComparisonForm
+from ratings.models import Run
+from tournaments.views.drafts import number_in
+
+CHANCES = [0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
+
+
+@requires(Role.ADMIN)
+def compare(request: StaffRequest, slug: str) -> HttpResponse:
+    pool = get_object_or_404(Pool, slug=slug)
+    form = ComparisonForm(posted(request), initial={"systems": SYSTEMS.keys() - {pool.system}})
+    if form.is_valid():
+        ask_for_comparison(pool, form.candidates, by=request.user)
+        return redirect("compare_systems", slug)
+    runs = pool.runs.filter(kind=Run.Kind.COMPARISON)
+    run = runs.filter(pk=number_in(request.GET.get("run"))).first() or runs.first()
+    context: dict[str, Any] = {"pool": pool, "form": form, "run": run, "clip": CLIP}
+    if run and run.state == Run.State.DONE:
+        results = results_of(run)
+        rated = [(title, each) for title, each in results if not each.obstacle]
+        years = sorted({year for _title, each in rated for year, _mean in each.drift}) or [0]
+        calibrations = [[point[:2] for point in each.calibration] for _title, each in rated]
+        drifts = [
+            [(y, mean - each.drift[0][1]) for y, mean in each.drift] for _title, each in rated
+        ]
+        context |= {
+            "results": results,
+            "rated": rated,
+            "players": top_players(results),
+            "own_ranks": {player: n for n, (player, _rating) in enumerate(results[0][1].top, 1)},
+            "calibration": line_chart([*calibrations, [(0.5, 0.5), (1, 1)]], CHANCES, 0.1),
+            "drift": line_chart(drifts, range(years[0], years[-1] + 1)),
+        }
+    return render(request, "ratings/comparison.html", context)

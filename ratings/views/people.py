@@ -1,0 +1,143 @@
+"""The officer's pages that change who a player is: editing, merging, splitting and erasing."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from federation.actions import assign_ids, log
+from federation.forms import PlayerForm, describe_edit
+from federation.models import Change, Player, Role
+from federation.pages import (
+    StaffRequest,
+    posted,
+    refusals_as_messages,
+    refusals_on,
+    render_form,
+    requires,
+)
+from ratings import alterations
+from ratings.actions import people
+from ratings.erasure import Erasure, erase_player
+from ratings.forms.people import EraseForm, MergeForm, MoveForm
+from ratings.merging import likely_duplicates
+from ratings.models import Merge
+from ratings.views.confirming import preview_then
+
+
+def current_player(public_id: str) -> Player:
+    return get_object_or_404(Player.objects.current(), public_id=public_id)
+
+
+@requires(Role.OFFICER)
+def edit_player(request: StaffRequest, public_id: str = "") -> HttpResponse:
+    player = current_player(public_id) if public_id else None
+    title = player.name if player else _("New player")
+    form = PlayerForm(posted(request), instance=player)
+    if player and player.erased:
+        for name in form.fields.keys() - {"unlisted", "namesake"}:
+            form.fields[name].disabled = True
+    if form.is_valid():
+        with refusals_on(form), transaction.atomic():
+            saved = form.save()
+            log(Change.What.PLAYER, by=request.user, player=saved, reason=describe_edit("", form))
+            if "birth_year" in form.changed_data:
+                people.note_birth_year(saved, by=request.user)
+            if "unlisted" in form.changed_data:
+                people.note_listing(saved, by=request.user)
+            messages.success(request, _("Saved %(player)s.") % {"player": saved.label})
+            return redirect(saved)
+    template = "federation/player_form.html"
+    return render_form(request, form, title, _("Save"), template=template, player=player)
+
+
+@requires(Role.OFFICER)
+def duplicates(request: StaffRequest) -> HttpResponse:
+    if request.method == "POST":
+        people.tell_apart(
+            *(current_player(request.POST.get(name, "")) for name in ("one", "other"))
+        )
+        return redirect(request.get_full_path())
+    page = Paginator(list(likely_duplicates()), 50).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "people": [player for pair in page for player in pair],
+        "merges": Merge.objects.select_related("source__merged_into", "by"),
+    }
+    return render(request, "ratings/duplicates.html", context)
+
+
+@requires(Role.OFFICER)
+def merge(request: StaffRequest) -> HttpResponse:
+    form = MergeForm(posted(request), initial=request.GET.dict())
+    if form.is_valid():
+        source, target = form.cleaned_data["source"], form.cleaned_data["target"]
+        with refusals_on(form):
+            people.refuse_merge(source, target)
+            title = _("Merge %(source)s into %(target)s") % {
+                "source": source.label,
+                "target": target.label,
+            }
+            return preview_then(
+                request,
+                title,
+                alterations.merging(source, target),
+                lambda: people.merge_players(source, target, by=request.user),
+            ) or redirect("duplicates")
+    note = _("The old address leads to the record that is kept. A merge can be undone.")
+    return render_form(request, form, _("Merge two players"), _("Preview"), note=note)
+
+
+@requires(Role.OFFICER)
+@require_POST
+def undo_merge(request: StaffRequest, pk: int) -> HttpResponse:
+    with refusals_as_messages(request):
+        people.undo_merge(get_object_or_404(Merge, pk=pk), by=request.user)
+        messages.success(request, _("The merge is undone. The ratings follow in a moment."))
+    return redirect("duplicates")
+
+
+@requires(Role.OFFICER)
+def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
+    player = current_player(public_id)
+    form = MoveForm(posted(request), player=player)
+    if form.is_valid():
+        entry, target = (
+            form.cleaned_data["entry"],
+            form.cleaned_data["target"] or Player(name=player.name),
+        )
+        assign_ids([target])
+        with refusals_on(form):
+            people.refuse_move(entry, target)
+            values = {"event": entry.section.revision, "player": target.label}
+            return preview_then(
+                request,
+                _("Give the entry in %(event)s to %(player)s") % values,
+                [alterations.moving(entry, target)],
+                lambda: people.move_entry(entry, target, by=request.user),
+            ) or redirect(target)
+    note = _("Where two people have shared one record, move each of the other person's entries.")
+    return render_form(request, form, _("Move an entry"), _("Preview"), back=player, note=note)
+
+
+@requires(Role.OFFICER)
+def erase(request: StaffRequest, public_id: str) -> HttpResponse:
+    player = current_player(public_id)
+    form = EraseForm(posted(request))
+    words = form.cleaned_data["words"] if form.is_valid() else []
+    if (
+        form.is_valid()
+        and request.POST.get("shown") == request.POST["words"]
+        and "erase" in request.POST
+    ):
+        erase_player(player, words, by=request.user)
+        text = _(
+            "The player is erased. Backups and downloads made before now still hold their details."
+        )
+        messages.success(request, text)
+        return redirect(player)
+    context = {"player": player, "form": form, "erasure": Erasure(player, words)}
+    return render(request, "ratings/erase.html", context)
