@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: setup run demo test lint
+.PHONY: setup run demo test lint messages
 
 setup: .venv/installed
 
@@ -21,6 +21,12 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses 2
+
+# Brings the catalogues in line with the source, and compiles them. This alone needs gettext.
+messages: export DJANGO_SETTINGS_MODULE := tests.settings
+messages: setup
+	$(BIN)/python manage.py makemessages --all --no-location --no-obsolete --no-wrap --ignore tests
+	$(BIN)/python manage.py compilemessages --ignore .venv
 
 lint: export DJANGO_SETTINGS_MODULE := tests.settings
 lint: setup

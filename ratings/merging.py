@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection
 from itertools import combinations, product
 
 from django.db.models import Q, QuerySet
@@ -16,33 +16,44 @@ from tournaments.schedule import stored_slot
 SEATS = ("entry1", "entry2", "entry3", "entry4")
 
 
-def where_met(one: Player, other: Player) -> Revision | None:
-    """A tournament, rated or not, in which the two have a game with each other."""
-    shared = Entry.objects.filter(player=other).values("section")
-    games = Game.objects.filter(
-        section__in=one.entries.filter(section__in=shared).values("section"),
-        section__revision__in=Revision.objects.standing(),
+def meetings(players: Collection[Player]) -> dict[frozenset[int], int]:
+    """The pairs among these who have a game with each other, and in which revision."""
+    entries = Entry.objects.filter(
+        player__in=players, section__revision__in=Revision.objects.standing()
     )
-    for player in (one, other):
-        games = games.filter(Q.create([(f"{seat}__player", player) for seat in SEATS], Q.OR))
-    game = games.select_related("section__revision").first()
-    return game.section.revision if game else None
+    seated = [Q(**{f"{seat}__in": entries.values("pk")}) for seat in SEATS]
+    games = Game.objects.filter((seated[0] & seated[1]) | seated[2] | seated[3])
+    columns = [f"{seat}__player" for seat in SEATS]
+    return {
+        frozenset(pair): revision
+        for revision, *table in games.values_list("section__revision", *columns)
+        for pair in combinations(table, 2)
+    }
 
 
-def likely_duplicates() -> Iterator[tuple[Player, Player]]:
+def where_met(one: Player, other: Player) -> Revision | None:
+    revision = meetings([one, other]).get(frozenset([one.pk, other.pk]))
+    return Revision.objects.get(pk=revision) if revision else None
+
+
+def likely_duplicates() -> list[tuple[Player, Player]]:
     """Pairs with equal or similar names who have never met, the later record second."""
     by_key = defaultdict(list)
     for player in Player.objects.current().filter(erased=False).select_related("club"):
         by_key[player.key].append(player)
-    distinct = set(Distinction.objects.values_list("one", "other"))
     index = NameIndex()
+    pairs: list[tuple[Player, Player]] = []
     for key, namesakes in by_key.items():
         similar = [player for other in index.like(key) for player in by_key[other]]
-        for pair in (*combinations(namesakes, 2), *product(similar, namesakes)):
-            one, other = sorted(pair, key=lambda player: player.pk)
-            if (one.pk, other.pk) not in distinct and not where_met(one, other):
-                yield one, other
+        pairs += [*combinations(namesakes, 2), *product(similar, namesakes)]
         index.add(key)
+    two_people = {frozenset(pair) for pair in Distinction.objects.values_list("one", "other")}
+    two_people.update(meetings({player for pair in pairs for player in pair}))
+    return [
+        (one, other) if one.pk < other.pk else (other, one)
+        for one, other in pairs
+        if frozenset([one.pk, other.pk]) not in two_people
+    ]
 
 
 def first_days(entries: QuerySet[Entry], set_ratings: QuerySet[SetRating]) -> dict[Pool, dt.date]:

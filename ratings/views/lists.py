@@ -51,7 +51,8 @@ def rating_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 @snapshot()
 def official_list(request: HttpRequest, slug: str, day: dt.date, revision: int = 0) -> HttpResponse:
-    revisions = list(OfficialList.objects.published().filter(pool__slug=slug, cut_off=day))
+    published = OfficialList.objects.published().select_related("pool")
+    revisions = list(published.filter(pool__slug=slug, cut_off=day))
     official = next((each for each in revisions if revision in (0, each.revision)), None)
     if not official:
         raise Http404

@@ -61,7 +61,7 @@ def duplicates(request: StaffRequest) -> HttpResponse:
             *(current_player(request.POST.get(name, "")) for name in ("one", "other"))
         )
         return redirect(request.get_full_path())
-    page = Paginator(list(likely_duplicates()), 50).get_page(request.GET.get("page"))
+    page = Paginator(likely_duplicates(), 50).get_page(request.GET.get("page"))
     context = {
         "page": page,
         "people": [player for pair in page for player in pair],

@@ -14,7 +14,7 @@ from federation.database import snapshot
 from federation.models import Player, Pool
 from federation.pages import View
 from ratings.careers import career
-from ratings.chart import rating_chart
+from ratings.chart import MOST_POINTS, rating_chart
 from ratings.engine.protocol import Period
 from ratings.engine.replay import Rulebook
 from ratings.inputs import make_history, step_of
@@ -64,7 +64,7 @@ def history_of(player: Player, pool: Pool) -> list[HistoryRow]:
         .select_related("section__revision")
         .order_by("day", "order")
     )
-    name_matches(row.section.revision for row in rows[-250:] if row.section)
+    name_matches(row.section.revision for row in rows[-MOST_POINTS:] if row.section)
     return rows
 
 
@@ -127,7 +127,7 @@ def _standing(player: Player, pool: Pool) -> dict[str, Any]:
 
 def _history(request: HttpRequest, player: Player, pool: Pool) -> dict[str, Any]:
     rows = history_of(player, pool)
-    page = Paginator(rows[::-1], 100).get_page(request.GET.get("page"))
+    page = Paginator(rows[::-1], 50).get_page(request.GET.get("page"))
     period = traits_of(pool).period
     entries = player.entries.exclude(won=0, drawn=0, lost=0).select_related("section__revision")
     if period is Period.SECTION:

@@ -146,3 +146,52 @@ def test_tou_file_is_told_by_its_content(pool):
     text = "*M05.01.2020 Open\n*A\n0\nAnn Lee 2400 2\nBo Ek 300 1\n*** END OF FILE ***\n"
     with_file("import_results", text, "--pool", "elo", "--approve")
     assert ratings(pool) == {"Ann Lee": 1563, "Bo Ek": 1537}
+
+
+STAGES = "tournament,date,section,section_date,round,player1,score1,player2,score2"
+
+
+def stage(last_day, name, day):
+    return "\n".join(
+        f"League,{last_day},{name},{day},{n},Ann,4{day[-2:]},Bo,30{n}" for n in range(6)
+    )
+
+
+@pytest.mark.parametrize(
+    "second_file",
+    [
+        stage("2020-02-11", "One", "2020-01-10") + "\n" + stage("2020-02-11", "Two", "2020-02-11"),
+        stage("2020-02-11", "Two", "2020-02-11"),
+        stage("2020-01-10", "Two", "2020-02-11"),
+    ],
+)
+def test_leagues_next_file_adds_its_stage_whether_or_not_it_repeats_the_others(pool, second_file):
+    send(pool, stage("2020-01-10", "One", "2020-01-10"), header=STAGES)
+    send(pool, second_file, "--replace", header=STAGES)
+    assert command("export_ratings", "--pool", "elo").rows[0]["games"] == "12"
+    assert pool.tournaments.count() == 1
+
+
+def test_grown_league_sent_without_replace_is_not_rated_twice(pool):
+    send(pool, stage("2020-01-10", "One", "2020-01-10"), header=STAGES)
+    grown = (
+        stage("2020-02-11", "One", "2020-01-10") + "\n" + stage("2020-02-11", "Two", "2020-02-11")
+    )
+    assert "later version of League" in send(pool, grown, header=STAGES).err
+    assert command("export_ratings", "--pool", "elo").rows[0]["games"] == "6"
+
+
+def test_replace_corrects_a_date(pool):
+    rows = f"{OPEN}\nOpen,2020-01-05,2,Ann,410,Bo,300"
+    send(pool, rows)
+    send(pool, rows.replace("01-05", "01-06"), "--replace")
+    assert str(pool.tournaments.get().current.date) == "2020-01-06"
+
+
+def test_rounds_are_numbered_however_they_are_written(pool):
+    rounds = ["Final", "Round 2", "1. kolo", "3.", "04"]
+    send(
+        pool, "\n".join(f"Open,2020-01-05,{name},Ann,{n + 2},Bo,0" for n, name in enumerate(rounds))
+    )
+    exported = command("export_results", "--pool", "elo").rows
+    assert [row["round"] for row in exported] == ["1", "2", "3", "4", "Final"]

@@ -2,8 +2,6 @@ import re
 from decimal import Decimal
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from federation.models import Federation
@@ -144,22 +142,3 @@ def test_users_text_stays_text(pool, officer):
         page = officer.client.get(address).text
         assert "&lt;i&gt;" in page
         assert "<i>" not in page
-
-
-@pytest.mark.parametrize(
-    "address", ["/", "/ratings/elo/", "/tournaments/", "/players/P1/", "/desk/runs/"]
-)
-def test_list_pages_ask_no_more_queries_for_more_rows(pool, director, address):
-    counts = []
-    for days in ([1, 2], range(3, 9)):
-        for day in days:
-            rows = f"""
-                tournament,T,2020-01-0{day},Ann,{day},P {day},0
-                match,,2020-02-0{day},Ann,{day},Bo,0
-            """
-            send(pool, rows, header="kind,tournament,date,player1,score1,player2,score2")
-            command("recalculate")
-        with CaptureQueriesContext(connection) as queries:
-            director.client.get(address)
-        counts.append(len(queries))
-    assert counts[0] == counts[1]

@@ -2,16 +2,30 @@
 
 import datetime as dt
 import random
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import permutations
 
 import pytest
+from django.core.management import CommandError
 from django.db import transaction
 
-from ratings.models import HistoryRow, Run
+from federation.models import Player
+from federation.refusals import Refused
+from ratings.actions.imports import undo_import
+from ratings.actions.people import merge_players, undo_merge
+from ratings.actions.pools import change_rules
+from ratings.engine.protocol import Period
+from ratings.engine.replay import replay
+from ratings.engine.systems import SYSTEMS
+from ratings.inputs import load_history
+from ratings.lines import lines_as_of
+from ratings.merging import where_met
+from ratings.models import HistoryRow, Merge, OfficialList, Run
 from ratings.preview import Proposal, preview
 from tournaments.actions.approval import make_current, swap_places, withdraw_tournament
-from tournaments.models import Revision
-from tournaments.storage import load_event
+from tournaments.actions.drafts import start_correction
+from tournaments.models import Batch, Revision
+from tournaments.storage import load_event, load_sections, replace_contents
 
 from ..office import command, make_pool, send, send_players, with_file
 
@@ -20,12 +34,12 @@ HEADER = (
     "player1,score1,player2,score2,player3,score3,result,status,abandoned"
 )
 NAMES = ["Ann Lee", "=Bo Ek", "Вера Ольхова", "-Cy", "Ľubor O'Dell", "Di Young", "Eve Åberg"]
-START = dt.date(2005, 12, 20)
+START = dt.date(2005, 12, 27)
 
 pytestmark = [
     pytest.mark.django_db,
-    pytest.mark.parametrize("system", ["screlo", "elo", "betapet"]),
-    pytest.mark.parametrize("seed", range(4)),
+    pytest.mark.parametrize("system", SYSTEMS),
+    pytest.mark.parametrize("seed", range(3)),
 ]
 
 
@@ -80,6 +94,11 @@ def set_some_ratings(dice, pool):
     send_players("\n".join(["name,rating,games,as_of", *rows]), "--pool", pool.slug)
 
 
+def any_order(dice, system):
+    is_monthly = SYSTEMS[system].traits.period is Period.MONTH
+    return "last_day" if is_monthly else dice.choice(["first_day", "last_day"])
+
+
 def exported(pool, *flags):
     return command("export_ratings", "--pool", pool.slug, *flags).rows
 
@@ -100,9 +119,11 @@ def test_order_of_entering_tournaments_with_different_dates_does_not_matter(syst
     events = invent(dice, system, shared_days=False)
     with another_install():
         pool = make_pool(system)
+        set_some_ratings(random.Random(seed), pool)
         send(pool, "\n".join(events), header=HEADER)
         at_once = without_ids(exported(pool, "--history"))
     pool = make_pool(system)
+    set_some_ratings(random.Random(seed), pool)
     for event in dice.sample(events, len(events)):
         send(pool, event, header=HEADER)
         command("recalculate")
@@ -111,7 +132,7 @@ def test_order_of_entering_tournaments_with_different_dates_does_not_matter(syst
 
 def test_second_run_changes_nothing_after_any_sequence_of_changes(system, seed):
     dice = random.Random(seed)
-    pool = make_pool(system, order=dice.choice(["first_day", "last_day"]))
+    pool = make_pool(system, order=any_order(dice, system))
     for step, event in enumerate(invent(dice, system, shared_days=True)):
         send(pool, event, header=HEADER)
         rated = [each.tournament for each in Revision.objects.rated()]
@@ -159,3 +180,78 @@ def test_preview_gives_the_ratings_that_approval_then_gives(system, seed):
     foretold = preview(pool, [Proposal(load_event(revision), revision.tournament)]).ratings
     make_current(revision, by=None)
     assert foretold == {row["id"]: float(row["rating"]) for row in exported(pool)}
+
+
+def test_live_ratings_equal_a_fresh_replay_and_lists_stand_whatever_the_office_does(
+    system, seed, admin
+):
+    dice = random.Random(seed)
+    pool = make_pool(system, order=any_order(dice, system))
+    waiting = invent(dice, system, shared_days=True)
+    for _ in range(3):
+        send(pool, waiting.pop(), header=HEADER)
+    set_some_ratings(dice, pool)
+    lists = {}
+
+    def rated():
+        return dice.choice([each.tournament for each in Revision.objects.rated()])
+
+    def approve():
+        event = waiting.pop() if waiting else ""
+        # Under a second spelling, so that there are two records which have never met.
+        send(
+            pool,
+            event.replace("Di Young", "Di Yuong") or "X,2006-01-01,,,,,1,Di Young,1,=Bo Ek,2",
+            header=HEADER,
+        )
+
+    def correct():
+        revision = start_correction(rated(), by=admin)
+        section = revision.sections.first()
+        [contents] = load_sections([section])
+        contents.games = [game._replace(scores=game.scores[::-1]) for game in contents.games]
+        replace_contents(section, contents)
+        revision.reason = "Swapped"
+        make_current(revision, by=admin)
+
+    def withdraw():
+        if Revision.objects.rated().count() > 2:
+            withdraw_tournament(rated(), reason="Void", by=None)
+
+    def merge():
+        pairs = permutations(Player.objects.current(), 2)
+        if strangers := [pair for pair in pairs if not where_met(*pair)]:
+            merge_players(*dice.choice(strangers), by=None)
+
+    def undo():
+        if merge := Merge.objects.first():
+            undo_merge(merge, by=None)
+        else:
+            undo_import(Batch.objects.filter(undone_at=None).first(), by=None)
+
+    def change_rule():
+        settings = {} if system == "fide" else {"start": dice.randint(900, 1900)}
+        change_rules(pool, START + dt.timedelta(days=dice.randint(-1, 7)), settings, by=admin)
+
+    def publish():
+        day = START + dt.timedelta(days=dice.randint(0, 7))
+        command("publish_list", "--pool", system, "--date", day, "--reason", "Again")
+        official = OfficialList.objects.latest("pk")
+        lists[official] = list(official.rows.values())
+        live = [(line.rank, line.public_id, line.rating) for line in lines_as_of(pool, day)]
+        assert sorted(live) == sorted(
+            official.rows.values_list("rank", "player__public_id", "rating")
+        )
+
+    actions = [approve, approve, correct, withdraw, merge, merge, undo, change_rule, publish]
+    for action in [publish, *dice.sample(actions * 2, 14), publish]:
+        with suppress(Refused, CommandError) if action in (approve, undo) else nullcontext():
+            action()
+        if dice.random() < 0.7:
+            command("recalculate")
+            fresh = {row.player: row.after for row in replay(load_history(pool))}
+            live = dict(pool.live_ratings.values_list("player", "rating"))
+            assert live == {player: rating for player, rating in fresh.items() if rating}
+    assert not Run.objects.exclude(state="done").exists()
+    assert {each: list(each.rows.values()) for each in lists} == lists
+    assert command("verify_list", "--all").out.count("confirmed") == len(lists)

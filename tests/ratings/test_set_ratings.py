@@ -3,7 +3,9 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from federation.models import Player
+from ratings.engine.systems import SYSTEMS
 from ratings.models import SetRating
+from tournaments.models import Batch
 
 from ..office import command, confirm, make_pool, ratings, send, send_players, text_of
 
@@ -11,7 +13,7 @@ HISTORY = "Open,2020-01-05,1,Ann,400,Bo,300\nCup,2020-12-31,1,Ann,400,Bo,300"
 IN_POOL = ("--pool", "elo", "--as-of", "2020-12-31")
 
 
-@pytest.mark.parametrize("system", ["screlo", "elo", "betapet"])
+@pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("list_first", [True, False])
 def test_current_list_with_the_history_behind_it_leaves_the_ratings_at_the_list(
     db, system, list_first
@@ -62,7 +64,11 @@ def test_list_is_refused_whole(pool, rows, message):
 def test_list_sent_twice_changes_nothing(pool):
     for _ in range(2):
         send_players("Name,Number,Rating\nAnn,0078,1800\nBo,79,0", *IN_POOL, "--games", "30")
-    assert (ratings(pool), pool.changes.exclude(version=None).count(), Player.objects.count()) == ({"Ann": 1800}, 1, 2)
+    assert (ratings(pool), pool.changes.exclude(version=None).count(), Player.objects.count()) == (
+        {"Ann": 1800},
+        1,
+        2,
+    )
 
 
 def test_dry_run_of_a_list_changes_nothing(pool):
@@ -81,3 +87,11 @@ def test_officer_sets_a_rating_with_a_public_reason_and_can_remove_it(officer, p
     assert "Rating set: Rated abroad" in text_of(client.get("/players/P1/"))
     confirm(officer, address, {"remove": SetRating.objects.get().pk})
     assert ratings(pool) == {"Ann": 1563, "Bo": 1537}
+
+
+def test_veteran_stays_one_when_the_list_with_their_game_count_is_undone(pool):
+    send_players("name,rating,games,as_of\nAnn,1900,300,2020-01-01", "--pool", "elo")
+    first = Batch.objects.get()
+    send_players("name,rating\nAnn,1950", *IN_POOL)
+    command("undo_import", first.pk)
+    assert command("export_ratings", "--pool", "elo").out.endswith("Ann,1950,300\n")

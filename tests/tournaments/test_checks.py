@@ -50,6 +50,12 @@ def test_error_blocks_a_typed_draft_too(director, pool):
         ("1,Ann,390,Cy,380,", "Ann plays more than once in Round 1"),
         ("2,Ann,390,Cy,380,0-1", "The result goes against the scores"),
         ("2,Ann,50,Cy,0,", "This looks like a forfeit"),
+        ("2,Ann,0,Cy,0,", "This looks like a forfeit"),
+        ("2,Cy,390,N/A,380,", "“N/A” does not look like a person"),
+        (
+            ",Bo,300,Ann,400,\nOpen,2020-01-05,3,Cy,390,Ann,380,",
+            "This game is entered more than once",
+        ),
         ("2,Ann,3900,Cy,380,", "A score looks like a typing mistake"),
         ("2,Ann,39,Cy,380,", "A score looks like a typing mistake"),
     ],
@@ -129,3 +135,14 @@ def test_same_day_warns_only_with_shared_players_and_no_times(
     send(pool, f"Open,2020-01-05{first},1,Ann,400,Bo,300")
     printed = send(pool, f"Cup,2020-01-05{second},1,Cy,410,{opponent},310")
     assert ("shares its day and players with Open" in printed.err) is warned
+
+
+def test_files_own_warnings_reach_the_officer(director, officer, pool):
+    send_players("id,name\n3,Cy Dahl")
+    header = "tournament,date,player1,id1,score1,player2,score2"
+    revision = draft(director, pool, "Open,2020-01-05,Pat Visitor,3,400,Bo,300", header)
+    decide(director, revision, "submit")
+    page = text_of(officer.client.get(revision.get_absolute_url()))
+    assert (
+        "The id 3 belongs to Cy Dahl, and the file says “Pat Visitor”. In the file Checked" in page
+    )
