@@ -35,6 +35,7 @@ urlpatterns = [
     *public,
     *signed_in,
     path("office/", include(officers + admins)),
+    path("api/", include("ratings.api.urls")),
     path("", include("tournaments.urls")),
     path("", include("ratings.urls")),
 ]

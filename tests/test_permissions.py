@@ -50,6 +50,23 @@ ADDRESSES = [
     ("about", "get", "", EVERYONE),
     ("colours", "get", "", EVERYONE),
     ("logo", "get", "", EVERYONE),
+    ("api:openapi-view", "get", "", EVERYONE),
+    ("api:openapi-json", "get", "", EVERYONE),
+    ("api:pools", "get", "", EVERYONE),
+    ("api:pool", "get", "pool", EVERYONE),
+    ("api:live_list", "get", "pool", EVERYONE),
+    ("api:archive", "get", "pool", EVERYONE),
+    ("api:official_list", "get", "pool day 1", EVERYONE),
+    ("api:official_rows", "get", "pool day 1", EVERYONE),
+    ("api:players", "get", "", EVERYONE),
+    ("api:player", "get", "player", EVERYONE),
+    ("api:history", "get", "player pool", EVERYONE),
+    ("api:player_games", "get", "player pool", EVERYONE),
+    ("api:tournaments", "get", "", EVERYONE),
+    ("api:tournament", "get", "tournament", EVERYONE),
+    ("api:tournament_games", "get", "tournament", EVERYONE),
+    ("api:api-root", "get", "", []),
+    ("api:unknown", "get", "", []),
     ("preferences", "post", "", EVERYONE),
     ("sign_in", "get", "", EVERYONE),
     ("sign_out", "post", "", EVERYONE),
@@ -112,7 +129,11 @@ ADDRESSES = [
 
 def names_in(resolver):
     for pattern in resolver.url_patterns:
-        yield from names_in(pattern) if isinstance(pattern, URLResolver) else [pattern.name]
+        if isinstance(pattern, URLResolver):
+            prefix = f"{pattern.namespace}:" if pattern.namespace else ""
+            yield from (f"{prefix}{name}" for name in names_in(pattern))
+        else:
+            yield pattern.name
 
 
 def test_table_has_every_address():

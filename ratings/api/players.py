@@ -1,0 +1,128 @@
+"""Players, with their ratings, histories and games."""
+
+from collections.abc import Iterator
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from ninja.errors import HttpError
+
+from federation.models import Player, Pool
+from ratings.api import schemas
+from ratings.api.asking import Page, Paging, find_pool, page_of
+from ratings.api.games import refer_to_section, show_game
+from ratings.api.lists import refer_to_list
+from ratings.careers import Side, names_for, sides_of
+from ratings.engine.replay import Rulebook
+from ratings.inputs import make_history
+from ratings.models import HistoryRow
+from ratings.publicity import public_players
+from ratings.views.players import _standing, pools_of
+from tournaments.tables import name_matches
+
+router = Router(tags=["Players"])
+
+
+class Merged(Exception):
+    """The id that was asked for now belongs to another record."""
+
+    def __init__(self, survivor: Player) -> None:
+        self.survivor = survivor
+
+
+@router.get("/players", response=Page[schemas.Player])
+def players(request: HttpRequest, paging: Query[Paging]) -> Page[schemas.Player]:
+    """Everyone with an approved result, a rating or a place on an official list."""
+    found = public_players().select_related("club")
+    return page_of(request, paging, found, lambda page: map(_show, page))
+
+
+@router.get("/players/{id}", response=schemas.PlayerDetail)
+def player(request: HttpRequest, id: str) -> schemas.PlayerDetail:
+    """One player, with their ratings in each pool. A merged id redirects, here and below."""
+    found = _find(id)
+    ratings = [_ratings(request, found, pool) for pool in pools_of(found)]
+    return schemas.PlayerDetail(**dict(_show(found)), ratings=ratings)
+
+
+@router.get("/players/{id}/history/{pool}", response=Page[schemas.HistoryStep])
+def history(
+    request: HttpRequest, id: str, pool: str, paging: Query[Paging]
+) -> Page[schemas.HistoryStep]:
+    """Each change of the player's live rating in a pool, the latest first."""
+    found, within = _find(id), find_pool(pool)
+    rulebook = Rulebook(make_history(within, []))
+    reasons = dict(found.set_ratings.filter(pool=within).values_list("day", "reason"))
+
+    def show(page: list[HistoryRow]) -> Iterator[schemas.HistoryStep]:
+        name_matches(row.section.revision for row in page if row.section)
+        for row in page:
+            system = rulebook.on(row.day)
+            yield schemas.HistoryStep(
+                **dict(schemas.RatingChange.model_validate(row)),
+                date=row.day,
+                deviation=system.deviation(system.state_type(*row.state)),
+                games=row.games,
+                section=refer_to_section(row.section) if row.section else None,
+                reason=None if row.section else reasons.get(row.day),
+            )
+
+    rows = found.history.filter(pool=within).select_related("section__revision")
+    return page_of(request, paging, rows.order_by("-day", "-order"), show)
+
+
+@router.get("/players/{id}/games/{pool}", response=Page[schemas.Game])
+def player_games(
+    request: HttpRequest, id: str, pool: str, paging: Query[Paging]
+) -> Page[schemas.Game]:
+    """The games that they played in a pool, the latest first. No byes or forfeits."""
+
+    def show(page: list[Side]) -> Iterator[schemas.Game]:
+        named = names_for(page)
+        seated = {
+            pk: schemas.PlayerRef(id=each.public_id, name=each.name)
+            for pk, each in named["players"].items()
+        }
+        return (show_game(named["sections"][side.section_id], side.game, seated) for side in page)
+
+    return page_of(request, paging, sides_of(_find(id), find_pool(pool)), show)
+
+
+def _find(id: str) -> Player:
+    asked = Player.objects.select_related("club").filter(public_id=id).first()
+    if not asked or not public_players().filter(pk=asked.survivor.pk).exists():
+        raise HttpError(404, "There is no such player.")
+    if asked.merged_into_id:
+        raise Merged(asked.survivor)
+    return asked
+
+
+def _show(player: Player) -> schemas.Player:
+    club = player.club.name if player.club else None
+    return schemas.Player(
+        id=player.public_id, name=player.name, club=club, country=player.country or None
+    )
+
+
+def _ratings(request: HttpRequest, player: Player, pool: Pool) -> schemas.PoolRatings:
+    standing = _standing(player, pool)
+    last = player.history.filter(pool=pool).latest("day", "order")
+    live = schemas.Rating(
+        source="live",
+        rating=last.after,
+        deviation=standing.get("deviation"),
+        rank=standing.get("rank"),
+        games=last.games,
+        played=last.played,
+    )
+    official = None
+    if row := next(iter(standing["official_rows"]), None):
+        official = schemas.Rating(
+            source="official",
+            official_list=refer_to_list(request, row.of),
+            rating=row.rating,
+            deviation=row.deviation,
+            rank=row.rank,
+            games=row.games,
+            played=row.played,
+        )
+    return schemas.PoolRatings(pool=pool.slug, live=live, official=official)

@@ -1,0 +1,70 @@
+"""The reference page, made from the OpenAPI schema. It needs no script."""
+
+import json
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from ninja import NinjaAPI
+from ninja.openapi.docs import DocsBase
+
+Json = dict[str, Any]
+_BOUNDS = {"minimum": "≥", "maximum": "≤", "default": "default"}
+
+
+class Reference(DocsBase):
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
+        schema = api.get_openapi_schema()
+        shapes = schema["components"]["schemas"]
+        operations = [
+            {
+                **operation,
+                "path": path,
+                "parameters": [_parameter(each, shapes) for each in operation["parameters"]],
+                "answer": _type(answer["content"]["application/json"]["schema"], shapes),
+            }
+            for path, methods in schema["paths"].items()
+            for operation in methods.values()
+            for answer in [operation["responses"][200]]
+        ]
+        objects = {
+            shape["title"]: [
+                {"name": name, "description": field.get("description"), **_type(field, shapes)}
+                for name, field in shape["properties"].items()
+            ]
+            for shape in shapes.values()
+            if "properties" in shape and not shape["title"].startswith(("Page[", "Paging"))
+        }
+        context = {
+            "info": schema["info"],
+            "operations": operations,
+            "objects": sorted(objects.items()),
+        }
+        return render(request, "api/reference.html", context)
+
+
+def _parameter(parameter: Json, shapes: Json) -> Json:
+    schema = parameter["schema"]
+    bounds = [f"{sign} {schema[key]}" for key, sign in _BOUNDS.items() if key in schema]
+    return {"name": parameter["name"], "description": ", ".join(bounds), **_type(schema, shapes)}
+
+
+def _type(schema: Json, shapes: Json) -> Json:
+    """A type in words, with the object that it links to, if any."""
+    if "$ref" in schema:
+        shape = shapes[schema["$ref"].rpartition("/")[2]]
+        if "properties" not in shape:
+            return _type(shape, shapes)
+        if shape["title"].startswith("Page["):
+            link = _type(shape["properties"]["items"], shapes)["link"]
+            return {"type": f"Page[{link}]", "link": link}
+        return {"type": shape["title"], "link": shape["title"]}
+    if options := schema.get("anyOf") or schema.get("allOf"):
+        types = [_type(each, shapes) for each in options]
+        return types[0] | {"type": " | ".join(each["type"] for each in types)}
+    if "items" in schema:
+        item = _type(schema["items"], shapes)
+        return item | {"type": f"{item['type']}[]"}
+    if "enum" in schema or "const" in schema:
+        return {"type": " | ".join(map(json.dumps, schema.get("enum") or [schema["const"]]))}
+    return {"type": schema.get("format") or schema["type"]}

@@ -1,0 +1,192 @@
+"""What the API answers with. Nothing leaves it that is not a field here."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from tournaments.formats.records import Kind, Status
+
+Difference = Annotated[float, AfterValidator(lambda value: round(value, 6))]
+"""Without the noise that subtracting floats leaves."""
+
+
+class Out(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True, from_attributes=True)
+
+
+class RulesVersion(Out):
+    since: dt.date | None
+    """Null for the first version."""
+    settings: dict[str, Any]
+
+
+class AgeGroup(Out):
+    name: str
+    least_age: int
+    most_age: int
+
+
+class ListingRule(Out):
+    least_games: int
+    idle_months: int | None
+    """Months without a game before a player leaves the list. Null if nobody does."""
+
+
+class Pool(Out):
+    slug: str
+    name: str
+    system: str
+    period: str
+    """What is rated at once: a section or a month."""
+    being_rated: bool
+    """Whether a change has yet to reach the live ratings."""
+    rules: list[RulesVersion]
+    listing: ListingRule
+    tie_breaks: list[str]
+    thresholds: dict[str, float]
+    age_groups: list[AgeGroup]
+
+
+class ListRef(Out):
+    cut_off: dt.date
+    revision: int
+    url: str
+
+
+class OfficialList(ListRef):
+    pool: str
+    in_force: bool
+    """False once it has been revised."""
+    reason: str
+    """Why it was revised."""
+    published_at: dt.datetime | None
+    checksum: str | None
+    proof_url: str | None
+    """Null, like the checksum, for an imported list."""
+    rows_url: str
+
+
+class Rating(Out):
+    source: Literal["live", "official"]
+    official_list: ListRef | None = None
+    rating: float | None
+    """Null while the player is unrated."""
+    deviation: float | None
+    """Only in Glicko-2."""
+    rank: int | None
+    """Null for someone who is not listed."""
+    games: int | None
+    played: dt.date | None
+    """The day of the last game."""
+
+
+class PlayerRef(Out):
+    id: str
+    name: str
+
+
+class Player(PlayerRef):
+    club: str | None
+    country: str | None
+
+
+class Line(Rating):
+    player: Player
+    age_groups: list[str]
+    """As of this year."""
+    change: Difference | None
+    """In the last event or, on an official list, since the previous list."""
+    climb: int | None
+    """Places gained since the previous official list."""
+
+
+class PoolRatings(Out):
+    pool: str
+    live: Rating
+    official: Rating | None
+    """From the latest list in force that has the player."""
+
+
+class PlayerDetail(Player):
+    ratings: list[PoolRatings]
+
+
+class SectionRef(Out):
+    tournament_id: int
+    tournament_name: str
+    position: int
+    name: str
+    date: dt.date
+
+
+class RatingChange(Out):
+    source: Literal["live"] = "live"
+    before: float | None
+    after: float | None
+    """Null, like before, while the player is unrated."""
+    change: Difference | None
+
+
+class HistoryStep(RatingChange):
+    date: dt.date
+    deviation: float | None
+    games: int
+    """The count so far."""
+    section: SectionRef | None
+    """Null for a set rating. Where a month is rated at once, the player's last in it."""
+    reason: str | None
+    """Why the rating was set."""
+
+
+class Seat(Out):
+    player: PlayerRef
+    points: float
+    score: int | None
+    abandoned: bool
+
+
+class Game(Out):
+    section: SectionRef
+    round: str
+    status: Status
+    seats: list[Seat]
+    """Two to four, or one for a bye."""
+
+
+class Tournament(Out):
+    id: int
+    pool: str
+    kind: Kind
+    name: str
+    date: dt.date
+    """The last day."""
+    start_date: dt.date | None
+    state: Literal["rated", "received", "withdrawn"]
+
+
+class Standing(Out):
+    rank: int
+    player: PlayerRef
+    points: float
+    tie_breaks: dict[str, float]
+    """Those that it took, in their order."""
+    rating: RatingChange | None
+    """Where a month is rated at once, the whole month's. Null without a rated game."""
+
+
+class Section(Out):
+    position: int
+    name: str
+    date: dt.date
+    standings: list[Standing]
+
+
+class TournamentDetail(Tournament):
+    withdrawal_reason: str | None = None
+    being_rated: bool = False
+    """Whether its rating changes may be missing or out of date for a moment."""
+    sections: list[Section] = []
+    """Empty unless it is rated."""
+    league: list[Standing] | None = None
+    """The table over all sections, where they are a league's stages. It has no ratings."""

@@ -1,0 +1,151 @@
+"""Tournaments, with their standings and games."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router
+from ninja.errors import HttpError
+
+from federation.models import Pool
+from ratings.api import schemas
+from ratings.api.asking import Page, Paging, find_pool, page_of
+from ratings.api.games import show_game
+from ratings.inputs import step_of
+from ratings.models import HistoryRow
+from ratings.views.lists import public_tournaments
+from tournaments.formats import records
+from tournaments.formats.records import Kind
+from tournaments.models import Entry, Revision, Section
+from tournaments.schedule import first_rated_day
+from tournaments.standings import Table, league_table, standings
+from tournaments.storage import load_event
+from tournaments.tables import name_matches
+
+router = Router(tags=["Tournaments"])
+
+
+@router.get("/tournaments", response=Page[schemas.Tournament])
+def tournaments(
+    request: HttpRequest,
+    paging: Query[Paging],
+    pool: str | None = None,
+    kind: Kind = Kind.TOURNAMENT,
+) -> Page[schemas.Tournament]:
+    """Rated and received tournaments or, with kind=match, rated matches. The latest first."""
+    found = public_tournaments() if kind is Kind.TOURNAMENT else _rated_matches()
+    if pool is not None:
+        found = found.filter(tournament__pool=find_pool(pool))
+
+    def show(page: list[Revision]) -> Iterator[schemas.Tournament]:
+        name_matches(page)
+        return map(_show, page)
+
+    return page_of(request, paging, found, show)
+
+
+@router.get("/tournaments/{id}", response=schemas.TournamentDetail)
+def tournament(request: HttpRequest, id: int) -> schemas.TournamentDetail:
+    """One tournament or match, with each section's standings and rating changes."""
+    revision = _find(id)
+    pool, heading = revision.tournament.pool, dict(_show(revision))
+    if revision.tournament.withdrawn:
+        heading["withdrawal_reason"] = revision.tournament.withdrawal_reason
+    if not (sections := _results(revision)):
+        return schemas.TournamentDetail(**heading)
+    league = league_table(list(sections.values()), pool.tie_breaks)
+    changes = _changes(pool, list(sections))
+    return schemas.TournamentDetail(
+        **heading,
+        being_rated=pool.is_owed and pool.owed_since() <= first_rated_day(pool, revision),
+        sections=[
+            schemas.Section(
+                position=row.position,
+                name=row.name,
+                date=row.last_day,
+                standings=_show_table(standings(section, pool.tie_breaks), changes[row]),
+            )
+            for row, section in sections.items()
+        ],
+        league=_show_table(league, {}) if league else None,
+    )
+
+
+@router.get("/tournaments/{id}/games", response=Page[schemas.Game])
+def tournament_games(request: HttpRequest, id: int, paging: Query[Paging]) -> Page[schemas.Game]:
+    """Its games, forfeits and byes, by section and round. None unless it is rated."""
+    games = []
+    for row, section in _results(_find(id)).items():
+        seated = {n: schemas.PlayerRef.model_validate(each) for n, each in section.entrants.items()}
+        games += [(row, game, seated) for game in section.games]
+    return page_of(request, paging, games, lambda page: (show_game(*each) for each in page))
+
+
+def _rated_matches() -> QuerySet[Revision]:
+    """No page lists a match that is only received, and its name would be its players'."""
+    matches = Revision.objects.rated().filter(kind=Kind.MATCH).select_related("tournament__pool")
+    return matches.order_by("-date", "-time", "-tournament__place", "-id")
+
+
+def _find(id: int) -> Revision:
+    withdrawn = Revision.objects.filter(tournament__withdrawn=True, tournament__current=F("pk"))
+    known = (Revision.objects.public() | withdrawn).select_related("tournament__pool")
+    if not (revision := known.filter(tournament__pk=id).first()):
+        raise HttpError(404, "There is no such tournament.")
+    name_matches([revision])
+    return revision
+
+
+def _state(revision: Revision) -> Literal["rated", "received", "withdrawn"]:
+    if revision.tournament.withdrawn:
+        return "withdrawn"
+    return "rated" if revision.tournament.current_id else "received"
+
+
+def _results(revision: Revision) -> dict[Section, records.Section]:
+    if _state(revision) != "rated":
+        return {}
+    pairs = zip(revision.sections.all(), load_event(revision).sections, strict=True)
+    return {row: section for row, section in pairs if section.games}
+
+
+def _changes(pool: Pool, sections: list[Section]) -> dict[Section, dict[str, HistoryRow]]:
+    """For each section, the rows of the step that rated it, by public id."""
+    step_for: dict[Section, dict[str, HistoryRow]] = {}
+    for section in sections:
+        if section not in step_for:
+            shared: dict[str, HistoryRow] = {}
+            step_for |= {each: shared for _slot, each in step_of(pool, section)}
+    entered = Entry.objects.filter(section__in=sections).values("player")
+    rows = HistoryRow.objects.filter(section__in=list(step_for), player__in=entered)
+    for row in rows.select_related("player", "section"):
+        assert row.section
+        step_for[row.section][row.player.public_id] = row
+    return step_for
+
+
+def _show(revision: Revision) -> schemas.Tournament:
+    return schemas.Tournament(
+        id=revision.tournament_id,
+        pool=revision.tournament.pool.slug,
+        kind=Kind(revision.kind),
+        name=str(revision),
+        date=revision.date,
+        start_date=revision.start_date,
+        state=_state(revision),
+    )
+
+
+def _show_table(table: Table, changes: Mapping[str, HistoryRow]) -> list[schemas.Standing]:
+    rated = {id: schemas.RatingChange.model_validate(row) for id, row in changes.items()}
+    return [
+        schemas.Standing(
+            rank=row.rank,
+            player=schemas.PlayerRef.model_validate(row.entrant),
+            points=float(row.points),
+            tie_breaks={name.value: float(value) for name, value in row.tie_breaks.items()},
+            rating=rated.get(row.entrant.id),
+        )
+        for row in table.rows
+    ]
