@@ -14,6 +14,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from federation.names import LONGEST_NAME, fold, id_key, name_key
 
@@ -120,7 +121,7 @@ class User(AbstractBaseUser):
 
 
 class Club(models.Model):
-    name = models.CharField(_("name"), max_length=LONGEST_NAME)
+    name = models.CharField(_("Name"), max_length=LONGEST_NAME)
     key = models.TextField(unique=True, editable=False)
 
     class Meta:
@@ -160,7 +161,7 @@ class PlayerQuerySet(models.QuerySet["Player"]):
 
 class Player(models.Model):
     public_id = models.CharField(_("id"), max_length=40, unique=True)
-    name = models.CharField(_("name"), max_length=LONGEST_NAME)
+    name = models.CharField(pgettext_lazy("of a person", "Name"), max_length=LONGEST_NAME)
     key = models.TextField(db_index=True, editable=False)
     club = models.ForeignKey(
         Club, models.SET_NULL, null=True, blank=True, related_name="players", verbose_name=_("club")

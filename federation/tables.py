@@ -1,5 +1,6 @@
 import django_tables2 as tables
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 FIGURE = {"cell": {"class": "num"}}
 WIDE_ONLY = {"cell": {"class": "wide-only"}}
@@ -8,7 +9,7 @@ WIDE_FIGURE = {"cell": {"class": "num wide-only"}}
 
 class AccountTable(tables.Table):
     username = tables.Column(_("Username"), linkify=("edit_account", [tables.A("pk")]))
-    name = tables.Column(_("Name"))
+    name = tables.Column(pgettext_lazy("of a person", "Name"))
     email = tables.Column(_("E-mail"), attrs=WIDE_ONLY)
     role = tables.Column(_("Role"))
     trusted = tables.BooleanColumn(verbose_name=_("Trusted"), yesno="✓,", attrs=WIDE_ONLY)
@@ -17,7 +18,9 @@ class AccountTable(tables.Table):
 
 class PlayerTable(tables.Table):
     name = tables.Column(
-        _("Name"), order_by="key", linkify=("edit_player", [tables.A("public_id")])
+        pgettext_lazy("of a person", "Name"),
+        order_by="key",
+        linkify=("edit_player", [tables.A("public_id")]),
     )
     public_id = tables.Column(_("Id"))
     club = tables.Column(_("Club"), order_by="club__key")

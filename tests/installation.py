@@ -38,7 +38,7 @@ class Installation:
 
     def add_accounts(self):
         script = (
-            "for name, role in [('director', 1), ('officer', 2)]:\n"
+            "for name, role in [('director', 1), ('officer', 2), ('admin', 3)]:\n"
             "    user = User(username=name, role=role)\n"
             f"    user.set_password({PASSWORD!r}); user.save()"
         )

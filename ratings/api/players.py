@@ -15,8 +15,8 @@ from ratings.careers import Side, names_for, sides_of
 from ratings.engine.replay import Rulebook
 from ratings.inputs import make_history
 from ratings.models import HistoryRow
+from ratings.positions import pools_of, position_of
 from ratings.publicity import public_players
-from ratings.views.players import _standing, pools_of
 from tournaments.tables import name_matches
 
 router = Router(tags=["Players"])
@@ -104,18 +104,18 @@ def _show(player: Player) -> schemas.Player:
 
 
 def _ratings(request: HttpRequest, player: Player, pool: Pool) -> schemas.PoolRatings:
-    standing = _standing(player, pool)
+    position = position_of(player, pool)
     last = player.history.filter(pool=pool).latest("day", "order")
     live = schemas.Rating(
         source="live",
         rating=last.after,
-        deviation=standing.get("deviation"),
-        rank=standing.get("rank"),
+        deviation=position.deviation,
+        rank=position.rank,
         games=last.games,
         played=last.played,
     )
     official = None
-    if row := next(iter(standing["official_rows"]), None):
+    if row := next(iter(position.official_rows), None):
         official = schemas.Rating(
             source="official",
             official_list=refer_to_list(request, row.of),

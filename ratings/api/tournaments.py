@@ -8,17 +8,15 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
 
-from federation.models import Pool
 from ratings.api import schemas
 from ratings.api.asking import Page, Paging, find_pool, page_of
 from ratings.api.games import show_game
-from ratings.inputs import step_of
 from ratings.models import HistoryRow
-from ratings.views.lists import public_tournaments
+from ratings.publicity import public_tournaments
+from ratings.results import changes_in, is_being_rated, played_sections
 from tournaments.formats import records
 from tournaments.formats.records import Kind
-from tournaments.models import Entry, Revision, Section
-from tournaments.schedule import first_rated_day
+from tournaments.models import Revision, Section
 from tournaments.standings import Table, league_table, standings
 from tournaments.storage import load_event
 from tournaments.tables import name_matches
@@ -55,10 +53,10 @@ def tournament(request: HttpRequest, id: int) -> schemas.TournamentDetail:
     if not (sections := _results(revision)):
         return schemas.TournamentDetail(**heading)
     league = league_table(list(sections.values()), pool.tie_breaks)
-    changes = _changes(pool, list(sections))
+    changes = changes_in(pool, sections)
     return schemas.TournamentDetail(
         **heading,
-        being_rated=pool.is_owed and pool.owed_since() <= first_rated_day(pool, revision),
+        being_rated=is_being_rated(pool, revision),
         sections=[
             schemas.Section(
                 position=row.position,
@@ -104,25 +102,7 @@ def _state(revision: Revision) -> Literal["rated", "received", "withdrawn"]:
 
 
 def _results(revision: Revision) -> dict[Section, records.Section]:
-    if _state(revision) != "rated":
-        return {}
-    pairs = zip(revision.sections.all(), load_event(revision).sections, strict=True)
-    return {row: section for row, section in pairs if section.games}
-
-
-def _changes(pool: Pool, sections: list[Section]) -> dict[Section, dict[str, HistoryRow]]:
-    """For each section, the rows of the step that rated it, by public id."""
-    step_for: dict[Section, dict[str, HistoryRow]] = {}
-    for section in sections:
-        if section not in step_for:
-            shared: dict[str, HistoryRow] = {}
-            step_for |= {each: shared for _slot, each in step_of(pool, section)}
-    entered = Entry.objects.filter(section__in=sections).values("player")
-    rows = HistoryRow.objects.filter(section__in=list(step_for), player__in=entered)
-    for row in rows.select_related("player", "section"):
-        assert row.section
-        step_for[row.section][row.player.public_id] = row
-    return step_for
+    return played_sections(revision, load_event(revision)) if _state(revision) == "rated" else {}
 
 
 def _show(revision: Revision) -> schemas.Tournament:

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from federation.forms import DayField, LineField
 from federation.models import Pool
@@ -43,7 +44,7 @@ _LABELS = {
     "status": _("Played, forfeit or bye"),
     "abandoned": _("Abandoned by"),
     "id": _("Id"),
-    "name": _("Name"),
+    "name": pgettext_lazy("of a person", "Name"),
     "first_name": _("First name"),
     "last_name": _("Last name"),
     "club": _("Club"),

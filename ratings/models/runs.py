@@ -1,6 +1,7 @@
 """Background work, and what it did to ratings that players had already seen."""
 
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.models import Change, Player, Pool, User
@@ -48,6 +49,11 @@ class Run(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def last_words(self) -> str:
+        """The line of a failure that says what it was."""
+        return gettext(self.error.strip().rpartition("\n")[2])
 
     @property
     def causes(self) -> models.QuerySet[Change]:

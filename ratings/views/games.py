@@ -11,8 +11,9 @@ from ratings.careers import names_for, sides_of, tally
 from ratings.chart import rating_chart
 from ratings.forms.calculator import VersusForm
 from ratings.models import pool_decimals
+from ratings.positions import pools_of
 from ratings.publicity import public_players
-from ratings.views.players import about_a_player, chosen_pool, history_of, pools_of
+from ratings.views.players import about_a_player, chosen_pool, history_of
 from ratings.what_if import EXAMPLE_SCORES, one_game, what_if
 
 

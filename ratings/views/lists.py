@@ -5,7 +5,7 @@ import zlib
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -17,10 +17,9 @@ from ratings.forms.lists import AsOfForm, FilterForm
 from ratings.lines import Line, lines_as_of, live_lines, official_lines
 from ratings.models import OfficialList, Proof, pool_decimals
 from ratings.official import errata
+from ratings.publicity import public_tournaments
 from ratings.tables import RatingListTable, TournamentTable
 from ratings.views.downloads import SHEETS
-from tournaments.formats.records import Kind
-from tournaments.models import Entry, Revision
 
 MOST_CAUSES = 10
 
@@ -126,15 +125,3 @@ def restating_runs(request: HttpRequest, slug: str) -> HttpResponse:
 def tournaments(request: HttpRequest) -> HttpResponse:
     table = paged(request, TournamentTable(public_tournaments()))
     return render(request, "ratings/tournaments.html", {"table": table})
-
-
-def public_tournaments() -> QuerySet[Any]:
-    entries = Entry.objects.filter(section__revision=OuterRef("pk")).order_by()
-    players = entries.values("section__revision").annotate(count=Count("player", distinct=True))
-    return (
-        Revision.objects.public()
-        .filter(kind=Kind.TOURNAMENT)
-        .select_related("tournament__pool")
-        .annotate(players=Subquery(players.values("count")))
-        .order_by("-date", "-tournament__place", "-id")
-    )

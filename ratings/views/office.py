@@ -44,7 +44,7 @@ def withdraw(request: StaffRequest, pk: int) -> HttpResponse:
                 lambda: withdraw_tournament(tournament, reason=reason, by=request.user),
             ) or redirect(revision)
     note = _("Its games stop counting and later ratings are redone. The reason is public.")
-    return render_form(request, form, _("Withdraw"), _("Preview"), back=revision, note=note)
+    return render_form(request, form, _("Withdraw"), _("Show a preview"), back=revision, note=note)
 
 
 @requires(Role.OFFICER)
@@ -93,7 +93,7 @@ def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
         request,
         form,
         _("Set a rating"),
-        _("Preview"),
+        _("Show a preview"),
         template="ratings/set_rating.html",
         back=player,
         set_ratings=player.set_ratings.select_related("pool"),

@@ -88,7 +88,7 @@ def merge(request: StaffRequest) -> HttpResponse:
                 lambda: people.merge_players(source, target, by=request.user),
             ) or redirect("duplicates")
     note = _("The old address leads to the record that is kept. A merge can be undone.")
-    return render_form(request, form, _("Merge two players"), _("Preview"), note=note)
+    return render_form(request, form, _("Merge two players"), _("Show a preview"), note=note)
 
 
 @requires(Role.OFFICER)
@@ -120,7 +120,9 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
                 lambda: people.move_entry(entry, target, by=request.user),
             ) or redirect(target)
     note = _("Where two people have shared one record, move each of the other person's entries.")
-    return render_form(request, form, _("Move an entry"), _("Preview"), back=player, note=note)
+    return render_form(
+        request, form, _("Move an entry"), _("Show a preview"), back=player, note=note
+    )
 
 
 @requires(Role.OFFICER)

@@ -18,10 +18,8 @@ from ratings.chart import MOST_POINTS, rating_chart
 from ratings.engine.protocol import Period
 from ratings.engine.replay import Rulebook
 from ratings.inputs import make_history, step_of
-from ratings.lines import listed
-from ratings.models import HistoryRow, ListRow, OfficialList, SetRating, pool_decimals, traits_of
-from ratings.outputs import live_rows
-from ratings.projection import deviations
+from ratings.models import HistoryRow, SetRating, pool_decimals, traits_of
+from ratings.positions import pools_of, position_of
 from ratings.publicity import public_players
 from ratings.working import working_of
 from tournaments.models import Entry, Revision, Section
@@ -44,10 +42,6 @@ def about_a_player(view: Callable[..., HttpResponse]) -> View:
         return view(request, player, **kwargs)
 
     return found
-
-
-def pools_of(player: Player) -> list[Pool]:
-    return list(Pool.objects.filter(pk__in=player.history.values("pool")))
 
 
 def chosen_pool(request: HttpRequest, player: Player, pools: list[Pool]) -> Pool:
@@ -95,34 +89,16 @@ def player(request: HttpRequest, player: Player) -> HttpResponse:
     if pools:
         pool = chosen_pool(request, player, pools)
         context |= {"pool": pool, "decimals": pool_decimals(pool)}
-        context |= _standing(player, pool) | _history(request, player, pool)
+        context |= vars(position_of(player, pool)) | _restatements(player, pool)
+        context |= _history(request, player, pool)
         context["career"] = career(player, pool)
     return render(request, "ratings/player.html", context)
 
 
-def _standing(player: Player, pool: Pool) -> dict[str, Any]:
-    live, on_list = live_rows(pool, [player.pk]).get(player.pk), listed(pool)
-    in_force = OfficialList.objects.in_force().filter(pool=pool)
-    official = ListRow.objects.filter(player__in=player.with_merged(), of__in=in_force)
-    restatements = list(
-        player.restatements.filter(run__pool=pool).select_related("run", "cause__player")[:50]
-    )
-    context: dict[str, Any] = {
-        "live": live,
-        "official_rows": list(
-            official.select_related("of__pool").order_by("-of__cut_off", "-rating")
-        ),
-        "restatements": restatements,
-        "players": Player.objects.in_bulk({pk for each in restatements for pk in each.through}),
-    }
-    if live:
-        context["deviation"] = deviations(pool)(live.state)
-    if live and on_list.filter(player=player).exists():
-        context |= {
-            "rank": on_list.filter(rating__gt=live.after).count() + 1,
-            "listed": on_list.count(),
-        }
-    return context
+def _restatements(player: Player, pool: Pool) -> dict[str, Any]:
+    found = player.restatements.filter(run__pool=pool).select_related("run", "cause__player")[:50]
+    through = Player.objects.in_bulk({pk for each in found for pk in each.through})
+    return {"restatements": list(found), "players": through}
 
 
 def _history(request: HttpRequest, player: Player, pool: Pool) -> dict[str, Any]:

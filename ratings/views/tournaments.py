@@ -8,13 +8,12 @@ from django.shortcuts import get_object_or_404, render
 
 from federation.database import snapshot
 from federation.models import User
-from ratings.inputs import step_of
-from ratings.models import HistoryRow, pool_decimals
+from ratings.models import pool_decimals
+from ratings.results import changes_in, is_being_rated, played_sections
 from ratings.views.downloads import formats_for
 from tournaments.differences import differences
-from tournaments.models import Entry, Revision, Tournament
+from tournaments.models import Revision, Tournament
 from tournaments.permissions import may_manage
-from tournaments.schedule import first_rated_day
 from tournaments.standings import league_table, standings
 from tournaments.storage import load_event, load_events
 
@@ -38,25 +37,19 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _results(tournament: Tournament, revision: Revision, position: str) -> dict[str, Any]:
     pool, event = tournament.pool, load_event(revision)
-    pairs = zip(revision.sections.all(), event.sections, strict=True)
-    sections = {row: section for row, section in pairs if section.games}
+    sections = played_sections(revision, event)
     combined = league_table(event.sections, pool.tie_breaks)
     shown = next((row for row in sections if str(row.position) == position), None)
     if not shown and not combined:
         shown = next(iter(sections))
-    step = [row for _slot, row in step_of(pool, shown)] if shown else []
-    entered = Entry.objects.filter(section=shown).values("player")
-    changes = HistoryRow.objects.filter(section__in=step, player__in=entered).select_related(
-        "player"
-    )
     return {
         "sections": sections,
         "section": shown,
         "is_league": combined is not None,
         "table": standings(sections[shown], pool.tie_breaks) if shown else combined,
-        "changes": {row.player.public_id: row for row in changes},
+        "changes": changes_in(pool, [shown])[shown] if shown else {},
         "decimals": pool_decimals(pool),
-        "is_owed": pool.is_owed and pool.owed_since() <= first_rated_day(pool, revision),
+        "is_owed": is_being_rated(pool, revision),
         "exports": formats_for(event),
         "corrections": _corrections(tournament),
     }

@@ -227,3 +227,11 @@ def test_official_recalculation_repairs_wrong_live_ratings_loudly(pool):
     LiveRating.objects.filter(player__name="Ann").update(rating=1)
     assert "were wrong, and are repaired" in publish("2020-01-31").err
     assert ratings(pool)["Ann"] == 1563
+
+
+def test_preview_that_a_dying_worker_left_is_shown_as_failed(admin, pool):
+    address = admin.client.post(reverse("new_list"), {"pool": pool.pk, "cut_off": "2020-01-31"}).url
+    Run.objects.update(state="running")
+    do_queued(Run.objects.get().pk)
+    assert "The worker stopped before it had finished" in text_of(admin.client.get(address))
+    assert admin.client.post(address, {"do": "again"}).url != address

@@ -1,0 +1,123 @@
+"""Every kind of page of the demo: accessible, within a phone's width, and asking no other host."""
+
+import json
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from ..installation import Installation
+from .steps import press
+
+pytestmark = pytest.mark.browser
+
+PREPARE = """
+import datetime, json
+from ratings.actions.lists import ask_for_preview
+from ratings.comparison import ask_for_comparison
+from ratings.queued import do_queued
+from tournaments.actions.drafts import start_correction
+admin, pool = User.objects.get(username="admin"), Pool.objects.get(slug="classic")
+upload = admin.uploads.create(content="results", pool=pool)
+name = Player.objects.first().name
+sheet = f"tournament,date,player1,score1,player2,score2\\nX,2020-01-05,{name}x,50,New,0"
+upload.files.create(name="results.csv", content=sheet.encode())
+preview = ask_for_preview(pool, pool.lists.published().first().cut_off, by=admin)
+do_queued(preview.run.pk)
+do_queued(ask_for_comparison(pool, [("glicko2", {}), ("fide", {})], by=admin).pk)
+rows = {row.pool.slug: row for row in HistoryRow.objects.exclude(section=None).exclude(before=None)}
+row = rows["classic"]
+print(json.dumps({
+    "workings": [
+        f"/tournaments/{r.section.revision.tournament_id}/{r.section.position}/{r.player.public_id}/"
+        for r in rows.values()
+    ],
+    "tournament": row.section.revision.tournament_id,
+    "league": Revision.objects.get(name="Federation League").tournament_id,
+    "player": Restatement.objects.exclude(through=[]).first().player.public_id,
+    "draft": start_correction(row.section.revision.tournament, by=admin).pk,
+    "submitted": Revision.objects.get(state="submitted").pk,
+    "report": row.section.revision.tournament.reports.create(text="Wrong").token,
+    "preview": preview.pk,
+    "day": str(preview.cut_off),
+}))
+"""
+PUBLIC = """
+    / /about/ /clubs/ /clubs/1/ /search/?q=a /tournaments/ /nowhere/ /sign-in/ /api/v1/docs
+    /ratings/classic/?country=SWE /ratings/online/ /ratings/classic/lists/
+    /ratings/classic/lists/{day}/
+    /ratings/classic/statistics/ /ratings/classic/recalculations/ /ratings/classic/rules/
+    /ratings/standard/rules/ /ratings/club/calculator/?player=900&opponent1=800&own1=4&other1=3
+    /players/{player}/?pool=classic /players/{player}/games/ /players/{player}/versus/
+    /players/1001/versus/1002/ /tournaments/{tournament}/ /tournaments/{league}/
+    /tournaments/{tournament}/report/
+"""
+STAFF = """
+    /desk/ /desk/new-tournament/ /desk/new-match/club/ /desk/upload/ /desk/uploads/1/ /desk/runs/
+    /desk/runs/1/ /desk/drafts/{draft}/ /desk/drafts/{draft}/1/round/ /desk/drafts/{draft}/review/
+    /desk/drafts/{submitted}/review/ /reports/{report}/ /password/ /office/players/
+    /office/players/{player}/ /office/players/{player}/set-rating/ /office/players/{player}/erase/
+    /office/players/{player}/move-entry/ /office/duplicates/ /office/merge/ /office/clubs/
+    /office/imports/ /office/imports/1/undo/ /office/log/ /office/lists/ /office/lists/{preview}/
+    /office/tournaments/{tournament}/order/ /office/pools/ /office/new-pool/ /office/pools/classic/
+    /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
+"""
+# Only a panel, which holds a table or a list, may scroll sideways.
+TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]
+    .filter(each => each.scrollWidth > each.clientWidth + 1)
+    .map(each => each.className || each.tagName)"""
+
+
+@pytest.fixture(scope="module")
+def demo(browser, tmp_path_factory):
+    site = Installation(tmp_path_factory.mktemp("demo"))
+    site.password = re.search(r"admin +(\w+)", site.run("demo").stdout)[1]
+    site.things = json.loads(site.run("shell", "--verbosity", 0, "--command", PREPARE).stdout)
+    with site.serving():
+        yield site
+
+
+def faults_of(page):
+    violations = Axe().run(page).response["violations"]
+    serious = (each for each in violations if each["impact"] in ("serious", "critical"))
+    return [
+        *(f"{each['id']}: {each['nodes'][0]['html']}" for each in serious),
+        *page.evaluate(TOO_WIDE),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("addresses", "theme", "language"),
+    [
+        (PUBLIC, "light", "en"),
+        (PUBLIC, "dark", "ru"),
+        (STAFF, "light", "sk"),
+        (STAFF, "dark", "sv"),
+    ],
+    ids=["public-light-en", "public-dark-ru", "staff-light-sk", "staff-dark-sv"],
+)
+def test_pages(browser, demo, addresses, theme, language):
+    phone = {"width": 360, "height": 740}
+    with browser.new_context(base_url=demo.address, viewport=phone, color_scheme=theme) as context:
+        page, asked, faults = context.new_page(), set(), {}
+        page.on("request", lambda request: asked.add(request.url))
+        page.goto("/sign-in/")
+        more = demo.things["workings"]
+        if addresses is STAFF:
+            page.get_by_label("Username").fill("admin")
+            page.get_by_label("Password").fill(demo.password)
+            press(page, "Sign in")
+            expect(page.get_by_role("heading", name="Desk")).to_be_visible()
+            page.goto(f"/office/tournaments/{demo.things['tournament']}/withdraw/")
+            page.get_by_label("Reason").fill("To see its preview")
+            press(page, "Show a preview")
+            expect(page.get_by_role("button", name="Confirm")).to_be_visible()
+            faults["confirming"], more = faults_of(page), []
+        page.goto(f"/preferences/?language={language}")
+        for address in [*addresses.format(**demo.things).split(), *more]:
+            assert page.goto(address).status == (404 if "nowhere" in address else 200), address
+            page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+            faults[address] = faults_of(page)
+    assert {address: found for address, found in faults.items() if found} == {}
+    assert [url for url in asked if not url.startswith((demo.address, "data:"))] == []
