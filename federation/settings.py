@@ -16,7 +16,8 @@ env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = Path(env.str("RATINGDESK_DATA", "") or "~/ratingdesk-data").expanduser().resolve()
-SECRET_KEY = open_data_folder(DATA_DIR)
+_FOLDER_KEY = open_data_folder(DATA_DIR)
+SECRET_KEY = env.str("RATINGDESK_SECRET_KEY", "") or _FOLDER_KEY
 DEBUG = env.bool("RATINGDESK_DEBUG", False)
 
 SITE_URL = env.str("RATINGDESK_URL", "").rstrip("/")
@@ -95,6 +96,10 @@ DATABASES = {
         },
     }
 }
+if env.str("DATABASE_URL", ""):
+    DATABASES = {
+        "default": env.db("DATABASE_URL") | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "federation.User"
@@ -148,8 +153,17 @@ EMAIL_TIMEOUT = 5
 DEFAULT_FROM_EMAIL = env.str("RATINGDESK_MAIL_FROM", "ratingdesk@localhost")
 
 # The database records what is owed, so the broker needs to hold nothing for long.
-CELERY_BROKER_URL = "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+# With these timeouts, a Redis that is dead or frozen costs a request about a second.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
+    if REDIS_URL
+    else {"polling_interval": 0.05}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
