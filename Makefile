@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: setup run demo test lint messages
+.PHONY: setup run demo test test-postgres lint messages
 
 setup: .venv/installed
 
@@ -21,6 +21,9 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses 2
+
+test-postgres: setup
+	$(BIN)/python -m tests.servers $(BIN)/pytest --numprocesses 2
 
 # Brings the catalogues in line with the source, and compiles them. This alone needs gettext.
 messages: export DJANGO_SETTINGS_MODULE := tests.settings

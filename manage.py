@@ -1,15 +1,7 @@
 #!/usr/bin/env python
 """Ratingdesk's commands. `python manage.py help` lists them."""
 
-import os
-
-from django.core.management import execute_from_command_line
-
-
-def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "federation.settings")
-    execute_from_command_line()
-
+from federation.command import main
 
 if __name__ == "__main__":
     main()

@@ -4,10 +4,10 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F, ProtectedError
 from django.utils.translation import gettext as _
 
+from federation.database import writing
 from federation.models import Alias, Change, Club, OutsideId, Player, Pool, User
 from federation.names import fold, name_key
 from federation.refusals import Refused
@@ -16,7 +16,7 @@ OWN_ID_PREFIX = "P"
 """Generated ids are never plain numbers, so a membership list imported later cannot take them."""
 
 
-@transaction.atomic(savepoint=False)
+@writing()
 def record_change(
     pool: Pool,
     what: Change.What,
@@ -71,7 +71,7 @@ def add_aliases(player: Player, names: Iterable[str]) -> None:
             Alias.objects.get_or_create(player=player, key=name_key(name), defaults={"name": name})
 
 
-@transaction.atomic
+@writing()
 def describe_player(player: Player, *, aliases: Iterable[str], outside_ids: Iterable[str]) -> None:
     """Store a player with exactly these aliases and outside ids."""
     if not player.public_id:
@@ -88,7 +88,7 @@ def describe_player(player: Player, *, aliases: Iterable[str], outside_ids: Iter
             )
 
 
-@transaction.atomic
+@writing()
 def delete_player(player: Player, *, by: User) -> None:
     """Remove a player who was added by mistake and whom nothing refers to."""
     try:

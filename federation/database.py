@@ -1,36 +1,91 @@
-"""The few things that need SQL of their own: consistent reads and bulk writes."""
+"""All that differs between SQLite and PostgreSQL: snapshots, locks and bulk writes."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import connection, models, transaction
+from django.conf import settings
+from django.db import Error, connection, models, transaction
+from filelock import FileLock, Timeout
 
 T = TypeVar("T")
+
+_WRITERS = 0
+"""The advisory lock that PostgreSQL's writers take turns on."""
+
+
+def is_sqlite() -> bool:
+    return connection.vendor == "sqlite"
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that no other write overlaps, so that what it checks stays true until it ends.
+
+    SQLite has one writer anyway. Runs store their ratings outside this, and so in parallel.
+    """
+    with transaction.atomic():
+        if not is_sqlite():
+            _execute("SELECT pg_advisory_xact_lock(%s)", _WRITERS)
+        yield
 
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Read the database as it is at one moment, without holding up any writer.
-
-    `atomic` alone would take SQLite's write lock. Nothing may be written inside.
-    """
-    sqlite: Any = connection
-    sqlite.ensure_connection()
-    usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
-    try:
+    """Read the database as it is at one moment, without holding up any writer."""
+    if connection.in_atomic_block:
         with transaction.atomic():
             yield
+    elif is_sqlite():
+        # `atomic` alone would take the write lock.
+        sqlite: Any = connection
+        sqlite.ensure_connection()
+        usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            sqlite.transaction_mode = usual
+    else:
+        with transaction.atomic():
+            _execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+
+
+class Busy(Exception):
+    """Someone else has the lock."""
+
+
+@contextmanager
+def lock(name: str, *, wait: bool = True) -> Iterator[None]:
+    """A lock that holds across processes and hosts, and dies with its holder."""
+    if is_sqlite():
+        try:
+            held = FileLock(settings.DATA_DIR / "locks" / name).acquire(blocking=wait)
+        except Timeout:
+            raise Busy from None
+        with held:
+            yield
+        return
+    key = zlib.crc32(name.encode()) + 1
+    if wait:
+        _execute("SELECT pg_advisory_lock(%s)", key)
+    elif not _execute("SELECT pg_try_advisory_lock(%s)", key):
+        raise Busy
+    try:
+        yield
     finally:
-        sqlite.transaction_mode = usual
+        with suppress(Error):  # A lost connection has taken the lock with it.
+            _execute("SELECT pg_advisory_unlock(%s)", key)
 
 
 def compact() -> None:
-    """Rewrite the database's files, so that what was deleted is no longer anywhere in them."""
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM")
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    """Rewrite SQLite's files, so that what was deleted is no longer anywhere in them."""
+    if is_sqlite():
+        _execute("VACUUM")
+        _execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def insert_rows(
@@ -38,12 +93,17 @@ def insert_rows(
 ) -> None:
     """Insert values that are already as the database takes them, far faster than `bulk_create`."""
     quote = connection.ops.quote_name
-    names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
-    with connection.cursor() as cursor:
+    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    cursor: Any
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         for chunk in chunks(rows, 10_000):
-            cursor.executemany(
-                f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})", chunk
-            )
+            if is_sqlite():
+                places = ", ".join(["%s"] * len(columns))
+                cursor.executemany(f"INSERT INTO {table} VALUES ({places})", chunk)
+                continue
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in chunk:
+                    copy.write_row(row)
 
 
 def chunks(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
@@ -51,3 +111,10 @@ def chunks(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def _execute(sql: str, *values: Any) -> Any:
+    """Returns the first value of the answer, if it has one."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values or None)
+        return (cursor.fetchone() or [None])[0] if cursor.description else None

@@ -68,15 +68,16 @@ def rating_chart(
     deviation: Callable[[HistoryRow], float | None] = lambda row: None,
 ) -> Chart | None:
     """A curve for each player's rows. It starts from the rating before their first."""
-    rated = [[(row, row.after) for row in rows if row.after is not None] for rows in histories]
+    dated = (_forward(rows) for rows in histories)
+    rated = [[(row, row.after) for row in rows if row.after is not None] for rows in dated]
     if not any(rated):
         return None
-    days = [row.day for rows in rated for row, _rating in rows]
+    days = [row.when for rows in rated for row, _rating in rows]
     lead_in = max(1, (max(days) - min(days)).days // 30)
     x = Scale(min(days).toordinal() - lead_in, max(days).toordinal())
     lines, bands = [], []
     for rows in rated:
-        line = [(row.day.toordinal(), rating) for row, rating in rows]
+        line = [(row.when.toordinal(), rating) for row, rating in rows]
         spreads = [
             (*at, d) for at, (row, _r) in zip(line, rows, strict=True) if (d := deviation(row))
         ]
@@ -95,7 +96,7 @@ def rating_chart(
         Curve(
             drawn(line),
             [
-                Point(x(row.day.toordinal()), y(r), row)
+                Point(x(row.when.toordinal()), y(r), row)
                 for row, r in rows
                 if len(rows) <= MOST_POINTS
             ],
@@ -106,6 +107,12 @@ def rating_chart(
     return Chart(
         curves, [Mark(x(d.toordinal()), text) for d, text in _dates(min(days), max(days))], up
     )
+
+
+def _forward(rows: Sequence[HistoryRow]) -> list[HistoryRow]:
+    """Without a month whose games all came before a set rating in it, which changes nothing."""
+    pairs = zip([None, *rows], rows, strict=False)
+    return [row for before, row in pairs if not before or before.when <= row.when or row.change]
 
 
 def line_chart(

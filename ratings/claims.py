@@ -4,9 +4,9 @@ import datetime as dt
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
+from federation.database import writing
 from federation.models import Player, User
 from ratings.actions.pools import set_rating
 from ratings.engine.replay import Row
@@ -56,7 +56,7 @@ def claims_in(revision: Revision) -> list[Claim]:
     ]
 
 
-@transaction.atomic
+@writing()
 def accept_claims(
     revision: Revision, ids: Collection[str] | None, *, games: int | None = None, by: User | None
 ) -> int:

@@ -9,7 +9,7 @@ from django.db import models, transaction
 from django.utils.translation import gettext as _
 
 from federation.actions import log
-from federation.database import compact
+from federation.database import compact, writing
 from federation.models import Alias, Change, Club, OutsideId, Player, User
 from federation.names import fold, name_key
 from ratings.models import ListRow
@@ -45,16 +45,44 @@ class Mention(NamedTuple):
     erased: str
 
 
+def _words(text: str) -> list[str]:
+    """Folded, but for a lone capital, which may be an initial."""
+    folded = ((word, fold(word).replace(" ", "")) for word in _WORD.findall(text))
+    return [key.upper() if len(word) == 1 and word.isupper() else key for word, key in folded]
+
+
+def _says(words: list[str], name: tuple[str, ...]) -> bool:
+    """Whether these words are the name's in any order, allowing for initials and for endings."""
+    if len(name) == 1:
+        return words in ([name[0]], [f"{name[0]}s"])
+    left = sorted(name, key=len, reverse=True)
+    for written in sorted(words, key=len, reverse=True):
+        word, is_initial = written.lower(), written.isupper() and len(left) < len(name)
+        fits = (
+            each for each in left if _is_form_of(word, each) or (is_initial and each[:1] == word)
+        )
+        if (part := next(fits, None)) is None:
+            return False
+        left.remove(part)
+    return not left
+
+
+def _is_form_of(word: str, part: str) -> bool:
+    """Titles in Slovak, Swedish and Russian inflect a name: Jána Nováka, Bergs, Ивановой."""
+    stem = part[: max(3, len(part) - 2)]
+    return word == part or (len(part) >= 3 and word.startswith(stem) and len(word) <= len(part) + 3)
+
+
 class Erasure:
     """All that erasing a player would remove. Making one writes nothing."""
 
     def __init__(self, player: Player, more_words: Iterable[str] = ()) -> None:
         self.records = player.survivor.with_merged()
-        self.phrases = {
-            tuple(sorted(words))
-            for spelling in (*self._spellings(), *more_words)
-            if (words := [fold(word).replace(" ", "") for word in _WORD.findall(spelling)])
-        }
+        spelled = {
+            tuple(map(str.lower, _words(each))) for each in (*self._spellings(), *more_words)
+        } - {()}
+        joined = {("".join(order),) for words in spelled for order in (words, words[::-1])}
+        self.phrases = sorted(spelled | joined, key=len, reverse=True)
         self.mentions = list(self._mentions())
         files = UploadedFile.objects.iterator(1)
         holding = {
@@ -77,14 +105,13 @@ class Erasure:
 
     def scrub(self, text: str) -> str:
         """The text without any spelling of the name, in any case, accents or order of words."""
-        found = list(_WORD.finditer(text))
-        words = [fold(word[0]).replace(" ", "") for word in found]
-        lengths = sorted({len(phrase) for phrase in self.phrases}, reverse=True)
-        wanted = {word for phrase in self.phrases for word in phrase}
+        found, words = list(_WORD.finditer(text)), _words(text)
+        stems = tuple({word[:3] for phrase in self.phrases for word in phrase})
         parts, kept_from, index = [], 0, 0
         while index < len(words):
-            fits = (n for n in lengths if tuple(sorted(words[index : index + n])) in self.phrases)
-            if words[index] in wanted and (length := min(next(fits, 0), len(words) - index)):
+            is_likely = len(words[index]) == 1 or words[index].startswith(stems)
+            fits = (len(p) for p in self.phrases if _says(words[index : index + len(p)], p))
+            if is_likely and (length := next(fits, 0)):
                 parts += [text[kept_from : found[index].start()], BLANK]
                 kept_from, index = found[index + length - 1].end(), index + length
             else:
@@ -107,7 +134,7 @@ class Erasure:
 
 def erase_player(player: Player, more_words: Iterable[str] = (), *, by: User | None) -> None:
     """The id and the games stay. This is the one change that official lists allow."""
-    with transaction.atomic():
+    with writing():
         erasure = Erasure(player, more_words)
         records, name = erasure.records, _("Erased player")
         for model, field, text, erased in erasure.mentions:
@@ -121,7 +148,9 @@ def erase_player(player: Player, more_words: Iterable[str] = (), *, by: User | N
             batch.save(update_fields=["overwritten"])
         Alias.objects.filter(player__in=records).delete()
         OutsideId.objects.filter(player__in=records).delete()
-        ListRow.objects.filter(player__in=records).update(name=name, club="", country="")
+        ListRow.objects.filter(player__in=records).update(
+            name=name, club="", country="", age_groups=[]
+        )
         Player.objects.filter(pk__in=[each.pk for each in records]).update(
             name=name, key=name_key(name), club=None, country="", birth_year=None, erased=True
         )

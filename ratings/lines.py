@@ -39,10 +39,10 @@ class Line:
 
 
 class AgeGroups:
-    """Always for this year, since asking for other years would give a birth year away."""
+    """A reader never chooses the year, since trying each would give a birth year away."""
 
-    def __init__(self, pool: Pool) -> None:
-        self.groups, self.year = pool.age_groups, Federation.current().now().year
+    def __init__(self, pool: Pool, year: int = 0) -> None:
+        self.groups, self.year = pool.age_groups, year or Federation.current().now().year
 
     def of(self, birth_year: int | None) -> list[str]:
         if birth_year is None:
@@ -100,17 +100,16 @@ def lines_as_of(pool: Pool, day: dt.date) -> list[Line]:
 
 
 def official_lines(official: OfficialList) -> list[Line]:
-    groups = AgeGroups(official.pool)
     rows = official.rows.values_list(
-        *("rank", "player__public_id", "name", "club", "country", "player__birth_year", "rating"),
+        *("rank", "player__public_id", "name", "club", "country", "age_groups", "rating"),
         *("games", "played", "deviation", "previous_rating", "previous_rank"),
     )
     lines = []
-    for place, id, name, club, country, born, rating, games, played, *rest in rows:
+    for place, id, name, club, country, groups, rating, games, played, *rest in rows:
         deviation, was, was_place = rest
         change, climb = (rating - was, was_place - place) if was_place else (None, None)
         figures = rating, games, played, change, deviation, climb
-        lines.append(Line(place, id, name, club, country, groups.of(born), *figures))
+        lines.append(Line(place, id, name, club, country, groups, *figures))
     return lines
 
 

@@ -9,13 +9,14 @@ from typing import Any
 
 from django.db import transaction
 
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.models import Change, Player, Pool
 from ratings import outputs
 from ratings.engine.listing import Effect, Listed, effect, make_list
 from ratings.engine.proof import write_proof
 from ratings.engine.replay import Row, replay
 from ratings.inputs import load_history, players_in
+from ratings.lines import AgeGroups
 from ratings.models import ListRow, OfficialList, Proof, Run
 from ratings.projection import deviations, listing_of
 from ratings.recalculation import pool_lock, run_owed
@@ -50,7 +51,7 @@ def prepare_list(run: Run, report: Progress) -> None:
     listed = make_list(latest.values(), listing)
     proof, draft.checksum = write_proof(pool.slug, history, listing, listed, ids)
     packed = zlib.compress(proof)
-    with transaction.atomic():
+    with writing():
         draft.version = pool.version
         store_rows(draft, listed, latest=latest, deviation=deviation)
         Proof.objects.create(of=draft, content=packed)
@@ -81,7 +82,7 @@ def store_rows(
     official.save()
     players = Player.objects.select_related("club").in_bulk()
     earlier = by_survivor(official.previous.rows.all()) if official.previous else {}
-    rows = []
+    groups, rows = AgeGroups(official.pool, official.cut_off.year), []
     for each in sorted(listed, key=lambda each: (each.rank, players[each.player].key, each.player)):
         player = players[each.player]
         row = (written or {}).get(each.player) or ListRow(
@@ -89,6 +90,7 @@ def store_rows(
         )
         row.of, row.player, row.rank, row.rating, row.games = official, player, each.rank, *each[2:]
         if latest and deviation:
+            row.age_groups = groups.of(player.birth_year)
             row.played, row.deviation = latest[player.pk].played, deviation(latest[player.pk].state)
         if was := earlier.get(each.player):
             row.previous_rank, row.previous_rating = was.rank, was.rating

@@ -1,17 +1,18 @@
 """Runs that someone asked for. The worker takes them, or a command does its own at once."""
 
+from federation.database import lock
 from ratings.comparison import compare_systems
 from ratings.models import Run
 from ratings.official import prepare_list
-from ratings.running import INTERRUPTED, Progress, attempt, fail, lock, silent
+from ratings.running import INTERRUPTED, Progress, attempt, fail, silent
 
 WORK = {Run.Kind.OFFICIAL: prepare_list, Run.Kind.COMPARISON: compare_systems}
 
 
-def do_queued(run_id: int, progress: Progress = silent) -> Run | None:
-    """Returns the run if this call ended it. Only one caller does; the others wait for it."""
+def do_queued(run_id: int, progress: Progress = silent, *, wait: bool = True) -> Run | None:
+    """Returns the run if this call ended it. Only one caller does."""
     run = Run.objects.get(pk=run_id)
-    with lock(f"queue-{run.pool_id}"):
+    with lock(f"queue-{run.pool_id}", wait=wait):
         run.refresh_from_db()
         if not run.is_open:
             return None

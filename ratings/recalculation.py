@@ -1,28 +1,28 @@
 """A live run: replay a pool from the first day that its changes touch, and store what differs."""
 
 import datetime as dt
+from contextlib import AbstractContextManager
 
 from django.db import transaction
 from django.utils import timezone
-from filelock import BaseFileLock
 
-from federation.database import snapshot
+from federation.database import lock, snapshot
 from federation.models import Pool
 from ratings import outputs
 from ratings.engine.replay import replay
 from ratings.inputs import load_history, players_in
 from ratings.models import Restatement, Run, traits_of
 from ratings.restatements import find_restatements
-from ratings.running import INTERRUPTED, Progress, attempt, fail, finish, lock, reporting, silent
+from ratings.running import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
 
 LONGEST_PAUSE = dt.timedelta(minutes=30)
 READ, REPLAYED = 40, 70
 """The percent that is shown when the history has been read, and replayed."""
 
 
-def pool_lock(pool: Pool) -> BaseFileLock:
+def pool_lock(pool: Pool, *, wait: bool = True) -> AbstractContextManager[None]:
     """Held by whoever writes a pool's ratings."""
-    return lock(f"pool-{pool.pk}")
+    return lock(f"pool-{pool.pk}", wait=wait)
 
 
 def rate_pool(pool: Pool, progress: Progress = silent) -> Run | None:

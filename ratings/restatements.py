@@ -31,7 +31,7 @@ def find_restatements(
 ) -> list[Restatement]:
     olds = _by_player(sorted(old, key=lambda row: row[1:3]))
     changes = list(run.causes)
-    last_day = max((rows[-1].day for rows in olds.values()), default=None)
+    last_day = max((row.when for rows in olds.values() for row in rows[-2:]), default=None)
     # More results for an unfinished month change its figures, and are no surprise to anyone.
     if not last_day or all(c.what in _ADDITIONS and c.earliest > last_day for c in changes):
         return []
@@ -52,7 +52,7 @@ def find_restatements(
                     cause=cause,
                     before=olds[player][-1].after,
                     after=last.after if last else None,
-                    day=parting.row.day,
+                    day=parting.row.when,
                     tournament_id=tournaments.get(parting.row.section),
                     through=through,
                 )

@@ -4,10 +4,8 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 
-from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_noop
-from filelock import BaseFileLock, FileLock
 
 from ratings.engine.history import History
 from ratings.engine.replay import Row
@@ -21,11 +19,6 @@ Progress = Callable[[int], object]
 
 def silent(percent: int) -> None:
     pass
-
-
-def lock(name: str) -> BaseFileLock:
-    """It dies with its holder."""
-    return FileLock(settings.DATA_DIR / "locks" / name)
 
 
 def attempt(run: Run, work: Callable[[Run, Progress], None], progress: Progress) -> None:

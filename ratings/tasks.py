@@ -4,20 +4,23 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from celery import Task
 from celery.signals import worker_ready
+from django.conf import settings
 from django.db import connection
 
 from federation.celery import app
+from federation.database import Busy
 from federation.models import Pool
 from ratings.actions.lists import prepare_due_lists
-from ratings.models import Run
+from ratings.models import Heartbeat, Run
 from ratings.queued import do_queued
-from ratings.recalculation import is_due, rate_pool
+from ratings.recalculation import is_due, pool_lock, run_owed
 
-LOOK_EVERY = 0.25
+LOOK_EVERY = 2.0 if settings.REDIS_URL else 0.25
 SEND_AGAIN_AFTER = 5.0
 SCHEDULE_EVERY = 60.0
 
@@ -27,17 +30,22 @@ logger = logging.getLogger(__name__)
 @app.task
 def rate(pool_id: int) -> None:
     pool = Pool.objects.get(pk=pool_id)
-    if is_due(pool):
-        _log_failure(rate_pool(pool))
+    # Waiting for another worker's run would only keep this one from other pools.
+    with suppress(Busy), pool_lock(pool, wait=False):
+        pool.refresh_from_db()
+        if is_due(pool):
+            _log_failure(run_owed(pool))
 
 
 @app.task
 def work(run_id: int) -> None:
-    _log_failure(do_queued(run_id))
+    with suppress(Busy):
+        _log_failure(do_queued(run_id, wait=False))
 
 
 @app.task
 def keep_schedule() -> None:
+    Heartbeat(id=1).save()
     prepare_due_lists()
 
 

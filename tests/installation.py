@@ -2,24 +2,45 @@
 
 import os
 import re
+import secrets
 import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+import psycopg
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 PASSWORD = "correct horse"
 
+fetch = build_opener(ProxyHandler({})).open
+
+
+def new_database(server):
+    name = f"site_{secrets.token_hex(6)}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return urlsplit(server)._replace(path=f"/{name}").geturl()
+
 
 class Installation:
-    def __init__(self, folder):
+    """On a database of its own: SQLite or, where the suite runs with DATABASE_URL, PostgreSQL."""
+
+    def __init__(self, folder, sqlite=False, **environment):
         self.folder = folder
         self.environment = os.environ | {
             "RATINGDESK_DATA": str(folder / "data"),
             "DJANGO_SETTINGS_MODULE": "federation.settings",
+            "PYTHONPATH": str(Path(MANAGE[1]).parent),
         }
+        server = self.environment.pop("DATABASE_URL", None)
+        self.environment |= environment
+        if server and not sqlite and "DATABASE_URL" not in environment:
+            self.environment["DATABASE_URL"] = new_database(server)
 
     def run(self, *args, check=True):
         done = subprocess.run(

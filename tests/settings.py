@@ -4,7 +4,11 @@ import os
 import tempfile
 
 _folder = tempfile.TemporaryDirectory(prefix="ratingdesk-")
-for _name in [name for name in os.environ if name.startswith("RATINGDESK_") or name == "EMAIL_URL"]:
+for _name in [
+    name
+    for name in os.environ
+    if name.startswith("RATINGDESK_") or name in ("EMAIL_URL", "REDIS_URL")
+]:
     if _name != "RATINGDESK_REAL_RESULTS":
         del os.environ[_name]
 os.environ["RATINGDESK_DATA"] = _folder.name
@@ -12,5 +16,6 @@ os.environ["RATINGDESK_DATA"] = _folder.name
 from federation.settings import *  # noqa: E402, F403
 from federation.settings import DATA_DIR, DATABASES  # noqa: E402
 
-DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+if "DATABASE_URL" not in os.environ:
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -109,11 +109,14 @@ def _identified(event: Event, people: Mapping[str, Person]) -> Event:
             person = people[key]
             # Until namesakes are told apart, each stands for itself and meets nobody twice.
             unsettled = person.has_namesakes and not person.answered
-            seat[number] = numbers.setdefault(key if unsettled else person.player.public_id, number)
+            seat[number] = numbers.setdefault(
+                key if unsettled else f"{person.player.public_id} {person.entered_as}", number
+            )
             entrants[seat[number]] = Entrant(
                 person.player.name,
                 person.player.public_id,
                 birth_year=person.player.birth_year,
+                entered_as=person.entered_as,
                 rating=section.entrants[number].rating,
             )
         games = section.games

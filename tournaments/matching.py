@@ -35,6 +35,8 @@ class Person:
     """Others who they may be."""
     has_namesakes: bool = False
     answered: bool = False
+    entered_as: str = ""
+    """The id of the merged record that the file means, so that undoing the merge reaches it."""
 
     @property
     def origin(self) -> tuple[str, int]:
@@ -96,6 +98,8 @@ def match_people(people: Iterable[Person], answers: Mapping[str, str]) -> list[F
             findings.extend(roster.match_by_id(person))
         else:
             roster.match_by_name(person, answers.get(person.key, ""))
+        said = person.entrant.id or name_key(person.entrant.name)
+        person.entered_as = roster.merged.get((person.player.pk, said), "")
     assign_ids([person.player for person in ordered if person.is_new])
     return findings + [_doubt(each) for each in ordered if each.candidates and not each.answered]
 
@@ -129,11 +133,15 @@ class _Roster:
         self.outside_ids: dict[int, set[str]] = defaultdict(set)
         """These two go by `id(player)`, since an unsaved player has no hash."""
         self.names = NameIndex()
+        self.merged: dict[tuple[int, str], str] = {}
         stored = {player.pk: player for player in Player.objects.select_related("club")}
         for player in stored.values():
             self.by_id[player.public_id] = stored[player.survivor.pk]
             if not player.merged_into_id and not player.erased:
                 self._learn(player, player.key)
+            if (survivor := player.survivor) != player:
+                for said in {player.public_id, player.key} - {survivor.key}:
+                    self.merged[survivor.pk, said] = player.public_id
         for pk, key in Alias.objects.filter(player__merged_into=None).values_list("player", "key"):
             self._learn(stored[pk], key)
         for pk, value in OutsideId.objects.values_list("player", "value"):

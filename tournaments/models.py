@@ -165,7 +165,7 @@ class Section(models.Model):
 
 
 class Entry(models.Model):
-    """A player in a section, with the count of their played games."""
+    """A player in a section, with the count of their played games. A merge can give them two."""
 
     section = models.ForeignKey(Section, models.CASCADE, related_name="entries", db_index=False)
     number = models.PositiveIntegerField()
@@ -184,12 +184,6 @@ class Entry(models.Model):
         ordering = ["number"]
         constraints = [
             models.UniqueConstraint(fields=["section", "number"], name="one_entry_per_number"),
-            # After a merge, two spellings in one section are two entries of one player.
-            models.UniqueConstraint(
-                fields=["section", "player"],
-                condition=Q(entered_as=None),
-                name="one_entry_per_player",
-            ),
         ]
 
 

@@ -3,13 +3,12 @@
 import datetime as dt
 from contextlib import nullcontext
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.actions import log, record_change
-from federation.database import chunks
+from federation.database import chunks, writing
 from federation.models import Alias, Change, Club, OutsideId, Player, User
 from federation.names import fold
 from federation.refusals import Refused
@@ -24,7 +23,7 @@ from tournaments.models import Batch, Revision, Tournament
 from tournaments.schedule import first_rated_day
 
 
-@transaction.atomic
+@writing()
 def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     """Store a plan that was made in this transaction."""
     if errors := errors_in(plan.findings):
@@ -63,7 +62,7 @@ def undo_import(batch: Batch, *, by: User | None) -> None:
 
     The ratings refer to the sections and players that go, so they are redone in the same step.
     """
-    with pool_lock(batch.pool) if batch.pool else nullcontext(), transaction.atomic():
+    with pool_lock(batch.pool) if batch.pool else nullcontext(), writing():
         if not Batch.objects.filter(pk=batch.pk, undone_at=None).update(undone_at=timezone.now()):
             raise Refused(_("This import is already undone."))
         days = [*batch.set_ratings.values_list("day", flat=True), *_undo_revisions(batch)]

@@ -2,13 +2,14 @@
 
 import datetime as dt
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.actions import log
+from federation.database import writing
 from federation.models import Change, Federation, Pool, User
+from federation.names import tidy
 from federation.refusals import Refused
 from ratings.engine.listing import rank
 from ratings.list_plan import OldListPlan
@@ -19,7 +20,7 @@ from tournaments.findings import errors_in
 from tournaments.models import Batch
 
 
-@transaction.atomic
+@writing()
 def ask_for_preview(
     pool: Pool, cut_off: dt.date, *, by: User | None, replacing: bool = True
 ) -> OfficialList:
@@ -40,11 +41,11 @@ def discard_preview(preview: OfficialList) -> None:
     OfficialList.objects.filter(ended, pk=preview.pk, revision=None).delete()
 
 
-@transaction.atomic
+@writing()
 def publish_list(preview: OfficialList, *, reason: str = "", by: User | None) -> None:
     """Publish exactly what was previewed. Where the date has a list, this is its next revision."""
     try:
-        preview.refresh_from_db(from_queryset=OfficialList.objects.select_for_update())
+        preview.refresh_from_db()
     except OfficialList.DoesNotExist:
         raise Refused(_("This preview was discarded meanwhile.")) from None
     if preview.revision:
@@ -55,7 +56,7 @@ def publish_list(preview: OfficialList, *, reason: str = "", by: User | None) ->
 
 
 def _publish(official: OfficialList, reason: str, by: User | None) -> None:
-    replaces = official.replaces
+    replaces, reason = official.replaces, tidy(reason)
     if replaces and not reason:
         text = _("There is already a list for %(day)s. A revision of it needs a reason.")
         raise Refused(text % {"day": official.cut_off})
@@ -67,7 +68,7 @@ def _publish(official: OfficialList, reason: str, by: User | None) -> None:
     log(Change.What.PUBLICATION, by=by, pool=official.pool, reason=noted)
 
 
-@transaction.atomic
+@writing()
 def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> OfficialList:
     """Publish a list as it once was. It has no proof, and moves no rating."""
     if errors := errors_in(plan.findings):
@@ -98,7 +99,7 @@ def prepare_due_lists() -> None:
         month = today.month - (today.month - 1) % (pool.list_interval or 1)
         cut_off = dt.date(today.year, month, 1) - dt.timedelta(days=1)
         if not pool.prepared_until or pool.prepared_until < cut_off:
-            with transaction.atomic():
+            with writing():
                 Pool.objects.filter(pk=pool.pk).update(prepared_until=cut_off)
                 if not pool.lists.filter(cut_off=cut_off).exists():
                     ask_for_preview(pool, cut_off, by=None)

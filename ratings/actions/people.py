@@ -3,12 +3,12 @@
 import datetime as dt
 from collections.abc import Mapping
 
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from federation.actions import log, record_change
+from federation.database import writing
 from federation.models import Alias, Change, Player, Pool, User
 from federation.refusals import Refused
 from ratings.merging import first_days, where_met
@@ -42,7 +42,7 @@ def refuse_merge(source: Player, target: Player) -> None:
         raise Refused(text % {"event": f"{met} ({met.date})"})
 
 
-@transaction.atomic
+@writing()
 def merge_players(source: Player, target: Player, *, by: User | None) -> None:
     """Give one record's entries and set ratings to another, and make its name a spelling."""
     source.refresh_from_db()
@@ -73,7 +73,7 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> None:
     Merge.objects.create(source=source, by=by, aliases=[alias.pk for alias in aliases])
 
 
-@transaction.atomic
+@writing()
 def undo_merge(merge: Merge, *, by: User | None) -> None:
     """Give back what the merge moved. What was entered since stays with the player it was given."""
     source = Player.objects.get(pk=merge.source_id)
@@ -131,7 +131,7 @@ def refuse_move(entry: Entry, target: Player) -> None:
         raise Refused(text % {"player": target.label})
 
 
-@transaction.atomic
+@writing()
 def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
     """Give one section's games to another player, where two people have shared a record."""
     refuse_move(entry, target)
@@ -145,6 +145,6 @@ def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
             pool, Change.What.MOVE, by=by, earliest=day, tournament_id=tournament.pk, reason=ids
         )
     _outdate_drafts(moved)
-    moved.update(player=target)
+    moved.update(player=target, entered_as=None)
     if tournament.pool.uses_age:
         mark_juniors(moved, afresh=True)

@@ -4,12 +4,12 @@ import datetime as dt
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 
-from django.db import transaction
 from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from federation.actions import log, record_change
+from federation.database import writing
 from federation.models import Change, Pool, User
 from federation.refusals import Refused
 from ratings.engine.systems import make_system
@@ -17,7 +17,7 @@ from ratings.models import HistoryRow, Rules, SetRating
 from ratings.set_ratings import SetRatingCheck
 
 
-@transaction.atomic
+@writing()
 def add_pool(pool: Pool, settings: Mapping[str, object] | None = None) -> Pool:
     """Store a new pool. Its defaults are written out, so that they hold if ours ever change."""
     system = make_system(pool.system, settings or {})
@@ -28,7 +28,7 @@ def add_pool(pool: Pool, settings: Mapping[str, object] | None = None) -> Pool:
     return pool
 
 
-@transaction.atomic
+@writing()
 def change_pool(pool: Pool, fields: Collection[str], *, by: User) -> None:
     """Store these of the pool's fields, and leave alone those that a run may be writing."""
     pool.save(update_fields=fields)
@@ -39,14 +39,14 @@ def change_pool(pool: Pool, fields: Collection[str], *, by: User) -> None:
         record_change(pool, Change.What.LISTING, by=by, earliest=dt.date.max)
 
 
-@transaction.atomic
+@writing()
 def change_rules(pool: Pool, since: dt.date, settings: Mapping[str, object], *, by: User) -> None:
     """Rate with these settings from a day on. Earlier tournaments keep the rules of their time."""
     pool.rules.update_or_create(since=since, defaults={"settings": settings})
     record_change(pool, Change.What.RULES, by=by, earliest=since)
 
 
-@transaction.atomic
+@writing()
 def drop_rules(rules: Rules, *, by: User) -> None:
     assert not rules.is_first
     rules.delete()
@@ -66,7 +66,7 @@ def refuse_rating(given: SetRating) -> None:
         raise Refused(_("A rating is already set for that day. Remove it first."))
 
 
-@transaction.atomic
+@writing()
 def set_rating(given: SetRating, *, by: User | None) -> None:
     """Give a player a rating at the end of a day, in place of what their games gave until then."""
     refuse_rating(given)
@@ -90,7 +90,7 @@ def keep_game_counts(going: Iterable[SetRating]) -> None:
         later.filter(games=None).update(games=Coalesce(Subquery(count), each.games))
 
 
-@transaction.atomic
+@writing()
 def unset_rating(rating: SetRating, *, by: User) -> None:
     keep_game_counts([rating])
     rating.delete()

@@ -59,7 +59,7 @@ def history(
             system = rulebook.on(row.day)
             yield schemas.HistoryStep(
                 **dict(schemas.RatingChange.model_validate(row)),
-                date=row.day,
+                date=row.when,
                 deviation=system.deviation(system.state_type(*row.state)),
                 games=row.games,
                 section=refer_to_section(row.section) if row.section else None,

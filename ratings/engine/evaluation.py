@@ -59,8 +59,10 @@ def forecasts(history: History) -> tuple[list[Forecast], list[Row]]:
     foretold: list[Forecast] = []
 
     def observe(step: Step, system: System[Any], states: Mapping[int, Any]) -> None:
-        for game in step.games:
-            foretold.append((game, system.forecast([states[p] for p in game.players], game)))
+        for section in step.sections:
+            for game in section.games:
+                seated = [step.state_in(section, player, states) for player in game.players]
+                foretold.append((game, system.forecast(seated, game)))
 
     return foretold, list(replay(_game_by_game(history), observe=observe))
 

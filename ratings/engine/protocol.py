@@ -40,12 +40,14 @@ class Meeting(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    """One section, or all the sections of a calendar month."""
+    """One section, or all the sections of a calendar month, which is rated on its last day."""
 
     day: dt.date
     sections: Sequence[Section]
     set_ratings: Sequence[SetRating] = ()
-    """Those within a month and before its last section, which the states already include."""
+    """Those within a month and before its last day, which the states already include."""
+    superseded: Mapping[int, Sequence[tuple[dt.date, Any]]] = field(default_factory=dict)
+    """By player, the day of each of those with the state that it replaced."""
 
     @property
     def games(self) -> list[Game]:
@@ -67,6 +69,11 @@ class Step:
                 met[first].append(Meeting(section, second, first_points))
                 met[second].append(Meeting(section, first, second_points))
         return met
+
+    def state_in(self, section: Section, player: int, states: Mapping[int, T]) -> T:
+        """A player's state as it was during a section, before any rating that was set later."""
+        replaced = self.superseded.get(player, ())
+        return next((state for day, state in replaced if day >= section.last_day), states[player])
 
     def since_set(self, player: int, met: list[Meeting], *, count: bool = False) -> list[Meeting]:
         """The games that no set rating has replaced or, with `count`, has counted already."""

@@ -5,6 +5,7 @@ import heapq
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -34,6 +35,11 @@ class Row(NamedTuple):
     state: Any
 
     @property
+    def when(self) -> dt.date:
+        """The day of the player's own last game in the step, or of the set rating."""
+        return self.played if self.section is not None and self.played else self.day
+
+    @property
     def change(self) -> float | None:
         return change_between(self.before, self.after)
 
@@ -59,22 +65,30 @@ def replay(
     """Every rating change, in order. `earlier` holds the last rows from before this history."""
     rulebook = Rulebook(history)
     latest = dict(earlier or {})
+    period = SYSTEMS[history.system].traits.period
+    superseded: dict[dt.date, dict[int, list[Any]]] = defaultdict(lambda: defaultdict(list))
     # On equal days the merge keeps the order of its inputs: a set rating ends its day.
     events: Iterator[Step | SetRating] = heapq.merge(
         steps(history), sorted(history.set_ratings, key=_day), key=_day
     )
     for day, of_day in groupby(events, _day):
-        system = rulebook.on(day)
+        start = period.start(day)
+        system = rulebook.on(start)
         rating = system.rating
         for order, event in enumerate(of_day):
             if isinstance(event, SetRating):
                 last = latest.get(event.player)
-                state = system.assign(last.state if last else system.newcomer(), event)
+                known = system.age(last.state, day) if last else system.newcomer()
+                state = system.assign(known, event)
+                if day < period.end(day):
+                    superseded[start][event.player].append((day, known))
                 old, played = (last.after, last.played) if last else (None, None)
                 row = Row(event.player, day, order, None, old, rating(state), played, state)
                 latest[event.player] = row
                 yield row
                 continue
+            if start in superseded:
+                event = replace(event, superseded=superseded.pop(start))
             sections = event.last_sections()
             before = {
                 player: system.age(latest[player].state, day)
@@ -111,5 +125,5 @@ def steps(history: History) -> Iterator[Step]:
         set_ratings[period.start(each.day)].append(each)
     for start, group in groupby(sections, lambda section: period.start(section.day)):
         together = list(group)
-        day = together[-1].day
+        day = period.end(start)
         yield Step(day, together, [each for each in set_ratings[start] if each.day < day])

@@ -26,7 +26,7 @@ class FilterForm(forms.Form):
     group = forms.ChoiceField(label=_("Age group"), required=False)
     active = forms.TypedChoiceField(label=_("Played within"), required=False, coerce=int)
 
-    def __init__(self, data: Any, pool: Pool, lines: Sequence[Line], day: dt.date) -> None:
+    def __init__(self, data: Any, lines: Sequence[Line], day: dt.date) -> None:
         super().__init__(data)
         self.lines, self.day = lines, day
 
@@ -38,7 +38,7 @@ class FilterForm(forms.Form):
         offered = {
             "club": sorted_names({line.club for line in lines}),
             "country": sorted_names({line.country for line in lines}),
-            "group": [(name, name) for name, *_ages in pool.age_groups],
+            "group": sorted_names({name for line in lines for name in line.age_groups}),
             "active": periods if any(line.played for line in lines) else [],
         }
         for name, choices in offered.items():

@@ -171,6 +171,8 @@ class RulesForm(forms.Form):
 
     def clean(self) -> None:
         self.since_day: dt.date = self.cleaned_data.pop("since", None) or dt.date.min
+        if SYSTEMS[self.system].traits.period.start(self.since_day) != self.since_day:
+            self.add_error("since", _("This system rates by the month: choose the first of one."))
         if not self.errors:
             try:
                 make_system(self.system, self.cleaned_data)

@@ -1,10 +1,11 @@
 from ratings.models.history import HistoryRow, LiveRating
 from ratings.models.inputs import Distinction, Merge, Rules, SetRating, pool_decimals, traits_of
 from ratings.models.lists import ListRow, OfficialList, Proof
-from ratings.models.runs import Restatement, Run
+from ratings.models.runs import Heartbeat, Restatement, Run
 
 __all__ = [
     "Distinction",
+    "Heartbeat",
     "HistoryRow",
     "ListRow",
     "LiveRating",

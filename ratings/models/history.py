@@ -1,5 +1,7 @@
 """The stored ratings. Only a run writes them, and they can always be thrown away and replayed."""
 
+import datetime as dt
+
 from django.db import models
 
 from federation.models import Player, Pool
@@ -30,6 +32,10 @@ class HistoryRow(models.Model):
             )
         ]
         indexes = [models.Index(fields=["pool", "day"])]
+
+    @property
+    def when(self) -> dt.date:
+        return self.played if self.section_id and self.played else self.day
 
     @property
     def change(self) -> float | None:

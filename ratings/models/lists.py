@@ -76,6 +76,7 @@ class ListRow(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     club = models.CharField(max_length=LONGEST_NAME, blank=True)
     country = models.CharField(max_length=40, blank=True)
+    age_groups = models.JSONField(default=list)
     rating = models.FloatField()
     deviation = models.FloatField(null=True)
     games = models.PositiveIntegerField(null=True)

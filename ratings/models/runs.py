@@ -70,6 +70,12 @@ class Run(models.Model):
         return (self.finished_at - self.started_at).total_seconds() if self.finished_at else None
 
 
+class Heartbeat(models.Model):
+    """When a worker last took a task."""
+
+    at = models.DateTimeField(auto_now=True)
+
+
 class Restatement(models.Model):
     """A run altered this player's past ratings. There is one row however many it altered."""
 

@@ -10,18 +10,22 @@ from federation.pages import StaffRequest, posted, requires
 from ratings.chart import line_chart
 from ratings.comparison import ask_for_comparison, results_of, top_players
 from ratings.engine.evaluation import CLIP
+from ratings.engine.listing import rank
 from ratings.engine.systems import SYSTEMS
 from ratings.forms.comparison import ComparisonForm
 from ratings.models import Run
 from tournaments.views.drafts import number_in
 
+FEWEST_IN_A_BIN = 20
 CHANCES = [0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 
 
 @requires(Role.ADMIN)
 def compare(request: StaffRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
-    form = ComparisonForm(posted(request), initial={"systems": SYSTEMS.keys() - {pool.system}})
+    form = ComparisonForm(
+        posted(request), initial={"systems": list(SYSTEMS.keys() - {pool.system})}
+    )
     if form.is_valid():
         ask_for_comparison(pool, form.candidates, by=request.user)
         return redirect("compare_systems", slug)
@@ -32,15 +36,18 @@ def compare(request: StaffRequest, slug: str) -> HttpResponse:
         results = results_of(run)
         rated = [(title, each) for title, each in results if not each.obstacle]
         years = sorted({year for _title, each in rated for year, _mean in each.drift}) or [0]
-        calibrations = [[point[:2] for point in each.calibration] for _title, each in rated]
+        calibrations = [
+            [p[:2] for p in each.calibration if p[2] >= FEWEST_IN_A_BIN] for _title, each in rated
+        ]
         drifts = [
             [(y, mean - each.drift[0][1]) for y, mean in each.drift] for _title, each in rated
         ]
+        live = pool.live_ratings.values_list("player", "rating", "games")
         context |= {
             "results": results,
             "rated": rated,
             "players": top_players(results),
-            "own_ranks": {player: n for n, (player, _rating) in enumerate(results[0][1].top, 1)},
+            "own_ranks": {each.player: each.rank for each in rank(live)},
             "calibration": line_chart([*calibrations, [(0.5, 0.5), (1, 1)]], CHANCES, 0.1),
             "drift": line_chart(drifts, range(years[0], years[-1] + 1)),
         }

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.models import Player, Pool
 from ratings.models import pool_decimals
 from ratings.projection import Alteration, effect_of
@@ -28,7 +27,7 @@ def preview_then(
         return " ".join(["seen", *map(str, pools.values_list("version", flat=True))])
 
     if "previewed" in request.POST:
-        with transaction.atomic():
+        with writing():
             if request.POST["previewed"] == stamp():
                 write()
                 return None

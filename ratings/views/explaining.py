@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.database import snapshot
@@ -40,7 +41,10 @@ def _worked(pool: Pool, own: Player | Typed, games: list[Imagined], **how: bool)
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
     versions = list(pool.rules.all())
-    shown = next((each for each in versions if str(each.since) == request.GET.get("from")), None)
+    in_force = [each for each in versions if each.since <= timezone.localdate()][-1]
+    shown = next(
+        (each for each in versions if str(each.since) == request.GET.get("from")), in_force
+    )
     example = [
         one_game(pool, Typed(Decimal(r), deviation=80), result) for r, result in EXAMPLE_GAMES
     ]
@@ -49,9 +53,9 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
         "pool": pool,
         "traits": traits_of(pool),
         "versions": [(each, described_settings(pool.system, each.settings)) for each in versions],
-        "version": shown or versions[-1],
-        "is_latest": shown in (None, versions[-1]),
-        "system": make_system(pool.system, (shown or versions[-1]).settings),
+        "version": shown,
+        "is_in_force": shown == in_force,
+        "system": make_system(pool.system, shown.settings),
         "rules_template": f"ratings/systems/{pool.system}/rules.html",
         "summary_template": f"ratings/systems/{pool.system}/summary.html",
         "tie_breaks": [TieBreak(name).label for name in pool.tie_breaks],

@@ -105,7 +105,10 @@ def feed(request: HttpRequest, player: Player) -> HttpResponse:
     )
     name_matches(row.section.revision for row in rows if row.section)
     for row in rows:
-        when, link = dt.datetime.combine(row.day, dt.time(), dt.UTC), f"{page}?pool={row.pool.slug}"
+        when, link = (
+            dt.datetime.combine(row.when, dt.time(), dt.UTC),
+            f"{page}?pool={row.pool.slug}",
+        )
         if section := row.section:
             where = section.revision.tournament_id, section.position
             link = absolute(request, reverse("working", args=[*where, player.public_id]))

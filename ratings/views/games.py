@@ -5,6 +5,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
 from ratings.careers import names_for, sides_of, tally
@@ -36,7 +37,9 @@ def games(request: HttpRequest, player: Player) -> HttpResponse:
 @about_a_player
 def choose_rival(request: HttpRequest, player: Player) -> HttpResponse:
     form = VersusForm(request.GET if "other" in request.GET else None)
-    if form.is_valid() and form.cleaned_data["other"] != player:
+    if form.is_valid() and form.cleaned_data["other"] == player:
+        form.add_error("other", _("Choose two different players."))
+    if form.is_valid():
         address = redirect(
             "head_to_head", player.public_id, form.cleaned_data["other"].public_id
         ).url

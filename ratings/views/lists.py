@@ -74,7 +74,7 @@ def show_list(
     context: dict[str, Any],
 ) -> HttpResponse:
     """A page of the lines that the address filters for, or all of them to print or download."""
-    filters = FilterForm(request.GET, pool, lines, day)
+    filters = FilterForm(request.GET, lines, day)
     shown = filters.filtered()
     table = RatingListTable(shown, pool, context.get("official"), filtered=len(shown) < len(lines))
     paged(request, table, per_page=max(len(shown), 1) if "all" in request.GET else 100)

@@ -2,13 +2,13 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from federation.actions import assign_ids, log
+from federation.database import writing
 from federation.forms import PlayerForm, describe_edit
 from federation.models import Change, Player, Role
 from federation.pages import (
@@ -41,7 +41,7 @@ def edit_player(request: StaffRequest, public_id: str = "") -> HttpResponse:
         for name in form.fields.keys() - {"unlisted", "namesake"}:
             form.fields[name].disabled = True
     if form.is_valid():
-        with refusals_on(form), transaction.atomic():
+        with refusals_on(form), writing():
             saved = form.save()
             log(Change.What.PLAYER, by=request.user, player=saved, reason=describe_edit("", form))
             if "birth_year" in form.changed_data:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.models import Role
 from federation.pages import StaffRequest, refusals_as_messages, requires
 from federation.refusals import Refused
@@ -107,7 +106,7 @@ def _decide(
     reason: str = "",
     **ticks: bool,
 ) -> HttpResponse:
-    with transaction.atomic():
+    with writing():
         if action in ("submit", "submit-and-approve"):
             approval.submit_revision(
                 revision, version=version, by=request.user, acknowledged=warnings, reason=reason

@@ -4,14 +4,13 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.models import Role
 from federation.pages import (
     StaffRequest,
@@ -87,7 +86,7 @@ def new_upload(request: StaffRequest, content: str) -> HttpResponse:
         raise PermissionDenied
     form = form_class(posted(request), request.FILES or None)
     if form.is_valid():
-        with transaction.atomic():
+        with writing():
             upload = request.user.uploads.create(content=content, pool=form.cleaned_data["pool"])
             for source in form.cleaned_data["files"]:
                 upload.files.create(name=source.name, content=source.content)
@@ -117,12 +116,12 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         reading = read_players(sources[0], form.options())
 
     storing = action in ("import", "approve") and form.is_valid()
-    with transaction.atomic() if storing else snapshot():
+    with writing() if storing else snapshot():
         plan = _plan(request, upload, form, reading)
         unanswered = [each for each in plan.people if each.in_doubt and not each.answered]
         settled = not unanswered or "rest-are-new" in request.POST
         if storing and settled and not errors_in(plan.findings):
-            with refusals_as_messages(request), transaction.atomic():
+            with refusals_as_messages(request), writing():
                 return _store(request, upload, form, plan, approve=action == "approve")
         context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
         if storing:

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from ..installation import PASSWORD, Installation
+from ..servers import Redis
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 
@@ -22,12 +24,14 @@ def browser():
 
 
 @pytest.fixture
-def site(browser, tmp_path):
-    site = Installation(tmp_path)
-    site.run("add_pool", "classic", "--system", "screlo")
-    site.add_accounts()
-    with site.serving():
-        yield site
+def site(browser, tmp_path, request):
+    """Through Redis, if the test asks for that by its parameter."""
+    with Redis() if getattr(request, "param", "") == "redis" else nullcontext() as broker:
+        site = Installation(tmp_path, REDIS_URL=broker.url if broker else "")
+        site.run("add_pool", "classic", "--system", "screlo")
+        site.add_accounts()
+        with site.serving():
+            yield site
 
 
 @pytest.fixture

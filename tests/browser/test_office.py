@@ -8,6 +8,7 @@ from .steps import await_list, follow, press, round_is_open, rows_of, type_in
 pytestmark = pytest.mark.browser
 
 
+@pytest.mark.parametrize("site", ["alone", "redis"], indirect=True)
 def test_results_entered_by_a_director_and_approved_by_an_officer_become_public_ratings(
     site, visit
 ):

@@ -235,3 +235,12 @@ def test_preview_that_a_dying_worker_left_is_shown_as_failed(admin, pool):
     do_queued(Run.objects.get().pk)
     assert "The worker stopped before it had finished" in text_of(admin.client.get(address))
     assert admin.client.post(address, {"do": "again"}).url != address
+
+
+def test_list_keeps_the_age_groups_of_its_year(db, client):
+    pool = make_pool("elo", age_groups="U18 0-17")
+    send_players("id,name,birth_year\n1,Ann,2003")
+    send(pool, OPEN)
+    publish("2020-01-31")
+    send_players("id,name,birth_year\n1,Ann,1970")
+    assert "Ann U18" in text_of(client.get("/ratings/elo/lists/2020-01-31/", {"group": "U18"}))

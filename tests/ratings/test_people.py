@@ -4,7 +4,9 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
+from federation.database import is_sqlite
 from federation.models import Player
+from ratings.erasure import Erasure
 from ratings.models import Merge
 from tournaments.formats.sheet_writer import write_xlsx
 from tournaments.models import Entry, Upload
@@ -156,14 +158,14 @@ def test_erased_name_is_nowhere_in_the_database_and_no_rating_moves(admin, direc
     page = admin.client.post(reverse("erase", args=["1"]), words, follow=True)
     assert "Backups and downloads made before now still hold" in text_of(page)
 
-    dump = "\n".join(connection.connection.iterdump()).casefold()
-    files = b"".join(
-        path.read_bytes()
-        for path in Path(connection.settings_dict["NAME"]).parent.glob("test.sqlite3*")
-    )
+    with connection.cursor() as cursor:
+        tables = connection.introspection.table_names()
+        dump = repr([cursor.execute(f"SELECT * FROM {t}").fetchall() for t in tables]).casefold()
     for secret in ("quillfeather", "quilfeather", "zoë", "zoe ", "zozo", "'zzq'", "fide:7654321"):
         assert secret not in dump
-    assert b"feather" not in files.lower()
+    if is_sqlite():
+        files = Path(connection.settings_dict["NAME"]).parent.glob("test.sqlite3*")
+        assert b"feather" not in b"".join(path.read_bytes() for path in files).lower()
     assert (
         list(Player.objects.filter(erased=True).values_list("birth_year", "club"))
         == [(None, None)] * 2
@@ -173,3 +175,40 @@ def test_erased_name_is_nowhere_in_the_database_and_no_rating_moves(admin, direc
     assert [row["rating"] for row in command("export_ratings", "--pool", "elo").rows] == before
     assert command("verify_list", "--all").out.count("confirmed") == 2
     assert "1 Erased player 2020" in text_of(client.get("/ratings/elo/lists/2020-01-31/1/"))
+
+
+def test_merge_is_undone_after_a_corrected_file_that_has_the_old_name(officer, pool):
+    send(pool, TYPO)
+    before = history(pool)
+    confirm(officer, reverse("merge"), MERGE)
+    send(pool, TYPO.replace(",410,", ",411,").replace(",420", ",421"), "--replace")
+    undo(officer)
+    assert history(pool) == before
+
+
+def test_moved_entry_follows_its_new_player_through_a_later_merge_and_undo(officer, pool):
+    send(pool, f"{TYPO}\n    Gala,2020-03-05,1,Di,400,Bo,300\n    Fair,2020-04-05,1,Eve,400,Cy,300")
+    confirm(officer, reverse("merge"), MERGE)
+    entry = Entry.objects.get(section__revision__name="Cup", player__public_id="P1")
+    confirm(officer, reverse("move_entry", args=["P1"]), {"entry": entry.pk, "target": "Di"})
+    before = history(pool)
+    confirm(officer, reverse("merge"), {"source": "Di", "target": "Eve"})
+    undo(officer)
+    assert history(pool) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "erased"),
+    [
+        ("Ján Novák", "Memoriál Jána Nováka", "Memoriál […]"),
+        ("Zoltán Quirky", "Zoltán Quirkys minne, Z. Quirky, #ZoltanQuirky", "[…] minne, […], #[…]"),
+        ("Вера Ольхова", "Кубок Веры Ольховой", "Кубок […]"),
+        ("Ann Lee", "Ann Young and Bo Lee, a league", "Ann Young and Bo Lee, a league"),
+    ],
+)
+def test_name_is_erased_with_endings_and_initials_and_other_names_stay(db, name, text, erased):
+    assert Erasure(Player.objects.create(public_id="1", name=name)).scrub(text) == erased
+
+
+def test_duplicates_page_needs_no_pool(officer):
+    assert "No two names look alike" in text_of(officer.client.get(reverse("duplicates")))

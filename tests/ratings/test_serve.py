@@ -4,14 +4,11 @@ import os
 import signal
 import subprocess
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from ..installation import Installation, eventually
+from ..installation import Installation, eventually, fetch
 from ..office import sheet
-
-fetch = build_opener(ProxyHandler({})).open
 
 
 @pytest.fixture

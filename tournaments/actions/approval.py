@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.actions import log, record_change
+from federation.database import writing
 from federation.models import Change, Federation, User
 from federation.refusals import Refused
 from tournaments.actions.drafts import refresh, refuse_twin, refuse_unseen
@@ -21,7 +21,7 @@ from tournaments.storage import load_event
 State = Revision.State
 
 
-@transaction.atomic
+@writing()
 def submit_revision(
     revision: Revision,
     *,
@@ -42,14 +42,14 @@ def submit_revision(
     _log(Change.What.SUBMISSION, revision, by, reason)
 
 
-@transaction.atomic
+@writing()
 def take_back_revision(revision: Revision, *, version: int) -> None:
     _hold(revision, version, State.SUBMITTED)
     revision.state = State.DRAFT
     revision.save()
 
 
-@transaction.atomic
+@writing()
 def return_revision(revision: Revision, *, version: int, reason: str, by: User) -> None:
     _hold(revision, version, State.SUBMITTED)
     if not by.is_officer:
@@ -59,7 +59,7 @@ def return_revision(revision: Revision, *, version: int, reason: str, by: User) 
     _log(Change.What.RETURN, revision, by, reason)
 
 
-@transaction.atomic
+@writing()
 def approve_revision(revision: Revision, *, version: int, by: User | None) -> None:
     """Make a submitted revision count, and ask for its pool to be re-rated."""
     _hold(revision, version, State.SUBMITTED)
@@ -91,7 +91,7 @@ def make_current(revision: Revision, *, by: User | None) -> None:
     )
 
 
-@transaction.atomic
+@writing()
 def withdraw_tournament(tournament: Tournament, *, reason: str, by: User | None) -> None:
     """Stop a tournament from counting. It keeps its address, and a correction brings it back."""
     tournament.refresh_from_db()
@@ -109,7 +109,7 @@ def withdraw_tournament(tournament: Tournament, *, reason: str, by: User | None)
     )
 
 
-@transaction.atomic
+@writing()
 def swap_places(one: Tournament, other: Tournament, *, by: User | None) -> None:
     """Change which of two tournaments with equal dates is rated first."""
     one.refresh_from_db()

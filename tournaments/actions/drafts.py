@@ -5,10 +5,10 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from federation.database import writing
 from federation.models import Player, Pool, User
 from federation.names import fold
 from federation.refusals import Refused
@@ -31,7 +31,7 @@ class RoundChanged(Refused):
     """Someone else saved the round after this form was opened."""
 
 
-@transaction.atomic
+@writing()
 def start_draft(pool: Pool, event: Event, *, by: User | None) -> Revision:
     refuse_twin(pool, event)
     revision = Revision(tournament=Tournament.objects.create(pool=pool, director=by), author=by)
@@ -39,7 +39,7 @@ def start_draft(pool: Pool, event: Event, *, by: User | None) -> Revision:
     return revision
 
 
-@transaction.atomic
+@writing()
 def start_correction(tournament: Tournament, *, by: User) -> Revision:
     """A copy of the rated version to edit. That version stands until the copy is approved."""
     if revision := tournament.revisions.open().first():
@@ -74,7 +74,7 @@ def refuse_twin(pool: Pool, event: Event, besides: Tournament | None = None) -> 
 @contextmanager
 def editing(revision: Revision, by: User | None) -> Iterator[None]:
     """One edit, if the revision can still be edited when its turn comes."""
-    with transaction.atomic():
+    with writing():
         refresh(revision)
         if not may_edit(by, revision):
             raise Refused(_("This was submitted or approved meanwhile, so nothing was saved."))
@@ -84,9 +84,9 @@ def editing(revision: Revision, by: User | None) -> Iterator[None]:
 
 
 def refresh(revision: Revision) -> None:
-    """Read a revision again, and hold it until the transaction ends."""
+    """Read a revision again, now that it is this write's turn."""
     try:
-        revision.refresh_from_db(from_queryset=Revision.objects.select_for_update())
+        revision.refresh_from_db()
     except Revision.DoesNotExist:
         raise Refused(_("This draft was discarded meanwhile.")) from None
 
@@ -103,7 +103,7 @@ def change_details(revision: Revision, details: Event, pool: Pool, *, by: User) 
 
 
 def discard_draft(revision: Revision, *, by: User | None) -> None:
-    with transaction.atomic():
+    with writing():
         refresh(revision)
         if not may_edit(by, revision):
             raise Refused(_("This was submitted or approved meanwhile."))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from django.db import models, transaction
+from django.db import models
 from django.utils.translation import gettext as _
 
 from federation.actions import log
+from federation.database import writing
 from federation.models import Alias, Change, Club, OutsideId, Player, User
 from federation.names import fold, name_key
 from federation.refusals import Refused
@@ -19,7 +20,7 @@ from tournaments.models import Batch, Revision, Tournament
 from tournaments.storage import load_event, store_event
 
 
-@transaction.atomic
+@writing()
 def import_results(
     plan: ResultsPlan,
     *,

@@ -2,11 +2,11 @@
 
 import datetime as dt
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from federation.database import writing
 from federation.models import User
 from federation.refusals import Refused
 from tournaments.models import Report, Tournament
@@ -15,7 +15,7 @@ PER_SENDER_AN_HOUR = 5
 PER_SITE_AN_HOUR = 100
 
 
-@transaction.atomic
+@writing()
 def report_result(tournament: Tournament, text: str, *, address: str) -> Report:
     sender = salted_hmac("report", address, algorithm="sha256").hexdigest()
     recent = Report.objects.filter(at__gt=timezone.now() - dt.timedelta(hours=1))

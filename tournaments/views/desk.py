@@ -1,11 +1,11 @@
 """Where staff begin: what waits for them, and the forms that start something new."""
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from federation.database import writing
 from federation.models import Player, Pool, Role
 from federation.pages import StaffRequest, paged, posted, refusals_on, render_form, requires
 from federation.refusals import Refused
@@ -61,7 +61,7 @@ def new_match(request: StaffRequest, slug: str) -> HttpResponse:
     if form.is_valid() and rows.is_valid():
         section.games = rows.games(section, None)
         name, date, time = (form.cleaned_data[field] for field in ("name", "date", "time"))
-        with refusals_on(form), transaction.atomic():
+        with refusals_on(form), writing():
             if not section.games:
                 raise Refused(_("Give the result of at least one game."))
             Player.objects.bulk_create(player for player in form.players if not player.pk)

@@ -1,12 +1,12 @@
 """A draft's own pages: its details, sections and entrants."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from federation.database import writing
 from federation.forms import NewPlayerForm
 from federation.models import Player, Role
 from federation.pages import (
@@ -166,7 +166,7 @@ def new_entrant(request: StaffRequest, pk: int, position: int) -> HttpResponse:
     form = NewPlayerForm(posted(request), initial={"name": request.GET.get("name", "")})
     if form.is_valid():
         replacing = number_in(request.GET.get("replace"))
-        with refusals_on(form), transaction.atomic():
+        with refusals_on(form), writing():
             drafts.enter_player(section, form.save(), by=request.user, replacing=replacing)
             return redirect(f"{section.get_absolute_url()}?adding")
     template = "federation/player_form.html"

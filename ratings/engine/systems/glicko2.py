@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import month_number
 from ratings.engine.history import Game, Section, SetRating
-from ratings.engine.protocol import Period, Setting, Step, Traits, setting
+from ratings.engine.protocol import Meeting, Period, Setting, Step, Traits, setting
 from ratings.engine.systems.counted import START, forecast_of
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT
@@ -93,6 +93,21 @@ def new_volatility(state: Estimate, variance: float, improvement: float, tau: fl
     return exp(a / 2)
 
 
+def _terms(
+    state: Estimate, met: list[Meeting], step: Step, states: Mapping[int, Estimate]
+) -> list[tuple[float, float, float]]:
+    """Each game's weight, expectation and points."""
+    opponents = (step.state_in(each.section, each.opponent, states) for each in met)
+    return [
+        (
+            weight(other.deviation),
+            chance(state.rating - other.rating, other.deviation),
+            each.points / POINT,
+        )
+        for each, other in zip(met, opponents, strict=True)
+    ]
+
+
 @dataclass(frozen=True)
 class Glicko2:
     start: int = setting(1500, START)
@@ -153,30 +168,25 @@ class Glicko2:
         after = {}
         for player, met in step.meetings().items():
             state, rated = states[player], step.since_set(player, met)
-            terms = [
-                (
-                    weight(other.deviation),
-                    chance(state.rating - other.rating, other.deviation),
-                    points,
-                )
-                for other, points in (
-                    (states[each.opponent], each.points / POINT) for each in rated
-                )
-            ]
+            if replaced := met[: len(met) - len(rated)]:
+                # A set rating replaces what earlier games gave, but not the certainty they brought.
+                then = step.state_in(replaced[0].section, player, states)
+                settled = self._updated(then, _terms(then, replaced, step, states))
+                state = state._replace(deviation=settled.deviation, volatility=settled.volatility)
+            terms = _terms(state, rated, step, states)
             new = self._updated(state, terms) if terms else state
             games = state.games + len(step.since_set(player, met, count=True))
             after[player] = new._replace(games=games, month=month_number(step.day) + 1)
             if working is not None:
                 working[player] = shown = Working(state, after[player], [], len(met) - len(rated))
                 for each, (g, expected, points) in zip(rated, terms, strict=True):
-                    rating, deviation, *_rest = states[each.opponent]
+                    rating, deviation, *_rest = step.state_in(each.section, each.opponent, states)
                     change = round(shown.factor * g * (points - expected), 4)
                     line = Line(each.opponent, rating, deviation, g, expected, points, change)
                     shown.lines.append(line)
         return after
 
     def _updated(self, state: Estimate, terms: list[tuple[float, float, float]]) -> Estimate:
-        """`terms` has each game's weight, expectation and points."""
         variance = 1 / sum([g * g * expected * (1 - expected) for g, expected, _points in terms])
         surplus = sum([g * (points - expected) for g, expected, points in terms])
         volatility = new_volatility(state, variance, variance * surplus, self.tau)

@@ -3,10 +3,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
+from federation.database import writing
 from federation.management.base import OfficeCommand
 from federation.models import Federation, Player, Pool, Role, User
 from federation.refusals import Refused
@@ -46,7 +46,7 @@ class Command(OfficeCommand):
             self.stdout.write(f"  {user.username:<10}{password}")
 
 
-@transaction.atomic
+@writing()
 def _invent() -> None:
     federation = Federation.objects.create(id=1, name="Lakeland Games Federation")
     director, officer, admin = (

@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from ratings.actions.lists import import_old_list
 from ratings.list_plan import plan_old_list
@@ -27,7 +26,7 @@ class Command(ImportCommand):
     def handle(self, file: Path, pool: str, dry_run: bool, **options: Any) -> None:
         how = Options(date_order=options["date_order"], encoding=options["encoding"])
         reading = read_players(read_source(file), how)
-        with snapshot() if dry_run else transaction.atomic():
+        with snapshot() if dry_run else writing():
             plan = plan_old_list(reading, file.name, pool=find_pool(pool), day=options["date"])
             self.report(plan.findings)
             self.list_names(_("New players:"), (p.player.name for p in plan.people if p.is_new))

@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.refusals import Refused
 from ratings.actions.imports import import_players
@@ -33,7 +32,7 @@ class Command(ImportCommand):
             raise Refused(_("--games must be a count of games."))
         how = Options(date_order=options["date_order"], encoding=options["encoding"])
         reading = read_players(read_source(file), how)
-        with snapshot() if dry_run else transaction.atomic():
+        with snapshot() if dry_run else writing():
             plan = plan_list(reading, file.name, pool=pool, as_of=options["as_of"], games=games)
             self.report(plan.findings)
             new = [each.player.name for each in plan.people if each.is_new]

@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.names import tidy
 from federation.refusals import Refused
@@ -51,7 +50,7 @@ class Command(ImportCommand):
         with progress_bar(_("Reading and checking"), 3) as bar:
             reading = read_results([read_source(file) for file in files], how)
             bar.update()
-            with snapshot() if dry_run else transaction.atomic():
+            with snapshot() if dry_run else writing():
                 plan = plan_results(pool, reading, replacing=options["replace"])
                 bar.update()
                 preview = preview_plan(plan)

@@ -63,3 +63,11 @@ def test_idle_months_between_games_make_the_next_one_count_for_more():
 def test_upset_across_an_absurd_gap_still_gives_a_number():
     played = history("glicko2", {"A": (99_999, 0), "B": (1, 0)}, [section([beats("B", "A")])])
     assert 1 < states(played)["B"].rating < states(played)["A"].rating < 99_999
+
+
+def test_opponent_is_rated_against_the_rating_from_before_one_was_set():
+    played = history("glicko2", {}, [section([beats("A", "B")], JANUARY)])
+    given = [SetRating("B", JANUARY.replace(day=15), Decimal(2500))]
+    after = states(replace(played, set_ratings=given))
+    assert (after["A"].rating, after["B"].rating) == (pytest.approx(1662.31, abs=0.01), 2500)
+    assert after["B"].deviation == after["A"].deviation

@@ -58,3 +58,18 @@ def test_working_ends_at_the_rating_that_the_replay_gives(system, players, playe
             float(players[player][0] + shown.change) == pytest.approx(after[player] or 0)
             or shown.fell_below
         )
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@given(
+    played=st.lists(st.tuples(games(), st.integers(1, 25)), min_size=1, max_size=6),
+    given_on=st.integers(1, 25),
+)
+def test_game_between_strangers_moves_nobody_else(system, played, given_on):
+    ordered = sorted(played, key=lambda pair: pair[1])
+    sections = [section([game], MAY.replace(day=day), n) for n, (game, day) in enumerate(ordered)]
+    alone = history(system, dict.fromkeys("ABC", (1800, 40)), sections)
+    given = SetRating("A", MAY.replace(day=given_on), Decimal(2500))
+    alone = replace(alone, set_ratings=[*alone.set_ratings, given])
+    strangers = section([Game(("X", "Y"), (12, 0), (2, 1))], MAY.replace(day=28), 99)
+    assert final(alone).items() <= final(replace(alone, sections=[*sections, strangers])).items()

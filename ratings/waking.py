@@ -1,0 +1,36 @@
+"""With Redis, a change wakes a worker at once. If that fails, their watch finds it anyway."""
+
+import logging
+import time
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from federation.models import Change
+from ratings.tasks import rate
+
+PAUSE_AFTER_FAILURE = 10.0
+"""So that an import of many tournaments waits for a dead Redis only once."""
+
+logger = logging.getLogger(__name__)
+_quiet_until = 0.0
+
+
+@receiver(post_save, sender=Change)
+def wake_on_commit(instance: Change, **signal: Any) -> None:
+    if instance.version and instance.pool_id:
+        transaction.on_commit(partial(_wake, instance.pool_id))
+
+
+def _wake(pool_id: int) -> None:
+    global _quiet_until
+    if time.monotonic() < _quiet_until:
+        return
+    try:
+        rate.delay(pool_id)
+    except Exception as error:
+        logger.warning("Could not wake a worker: %s", error)
+        _quiet_until = time.monotonic() + PAUSE_AFTER_FAILURE

@@ -1,0 +1,100 @@
+"""PostgreSQL and Redis servers of our own, on loopback, that tests may also stop and freeze.
+
+`python -m tests.servers COMMAND…` runs a command with DATABASE_URL naming such a PostgreSQL.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import redis
+
+from .installation import eventually
+
+
+def free_port():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        return held.getsockname()[1]
+
+
+def program(name):
+    """Debian keeps PostgreSQL's programs off the path."""
+    found = shutil.which(name) or max(
+        Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None
+    )
+    return found or (pytest.fail if os.environ.get("CI") else pytest.skip)(
+        f"{name} is not installed"
+    )
+
+
+class Postgres:
+    def __enter__(self):
+        self.programs = {name: program(name) for name in ("initdb", "pg_ctl")}
+        self.folder, port = tempfile.mkdtemp(prefix="ratingdesk-postgres-"), free_port()
+        self.user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self.run("initdb", "--auth=trust", "--username=postgres", "--locale=C.UTF-8", "--no-sync")
+        options = f"-p {port} -k {self.folder} -c listen_addresses=127.0.0.1 -c fsync=off"
+        self.run("pg_ctl", "start", "--log", f"{self.folder}/log", "--options", options)
+        self.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
+        return self
+
+    def __exit__(self, *exception):
+        self.run("pg_ctl", "stop", "--mode=immediate")
+        shutil.rmtree(self.folder)
+
+    def restart(self):
+        self.run("pg_ctl", "restart", "--mode=immediate", "--log", f"{self.folder}/log")
+
+    def run(self, name, *args):
+        command = [self.programs[name], "--pgdata", self.folder, *args]
+        subprocess.run(
+            command, user=self.user, cwd=self.folder, stdout=subprocess.DEVNULL, check=True
+        )
+
+
+class Redis:
+    def __enter__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    def start(self):
+        command = [
+            program("redis-server"),
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            str(self.port),
+            "--save",
+            "",
+        ]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(self.answers)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def answers(self):
+        with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
+            return client.ping()
+        return False
+
+
+if __name__ == "__main__":
+    with Postgres() as server:
+        code = subprocess.call(sys.argv[1:], env=os.environ | {"DATABASE_URL": server.url})
+    sys.exit(code)
