@@ -147,9 +147,9 @@ class FaceForm(FederationForm):
 class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
     new_password = forms.CharField(
         label=_("Password"),
+        required=False,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
-        help_text=_("At least 8 characters."),
     )
 
     class Meta:
@@ -158,9 +158,12 @@ class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        password = self.fields["new_password"]
         if self.instance.pk:
-            self.fields["new_password"].required = False
-            self.fields["new_password"].help_text = _("Leave empty to keep the present one.")
+            password.help_text = _("Leave empty to keep the present one.")
+        else:
+            password.help_text = _("Leave empty to invite them with a link.")
+            self.instance.set_unusable_password()
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]
@@ -180,6 +183,48 @@ class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
 class FirstAdminForm(AccountForm):
     class Meta(AccountForm.Meta):
         fields = ["username", "name", "email", "new_password"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password"].required = True
+        self.fields["new_password"].help_text = _("At least 8 characters.")
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = forms.EmailField(label=_("E-mail"), widget=forms.EmailInput({"autocomplete": "email"}))
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label=_("Code from your authenticator app"),
+        max_length=20,
+        widget=forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"}),
+    )
+
+    def clean_code(self) -> str:
+        return "".join(self.cleaned_data["code"].split())
+
+
+class OwnPasswordForm(forms.Form):
+    """For what someone who finds a browser signed in must not be able to do."""
+
+    password = forms.CharField(
+        label=_("Password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, account: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.account = account
+
+    def clean_password(self) -> None:
+        if not self.account.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError(_("This is not your password."))
+
+
+class NewDeviceForm(OwnPasswordForm, CodeForm):
+    field_order = ["password", "code"]
 
 
 class ClubForm(forms.ModelForm):  # type: ignore[type-arg]

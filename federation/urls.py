@@ -1,7 +1,7 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from federation.views import accounts, face, people
+from federation.views import accounts, face, own_account, people, signing_in
 
 public = [
     path("about/", face.about, name="about"),
@@ -11,9 +11,13 @@ public = [
 ]
 
 signed_in = [
-    path("sign-in/", LoginView.as_view(template_name="federation/sign_in.html"), name="sign_in"),
+    path("sign-in/", signing_in.SignIn.as_view(), name="sign_in"),
+    path("sign-in/code/", signing_in.sign_in_code, name="sign_in_code"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
-    path("password/", accounts.change_password, name="change_password"),
+    path("password/", own_account.change_password, name="change_password"),
+    path("password/forgotten/", signing_in.forgot_password, name="forgot_password"),
+    path("password/<int:pk>/<str:token>/", signing_in.choose_password, name="choose_password"),
+    path("two-factor/", own_account.two_factor, name="two_factor"),
 ]
 
 officers = [
@@ -28,6 +32,8 @@ admins = [
     path("accounts/", accounts.accounts, name="accounts"),
     path("accounts/new/", accounts.edit_account, name="new_account"),
     path("accounts/<int:pk>/", accounts.edit_account, name="edit_account"),
+    path("accounts/<int:pk>/link/", accounts.make_link, name="make_link"),
+    path("accounts/<int:pk>/remove-device/", accounts.remove_device, name="remove_device"),
     path("federation/", accounts.edit_federation, name="edit_federation"),
 ]
 

@@ -1,16 +1,18 @@
 """The admin's pages for accounts and for the federation itself."""
 
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth import logout, update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
+from federation import access, links
 from federation.actions import log
 from federation.forms import AccountForm, FaceForm, describe_edit
 from federation.models import Change, Federation, Role, User
-from federation.pages import StaffRequest, paged, posted, render_form, requires
+from federation.pages import StaffRequest, absolute, paged, posted, render_form, requires
 from federation.tables import AccountTable
 
 
@@ -28,18 +30,53 @@ def edit_account(request: StaffRequest, pk: int | None = None) -> HttpResponse:
         log(Change.What.SETTINGS, by=request.user, reason=describe_edit(account.username, form))
         update_session_auth_hash(request, account)
         messages.success(request, _("Saved the account of %(name)s.") % {"name": account})
+        if not account.is_active:
+            # They are refused anyway, but would work again if the account were let back in.
+            access.end_sessions(account)
+            if account == request.user:
+                logout(request)
+        elif not pk and not account.has_usable_password():
+            return _hand_out_link(request, account)
         return redirect("desk" if account == request.user and not account.is_admin else "accounts")
-    return render_form(request, form, _("Account") if pk else _("New account"), _("Save"))
+    if not pk:
+        return render_form(request, form, _("New account"), _("Save"))
+    context = {
+        "template": "federation/account.html",
+        "link": request.session.pop(f"link_{pk}", None),
+        "has_device": access.has_device(form.instance),
+    }
+    return render_form(request, form, _("Account"), _("Save"), **context)
 
 
-@requires(Role.DIRECTOR)
-def change_password(request: StaffRequest) -> HttpResponse:
-    form = PasswordChangeForm(request.user, posted(request))
-    if form.is_valid():
-        update_session_auth_hash(request, form.save())
-        messages.success(request, _("Your password is changed."))
-        return redirect("desk")
-    return render_form(request, form, _("Change your password"), _("Save"))
+@requires(Role.ADMIN)
+@require_POST
+def make_link(request: StaffRequest, pk: int) -> HttpResponse:
+    return _hand_out_link(request, get_object_or_404(User, pk=pk, is_active=True))
+
+
+def _hand_out_link(request: StaffRequest, account: User) -> HttpResponse:
+    """Show the admin a new link, once, and mail it where that can be done."""
+    link = request.session[f"link_{account.pk}"] = absolute(request, links.link_path(account))
+    access.log_account(account, _("password link made"), by=request.user)
+    if settings.MAIL_URL and account.email:
+        if links.send([links.letter(Federation.current(), account, link)]):
+            messages.success(
+                request, _("The link is sent to %(email)s.") % {"email": account.email}
+            )
+        else:
+            messages.warning(request, _("The e-mail could not be sent. Pass the link on yourself."))
+    return redirect("edit_account", account.pk)
+
+
+@requires(Role.ADMIN)
+@require_POST
+def remove_device(request: StaffRequest, pk: int) -> HttpResponse:
+    account = get_object_or_404(User, pk=pk)
+    if access.remove_device(account, by=request.user):
+        # The lost phone may itself be signed in.
+        access.end_sessions(account, keep=request.session.session_key)
+    messages.success(request, _("Two-factor sign-in is off."))
+    return redirect("edit_account", pk)
 
 
 @requires(Role.ADMIN)

@@ -13,6 +13,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from federation.access import BACKEND
 from federation.forms import FederationForm, FirstAdminForm
 from federation.models import Federation, Pool, Role, User
 from federation.pages import StaffRequest, posted, render_form, requires
@@ -37,7 +38,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
     pool = None if Pool.objects.exists() else NewPoolForm(data, prefix="pool")
     if all([federation.is_valid(), admin.is_valid(), pool is None or pool.is_valid()]):
         federation.save()
-        login(request, admin.save())
+        login(request, admin.save(), BACKEND)
         if pool is not None:
             actions.add_pool(pool.instance)
         messages.success(request, _("All set. Enter a tournament, or upload your past results."))

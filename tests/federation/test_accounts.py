@@ -9,6 +9,7 @@ from federation.models import Federation, Pool, Role, User
 from ratings.setup import setup_token
 
 from ..office import command, text_of
+from .signing_in import gets_in, is_in, logged
 
 SET_UP = {
     "federation-name": "Lakeland",
@@ -51,10 +52,10 @@ def test_secret_key_is_made_once_and_kept_private(tmp_path):
     assert (tmp_path / "one" / "secret-key").stat().st_mode & 0o077 == 0
 
 
-def test_admin_makes_an_account_that_can_sign_in(admin, client):
+def test_admin_makes_an_account_that_can_sign_in(admin):
     details = {"username": "Dana", "new_password": "her own secret", "role": 1, "is_active": "on"}
     admin.client.post(reverse("new_account"), details)
-    assert client.login(username="dana", password="her own secret")
+    assert gets_in("dana", "her own secret")
     again = admin.client.post(reverse("new_account"), details | {"username": "DANA"})
     assert "This username is taken" in text_of(again)
 
@@ -74,9 +75,38 @@ def test_last_admin_cannot_step_down(admin):
     assert User.objects.get().role == Role.ADMIN
 
 
-def test_command_resets_a_forgotten_password(director, client):
+def test_command_resets_a_forgotten_password(director):
     password = re.search(r": (\S+)", command("reset_password", "Director").out)[1]
-    assert not client.login(username="director", password="correct horse")
-    assert client.login(username="director", password=password)
+    assert not gets_in("director", "correct horse")
+    assert gets_in("director", password)
     with pytest.raises(CommandError, match="Accounts: director"):
         command("reset_password", "nobody")
+
+
+def test_set_up_needs_a_password(db, client):
+    client.post(reverse("set_up", args=[setup_token()]), SET_UP | {"admin-new_password": ""})
+    assert not User.objects.exists()
+
+
+def test_deactivated_account_cannot_sign_in_and_its_sessions_do_not_come_back(admin, director):
+    address = reverse("edit_account", args=[director.pk])
+    admin.client.post(address, {"username": "director", "role": 1})
+    assert not gets_in("director")
+    admin.client.post(address, {"username": "director", "role": 1, "is_active": "on"})
+    assert not is_in(director.client)
+    assert gets_in("director")
+
+
+def test_admin_who_deactivates_their_own_account_is_signed_out(admin, officer):
+    User.objects.update(role=Role.ADMIN)
+    address = reverse("edit_account", args=[admin.pk])
+    page = admin.client.post(address, {"username": "admin", "role": 3}, follow=True)
+    assert page.resolver_match.url_name == "sign_in"
+
+
+def test_changing_ones_password_keeps_the_session_and_is_logged(director):
+    new = {"new_password1": "her own secret", "new_password2": "her own secret"}
+    director.client.post(reverse("change_password"), {"old_password": "correct horse", **new})
+    assert is_in(director.client)
+    assert gets_in("director", "her own secret")
+    assert logged() == [(director, "director: password")]

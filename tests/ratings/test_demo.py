@@ -7,6 +7,7 @@ from federation.models import Pool
 from ratings.engine.systems import SYSTEMS
 from tournaments.models import Revision
 
+from ..federation.signing_in import gets_in
 from ..office import command
 
 
@@ -15,10 +16,10 @@ def own_data_folder(settings, tmp_path):
     settings.DATA_DIR = tmp_path
 
 
-def test_demo_has_a_rated_pool_for_each_system_and_a_sign_in_for_each_role(db, client):
+def test_demo_has_a_rated_pool_for_each_system_and_a_sign_in_for_each_role(db):
     sign_ins = re.findall(r"  (\w+) +(\w+)", command("demo").out)
     assert [username for username, _ in sign_ins] == ["director", "officer", "admin"]
-    assert all(client.login(username=name, password=password) for name, password in sign_ins)
+    assert all(gets_in(name, password) for name, password in sign_ins)
     assert {pool.system for pool in Pool.objects.all() if pool.live_ratings.exists()} == set(
         SYSTEMS
     )

@@ -4,13 +4,14 @@ from typing import Any
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
+from federation.access import remove_device, set_password
 from federation.management.base import OfficeCommand
 from federation.models import User
 from federation.refusals import Refused
 
 
 class Command(OfficeCommand):
-    help = "Give an account a new random password, and print it."
+    help = "Print a new random password for an account, unlock it and turn two-factor sign-in off."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
@@ -24,9 +25,10 @@ class Command(OfficeCommand):
                 % {"username": username, "known": known or _("none yet; run serve to set up")}
             )
         password = get_random_string(16)
-        user.set_password(password)
-        user.save()
+        set_password(user, password, by=None)
         self.stdout.write(
             _("New password for %(username)s: %(password)s")
             % {"username": user.username, "password": password}
         )
+        if remove_device(user, by=None):
+            self.stdout.write(_("Two-factor sign-in is off."))
