@@ -4,6 +4,7 @@ from django.contrib.sitemaps.views import sitemap
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
 from ratings.views import (
+    backups,
     comparison,
     downloads,
     explaining,
@@ -112,6 +113,8 @@ admins = [
     path("lists/", official.new_list, name="new_list"),
     path("lists/<int:pk>/", official.list_preview, name="list_preview"),
     path("upload-list/", uploads.new_upload, {"content": "official"}, name="upload_list"),
+    path("backups/", backups.backups, name="backups"),
+    path("backups/<day:day>/", backups.download_backup, name="download_backup"),
 ]
 
 urlpatterns = [

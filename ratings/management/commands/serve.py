@@ -1,4 +1,5 @@
 import signal
+import sqlite3
 from argparse import ArgumentParser
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from waitress.server import create_server
 
+from ratings.backups.automatic import backing_up_daily, copy_before_migrating
 from ratings.setup import setup_token
 from ratings.worker import supervised_worker
 from tournaments.formats import limits
@@ -24,7 +26,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
 
     def handle(self, host: str, port: int, **options: Any) -> None:
-        call_command("migrate", verbosity=0)
+        self._migrate()
         proxy: dict[str, Any] = {}
         if settings.SITE_URL:
             headers = {"x-forwarded-for", "x-forwarded-proto"}
@@ -50,7 +52,7 @@ class Command(BaseCommand):
         address = settings.SITE_URL or f"http://{shown}:{server.effective_port}"
         signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with supervised_worker():
+        with supervised_worker(), backing_up_daily():
             self.stdout.write(_("Data folder: %(folder)s") % {"folder": settings.DATA_DIR})
             if token := setup_token():
                 link = address + reverse("set_up", args=[token])
@@ -58,3 +60,14 @@ class Command(BaseCommand):
             self.stdout.write(_("Ratingdesk is at %(link)s/ (Ctrl-C stops it)") % {"link": address})
             self.stdout.flush()
             server.run()
+
+    def _migrate(self) -> None:
+        try:
+            copy = copy_before_migrating()
+        except (OSError, sqlite3.Error) as error:
+            text = _("The database was not upgraded, because it could not be copied: %(error)s")
+            raise CommandError(text % {"error": error}) from None
+        if copy:
+            text = _("Upgrading the database. A copy of the old one is in %(file)s.")
+            self.stdout.write(text % {"file": copy})
+        call_command("migrate", verbosity=0)

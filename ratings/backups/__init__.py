@@ -1,0 +1,1 @@
+"""The whole federation in one file, and back: see docs/backups.md."""
