@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: setup run demo test test-postgres lint messages
+.PHONY: setup run demo test test-postgres lint messages bench
 
 setup: .venv/installed
 
@@ -24,6 +24,10 @@ test: setup
 
 test-postgres: setup
 	$(BIN)/python -m tests.servers $(BIN)/pytest --numprocesses 2
+
+bench: setup
+	$(BIN)/pip install --quiet "elote~=1.5"
+	$(BIN)/python -m benchmarks.run
 
 # Brings the catalogues in line with the source, and compiles them. This alone needs gettext.
 messages: export DJANGO_SETTINGS_MODULE := tests.settings

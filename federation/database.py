@@ -1,4 +1,4 @@
-"""All that differs between SQLite and PostgreSQL: snapshots, locks and bulk writes."""
+"""What differs between SQLite and PostgreSQL: snapshots, locks and bulk writes."""
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 from django.utils.translation.trans_real import parse_accept_lang_header
@@ -26,5 +26,16 @@ def speak_to_reader(get_response: Handler) -> Handler:
             response = get_response(request)
         patch_vary_headers(response, ["Accept-Language", "Cookie"])
         return response
+
+    return middleware
+
+
+def refuse_nul(get_response: Handler) -> Handler:
+    """No id or name has a NUL in it, and PostgreSQL fails when it is asked for one that does."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return JsonResponse({"detail": "No address has a NUL character."}, status=404)
+        return get_response(request)
 
     return middleware

@@ -16,6 +16,8 @@ gc.set_threshold(200_000)
 env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
+# A wheel has the templates, styles and translations inside this package.
+ASSETS = BASE_DIR / "federation" if (BASE_DIR / "federation" / "static").is_dir() else BASE_DIR
 DATA_DIR = Path(env.str("RATINGDESK_DATA", "") or "~/ratingdesk-data").expanduser().resolve()
 _FOLDER_KEY = open_data_folder(DATA_DIR)
 SECRET_KEY = env.str("RATINGDESK_SECRET_KEY", "") or _FOLDER_KEY
@@ -61,6 +63,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "federation.middleware.refuse_nul",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "federation.middleware.speak_to_reader",
@@ -76,7 +79,7 @@ ROOT_URLCONF = "federation.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -163,12 +166,12 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("sk", "Slovenčina"), ("sv", "Svenska"), ("ru", "Русский")]
 LANGUAGE_COOKIE_NAME = "language"
-LOCALE_PATHS = [BASE_DIR / "locale"]
+LOCALE_PATHS = [ASSETS / "locale"]
 TIME_ZONE = "UTC"
 FORMAT_MODULE_PATH = "federation.locale_formats"
 
 STATIC_URL = "static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
+STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"

@@ -1,12 +1,12 @@
 """A player's rated games as they see them, and what those add up to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from federation.database import chunks
 from federation.models import Player, Pool
@@ -14,7 +14,7 @@ from ratings.merging import SEATS
 from ratings.models import HistoryRow
 from tournaments.formats import records
 from tournaments.formats.records import POINT, Status
-from tournaments.models import Entry, Game, Revision, Section
+from tournaments.models import Entry, Game, Section
 from tournaments.storage import read_games
 from tournaments.tables import name_matches
 
@@ -58,27 +58,29 @@ class Side(NamedTuple):
 
 
 def rated_entries(player: Player, pool: Pool) -> QuerySet[Entry]:
-    rated = Revision.objects.rated().filter(tournament__pool=pool)
-    return player.entries.filter(section__revision__in=rated).order_by()
+    return player.entries.order_by().filter(
+        section__revision__tournament__current=F("section__revision"),
+        section__revision__tournament__withdrawn=False,
+        section__revision__tournament__pool=pool,
+    )
 
 
-def games_of(entries: QuerySet[Entry]) -> QuerySet[Game]:
-    seated = Q.create([(f"{seat}__in", entries.values("pk")) for seat in SEATS], Q.OR)
+def games_of(entry_ids: Collection[int]) -> QuerySet[Game]:
+    seated = Q.create([(f"{seat}__in", entry_ids) for seat in SEATS], Q.OR)
     return Game.objects.filter(seated, status=Status.PLAYED)
 
 
 def sides_of(player: Player, pool: Pool) -> list[Side]:
     """The latest first."""
-    entries = rated_entries(player, pool)
-    order = entries.values_list(
-        "section", "section__date", "section__revision__date", "section__revision__time"
+    entries = rated_entries(player, pool).values_list(
+        "pk", "section", "section__date", "section__revision__date", "section__revision__time"
     )
-    moments: dict[int, Any] = {
-        pk: (own or day, str(time or ""), pk) for pk, own, day, time in order
-    }
+    moments = {of: (own or day, str(time or ""), of) for _pk, of, own, day, time in entries}
+    columns = [f"{seat}__player" for seat in SEATS]
     sides = [
         Side(section, game, game.seats.index(player.pk))
-        for section, game in read_games(games_of(entries), [f"{seat}__player" for seat in SEATS])
+        for ids in chunks(entry[0] for entry in entries)
+        for section, game in read_games(games_of(ids), columns)
     ]
     return sorted(sides, key=lambda side: moments[side.section_id])[::-1]
 

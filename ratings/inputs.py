@@ -2,15 +2,19 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from django.db.models import Q
 
 from federation.database import chunks
 from federation.models import Pool
 from ratings.engine import history as engine
 from ratings.engine.protocol import Period
 from ratings.models import SetRating, traits_of
-from tournaments.formats.records import Game, Kind, Status
+from tournaments.formats.records import Game, Kind, Status, share_point
 from tournaments.models import Entry, Section
+from tournaments.models import Game as StoredGame
 from tournaments.schedule import Slot, rated_sections, stored_slot
 from tournaments.storage import load_games
 
@@ -45,13 +49,30 @@ def stored_sections(slotted: Sequence[tuple[Slot, Section]]) -> list[engine.Sect
         entries = Entry.objects.filter(section__in=ids).order_by()
         for section_id, player in entries.filter(junior=True).values_list("section", "player"):
             juniors[section_id].append(player)
-        for section_id, game in load_games(ids, dict(entries.values_list("pk", "player"))):
-            if game.status is Status.PLAYED:
-                games[section_id].append(_game(game.seats, game))
+        _read_games(ids, dict(entries.values_list("pk", "player")), games)
     return [
         _section(each.pk, slot, each.revision.kind, games[each.pk], juniors[each.pk])
         for slot, each in slotted
     ]
+
+
+def _read_games(
+    ids: list[int], players: dict[int, int], games: dict[int, list[engine.Game]]
+) -> None:
+    """Nearly all games are two scores and nothing else, and those are read without a record."""
+    played = StoredGame.objects.filter(section__in=ids, status=Status.PLAYED)
+    plain = Q(entry3=None, result="", abandoned="")
+    others = set(played.exclude(plain).values_list("section", flat=True))
+    for section, game in load_games(list(others), players):
+        if game.status is Status.PLAYED:
+            games[section].append(_game(game.seats, game))
+    rows = played.exclude(section__in=others).order_by("section_id", "position")
+    row: Any
+    for row in rows.values_list("section", "entry1", "entry2", "score1", "score2"):
+        seats, scores = (players[row[1]], players[row[2]]), row[3:]
+        games[row[0]].append(
+            tuple.__new__(engine.Game, (seats, share_point(scores, None), scores, ()))
+        )
 
 
 def proposed_section(
@@ -79,9 +100,10 @@ def step_of(pool: Pool, section: Section) -> list[tuple[Slot, Section]]:
     return rated_sections(pool, period.start(slot.day), period.end(slot.day))
 
 
-def players_in(history: engine.History) -> set[int]:
-    playing = {p for section in history.sections for game in section.games for p in game.players}
-    return playing | {each.player for each in history.set_ratings}
+def players_in(history: engine.History) -> Iterator[int]:
+    """With repeats, and only if they are asked for."""
+    yield from (p for section in history.sections for game in section.games for p in game.players)
+    yield from (each.player for each in history.set_ratings)
 
 
 def _game(players: tuple[int, ...], game: Game) -> engine.Game:

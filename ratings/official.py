@@ -46,7 +46,7 @@ def prepare_list(run: Run, report: Progress) -> None:
         set_ratings=[each for each in whole.set_ratings if each.day <= draft.cut_off],
         sections=[each for each in whole.sections if each.last_day <= draft.cut_off],
     )
-    listing = replace(listing, unlisted=listing.unlisted & players_in(history))
+    listing = replace(listing, unlisted=listing.unlisted.intersection(players_in(history)))
     latest = {row.player: row for row in reporting(replay(history), history, report, 55, 80)}
     listed = make_list(latest.values(), listing)
     proof, draft.checksum = write_proof(pool.slug, history, listing, listed, ids)

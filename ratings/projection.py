@@ -62,7 +62,7 @@ def project(alteration: Alteration, observe: Observer | None = None) -> Projecti
     history = alteration.edit(make_history(pool, [each for _slot, each in ordered], since, until))
 
     rewound = HistoryRow.objects.filter(pool=pool, day__gte=since).values_list("player", flat=True)
-    players = players_in(history) | set(rewound)
+    players = {*players_in(history), *rewound}
     earlier = rows_before(pool, players, since)
     rows = list(replay(history, earlier, observe))
     untouched = {player: row for player, row in live_rows(pool).items() if player not in players}

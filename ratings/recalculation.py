@@ -2,6 +2,7 @@
 
 import datetime as dt
 from contextlib import AbstractContextManager
+from itertools import chain
 
 from django.db import transaction
 from django.utils import timezone
@@ -61,7 +62,7 @@ def _recalculate(run: Run, report: Progress) -> None:
         since = traits_of(pool).period.start(pool.owed_since())
         history = load_history(pool, since)
         stored = outputs.stored_rows(pool, since)
-        players = players_in(history) | {row.player for row in stored.values()}
+        players = chain(players_in(history), (row.player for row in stored.values()))
         earlier = outputs.rows_before(pool, players, since)
     rows = list(reporting(replay(history, earlier), history, report, READ, REPLAYED))
     update = outputs.compare(stored, rows)

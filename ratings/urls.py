@@ -10,6 +10,7 @@ from ratings.views import (
     explaining,
     finding,
     games,
+    health,
     lists,
     office,
     official,
@@ -68,6 +69,7 @@ public: list[URLPattern | URLResolver] = [
     path("search/", finding.search_page, name="search"),
     path("suggest-players/", finding.suggest_players, name="suggest_players"),
     path("sitemap.xml", sitemap, {"sitemaps": finding.SITEMAPS}, name="sitemap"),
+    path("health/", health.health, name="health"),
     path("robots.txt", finding.robots, name="robots"),
     path("set-up/<slug:token>/", pools.set_up, name="set_up"),
 ]

@@ -1,9 +1,11 @@
 """Real processes are killed, stopped and frozen. No result is lost, and the ratings get there."""
 
+import resource
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from urllib.error import HTTPError
 
 import psycopg
@@ -14,6 +16,27 @@ from .office import sheet
 from .servers import Postgres, Redis
 
 OPEN, CUP = "Open,2020-01-05,1,Ann,400,Bo,300", "Cup,2020-02-05,1,Ann,300,Bo,400"
+TWICE_AT_ONCE = """
+import datetime, threading
+from concurrent.futures import ThreadPoolExecutor
+from ratings.actions.lists import ask_for_preview, publish_list
+from ratings.queued import do_queued
+from tournaments.actions.approval import approve_revision, submit_revision
+
+def twice(read, write, both=threading.Barrier(2)):
+    def click():
+        seen = read()
+        both.wait()
+        write(seen)
+    with ThreadPoolExecutor(2) as threads:
+        clicks = [threads.submit(click) for _ in range(2)]
+    print(sum(each.exception() is None for each in clicks))
+
+submit_revision(Revision.objects.get(), version=0, by=None)
+twice(Revision.objects.get, lambda seen: approve_revision(seen, version=1, by=None))
+do_queued(ask_for_preview(Pool.objects.get(), datetime.date(2020, 1, 31), by=None).run.pk)
+twice(OfficialList.objects.get, lambda seen: publish_list(seen, by=None))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -169,3 +192,46 @@ def test_run_that_always_fails_leaves_other_pools_running_and_shows_in_the_healt
         with pytest.raises(HTTPError, match="503") as unhealthy:
             fetch(f"{site.address}/health/")
         assert b'"overdue": ["broken"]' in unhealthy.value.read()
+
+
+@pytest.mark.parametrize("sqlite", [True, False], ids=["sqlite", "postgresql"])
+def test_approving_and_publishing_twice_at_once_does_each_once(
+    tmp_path, postgres, monkeypatch, sqlite
+):
+    monkeypatch.setenv("DATABASE_URL", postgres.url)
+    site = Installation(tmp_path, sqlite=sqlite)
+    site.run("add_pool", "elo", "--system", "elo")
+    site.run("import_results", site.write("r.csv", sheet(OPEN)), "--pool", "elo")
+    assert site.run("shell", "--verbosity", 0, "--command", TWICE_AT_ONCE).stdout.split() == [
+        "1",
+        "1",
+    ]
+    assert (
+        "P1,Ann,1563,1"
+        in site.run("export_ratings", "--pool", "elo", "--list", "2020-01-31").stdout
+    )
+
+
+def test_full_disk_refuses_an_import_whole_and_it_goes_in_once_there_is_room(tmp_path):
+    site = Installation(tmp_path, sqlite=True)
+    site.run("add_pool", "elo", "--system", "elo")
+    approve(site, OPEN)
+    rows = "\n".join(
+        f"Big,2020-02-05,{n % 200},A{n % 1000},400,B{n % 999},{n}" for n in range(9000)
+    )
+    command = [
+        *MANAGE,
+        "import_results",
+        site.write("big.csv", sheet(rows)),
+        "--pool",
+        "elo",
+        "--approve",
+    ]
+    # No file of this process may grow past 200 kB, which SQLite meets as it would a full disk.
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (200_000, 200_000))
+    refused = subprocess.run(
+        command, env=site.environment, preexec_fn=limit, capture_output=True, text=True
+    )
+    assert (refused.returncode, "nothing was changed" in refused.stderr) == (1, True)
+    assert len(site.run("export_ratings", "--pool", "elo").stdout.splitlines()) == 3
+    assert "Games: 9000" in site.run(*command[len(MANAGE) :]).stdout

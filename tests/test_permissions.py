@@ -8,7 +8,8 @@ from django.urls import URLResolver, get_resolver, reverse
 from federation.models import Club, Logo, Player
 from ratings.actions.lists import ask_for_preview
 from ratings.actions.people import merge_players
-from ratings.models import Merge, Run
+from ratings.backups import automatic
+from ratings.models import Heartbeat, Merge, Run
 from ratings.setup import setup_token
 from tournaments.actions.reports import report_result
 from tournaments.models import Batch
@@ -46,6 +47,7 @@ ADDRESSES = [
     ("search", "get", "", EVERYONE),
     ("suggest_players", "get", "", EVERYONE),
     ("sitemap", "get", "", EVERYONE),
+    ("health", "get", "", EVERYONE),
     ("robots", "get", "", EVERYONE),
     ("about", "get", "", EVERYONE),
     ("colours", "get", "", EVERYONE),
@@ -123,6 +125,15 @@ ADDRESSES = [
     ("pools", "get", "", ADMINS),
     ("new_pool", "get", "", ADMINS),
     ("edit_pool", "get", "pool", ADMINS),
+    ("two_factor", "get", "", STAFF),
+    ("make_link", "post", "account", ADMINS),
+    ("remove_device", "post", "account", ADMINS),
+    # These three are open only after a password, with mail, and with a valid link.
+    ("sign_in_code", "get", "", []),
+    ("forgot_password", "get", "", []),
+    ("choose_password", "get", "account token", []),
+    ("backups", "get", "", ADMINS),
+    ("download_backup", "get", "day", ADMINS),
     ("full_run", "post", "pool", ADMINS),
 ]
 
@@ -152,6 +163,9 @@ def things(token, pool, director, officer):
     command("publish_list", "--pool", pool.slug, "--date", "2020-01-31")
     send_players("id,name,club\nP1,Ann,Eastmere\n7,Anne,")
     merge_players(*(Player.objects.get(public_id=id) for id in ("7", "P1")), by=None)
+    Heartbeat.objects.create()
+    automatic.folder().mkdir(exist_ok=True)
+    automatic.daily_path(dt.date(2020, 1, 31)).touch()
     Logo.objects.create(content=b"", content_type="image/png")
     return {
         "token": token,

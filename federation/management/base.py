@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
@@ -37,6 +37,9 @@ class OfficeCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from None
+        except OperationalError as error:
+            text = _("The database could not do this, so nothing was changed: %(error)s")
+            raise CommandError(text % {"error": error}) from None
         except ValidationError as error:
             raise CommandError("\n".join(error.messages)) from None
 

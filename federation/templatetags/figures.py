@@ -1,11 +1,11 @@
 """How numbers are written on every page."""
 
 from collections.abc import Mapping
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from django import template
-from django.template.defaultfilters import floatformat
+from django.utils.formats import get_format
 from django.utils.html import format_html
 
 register = template.Library()
@@ -22,11 +22,16 @@ def at(mapping: Mapping[Any, Any], key: Any) -> Any:
 @register.filter
 def figure(value: Number | None, decimals: int | None = None) -> str:
     """With a real minus sign. Without `decimals`, with as many as it has."""
-    if value is None:
+    if value is None or isinstance(value, str):  # A template gives "" for what it cannot find.
         return "—"
-    if decimals is None:
-        decimals = max(0, -int(Decimal(str(value)).normalize().as_tuple().exponent))
-    return floatformat(value, decimals).replace("-", "−")
+    exact = Decimal(str(value))
+    shown = (
+        exact.normalize()
+        if decimals is None
+        else exact.quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
+    )
+    text = f"{shown if shown else abs(shown):f}".replace("-", "−")
+    return text.replace(".", get_format("DECIMAL_SEPARATOR")) if "." in text else text
 
 
 @register.filter

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import Field, dataclass, field
 from enum import Enum
 from functools import cached_property
+from itertools import chain
+from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from ratings.engine.history import Game, Section, SetRating
@@ -55,19 +57,18 @@ class Step:
 
     def last_sections(self) -> dict[int, Section]:
         """Every player, with the last section that they played in."""
-        return {
-            player: section
-            for section in self.sections
-            for game in section.games
-            for player in game.players
-        }
+        last: dict[int, Section] = {}
+        for section in self.sections:
+            last |= dict.fromkeys(chain.from_iterable(map(itemgetter(0), section.games)), section)
+        return last
 
     def meetings(self) -> dict[int, list[Meeting]]:
         met: dict[int, list[Meeting]] = defaultdict(list)
+        new = tuple.__new__  # Half the cost of `Meeting(…)`, twice for every game ever played.
         for section in self.sections:
             for (first, second), (first_points, second_points), _, _ in section.games:
-                met[first].append(Meeting(section, second, first_points))
-                met[second].append(Meeting(section, first, second_points))
+                met[first].append(new(Meeting, (section, second, first_points)))
+                met[second].append(new(Meeting, (section, first, second_points)))
         return met
 
     def state_in(self, section: Section, player: int, states: Mapping[int, T]) -> T:

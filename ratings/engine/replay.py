@@ -65,6 +65,7 @@ def replay(
     """Every rating change, in order. `earlier` holds the last rows from before this history."""
     rulebook = Rulebook(history)
     latest = dict(earlier or {})
+    new = tuple.__new__  # Half the cost of `Row(…)`.
     period = SYSTEMS[history.system].traits.period
     superseded: dict[dt.date, dict[int, list[Any]]] = defaultdict(lambda: defaultdict(list))
     # On equal days the merge keeps the order of its inputs: a set rating ends its day.
@@ -100,8 +101,9 @@ def replay(
                 observe(event, system, before)
             for player, state in system.rate(before, event).items():
                 section, old = sections[player], rating(before[player])
-                row = Row(
-                    player, day, order, section.id, old, rating(state), section.last_day, state
+                row = new(
+                    Row,
+                    (player, day, order, section.id, old, rating(state), section.last_day, state),
                 )
                 latest[player] = row
                 yield row

@@ -77,7 +77,7 @@ def show_list(
     filters = FilterForm(request.GET, lines, day)
     shown = filters.filtered()
     table = RatingListTable(shown, pool, context.get("official"), filtered=len(shown) < len(lines))
-    paged(request, table, per_page=max(len(shown), 1) if "all" in request.GET else 100)
+    paged(request, table, per_page=max(len(shown), 1) if "all" in request.GET else 50)
     if sheet := SHEETS.get(extension := request.GET.get("download", "")):
         return download(
             sheet.write(table.as_rows()), f"{pool.slug}-{day}.{extension}", sheet.content_type

@@ -62,6 +62,7 @@ STAFF = """
     /office/imports/ /office/imports/1/undo/ /office/log/ /office/lists/ /office/lists/{preview}/
     /office/tournaments/{tournament}/order/ /office/pools/ /office/new-pool/ /office/pools/classic/
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
+    /two-factor/ /office/backups/
 """
 # Only a panel, which holds a table or a list, may scroll sideways.
 TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]

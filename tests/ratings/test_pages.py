@@ -51,11 +51,11 @@ def test_list_keeps_its_ranks_when_sorted_and_survives_any_page_number(tournamen
 
 
 def test_list_is_paged(pool, client):
-    rows = "\n".join(f"Player {n},{2000 - n}" for n in range(1, 102))
+    rows = "\n".join(f"Player {n},{2000 - n}" for n in range(1, 52))
     send_players(f"name,rating\n{rows}", "--pool", "elo", "--as-of", "2020-01-01", "--games", "9")
     command("recalculate")
-    assert "Player 101" not in text_of(client.get("/ratings/elo/"))
-    assert "101 Player 101 1899" in text_of(client.get("/ratings/elo/", {"page": 2}))
+    assert "Player 51" not in text_of(client.get("/ratings/elo/"))
+    assert "51 Player 51 1949" in text_of(client.get("/ratings/elo/", {"page": 2}))
 
 
 def test_player_page_has_rating_rank_peak_and_every_tournament(tournament, client):

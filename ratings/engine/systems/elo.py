@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import EXPECTANCY, divide, expectation, figure
-from ratings.engine.history import Section
+from ratings.engine.history import Game, Section
 from ratings.engine.protocol import Setting, Step, Traits, setting
 from ratings.engine.systems.counted import START, CountedSystem, Standing
 from tournaments.formats.problems import gettext_noop as _
@@ -20,18 +21,42 @@ NOVICE_GAMES = 20
 class Line(NamedTuple):
     """One rounded change: for a game against an opponent, or a tournament against its mean."""
 
-    opponents: list[tuple[int, Decimal]]
-    """Each with the points scored."""
+    met: list[tuple[int, int]]
+    """Each opponent, with the twelfths of a point scored."""
     rating: int
     earlier_games: int
-    against: Decimal
+    mean: tuple[int, int]
+    """The rating played against, as a sum and a count."""
     difference: int
-    per_game: Decimal
-    expected: Decimal
-    points: Decimal
+    hundredths_per_game: int
+    twelfths: int
     k: int
-    exact: Decimal
+    hundredths: int
     change: int
+
+    @property
+    def opponents(self) -> list[tuple[int, Decimal]]:
+        return [(opponent, figure(points, POINT)) for opponent, points in self.met]
+
+    @property
+    def against(self) -> Decimal:
+        return figure(*self.mean)
+
+    @property
+    def per_game(self) -> Decimal:
+        return figure(self.hundredths_per_game, 100)
+
+    @property
+    def expected(self) -> Decimal:
+        return self.per_game * len(self.met)
+
+    @property
+    def points(self) -> Decimal:
+        return figure(self.twelfths, POINT)
+
+    @property
+    def exact(self) -> Decimal:
+        return figure(self.hundredths, 100)
 
     @property
     def rounding(self) -> Decimal:
@@ -49,40 +74,41 @@ class Working:
         return sum(line.change for line in self.lines)
 
 
-def k_factor(state: Standing) -> int:
-    if state.rating >= MASTER_RATING:
-        return 10
-    return 25 if state.games < NOVICE_GAMES else 15
-
-
-def _meet(
-    state: Standing, total: int, count: int, met: list[tuple[int, int]], working: Working | None
-) -> Standing:
-    """The state after some games, each taken to be against the rating `total / count`."""
-    difference = divide(state.rating * count - total, count)
+@lru_cache(maxsize=65536)
+def _stake(
+    is_master: bool, is_novice: bool, difference: int, games: int, points: int
+) -> tuple[int, ...]:
+    """The change, K, and in hundredths a game's expectation and the change before rounding."""
+    k = 10 if is_master else 25 if is_novice else 15
     per_game = expectation(difference, TABLE)
-    expected = per_game * len(met)
-    scored = sum([points for _, points in met]) * 100 // POINT
-    k = k_factor(state)
-    exact = k * (scored - expected)
-    change = divide(exact, 100)
-    if working:
-        working.lines.append(
-            Line(
-                opponents=[(opponent, figure(points, POINT)) for opponent, points in met],
-                rating=state.rating,
-                earlier_games=state.games,
-                against=figure(total, count),
-                difference=difference,
-                per_game=figure(per_game, 100),
-                expected=figure(expected, 100),
-                points=figure(scored, 100),
-                k=k,
-                exact=figure(exact, 100),
-                change=change,
-            )
-        )
-    return Standing(state.rating + change, state.games + len(met))
+    exact = k * (points * 100 // POINT - per_game * games)
+    return divide(exact, 100), k, per_game, exact
+
+
+def _line(state: Standing, total: int, count: int, met: list[tuple[int, int]]) -> Line:
+    """Some games, each taken to be against the rating `total / count`."""
+    difference = divide(state.rating * count - total, count)
+    points = sum([points for _opponent, points in met])
+    kind = state.rating >= MASTER_RATING, state.games < NOVICE_GAMES
+    change, k, per_game, exact = _stake(*kind, difference, len(met), points)
+    return Line(met, *state, (total, count), difference, per_game, points, k, exact, change)
+
+
+def _game_by_game(
+    states: Mapping[int, Standing], games: list[Game], working: dict[int, Working] | None
+) -> dict[int, Standing]:
+    """The innermost loop of a replay, so it works on plain numbers."""
+    ratings = {player: state.rating for player, state in states.items()}
+    counts = {player: state.games for player, state in states.items()}
+    for (one, other), (won, lost), _scores, _abandoned in games:
+        a, b, m, n = ratings[one], ratings[other], counts[one], counts[other]
+        ratings[one] = a + _stake(a >= MASTER_RATING, m < NOVICE_GAMES, a - b, 1, won)[0]
+        ratings[other] = b + _stake(b >= MASTER_RATING, n < NOVICE_GAMES, b - a, 1, lost)[0]
+        counts[one], counts[other] = m + 1, n + 1
+        if working:
+            working[one].lines.append(_line(Standing(a, m), b, 1, [(other, won)]))
+            working[other].lines.append(_line(Standing(b, n), a, 1, [(one, lost)]))
+    return {player: Standing(rating, counts[player]) for player, rating in ratings.items()}
 
 
 @dataclass(frozen=True)
@@ -114,19 +140,15 @@ class Elo(CountedSystem):
         self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
     ) -> dict[int, Standing]:
         in_turn = self.in_turn(step.sections[0])
-        after = dict(states)
         if working is not None:
-            participants = None if in_turn else len(states)
-            working.update({player: Working(participants, []) for player in states})
-        shown = (working or {}).get
+            working.update({p: Working(None if in_turn else len(states), []) for p in states})
         if in_turn:
-            for (one, other), (won, lost), _scores, _abandoned in step.games:
-                first, second = after[one], after[other]
-                after[one] = _meet(first, second.rating, 1, [(other, won)], shown(one))
-                after[other] = _meet(second, first.rating, 1, [(one, lost)], shown(other))
-        else:
-            total = sum(state.rating for state in states.values())
-            for player, meetings in step.meetings().items():
-                met = [(each.opponent, each.points) for each in meetings]
-                after[player] = _meet(states[player], total, len(states), met, shown(player))
+            return _game_by_game(states, step.games, working)
+        after, total = {}, sum(state.rating for state in states.values())
+        for player, meetings in step.meetings().items():
+            state, met = states[player], [(each.opponent, each.points) for each in meetings]
+            line = _line(state, total, len(states), met)
+            after[player] = Standing(state.rating + line.change, state.games + len(met))
+            if working:
+                working[player].lines.append(line)
         return after

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import divide, expectation, figure
@@ -86,6 +87,13 @@ class Working:
         return self.change - self.base - self.acceleration - self.feedback
 
 
+@lru_cache(maxsize=2**18)
+def _expected(lead: int, clamped: bool) -> int:
+    """The hundredths of a point that a lead, in hundredths, expects of one game."""
+    expected = expectation(divide(lead, 100))
+    return min(max(expected, CLAMP[0]), CLAMP[1]) if clamped else expected
+
+
 def spend(state: Standing, surplus: int) -> list[tuple[int, int, int | None]]:
     """Split a surplus, in hundredths, into legs: parts spent, K, and the boundary reached."""
     ks = NOVICE_K if state.games <= NOVICE_GAMES else VETERAN_K
@@ -126,13 +134,12 @@ class Screlo(CountedSystem):
     ) -> dict[int, Standing]:
         clamped = step.sections[0].last_day.year in CLAMPED_YEARS
         pairings = step.meetings()
-        results, legs, bases, thresholds, accelerations = {}, {}, {}, {}, {}
+        ratings = {player: state.rating for player, state in states.items()}
+        legs, bases, thresholds, accelerations = {}, {}, {}, {}
         for player, met in pairings.items():
-            state = states[player]
-            results[player] = played = [
-                self._against(state, states[each.opponent], each.points, clamped) for each in met
-            ]
-            legs[player] = spend(state, sum([scored - expected for _, expected, scored in played]))
+            state, own = states[player], ratings[player]
+            expected = sum([_expected(own - ratings[each[1]], clamped) for each in met])
+            legs[player] = spend(state, sum([each[2] for each in met]) * 100 // POINT - expected)
             bases[player] = sum([spent * k for spent, k, _ in legs[player]])
             if state.games <= NOVICE_GAMES:
                 thresholds[player] = ACCELERATION_PER_GAME * len(met)
@@ -157,13 +164,11 @@ class Screlo(CountedSystem):
                         Opponent(
                             opponent,
                             figure(states[opponent].rating, 100),
-                            difference,
-                            figure(expected, 100),
-                            figure(scored, 100),
+                            divide(state.rating - ratings[opponent], 100),
+                            figure(_expected(state.rating - ratings[opponent], clamped), 100),
+                            figure(points, POINT),
                         )
-                        for (_section, opponent, _points), (difference, expected, scored) in zip(
-                            met, results[player], strict=True
-                        )
+                        for _section, opponent, points in met
                     ],
                     clamped=clamped,
                     legs=[
@@ -179,14 +184,3 @@ class Screlo(CountedSystem):
                     change=figure(change, 100),
                 )
         return after
-
-    @staticmethod
-    def _against(
-        state: Standing, opponent: Standing, points: int, clamped: bool
-    ) -> tuple[int, int, int]:
-        """One game's rating difference, and the hundredths of a point expected and scored."""
-        difference = divide(state.rating - opponent.rating, 100)
-        expected = expectation(difference)
-        if clamped:
-            expected = min(max(expected, CLAMP[0]), CLAMP[1])
-        return difference, expected, points * 100 // POINT

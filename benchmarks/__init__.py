@@ -1,0 +1,1 @@
+"""`make bench`. The method and the figures are in docs/performance.md."""

@@ -1,0 +1,64 @@
+"""A national federation's history: players join, mostly play at their club, and retire."""
+
+import csv
+import datetime as dt
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+YEARS = 20
+FIRST_DAY = dt.date(2005, 1, 1)
+GAMES_PER_PLAYER = 50
+CLUB_SIZE = 100
+SYLLABLES = [c + v for c in "bdfghklmnprstvz" for v in "aeiou"]
+HEADER = ["tournament", "date", "round", "player1", "id1", "score1", "player2", "id2", "score2"]
+
+
+@dataclass
+class Member:
+    id: int
+    name: str
+    strength: float
+    joins: float
+    retires: float
+    """Both as shares of the whole history."""
+
+
+class Federation:
+    def __init__(self, games: int) -> None:
+        self.games, self.dice = games, random.Random(games)
+        members = [self._member(id) for id in range(1, games // GAMES_PER_PLAYER + 1)]
+        self.clubs = [members[at : at + CLUB_SIZE] for at in range(0, len(members), CLUB_SIZE)]
+
+    def _member(self, id: int) -> Member:
+        first, last = ("".join(self.dice.choices(SYLLABLES, k=k)).title() for k in (2, 4))
+        joins = self.dice.uniform(-0.15, 0.95)
+        retires = max(joins, 0) + self.dice.uniform(0.1, 0.6)
+        return Member(id, f"{first} {last}", self.dice.gauss(0, 35), joins, retires)
+
+    def tournament(self, name: str, when: float) -> Iterator[list[object]]:
+        """Seven rounds among the active members of one club and of two that visit."""
+        day = FIRST_DAY + dt.timedelta(days=int(when * YEARS * 365))
+        home, *away = self.dice.sample(self.clubs, 3)
+        invited = home + [each for club in away for each in self.dice.sample(club, 20)]
+        field = [each for each in invited if each.joins <= when < each.retires]
+        for round in range(1, 8):
+            self.dice.shuffle(field)
+            for pair in zip(field[::2], field[1::2], strict=False):
+                scores = (int(self.dice.gauss(390 + each.strength, 55)) for each in pair)
+                seats = [
+                    cell
+                    for p in zip(pair, scores, strict=True)
+                    for cell in (p[0].name, p[0].id, p[1])
+                ]
+                yield [name, day, round, *seats]
+
+    def write(self, path: Path) -> None:
+        with path.open("w", newline="") as file:
+            writer, written = csv.writer(file), 0
+            writer.writerow(HEADER)
+            while written < self.games:
+                rows = list(self.tournament(f"Open {written}", written / self.games))
+                writer.writerows(rows[: self.games - written])
+                written += len(rows)
