@@ -1,23 +1,20 @@
-"""Forms for the federation, its accounts and its people, and the fields that other apps share."""
+"""Forms for the federation, its accounts and its people."""
 
-import datetime as dt
 import hashlib
 import re
-from collections.abc import Callable
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
-from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from federation.actions import describe_player, find_or_add_club
-from federation.models import Club, Federation, Logo, Player, PlayerQuerySet, Role, User
+from federation.fields import EARLIEST_YEAR, LineField
+from federation.models import Club, Federation, Logo, Player, Role, User
 from federation.names import ID_PATTERN, LONGEST_NAME, fold, id_key, tidy
 
-EARLIEST_YEAR = 1850
 LARGEST_LOGO = 500_000
 PICTURES = {"image/png": b"\x89PNG", "image/jpeg": b"\xff\xd8\xff", "image/webp": b"RIFF....WEBP"}
 
@@ -26,59 +23,6 @@ def describe_edit(subject: str, form: forms.BaseForm) -> str:
     """For the log: which fields were changed, and never to what."""
     fields = ", ".join(str(form[name].label).lower() for name in form.changed_data)
     return ": ".join(filter(None, [subject, fields]))
-
-
-class LineField(forms.CharField):
-    """One line of text, tidied as the lines of a file are."""
-
-    def to_python(self, value: Any) -> str:
-        return tidy(super().to_python(value) or "")
-
-
-class DayField(forms.DateField):
-    """A date from the browser's own picker, so that day and month cannot be confused."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        widget = forms.DateInput({"type": "date", "max": "9999-12-31"}, "%Y-%m-%d")
-        super().__init__(input_formats=["%Y-%m-%d"], widget=widget, **kwargs)
-
-    def validate(self, value: dt.date | None) -> None:
-        super().validate(value)
-        if value and value.year < EARLIEST_YEAR:
-            raise forms.ValidationError(_("Check the year: %(year)s.") % {"year": value.year})
-
-
-class PlayerField(LineField):
-    """A player by name or id, with suggestions as one types."""
-
-    def __init__(
-        self, among: Callable[[], PlayerQuerySet] = Player.objects.all, **kwargs: Any
-    ) -> None:
-        self.among = among
-        attrs = {
-            "list": "suggested-players",
-            "autocomplete": "off",
-            "hx-get": reverse_lazy("suggest_players"),
-            "hx-trigger": "input changed delay:150ms",
-            "hx-target": "#suggested-players",
-        }
-        super().__init__(max_length=LONGEST_NAME + 50, widget=forms.TextInput(attrs), **kwargs)
-
-    def clean(self, value: Any) -> Player | None:
-        text = super().clean(value)
-        if not text:
-            return None
-        suggested = re.fullmatch(r".*\((.+)\)", text)
-        by_id = Player.objects.filter(public_id=id_key(suggested[1] if suggested else text))
-        found = list(self.among().filter(pk__in=[each.survivor.pk for each in by_id]))
-        found = found or list(self.among().called(text))
-        if len(found) > 1:
-            values = {"text": text, "players": ", ".join(each.label for each in found)}
-            raise forms.ValidationError(_("“%(text)s” could be %(players)s.") % values)
-        if not found:
-            message = _("We have no player called “%(text)s”.")
-            raise forms.ValidationError(message, "unknown", {"text": text})
-        return found[0]
 
 
 class ReasonForm(forms.Form):

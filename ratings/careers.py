@@ -1,6 +1,6 @@
 """A player's rated games as they see them, and what those add up to."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import fmean
@@ -65,9 +65,11 @@ def rated_entries(player: Player, pool: Pool) -> QuerySet[Entry]:
     )
 
 
-def games_of(entry_ids: Collection[int]) -> QuerySet[Game]:
-    seated = Q.create([(f"{seat}__in", entry_ids) for seat in SEATS], Q.OR)
-    return Game.objects.filter(seated, status=Status.PLAYED)
+def _games_of(entries: Sequence[Sequence[Any]]) -> QuerySet[Game]:
+    """Each entry begins with its id and its section's. Without the sections, SQLite reads all."""
+    seated = Q.create([(f"{seat}__in", [each[0] for each in entries]) for seat in SEATS], Q.OR)
+    sections = [each[1] for each in entries]
+    return Game.objects.filter(seated, section__in=sections, status=Status.PLAYED)
 
 
 def sides_of(player: Player, pool: Pool) -> list[Side]:
@@ -79,8 +81,8 @@ def sides_of(player: Player, pool: Pool) -> list[Side]:
     columns = [f"{seat}__player" for seat in SEATS]
     sides = [
         Side(section, game, game.seats.index(player.pk))
-        for ids in chunks(entry[0] for entry in entries)
-        for section, game in read_games(games_of(ids), columns)
+        for some in chunks(entries)
+        for section, game in read_games(_games_of(some), columns)
     ]
     return sorted(sides, key=lambda side: moments[side.section_id])[::-1]
 

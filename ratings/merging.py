@@ -22,7 +22,8 @@ def meetings(players: Collection[Player]) -> dict[frozenset[int], int]:
         player__in=players, section__revision__in=Revision.objects.standing()
     )
     seated = [Q(**{f"{seat}__in": entries.values("pk")}) for seat in SEATS]
-    games = Game.objects.filter((seated[0] & seated[1]) | seated[2] | seated[3])
+    games = Game.objects.filter(section__in=entries.values("section"))
+    games = games.filter((seated[0] & seated[1]) | seated[2] | seated[3])
     columns = [f"{seat}__player" for seat in SEATS]
     return {
         frozenset(pair): revision

@@ -81,7 +81,8 @@ def _first_day_cut(pool: Pool, until: dt.date) -> dt.date:
 
 def listing_of(pool: Pool, day: dt.date | None = None) -> Listing:
     """Who the pool lists on a day, or today."""
-    unlisted = frozenset(Player.objects.filter(unlisted=True).values_list("pk", flat=True))
+    guests = Player.objects.filter(unlisted=True).order_by()
+    unlisted = frozenset(guests.values_list("pk", flat=True))
     day = day or Federation.current().now().date()
     return Listing(day, pool.least_games, pool.idle_months, unlisted)
 

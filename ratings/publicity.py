@@ -1,8 +1,6 @@
 """Who and what the public may know of. Pages, search, the sitemap and the API all ask here."""
 
-from typing import Any
-
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet
 
 from federation.models import Club, Player, PlayerQuerySet
 from ratings.models import HistoryRow, ListRow
@@ -24,13 +22,10 @@ def public_clubs() -> QuerySet[Club]:
     return Club.objects.filter(Exists(public_players().filter(club=OuterRef("pk"))))
 
 
-def public_tournaments() -> QuerySet[Any]:
-    entries = Entry.objects.filter(section__revision=OuterRef("pk")).order_by()
-    players = entries.values("section__revision").annotate(count=Count("player", distinct=True))
+def public_tournaments() -> QuerySet[Revision]:
     return (
         Revision.objects.public()
         .filter(kind=Kind.TOURNAMENT)
         .select_related("tournament__pool")
-        .annotate(players=Subquery(players.values("count")))
         .order_by("-date", "-tournament__place", "-id")
     )

@@ -7,7 +7,7 @@ from django.db.models import Min, Q
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from federation.forms import EARLIEST_YEAR
+from federation.fields import EARLIEST_YEAR
 from federation.models import Federation, Player, Pool
 from ratings.engine.replay import Rulebook
 from ratings.inputs import make_history

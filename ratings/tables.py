@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 import django_tables2 as tables
+from django.db.models import Count
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -16,7 +17,7 @@ from federation.tables import FIGURE, WIDE_FIGURE, WIDE_ONLY
 from federation.templatetags.figures import change, figure
 from ratings.lines import Line
 from ratings.models import OfficialList
-from tournaments.models import Revision
+from tournaments.models import Entry, Revision
 
 BLANK: tuple[object, ...] = (None, "", [])
 
@@ -122,13 +123,22 @@ class TournamentTable(tables.Table):
     pool = tables.Column(
         _("Pool"), accessor="tournament__pool", order_by="tournament__pool__name", attrs=WIDE_ONLY
     )
-    players = tables.Column(_("Players"), orderable=False, attrs=FIGURE)
+    players = tables.Column(_("Players"), empty_values=(), orderable=False, attrs=FIGURE)
 
     class Meta:
         empty_text = _("No tournaments yet. A director signs in to enter the first one.")
 
-    def render_players(self, record: Revision, value: int) -> object:
-        return value if record.state == Revision.State.APPROVED else ""
+    def before_render(self, request: Any) -> None:
+        """Counted for this page's rows alone. What is only received does not say yet."""
+        shown = [row.record for row in self.paginated_rows]
+        entries = Entry.objects.filter(
+            section__revision__in=shown, section__revision__state="approved"
+        )
+        by_revision = entries.order_by().values_list("section__revision")
+        self.counts = dict(by_revision.annotate(Count("player", distinct=True)))
+
+    def render_players(self, record: Revision) -> object:
+        return self.counts.get(record.pk, "")
 
 
 class RunTable(tables.Table):

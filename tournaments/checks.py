@@ -7,7 +7,7 @@ from statistics import median_low
 
 from django.utils.translation import gettext as _
 
-from federation.forms import EARLIEST_YEAR
+from federation.fields import EARLIEST_YEAR
 from federation.models import Pool
 from tournaments.findings import Finding, file_place, game_place
 from tournaments.formats.records import Event, Game, Kind, Section, Status, is_numbered, share_point

@@ -9,7 +9,7 @@ from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
 
-from federation.forms import PlayerField
+from federation.fields import PlayerField
 from federation.models import Player, Pool
 from ratings.models import traits_of
 from ratings.publicity import public_players

@@ -8,7 +8,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from federation.alphabet import reader_order
-from federation.forms import DayField, LineField
+from federation.fields import DayField, LineField
 from federation.models import Pool
 from ratings.engine.listing import Listing
 from ratings.lines import Line, with_places
@@ -51,6 +51,10 @@ class FilterForm(forms.Form):
         if not self.is_valid():
             return []
         club, country, group, months = map(self.cleaned_data.get, self.base_fields)
+        if not (club or country or group or months):
+            for line in self.lines:
+                line.place = line.rank
+            return list(self.lines)
         since = Listing(self.day, idle_months=months or None).active_since
         return with_places(
             line

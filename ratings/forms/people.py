@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from federation.forms import LineField, PlayerField
+from federation.fields import LineField, PlayerField
 from federation.models import Player
 from tournaments.models import Entry, Revision
 

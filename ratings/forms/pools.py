@@ -12,7 +12,7 @@ from django.utils.text import format_lazy, slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from federation.forms import DayField, LineField
+from federation.fields import DayField, LineField
 from federation.models import Pool, TieBreak
 from federation.names import tidy
 from ratings.engine.protocol import BadSettings, Period, Setting

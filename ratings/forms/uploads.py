@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from federation.forms import DayField, LineField
+from federation.fields import DayField, LineField
 from federation.models import Pool
 from federation.names import LONGEST_NAME
 from tournaments.formats import limits

@@ -5,7 +5,6 @@ from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from federation.access import BACKEND
+from federation.database import writing
 from federation.forms import FederationForm, FirstAdminForm
 from federation.models import Federation, Pool, Role, User
 from federation.pages import StaffRequest, posted, render_form, requires
@@ -27,7 +27,7 @@ from tournaments.views.drafts import number_in
 
 
 @never_cache
-@transaction.atomic
+@writing()
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
     expected = setup_token()
     if not expected or not constant_time_compare(token, expected):

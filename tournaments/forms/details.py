@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from federation.forms import DayField, LineField
+from federation.fields import DayField, LineField
 from federation.models import Pool
 from federation.names import LONGEST_NAME
 from tournaments.formats.records import Event, Kind, Section

@@ -8,7 +8,7 @@ from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
 
-from federation.forms import LineField
+from federation.fields import LineField
 from federation.models import Pool
 from federation.names import fold, name_key
 from tournaments.checks import game_error

@@ -7,7 +7,7 @@ from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
 
 from federation.actions import assign_ids
-from federation.forms import DayField, LineField, PlayerField
+from federation.fields import DayField, LineField, PlayerField
 from federation.models import Player, Pool
 from federation.names import LONGEST_NAME, name_key, tidy
 from tournaments.formats.records import Entrant
