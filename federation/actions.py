@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import F, ProtectedError
+from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from federation.database import writing
@@ -16,30 +16,26 @@ OWN_ID_PREFIX = "P"
 """Generated ids are never plain numbers, so a membership list imported later cannot take them."""
 
 
-@writing()
 def record_change(
     pool: Pool,
     what: Change.What,
     *,
     by: User | None,
     earliest: dt.date = dt.date.min,
-    tournament_id: int | None = None,
-    player: Player | None = None,
-    reason: str = "",
+    **subject: Any,
 ) -> None:
     """Log a write to a pool's inputs, which asks for its ratings from `earliest` on."""
-    Pool.objects.filter(pk=pool.pk).update(version=F("version") + 1)
+    record_changes(pool, [Change(what=what, by=by, earliest=earliest, **subject)])
+
+
+@writing()
+def record_changes(pool: Pool, changes: Sequence[Change]) -> None:
     pool.refresh_from_db(fields=["version"])
-    Change.objects.create(
-        pool=pool,
-        version=pool.version,
-        what=what,
-        earliest=earliest,
-        tournament_id=tournament_id,
-        player=player,
-        reason=reason,
-        by=by,
-    )
+    for change in changes:
+        pool.version += 1
+        change.pool, change.version = pool, pool.version
+    Change.objects.bulk_create(changes)
+    pool.save(update_fields=["version"])
 
 
 def log(what: Change.What, *, by: User | None, **subject: Any) -> None:

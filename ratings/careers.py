@@ -10,12 +10,11 @@ from django.db.models import F, Q, QuerySet
 
 from federation.database import chunks
 from federation.models import Player, Pool
-from ratings.merging import SEATS
 from ratings.models import HistoryRow
 from tournaments.formats import records
 from tournaments.formats.records import POINT, Status
 from tournaments.models import Entry, Game, Section
-from tournaments.storage import read_games
+from tournaments.storage import SEATS, read_games
 from tournaments.tables import name_matches
 
 BEST_WINS = 5
@@ -78,30 +77,21 @@ def sides_of(player: Player, pool: Pool) -> list[Side]:
         "pk", "section", "section__date", "section__revision__date", "section__revision__time"
     )
     moments = {of: (own or day, str(time or ""), of) for _pk, of, own, day, time in entries}
-    columns = [f"{seat}__player" for seat in SEATS]
     sides = [
         Side(section, game, game.seats.index(player.pk))
         for some in chunks(entries)
-        for section, game in read_games(_games_of(some), columns)
+        for section, game in read_games(_games_of(some))
     ]
     return sorted(sides, key=lambda side: moments[side.section_id])[::-1]
 
 
-class Tally(NamedTuple):
-    won: int
-    drawn: int
-    lost: int
-
-
-def tally(sides: Iterable[Side]) -> Tally:
-    points = [side.game.points[side.seat] for side in sides]
-    won, lost = points.count(POINT), points.count(0)
-    return Tally(won, len(points) - won - lost, lost)
+def tally(sides: Iterable[Side]) -> records.Tally:
+    return records.tally([side.game.points[side.seat] for side in sides])
 
 
 @dataclass
 class Career:
-    tally: Tally
+    tally: records.Tally
     average_score: float | None
     high_score: Side | None
     best_wins: list[tuple[Side, int, float]]

@@ -12,8 +12,7 @@ from ratings.models import Distinction, SetRating
 from tournaments.models import Entry, Game, Revision
 from tournaments.resemblance import NameIndex
 from tournaments.schedule import stored_slot
-
-SEATS = ("entry1", "entry2", "entry3", "entry4")
+from tournaments.storage import SEATED_PLAYERS, SEATS
 
 
 def meetings(players: Collection[Player]) -> dict[frozenset[int], int]:
@@ -24,10 +23,9 @@ def meetings(players: Collection[Player]) -> dict[frozenset[int], int]:
     seated = [Q(**{f"{seat}__in": entries.values("pk")}) for seat in SEATS]
     games = Game.objects.filter(section__in=entries.values("section"))
     games = games.filter((seated[0] & seated[1]) | seated[2] | seated[3])
-    columns = [f"{seat}__player" for seat in SEATS]
     return {
         frozenset(pair): revision
-        for revision, *table in games.values_list("section__revision", *columns)
+        for revision, *table in games.values_list("section__revision", *SEATED_PLAYERS)
         for pair in combinations(table, 2)
     }
 

@@ -11,7 +11,6 @@ from django.db.models.functions import Coalesce, ExtractYear, Greatest
 from federation.models import Player, Pool
 from ratings.careers import Side, names_for
 from ratings.lines import listed
-from ratings.merging import SEATS
 from ratings.models import HistoryRow
 from tournaments.formats.records import Status
 from tournaments.models import Entry, Game, Revision, Section
@@ -120,9 +119,7 @@ def _high_scores(pool: Pool) -> list[Side]:
     best = list(games.order_by(highest.desc()).values_list("pk", flat=True)[:TOP])
     sides = [
         Side(section, game, game.scores.index(max(game.scores)))
-        for section, game in read_games(
-            Game.objects.filter(pk__in=best), [f"{s}__player" for s in SEATS]
-        )
+        for section, game in read_games(Game.objects.filter(pk__in=best))
         if max(game.scores) > 1
     ]
     return sorted(sides, key=lambda side: -side.scores[0])

@@ -9,20 +9,20 @@ from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from federation.models import Change
+from federation.models import Pool
 from ratings.tasks import rate
 
 PAUSE_AFTER_FAILURE = 10.0
-"""So that an import of many tournaments waits for a dead Redis only once."""
+"""So that a large import waits for a dead Redis only once."""
 
 logger = logging.getLogger(__name__)
 _quiet_until = 0.0
 
 
-@receiver(post_save, sender=Change)
-def wake_on_commit(instance: Change, **signal: Any) -> None:
-    if instance.version and instance.pool_id:
-        transaction.on_commit(partial(_wake, instance.pool_id))
+@receiver(post_save, sender=Pool)
+def wake_on_commit(instance: Pool, **signal: Any) -> None:
+    if instance.is_owed:
+        transaction.on_commit(partial(_wake, instance.pk))
 
 
 def _wake(pool_id: int) -> None:

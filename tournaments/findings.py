@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from federation.refusals import Refused
 from tournaments.formats.problems import Problem
 from tournaments.formats.records import Game, Section
 from tournaments.wording import round_label
@@ -29,6 +30,11 @@ class Finding:
 
 def errors_in(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if not finding.key]
+
+
+def refuse_errors(findings: Iterable[Finding]) -> None:
+    if errors := errors_in(findings):
+        raise Refused(*map(str, errors))
 
 
 def warnings_in(findings: Iterable[Finding]) -> list[Finding]:

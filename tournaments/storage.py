@@ -1,6 +1,6 @@
 """Between a revision's rows and its plain `Event`, in bulk."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,13 +9,18 @@ from django.db.models import QuerySet
 from federation.database import chunks, insert_rows
 from federation.models import Player
 from tournaments.formats import records
-from tournaments.formats.records import POINT, Entrant, Event, Kind, Result, Status
+from tournaments.formats.records import Entrant, Event, Kind, Result, Status
 from tournaments.models import Entry, Game, Revision, Section
 
-_SEATS = ("entry1_id", "entry2_id", "entry3_id", "entry4_id")
+SEATS = ("entry1", "entry2", "entry3", "entry4")
+SEATED_PLAYERS = tuple(f"{seat}__player" for seat in SEATS)
+
 _SCORES = ("score1", "score2", "score3", "score4")
-_COLUMNS = ("section_id", "round", "status", "result", "abandoned", *_SEATS, *_SCORES)
-_COUNTS = ("won", "drawn", "lost")
+_GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
+_ENTRY_COLUMNS = (
+    *("section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
+    *records.Tally._fields,
+)
 _STATUSES = {status.value: status for status in Status}
 _RESULTS = {result.value: result for result in Result}
 
@@ -59,13 +64,16 @@ def load_games(
     section_ids: Sequence[int], seat_of: Mapping[int, int]
 ) -> Iterator[tuple[int, records.Game]]:
     """Games in rating order, each with its section. `seat_of` says what stands for an entry."""
-    return read_games(Game.objects.filter(section__in=section_ids), _SEATS, seat_of.__getitem__)
+    return read_games(Game.objects.filter(section__in=section_ids), SEATS, seat_of.__getitem__)
 
 
 def read_games(
-    games: QuerySet[Game], seat_columns: Sequence[str], seat_of: Callable[[int], int] = int
+    games: QuerySet[Game],
+    seat_columns: Sequence[str] = SEATED_PLAYERS,
+    seat_of: Callable[[int], int] = int,
 ) -> Iterator[tuple[int, records.Game]]:
-    columns = (*_COLUMNS[:5], *seat_columns, *_SCORES)
+    """Each with its section's id. By default a game's seats are its players' ids."""
+    columns = (*_GAME_COLUMNS, *seat_columns, *_SCORES)
     row: Any
     for row in games.order_by("section_id", "position").values_list(*columns).iterator(10_000):
         seats = tuple([seat_of(entry) for entry in row[5:9] if entry is not None])
@@ -75,67 +83,77 @@ def read_games(
         yield row[0], records.Game(row[1], seats, scores, result, status, abandoned)
 
 
-def store_event(revision: Revision, event: Event) -> None:
-    """Save a new revision with the event's contents. Its entrants are stored players."""
-    revision.name, revision.kind = event.name, event.kind
-    revision.date, revision.time, revision.start_date = event.date, event.time, event.start_date
-    revision.save()
-    for position, section in enumerate(event.sections, 1):
-        row = revision.sections.create(position=position, name=section.name, date=section.date)
-        _store_contents(row, section)
+def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
+    """Save new revisions, each with its event's contents. The entrants are stored players."""
+    for revision, event in events:
+        revision.name, revision.kind = event.name, event.kind
+        revision.date, revision.time, revision.start_date = event.date, event.time, event.start_date
+    Revision.objects.bulk_create(revision for revision, _event in events)
+    sections = [
+        (Section(revision=revision, position=position, name=each.name, date=each.date), each)
+        for revision, event in events
+        for position, each in enumerate(event.sections, 1)
+    ]
+    Section.objects.bulk_create(row for row, _section in sections)
+    for some in chunks(sections):
+        _store_contents({row.pk: section for row, section in some})
 
 
 def replace_contents(row: Section, section: records.Section) -> None:
     """Make a stored section hold exactly these entrants and games."""
     row.games.all().delete()
     row.entries.all().delete()
-    _store_contents(row, section)
+    _store_contents({row.pk: section})
 
 
-def _store_contents(row: Section, section: records.Section) -> None:
-    ids = {id for each in section.entrants.values() for id in (each.id, each.entered_as)}
-    players = dict(Player.objects.filter(public_id__in=ids).values_list("public_id", "pk"))
-    outcomes = Counter(
-        (seat, "won" if points == POINT else "drawn" if points else "lost")
-        for game in section.games
-        if game.status is Status.PLAYED
-        for seat, points in zip(game.seats, game.points, strict=True)
-    )
+def _store_contents(sections: Mapping[int, records.Section]) -> None:
+    entrants = (each for section in sections.values() for each in section.entrants.values())
+    named = chunks({id for each in entrants for id in (each.id, each.entered_as)})
+    pks = Player.objects.order_by().values_list("public_id", "pk")
+    players = {id: pk for ids in named for id, pk in pks.filter(public_id__in=ids)}
     insert_rows(
         Entry,
-        (
-            "section_id",
-            "number",
-            "player_id",
-            "entered_as_id",
-            "junior",
-            "claimed_rating",
-            *_COUNTS,
-        ),
-        (
-            (
-                *(row.pk, number, players[each.id], players.get(each.entered_as)),
-                *(each.junior, each.rating, *(outcomes[number, kind] for kind in _COUNTS)),
-            )
-            for number, each in section.entrants.items()
-        ),
+        _ENTRY_COLUMNS,
+        (row for pk, section in sections.items() for row in _entry_rows(pk, section, players)),
     )
-    entries = dict(row.entries.values_list("number", "pk"))
-    empty = (None,) * 4
+    entries: dict[int, dict[int, int]] = defaultdict(dict)
+    stored = Entry.objects.filter(section__in=sections).order_by()
+    for section_id, number, pk in stored.values_list("section", "number", "pk"):
+        entries[section_id][number] = pk
     insert_rows(
         Game,
-        ("position", *_COLUMNS),
-        (
-            (
-                position,
-                row.pk,
-                game.round,
-                game.status.value,
-                game.result.value if game.result else "",
-                "".join(map(str, game.abandoned)),
-                *(*[entries[seat] for seat in game.seats], *empty)[:4],
-                *(*game.scores, *empty)[:4],
-            )
-            for position, game in enumerate(records.in_round_order(section.games))
-        ),
+        ("position", *_GAME_COLUMNS, *(f"{seat}_id" for seat in SEATS), *_SCORES),
+        (row for pk, section in sections.items() for row in _game_rows(pk, section, entries[pk])),
     )
+
+
+def _entry_rows(
+    section_id: int, section: records.Section, players: Mapping[str, int]
+) -> Iterator[tuple[object, ...]]:
+    points: dict[int, list[int]] = {number: [] for number in section.entrants}
+    for game in section.games:
+        if game.status is Status.PLAYED:
+            for seat, share in zip(game.seats, game.points, strict=True):
+                points[seat].append(share)
+    for number, each in section.entrants.items():
+        who = players[each.id], players.get(each.entered_as), each.junior, each.rating
+        yield section_id, number, *who, *records.tally(points[number])
+
+
+def _game_rows(
+    section_id: int, section: records.Section, entries: Mapping[int, int]
+) -> Iterator[tuple[object, ...]]:
+    empty = (None,) * len(SEATS)
+    for position, game in enumerate(records.in_round_order(section.games)):
+        yield (
+            position,
+            section_id,
+            game.round,
+            str(game.status),
+            str(game.result or ""),
+            "".join(map(str, game.abandoned)) if game.abandoned else "",
+            *map(entries.__getitem__, game.seats),
+            *empty[len(game.seats) :],
+            *game.scores,
+            *empty[len(game.scores) :],
+        )

@@ -18,7 +18,7 @@ from ratings.list_plan import ListPlan
 from ratings.models import SetRating
 from ratings.recalculation import pool_lock, run_owed
 from tournaments.actions.imports import add_spellings, clubs_named, store_people
-from tournaments.findings import errors_in
+from tournaments.findings import refuse_errors
 from tournaments.models import Batch, Revision, Tournament
 from tournaments.schedule import first_rated_day
 
@@ -26,8 +26,7 @@ from tournaments.schedule import first_rated_day
 @writing()
 def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     """Store a plan that was made in this transaction."""
-    if errors := errors_in(plan.findings):
-        raise Refused(*map(str, errors))
+    refuse_errors(plan.findings)
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
     store_people(batch, plan.people)
     clubs = clubs_named(batch, (str(changed.get("club", "")) for _player, changed in plan.details))

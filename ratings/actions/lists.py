@@ -16,7 +16,7 @@ from ratings.list_plan import OldListPlan
 from ratings.models import ListRow, OfficialList, Run
 from ratings.official import is_outdated, store_rows
 from tournaments.actions.imports import store_people
-from tournaments.findings import errors_in
+from tournaments.findings import refuse_errors
 from tournaments.models import Batch
 
 
@@ -71,8 +71,7 @@ def _publish(official: OfficialList, reason: str, by: User | None) -> None:
 @writing()
 def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> OfficialList:
     """Publish a list as it once was. It has no proof, and moves no rating."""
-    if errors := errors_in(plan.findings):
-        raise Refused(*map(str, errors))
+    refuse_errors(plan.findings)
     assert plan.pool
     assert plan.day
     _refuse_future(plan.day)

@@ -1,17 +1,19 @@
 """A revision's way from draft to rated, and what an officer can do afterwards."""
 
 from collections.abc import Sequence
+from itertools import count
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from federation.actions import log, record_change
+from federation.actions import log, record_change, record_changes
 from federation.database import writing
-from federation.models import Change, Federation, User
+from federation.models import Change, Federation, Pool, User
 from federation.refusals import Refused
 from tournaments.actions.drafts import refresh, refuse_twin, refuse_unseen
 from tournaments.checks import check_event
-from tournaments.findings import errors_in
+from tournaments.findings import refuse_errors
 from tournaments.juniors import mark_juniors
 from tournaments.models import Entry, Revision, Tournament
 from tournaments.permissions import is_next_stage, may_approve
@@ -66,29 +68,35 @@ def approve_revision(revision: Revision, *, version: int, by: User | None) -> No
     if not may_approve(by, revision):
         raise Refused(_("Only an officer can approve this."))
     _refuse_errors(revision)
-    make_current(revision, by=by)
+    make_current(revision.tournament.pool, [revision], by=by)
 
 
-def make_current(revision: Revision, *, by: User | None) -> None:
-    """The approval itself, for a revision that has passed its checks in this transaction."""
-    tournament = revision.tournament
-    pool, replaced = tournament.pool, tournament.current
-    revision.state, revision.approved_at = State.APPROVED, timezone.now()
-    revision.reinstates = tournament.withdrawn
-    revision.save()
-    if pool.uses_age:
-        mark_juniors(Entry.objects.filter(section__revision=revision))
-    tournament.current, tournament.withdrawn = revision, False
-    tournament.place = tournament.place or next_place(pool)
-    tournament.save()
-    record_change(
-        pool,
-        Change.What.CORRECTION if revision.reason else Change.What.APPROVAL,
-        by=by,
-        earliest=first_rated_day(pool, revision, replaced),
-        tournament_id=tournament.pk,
-        reason=revision.reason,
+def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) -> None:
+    """The approval itself, for revisions that have passed their checks in this transaction."""
+    prefetch_related_objects(revisions, "sections")
+    places, now, changes = count(next_place(pool)), timezone.now(), []
+    for revision in revisions:
+        tournament = revision.tournament
+        changes.append(
+            Change(
+                what=Change.What.CORRECTION if revision.reason else Change.What.APPROVAL,
+                by=by,
+                earliest=first_rated_day(pool, revision, tournament.current),
+                tournament_id=tournament.pk,
+                reason=revision.reason,
+            )
+        )
+        revision.state, revision.approved_at = State.APPROVED, now
+        revision.reinstates = tournament.withdrawn
+        tournament.current, tournament.withdrawn = revision, False
+        tournament.place = tournament.place or next(places)
+    Revision.objects.bulk_update(revisions, ["state", "approved_at", "reinstates"])
+    Tournament.objects.bulk_update(
+        [revision.tournament for revision in revisions], ["current", "withdrawn", "place"]
     )
+    if pool.uses_age:
+        mark_juniors(Entry.objects.filter(section__revision__in=revisions))
+    record_changes(pool, changes)
 
 
 @writing()
@@ -136,6 +144,5 @@ def _hold(revision: Revision, version: int, *states: State) -> None:
 
 def _refuse_errors(revision: Revision) -> None:
     event, pool = load_event(revision), revision.tournament.pool
-    if errors := errors_in(check_event(event, pool, Federation.current().now().date())):
-        raise Refused(*map(str, errors))
+    refuse_errors(check_event(event, pool, Federation.current().now().date()))
     refuse_twin(pool, event, revision.tournament)

@@ -22,7 +22,7 @@ from tournaments.storage import (
     load_events,
     load_sections,
     replace_contents,
-    store_event,
+    store_events,
 )
 from tournaments.wording import event_label
 
@@ -35,7 +35,7 @@ class RoundChanged(Refused):
 def start_draft(pool: Pool, event: Event, *, by: User | None) -> Revision:
     refuse_twin(pool, event)
     revision = Revision(tournament=Tournament.objects.create(pool=pool, director=by), author=by)
-    store_event(revision, event)
+    store_events([(revision, event)])
     return revision
 
 
@@ -49,7 +49,7 @@ def start_correction(tournament: Tournament, *, by: User) -> Revision:
     tournament.refresh_from_db()
     assert tournament.current
     revision = Revision(tournament=tournament, author=by)
-    store_event(revision, load_event(tournament.current))
+    store_events([(revision, load_event(tournament.current))])
     return revision
 
 

@@ -6,18 +6,19 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from federation.actions import log
-from federation.database import writing
+from federation.database import chunks, writing
 from federation.models import Alias, Change, Club, OutsideId, Player, User
 from federation.names import fold, name_key
-from federation.refusals import Refused
 from tournaments.actions.approval import make_current
 from tournaments.differences import only_adds_stages
 from tournaments.fates import Item
-from tournaments.findings import errors_in
+from tournaments.findings import refuse_errors
 from tournaments.import_plan import ResultsPlan
 from tournaments.matching import Person
 from tournaments.models import Batch, Revision, Tournament
-from tournaments.storage import load_event, store_event
+from tournaments.storage import load_event, store_events
+
+EVENTS_AT_ONCE = 200
 
 
 @writing()
@@ -28,11 +29,10 @@ def import_results(
     by: User | None,
     approve: bool,
     reason: str = "",
-    progress: Callable[[], object] = lambda: None,
+    progress: Callable[[int], object] = lambda count: None,
 ) -> list[Revision]:
     """Store a plan that was made in this transaction. A suspected duplicate stays a draft."""
-    if errors := errors_in(plan.findings):
-        raise Refused(*map(str, errors))
+    refuse_errors(plan.findings)
     incoming = plan.incoming
     if not incoming:
         return []
@@ -40,27 +40,31 @@ def import_results(
     log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)
     store_people(batch, plan.people)
     revisions = []
-    for item in incoming:
-        revision = Revision(tournament=_tournament_for(item, plan, by), author=by, batch=batch)
-        revision.file_warnings = "\n".join(map(str, item.file_warnings))
-        rated = revision.tournament.current
-        if rated and not only_adds_stages(load_event(rated), item.event):
-            revision.reason = reason or _("A corrected file was sent.")
-        store_event(revision, item.event)
-        if approve and not item.suspected_duplicate:
-            make_current(revision, by=by)
-        revisions.append(revision)
-        progress()
+    for items in chunks(incoming, EVENTS_AT_ONCE):
+        drafts = [_revision_for(item, batch, reason) for item in items]
+        Tournament.objects.bulk_create(each.tournament for each in drafts if not each.tournament.pk)
+        store_events([(draft, item.event) for draft, item in zip(drafts, items, strict=True)])
+        sure = [d for d, item in zip(drafts, items, strict=True) if not item.suspected_duplicate]
+        if approve and sure:
+            make_current(plan.pool, sure, by=by)
+        revisions += drafts
+        progress(len(items))
     return revisions
 
 
-def _tournament_for(item: Item, plan: ResultsPlan, by: User | None) -> Tournament:
-    if not item.stored:
-        return Tournament.objects.create(pool=plan.pool, director=by)
-    tournament = item.stored.tournament
-    if not tournament.current_id:
+def _revision_for(item: Item, batch: Batch, reason: str) -> Revision:
+    """Unsaved, as its tournament is if that is new. An unrated tournament loses its draft."""
+    tournament = (
+        item.stored.tournament if item.stored else Tournament(pool=batch.pool, director=batch.by)
+    )
+    revision = Revision(tournament=tournament, author=batch.by, batch=batch)
+    revision.file_warnings = "\n".join(map(str, item.file_warnings))
+    if tournament.current:
+        if not only_adds_stages(load_event(tournament.current), item.event):
+            revision.reason = reason or _("A corrected file was sent.")
+    elif item.stored:
         tournament.revisions.all().delete()
-    return tournament
+    return revision
 
 
 def store_people(batch: Batch, people: Sequence[Person]) -> None:

@@ -51,6 +51,18 @@ def share_point(scores: tuple[int, ...], result: Result | None) -> tuple[int, ..
     return tuple([share if score == top else 0 for score in scores])
 
 
+class Tally(NamedTuple):
+    won: int
+    drawn: int
+    lost: int
+
+
+def tally(points: list[int]) -> Tally:
+    """One player's record, from their points in each game. A shared point is a draw."""
+    won, lost = points.count(POINT), points.count(0)
+    return Tally(won, len(points) - won - lost, lost)
+
+
 class Game(NamedTuple):
     """A game, a forfeit or a bye. A bye has one seat, and is a win unless its result says not."""
 
