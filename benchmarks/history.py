@@ -12,6 +12,7 @@ FIRST_DAY = dt.date(2005, 1, 1)
 GAMES_PER_PLAYER = 50
 CLUB_SIZE = 100
 SYLLABLES = [c + v for c in "bdfghklmnprstvz" for v in "aeiou"]
+COUNTRIES = ["SVK", "SWE", "CZE", "FIN"]
 HEADER = ["tournament", "date", "round", "player1", "id1", "score1", "player2", "id2", "score2"]
 
 
@@ -54,7 +55,18 @@ class Federation:
                 ]
                 yield [name, day, round, *seats]
 
-    def write(self, path: Path) -> None:
+    def write_players(self, path: Path) -> None:
+        """The register, with the details that the lists filter by."""
+        with path.open("w", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["id", "name", "club", "country", "birth_year"])
+            for club, members in enumerate(self.clubs):
+                writer.writerows(
+                    [each.id, each.name, f"Club {club}", COUNTRIES[club % 4], 1945 + each.id % 55]
+                    for each in members
+                )
+
+    def write_results(self, path: Path) -> None:
         with path.open("w", newline="") as file:
             writer, written = csv.writer(file), 0
             writer.writerow(HEADER)

@@ -1,6 +1,7 @@
 """Where a reader of each language expects a name in an alphabetical list."""
 
 import unicodedata
+from functools import lru_cache
 
 from django.utils.translation import get_language
 
@@ -14,12 +15,16 @@ _OWN_LETTERS = {
 }
 
 
-def reader_order(name: str) -> tuple[bool, str]:
+def reader_order(name: str, language: str | None = None) -> str:
     """A sort key. Latin names come first, except for a reader of Russian."""
-    language = get_language() or ""
+    return _order(name, language or get_language() or "")
+
+
+@lru_cache(maxsize=2**17)
+def _order(name: str, language: str) -> str:
     text = unicodedata.normalize("NFC", name).casefold()
     if not text.isascii() or language == "sk":
         for letter, stand_in in (_OWN_LETTERS.get(language, {}) | _CYRILLIC).items():
             text = text.replace(letter, stand_in)
     key = fold(text)
-    return language == "ru" and key[:1].isascii(), key
+    return f"\uffff{key}" if language == "ru" and key[:1].isascii() else key

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -12,6 +12,8 @@ from filelock import FileLock, Timeout
 
 T = TypeVar("T")
 
+_MOST_VALUES = 900
+"""That every SQLite takes in one statement."""
 _WRITERS = 0
 """The advisory lock that PostgreSQL's writers take turns on."""
 
@@ -98,15 +100,22 @@ def insert_rows(
     with connection.cursor() as cursor, connection.wrap_database_errors:
         for chunk in chunks(rows, 10_000):
             if is_sqlite():
-                places = ", ".join(["%s"] * len(columns))
-                cursor.executemany(f"INSERT INTO {table} VALUES ({places})", chunk)
+                _insert_many(cursor, table, chunk)
                 continue
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in chunk:
                     copy.write_row(row)
 
 
-def chunks(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
+def _insert_many(cursor: Any, table: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Many rows to a statement take half the time of one to each."""
+    places = f"({', '.join(['%s'] * len(rows[0]))})"
+    for count, groups in groupby(chunks(rows, _MOST_VALUES // len(rows[0])), len):
+        values = ([*chain.from_iterable(group)] for group in groups)
+        cursor.executemany(f"INSERT INTO {table} VALUES {', '.join([places] * count)}", values)
+
+
+def chunks(items: Iterable[T], size: int = _MOST_VALUES) -> Iterator[list[T]]:
     """Lists that are short enough for an `IN (…)`."""
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):

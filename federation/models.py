@@ -50,6 +50,11 @@ class Federation(models.Model):
         """The stored row or, before set-up, an unsaved stand-in."""
         return cls.objects.first() or cls(id=1, name="Ratingdesk")
 
+    @classmethod
+    def today(cls) -> dt.date:
+        """In the federation's time zone, which commands and workers do not have in force."""
+        return cls.current().now().date()
+
     def now(self) -> dt.datetime:
         return dt.datetime.now(ZoneInfo(self.time_zone))
 
@@ -181,6 +186,7 @@ class Player(models.Model):
 
     class Meta:
         ordering = ["key", "id"]
+        indexes = [models.Index(fields=["id"], condition=Q(unlisted=True), name="guests")]
 
     def __str__(self) -> str:
         return self.name

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -69,7 +70,7 @@ def render_form(
 def paged(request: HttpRequest, table: Table, per_page: int = 50) -> Table:
     """Sort and page a table as the address says. The page size is not the reader's to choose."""
     RequestConfig(request, paginate=False).configure(table)
-    table.paginate(per_page=per_page)
+    table.paginator = Paginator(table.rows, per_page)
     table.page = table.paginator.get_page(request.GET.get(table.prefixed_page_field))
     return table
 

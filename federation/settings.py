@@ -1,7 +1,6 @@
 """Settings. What an installation may change comes from the environment: see docs/admins.md."""
 
 import datetime as dt
-import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,9 +8,6 @@ import environ
 from django.contrib.messages import constants as message_levels
 
 from federation.data_folder import open_data_folder
-
-# A history is millions of small objects without cycles, so collecting can be rare.
-gc.set_threshold(200_000)
 
 env = environ.Env()
 
@@ -101,6 +97,7 @@ DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "ratingdesk.sqlite3",
+        "CONN_MAX_AGE": 60,
         "OPTIONS": {
             # A writer takes the lock when it begins and waits its turn, even behind a long import.
             "transaction_mode": "IMMEDIATE",

@@ -3,20 +3,19 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
-
-from django.db.models import Q
+from functools import partial
 
 from federation.database import chunks
 from federation.models import Pool
 from ratings.engine import history as engine
 from ratings.engine.protocol import Period
 from ratings.models import SetRating, traits_of
-from tournaments.formats.records import Game, Kind, Status, share_point
-from tournaments.models import Entry, Section
+from tournaments.formats.records import Game, Kind, Status
+from tournaments.models import Entry, PackedGames, Section
 from tournaments.models import Game as StoredGame
+from tournaments.packing import unpack
 from tournaments.schedule import Slot, rated_sections, stored_slot
-from tournaments.storage import load_games
+from tournaments.storage import read_games
 
 
 def load_history(pool: Pool, since: dt.date = dt.date.min) -> engine.History:
@@ -43,36 +42,32 @@ def make_history(
 
 
 def stored_sections(slotted: Sequence[tuple[Slot, Section]]) -> list[engine.Section]:
-    games: dict[int, list[engine.Game]] = {section.pk: [] for _slot, section in slotted}
+    games: dict[int, list[engine.Game]] = {}
     juniors = defaultdict(list)
-    for ids in chunks(games):
-        entries = Entry.objects.filter(section__in=ids).order_by()
-        for section_id, player in entries.filter(junior=True).values_list("section", "player"):
+    for ids in chunks(section.pk for _slot, section in slotted):
+        games |= _played_games(ids)
+        entries = Entry.objects.filter(section__in=ids, junior=True).order_by()
+        for section_id, player in entries.values_list("section", "player"):
             juniors[section_id].append(player)
-        _read_games(ids, dict(entries.values_list("pk", "player")), games)
     return [
         _section(each.pk, slot, each.revision.kind, games[each.pk], juniors[each.pk])
         for slot, each in slotted
     ]
 
 
-def _read_games(
-    ids: list[int], players: dict[int, int], games: dict[int, list[engine.Game]]
-) -> None:
-    """Nearly all games are two scores and nothing else, and those are read without a record."""
-    played = StoredGame.objects.filter(section__in=ids, status=Status.PLAYED)
-    plain = Q(entry3=None, result="", abandoned="")
-    others = set(played.exclude(plain).values_list("section", flat=True))
-    for section, game in load_games(list(others), players):
-        if game.status is Status.PLAYED:
-            games[section].append(_game(game.seats, game))
-    rows = played.exclude(section__in=others).order_by("section_id", "position")
-    row: Any
-    for row in rows.values_list("section", "entry1", "entry2", "score1", "score2"):
-        seats, scores = (players[row[1]], players[row[2]]), row[3:]
-        games[row[0]].append(
-            tuple.__new__(engine.Game, (seats, share_point(scores, None), scores, ()))
-        )
+def _played_games(section_ids: list[int]) -> dict[int, list[engine.Game]]:
+    players: dict[int, dict[int, int]] = defaultdict(dict)
+    entries = Entry.objects.filter(section__in=section_ids).order_by()
+    for section_id, number, player in entries.values_list("section", "number", "player"):
+        players[section_id][number] = player
+    new = partial(tuple.__new__, engine.Game)  # A third of the cost of `Game(…)`.
+    packed = PackedGames.objects.filter(section__in=section_ids).values_list("section", "content")
+    games = {pk: list(map(new, unpack(content, players[pk]))) for pk, content in packed}
+    others = [pk for pk in section_ids if pk not in games]
+    games |= {pk: [] for pk in others}
+    for pk, game in read_games(StoredGame.objects.filter(section__in=others, status=Status.PLAYED)):
+        games[pk].append(_game(game.seats, game))
+    return games
 
 
 def proposed_section(

@@ -16,7 +16,7 @@ from ratings.engine.listing import Effect, Listed, effect, make_list
 from ratings.engine.proof import write_proof
 from ratings.engine.replay import Row, replay
 from ratings.inputs import load_history, players_in
-from ratings.lines import AgeGroups
+from ratings.lists.age_groups import AgeGroups
 from ratings.models import ListRow, OfficialList, Proof, Run
 from ratings.projection import deviations, listing_of
 from ratings.recalculation import pool_lock, run_owed
@@ -37,7 +37,8 @@ def prepare_list(run: Run, report: Progress) -> None:
             listing, deviation = listing_of(pool, draft.cut_off), deviations(pool, draft.cut_off)
             ids = dict(Player.objects.values_list("pk", "public_id"))
         if not pool.is_owed:
-            update = outputs.compare(stored, reporting(replay(whole), whole, report, 25, 50))
+            rows = list(reporting(replay(whole), whole, report, 25, 50))
+            update = outputs.compare(stored, rows, {})
             run.players_moved = _repair(pool, update)
 
     history = replace(

@@ -1,12 +1,13 @@
 """The stored ratings, in bulk: reading them back as the engine's rows, and writing what differs."""
 
 import datetime as dt
-import json
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
+from pydantic_core import to_json
 
 from federation.database import chunks, insert_rows
 from federation.models import Player, Pool
@@ -15,6 +16,7 @@ from ratings.engine.systems import SYSTEMS
 from ratings.models import HistoryRow, LiveRating
 
 _COLUMNS = ("player_id", "day", "order", "section_id", "before", "after", "played", "state")
+_WRITTEN = ("pool_id", "player_id", "day", "before", "played", "games", "state")
 
 
 def _as_rows(pool: Pool, rows: QuerySet[HistoryRow]) -> Iterator[tuple[int, Row]]:
@@ -37,9 +39,10 @@ def latest_rows(pool: Pool, players: Iterable[int], among: Q) -> dict[int, Row]:
 
 
 def rows_before(pool: Pool, players: Iterable[int], day: dt.date, order: int = 0) -> dict[int, Row]:
-    if day == dt.date.min:
+    among = Q(day__lte=day) & ~Q(day=day, order__gte=order)
+    if not HistoryRow.objects.filter(among, pool=pool).exists():
         return {}
-    return latest_rows(pool, set(players), Q(day__lte=day) & ~Q(day=day, order__gte=order))
+    return latest_rows(pool, set(players), among)
 
 
 def live_rows(pool: Pool, players: Iterable[int] | None = None) -> dict[int, Row]:
@@ -65,52 +68,54 @@ def stored_rows(pool: Pool, since: dt.date) -> dict[int, Row]:
 class Update:
     """What it takes to turn the stored rows into the replayed ones."""
 
-    stale: list[int] = field(default_factory=list)
-    fresh: list[Row] = field(default_factory=list)
-    players: set[int] = field(default_factory=set)
+    stale: list[int]
+    fresh: list[Row]
+    players: set[int]
+    latest: dict[int, Row]
+    """Where each of those players then stands, unless they have no row left."""
 
 
-def compare(stored: dict[int, Row], rows: Iterable[Row]) -> Update:
-    update = Update()
+def compare(stored: dict[int, Row], rows: list[Row], earlier: Mapping[int, Row]) -> Update:
     left = {row[:3]: pk for pk, row in stored.items()}
-    for row in rows:
+    fresh = [] if stored else rows
+    for row in rows if stored else ():
         if stored.get(left.get(row[:3], 0)) == row:
             del left[row[:3]]
         else:
-            update.fresh.append(row)
-    update.stale = list(left.values())
-    update.players = {key[0] for key in left} | {row.player for row in update.fresh}
-    return update
+            fresh.append(row)
+    players = {key[0] for key in left} | {row.player for row in fresh}
+    return Update([*left.values()], fresh, players, {**earlier, **{r.player: r for r in rows}})
 
 
 def store(pool: Pool, update: Update, *, everyone: bool) -> int:
-    """Write an update, and say how many live ratings it moved. The caller holds a transaction."""
+    """Write an update, and say how many live ratings it moved. The caller holds a transaction.
+
+    With `everyone`, it is of a whole replay, and every live rating is written afresh.
+    """
     for ids in chunks(update.stale):
         HistoryRow.objects.filter(pk__in=ids).delete()
     insert_rows(
-        HistoryRow,
-        ("pool_id", "order", "section_id", "after", *_SHARED),
-        ((pool.pk, row.order, row.section, row.after, *_shared(row)) for row in update.fresh),
+        HistoryRow, (*_WRITTEN, "after", "order", "section_id"), _values(pool, update.fresh)
     )
-    players = Player.objects.values_list("pk", flat=True) if everyone else update.players
-    return sum(_refresh_live(pool, ids) for ids in chunks(list(players)))
+    players = update.players
+    if everyone:
+        players = {*update.latest, *pool.live_ratings.values_list("player", flat=True)}
+    return sum(_refresh_live(pool, ids, update.latest) for ids in chunks(players))
 
 
-_SHARED = ("player_id", "day", "before", "played", "games", "state")
+def _values(pool: Pool, rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
+    """`_WRITTEN`, then the rating, the order and the section."""
+    pk, text = pool.pk, cache(lambda day: day and str(day))
+    for player, day, order, section, before, after, played, state in rows:
+        json = to_json(state).decode()
+        yield pk, player, text(day), before, text(played), state.games, json, after, order, section
 
 
-def _shared(row: Row) -> tuple[object, ...]:
-    played = row.played and str(row.played)
-    return row.player, str(row.day), row.before, played, row.state.games, json.dumps(row.state)
-
-
-def _refresh_live(pool: Pool, players: list[int]) -> int:
+def _refresh_live(pool: Pool, players: list[int], latest: Mapping[int, Row]) -> int:
     old = pool.live_ratings.filter(player__in=players)
     was = dict(old.values_list("player", "rating"))
-    rows = [row for row in latest_rows(pool, players, Q()).values() if row.after is not None]
+    rows = [latest[each] for each in players if each in latest and latest[each].after is not None]
     old.delete()
-    insert_rows(
-        LiveRating, ("pool_id", "rating", *_SHARED), ((pool.pk, r.after, *_shared(r)) for r in rows)
-    )
+    insert_rows(LiveRating, (*_WRITTEN, "rating"), (each[:-2] for each in _values(pool, rows)))
     now = {row.player: row.after for row in rows}
     return sum(was.get(player) != now.get(player) for player in players)

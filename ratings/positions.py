@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from federation.models import Player, Pool
 from ratings.engine.replay import Row
-from ratings.lines import listed
+from ratings.lists.stored import listed
 from ratings.models import ListRow, OfficialList
 from ratings.outputs import live_rows
 from ratings.projection import deviations

@@ -83,7 +83,7 @@ def listing_of(pool: Pool, day: dt.date | None = None) -> Listing:
     """Who the pool lists on a day, or today."""
     guests = Player.objects.filter(unlisted=True).order_by()
     unlisted = frozenset(guests.values_list("pk", flat=True))
-    day = day or Federation.current().now().date()
+    day = day or Federation.today()
     return Listing(day, pool.least_games, pool.idle_months, unlisted)
 
 

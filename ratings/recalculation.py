@@ -65,7 +65,7 @@ def _recalculate(run: Run, report: Progress) -> None:
         players = chain(players_in(history), (row.player for row in stored.values()))
         earlier = outputs.rows_before(pool, players, since)
     rows = list(reporting(replay(history, earlier), history, report, READ, REPLAYED))
-    update = outputs.compare(stored, rows)
+    update = outputs.compare(stored, rows, earlier)
     restatements = find_restatements(run, history, earlier, stored.values(), rows)
     with transaction.atomic():
         run.players_moved = outputs.store(pool, update, everyone=since == dt.date.min)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from federation.memory import without_collection
 from ratings.engine.history import History
 from ratings.engine.replay import Row
 from ratings.models import Run
@@ -35,7 +36,8 @@ def attempt(run: Run, work: Callable[[Run, Progress], None], progress: Progress)
     run.state, run.started_at = Run.State.RUNNING, timezone.now()
     run.save()
     try:
-        work(run, report)
+        with without_collection():
+            work(run, report)
     except Exception:
         fail(run, traceback.format_exc())
 

@@ -1,84 +1,113 @@
 """Finding players, clubs and tournaments. It is done here, so it is the same on any database."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import compress, repeat
+from operator import itemgetter
 from typing import TypeVar
 
 from anyascii import anyascii
-from django.db.models import Model, QuerySet
+from django.db.models import CharField, Model, QuerySet, Value
+from django.db.models.functions import Cast, Concat, Substr
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from federation.database import chunks
 from federation.models import Alias, Club, Player
 from federation.names import fold, id_key
-from ratings.publicity import public_clubs, public_players
+from ratings.publicity import public_clubs, public_players, public_tournaments
 from tournaments.formats.records import Kind
 from tournaments.models import Revision
 
 Row = TypeVar("Row", bound=Model)
 
 LONGEST_QUERY = 100
+_TELLING = 4
+"""From this many letters, a word may be mistyped or respelled. With one less, inside another."""
+_WHOLE, _BEGUN, _RESPELLED, _INSIDE, _MISTYPED = range(5)
 # Cyrillic has many Latin spellings: Alyona and Alena, Timofey and Timofej, Khan and Han.
-_SPELLINGS = re.compile(r"[yj]o|kh|[yj]|w|x|ts|tz")
-_PLAIN = {
-    "yo": "e",
-    "jo": "e",
-    "kh": "h",
-    "y": "i",
-    "j": "i",
-    "w": "v",
-    "x": "ks",
-    "ts": "c",
-    "tz": "c",
+_RESPELLINGS = {
+    **{"yo": "e", "jo": "e", "kh": "h", "ts": "c", "tz": "c"},
+    **{"y": "i", "j": "i", "w": "v", "x": "ks"},
 }
+_BETWEEN = "\0"
+"""Names are worked on as one text, which is many times faster. No name has this character."""
 
 
-@lru_cache(maxsize=200_000)
-def words_of(text: str) -> tuple[str, ...]:
-    """In plain Latin letters. O'Dell is both "odell" and its parts."""
-    latin = anyascii(text)
-    whole = fold(latin.replace("'", "")).split()
-    return tuple(dict.fromkeys([*whole, *fold(latin).split()]))
+class _Latin(dict[int, str]):
+    """For `str.translate`: small Latin letters, and a space for punctuation but the apostrophe."""
+
+    def __missing__(self, code: int) -> str:
+        letters = (each if each in f"'{_BETWEEN}" else fold(each) for each in anyascii(chr(code)))
+        return self.setdefault(code, "".join(each or " " for each in letters))
 
 
-def _plain(word: str) -> str:
-    return _SPELLINGS.sub(lambda found: _PLAIN[found[0]], word)
+_LATIN = _Latin()
 
 
-def best_matches(query: str, names: Iterable[tuple[int, str]]) -> list[int]:
+def _spelled(names: Iterable[str]) -> list[str]:
+    """Each name's words in plain Latin letters, between spaces. O'Dell is "odell", "o", "dell"."""
+    lines = f" {f' {_BETWEEN} '.join(names)} ".translate(_LATIN).split(_BETWEEN)
+    return [
+        " ".join([line.replace("'", ""), *line.split("'")]) if "'" in line else line
+        for line in lines
+    ]
+
+
+def _respelled(text: str) -> str:
+    for letters, plain in _RESPELLINGS.items():
+        text = text.replace(letters, plain)
+    return text
+
+
+def best_matches(query: str, names: Sequence[tuple[int, str]]) -> list[int]:
     """The ids whose names fit every word of the query, the closest fit first."""
-    asked = fold(anyascii(query[:LONGEST_QUERY]).replace("'", "")).split()
-    named = [(pk, words_of(name)) for pk, name in names]
-    vocabulary = list({word for _pk, words in named for word in words})
-    costs = [_costs(word, vocabulary) for word in asked]
-    totals: dict[int, int] = {}
-    for pk, words in named if costs else ():
-        if all(not cost.keys().isdisjoint(words) for cost in costs):
-            total = sum(min(cost[word] for word in words if word in cost) for cost in costs)
-            totals[pk] = min(total, totals.get(pk, total))
-    return sorted(totals, key=totals.__getitem__)
+    asked = query[:LONGEST_QUERY].translate(_LATIN).replace("'", "").split()
+    if not asked or not names:
+        return []
+    lines = _spelled(map(itemgetter(1), names))
+    fitting = dict.fromkeys(_possible(max(asked, key=len), lines), 0)
+    for word in asked:
+        words = {index: lines[index].split() for index in fitting}
+        costs = _costs(word, list({each for own in words.values() for each in own}))
+        fitting = {
+            index: fitting[index] + min(costs[each] for each in own if each in costs)
+            for index, own in words.items()
+            if not costs.keys().isdisjoint(own)
+        }
+    return list(dict.fromkeys(names[n][0] for n in sorted(fitting, key=fitting.__getitem__)))
+
+
+def _possible(asked: str, lines: list[str]) -> list[int]:
+    """A quick first cut. One slip leaves the beginning or the end of a word whole."""
+    if len(asked) < _TELLING:
+        begun = asked if len(asked) == _TELLING - 1 else f" {asked}"
+        return [index for index, line in enumerate(lines) if begun in line]
+    half, plain = len(asked) // 2, f" {_respelled(asked)}"
+    head, tail = f" {asked[:half]}", f"{asked[half + 1 :]} "
+    respelled = _respelled(_BETWEEN.join(lines)).split(_BETWEEN)
+    return [
+        index
+        for index, line in enumerate(lines)
+        if head in line or tail in line or asked in line or plain in respelled[index]
+    ]
 
 
 def _costs(asked: str, vocabulary: list[str]) -> dict[str, int]:
-    """The words that one of the query can stand for: whole, begun, respelled, inside, mistyped."""
+    """The words that one of the query can stand for, each with how far it is from it."""
     costs: dict[str, int] = {}
-    if len(asked) >= 4 and not asked.isdigit():
+    if len(asked) >= _TELLING and not asked.isdigit():
         slips = process.extract(asked, vocabulary, scorer=OSA.distance, score_cutoff=1, limit=None)
-        costs.update((word, 4) for word, _distance, _index in slips)
-    plain = _plain(asked)
-    for word in vocabulary:
-        if word.startswith(asked):
-            costs[word] = 0 if word == asked else 1
-        elif len(asked) >= 4 and _plain_word(word).startswith(plain):
-            costs[word] = 2
-        elif len(asked) >= 3 and asked in word:
-            costs[word] = 3
-    return costs
-
-
-_plain_word = lru_cache(maxsize=200_000)(_plain)
+        costs.update((word, _MISTYPED) for word, _distance, _index in slips)
+    holding = [word for word in vocabulary if asked in word]
+    if len(asked) >= _TELLING - 1:
+        costs |= dict.fromkeys(holding, _INSIDE)
+    if len(asked) >= _TELLING:
+        plain, respelled = _respelled(asked), _respelled(" ".join(vocabulary)).split()
+        alike = compress(vocabulary, map(str.startswith, respelled, repeat(plain)))
+        costs |= dict.fromkeys(alike, _RESPELLED)
+    begun = (word for word in holding if word.startswith(asked))
+    return costs | {word: _WHOLE if word == asked else _BEGUN for word in begun}
 
 
 def find_players(query: str, among: QuerySet[Player], most: int) -> list[Player]:
@@ -93,8 +122,14 @@ def find_players(query: str, among: QuerySet[Player], most: int) -> list[Player]
 
 
 def _first(rows: QuerySet[Row], ids: list[int], most: int) -> list[Row]:
-    found = rows.in_bulk(ids[:900])
-    return [found[pk] for pk in ids if pk in found][:most]
+    """The first of these ids that are among the rows."""
+    found: list[Row] = []
+    for some in chunks(ids, 2 * most):
+        by_id = rows.in_bulk(some)
+        found += [by_id[pk] for pk in some if pk in by_id]
+        if len(found) >= most:
+            break
+    return found[:most]
 
 
 @dataclass
@@ -106,12 +141,12 @@ class Found:
 
 def search(query: str, most: int) -> Found:
     """What the public may see."""
-    events = Revision.objects.public().filter(kind=Kind.TOURNAMENT).order_by("-date")
-    titles = (
-        (pk, f"{name} {date.year}") for pk, name, date in events.values_list("pk", "name", "date")
-    )
+    events = Revision.objects.filter(kind=Kind.TOURNAMENT).order_by("-date")
+    year = Substr(Cast("date", CharField()), 1, 4)
+    dated = events.values_list("pk", Concat("name", Value(" "), year))
+    clubs = Club.objects.values_list("pk", "name")
     return Found(
         find_players(query, public_players(), most),
-        _first(public_clubs(), best_matches(query, Club.objects.values_list("pk", "name")), most),
-        _first(events.select_related("tournament__pool"), best_matches(query, titles), most),
+        _first(public_clubs(), best_matches(query, list(clubs)), most),
+        _first(public_tournaments(), best_matches(query, list(dated)), most),
     )

@@ -22,7 +22,7 @@ class SetRatingCheck:
 
     def __init__(self, pool: Pool, players: Q) -> None:
         self._rulebook = Rulebook(make_history(pool, []))
-        self._today = Federation.current().now().date()
+        self._today = Federation.today()
         self._pool = pool
         rated = Revision.objects.rated().filter(tournament__pool=pool)
         entries = Entry.objects.filter(players, section__revision__in=rated)

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, ExtractYear, Greatest
 
 from federation.models import Player, Pool
 from ratings.careers import Side, names_for
-from ratings.lines import listed
+from ratings.lists.stored import listed
 from ratings.models import HistoryRow
 from tournaments.formats.records import Status
 from tournaments.models import Entry, Game, Revision, Section

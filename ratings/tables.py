@@ -2,40 +2,31 @@
 
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from typing import Any
 
 import django_tables2 as tables
 from django.db.models import Count
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django_tables2.data import TableListData
 
-from federation.alphabet import reader_order
 from federation.models import Pool
 from federation.tables import FIGURE, WIDE_FIGURE, WIDE_ONLY
 from federation.templatetags.figures import change, figure
-from ratings.lines import Line
+from ratings.lists.lines import Line, Lines
 from ratings.models import OfficialList
 from tournaments.models import Entry, Revision
 
-BLANK: tuple[object, ...] = (None, "", [])
-
 
 class _Lines(TableListData):
-    """Sorts names as the reader's language does, and keeps blanks last in either direction."""
-
-    data: list[Line]
+    data: Lines
 
     def order_by(self, aliases: Any) -> None:
-        def value(line: Line) -> Any:
-            cell = getattr(line, aliases[0].bare)
-            return reader_order(cell) if cell and isinstance(cell, str) else cell
-
         if aliases:
-            filled = [line for line in self.data if value(line) not in BLANK]
-            blank = [line for line in self.data if value(line) in BLANK]
-            self.data = sorted(filled, key=value, reverse=aliases[0].is_descending) + blank
+            self.data.sort(aliases[0].bare, falling=aliases[0].is_descending)
 
 
 def _falling(title: Any, attrs: Any = WIDE_FIGURE, **options: Any) -> tables.Column:
@@ -52,53 +43,44 @@ class RatingListTable(tables.Table):
     country = tables.Column(_("Country"), attrs=WIDE_ONLY)
     rating = _falling(_("Rating"), {"cell": {"class": "num strong"}})
     deviation = tables.Column(_("Deviation"), attrs=WIDE_FIGURE)
-    change = _falling(_("Last change"), empty_values=())
-    games = _falling(_("Games"), FIGURE)
+    change = _falling(_("Last change"), FIGURE)
+    games = _falling(_("Games"))
     played = _falling(_("Last played"))
 
-    class Meta:
-        default = ""
-
-    def __init__(
-        self, lines: list[Line], pool: Pool, official: OfficialList | None, *, filtered: bool
-    ) -> None:
-        optional = ("climb", "age_groups", "club", "country", "deviation", "games", "played")
-        unused = [n for n in optional if all(getattr(line, n) in BLANK for line in lines)]
-        unused += [] if filtered else ["rank"]
+    def __init__(self, lines: Lines, pool: Pool, official: OfficialList | None) -> None:
+        whole = lines.whole
+        unused = [name for name in ("climb", "deviation", "games", "played") if not whole.has(name)]
+        named = {"club": "club", "country": "country", "age_group": "age_groups"}
+        unused += [column for name, column in named.items() if not whole.choices[name]]
+        unused += [] if len(lines) < len(whole) else ["rank"]
         unused += ["change"] if official and not official.previous else []
         super().__init__(_Lines(lines), exclude=unused)
-        self.pool, self.official = pool, official
+        self.pool, self.official, self._day = pool, official, cache(date_format)
         if official and official.previous:
             self.columns["change"].column.verbose_name = _("Change")
-            self.columns["change"].column.attrs = FIGURE
-            if "games" not in unused:
-                self.columns["games"].column.attrs = WIDE_FIGURE
 
-    def render_name(self, record: Line) -> str:
-        address = f"{reverse('player', args=[record.public_id])}?pool={self.pool.slug}"
-        return format_html('<a href="{}">{}</a>', address, record.name)
-
-    def render_age_groups(self, value: list[str]) -> str:
-        return ", ".join(value)
-
-    def render_climb(self, value: int) -> str:
-        return change(value) if value else ""
-
-    def render_rating(self, record: Line) -> str:
-        if record.deviation is None:
-            return figure(record.rating, 0)
-        spread = self.render_deviation(record.deviation)
-        return format_html(
-            '{}<small class="narrow-only">{}</small>', figure(record.rating, 0), spread
-        )
-
-    def render_deviation(self, value: float) -> str:
-        return f"±{figure(value, 0)}"
-
-    def render_change(self, value: float | None) -> str:
-        if value is None:
-            return format_html('<span class="tag">{}</span>', _("new")) if self.official else ""
-        return change(value, 0)
+    def cells(self, line: Line) -> dict[str, object]:
+        """All of a row's at once. A `render_` method for each takes five times as long."""
+        address = f"{reverse('player', args=[line.public_id])}?pool={self.pool.slug}"
+        rating, spread = figure(line.rating, 0), ""
+        if line.deviation is not None:
+            spread = f"±{figure(line.deviation, 0)}"
+            rating = format_html('{}<small class="narrow-only">{}</small>', rating, spread)
+        new = format_html('<span class="tag">{}</span>', _("new")) if self.official else ""
+        return {
+            "place": str(line.place),
+            "rank": str(line.rank),
+            "climb": change(line.climb) if line.climb else "",
+            "name": format_html('<a href="{}">{}</a>', address, line.name),
+            "age_groups": ", ".join(line.age_groups),
+            "club": line.club or "",
+            "country": line.country,
+            "rating": rating,
+            "deviation": spread,
+            "change": new if line.change is None else change(line.change, 0),
+            "games": "" if line.games is None else str(line.games),
+            "played": self._day(line.played) if line.played else "",
+        }
 
     def as_rows(self) -> Iterator[list[object]]:
         """What is shown, for a download: every page, with the ids, and figures as numbers."""

@@ -51,7 +51,7 @@ def what_if(
     junior: bool = False,
 ) -> tuple[dict[int, Outcome], dict[int, Player | Typed]]:
     """Outcomes and people by number, with `own` as 0. The games are a period of their own."""
-    traits, today = traits_of(pool), Federation.current().now().date()
+    traits, today = traits_of(pool), Federation.today()
     people: dict[int, Player | Typed] = {0: own}
     played = []
     for opponent, result, scores in games:

@@ -69,7 +69,7 @@ def plan_results(
         findings += decide_fates(pool, items, by, replacing)
 
     incoming = [item for item in items if item.fate is not Fate.SKIP]
-    today = Federation.current().now().date()
+    today = Federation.today()
     replaced = {item.stored.tournament_id for item in incoming if item.stored}
     nearby = check_neighbours(pool, [item.event for item in incoming], besides=replaced)
     for item, warnings in zip(incoming, nearby, strict=True):

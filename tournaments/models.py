@@ -237,6 +237,13 @@ class Game(models.Model):
         ]
 
 
+class PackedGames(models.Model):
+    """A second copy of a section's played games, for replays: see `packing.py`."""
+
+    section = models.OneToOneField(Section, models.CASCADE, primary_key=True, related_name="+")
+    content = models.BinaryField()
+
+
 class Upload(models.Model):
     """Files that wait to be reviewed. They are deleted when they are imported."""
 

@@ -87,8 +87,9 @@ def standings(section: Section, tie_breaks: Sequence[str]) -> Table:
         for index, number in enumerate(game.seats):
             seat = Seat(game, index, [by_number[other] for other in game.seats if other != number])
             by_number[number].seats.append(seat)
-            by_number[number].points += seat.points
     rows = [row for row in by_id.values() if row.seats]
+    for row in rows:
+        row.points = Fraction(sum(seat.game.points[seat.index] for seat in row.seats), POINT)
 
     has_scores = any(game.scores for game in games)
     used: list[TieBreak] = []

@@ -10,7 +10,8 @@ from federation.database import chunks, insert_rows
 from federation.models import Player
 from tournaments.formats import records
 from tournaments.formats.records import Entrant, Event, Kind, Result, Status
-from tournaments.models import Entry, Game, Revision, Section
+from tournaments.models import Entry, Game, PackedGames, Revision, Section
+from tournaments.packing import pack
 
 SEATS = ("entry1", "entry2", "entry3", "entry4")
 SEATED_PLAYERS = tuple(f"{seat}__player" for seat in SEATS)
@@ -55,16 +56,10 @@ def load_sections(rows: Sequence[Section]) -> list[records.Section]:
             sections[section].entrants[number] = Entrant(
                 name, id, country=country, rating=rating, junior=junior, entered_as=entered_as or ""
             )
-        for section, game in load_games(ids, numbers):
+        games = Game.objects.filter(section__in=ids)
+        for section, game in read_games(games, SEATS, numbers.__getitem__):
             sections[section].games.append(game)
     return list(sections.values())
-
-
-def load_games(
-    section_ids: Sequence[int], seat_of: Mapping[int, int]
-) -> Iterator[tuple[int, records.Game]]:
-    """Games in rating order, each with its section. `seat_of` says what stands for an entry."""
-    return read_games(Game.objects.filter(section__in=section_ids), SEATS, seat_of.__getitem__)
 
 
 def read_games(
@@ -72,7 +67,7 @@ def read_games(
     seat_columns: Sequence[str] = SEATED_PLAYERS,
     seat_of: Callable[[int], int] = int,
 ) -> Iterator[tuple[int, records.Game]]:
-    """Each with its section's id. By default a game's seats are its players' ids."""
+    """In rating order, each with its section's id. By default the seats are players' ids."""
     columns = (*_GAME_COLUMNS, *seat_columns, *_SCORES)
     row: Any
     for row in games.order_by("section_id", "position").values_list(*columns).iterator(10_000):
@@ -101,6 +96,7 @@ def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
 
 def replace_contents(row: Section, section: records.Section) -> None:
     """Make a stored section hold exactly these entrants and games."""
+    PackedGames.objects.filter(section=row).delete()
     row.games.all().delete()
     row.entries.all().delete()
     _store_contents({row.pk: section})
@@ -120,11 +116,14 @@ def _store_contents(sections: Mapping[int, records.Section]) -> None:
     stored = Entry.objects.filter(section__in=sections).order_by()
     for section_id, number, pk in stored.values_list("section", "number", "pk"):
         entries[section_id][number] = pk
+    games = {pk: records.in_round_order(section.games) for pk, section in sections.items()}
     insert_rows(
         Game,
         ("position", *_GAME_COLUMNS, *(f"{seat}_id" for seat in SEATS), *_SCORES),
-        (row for pk, section in sections.items() for row in _game_rows(pk, section, entries[pk])),
+        (row for pk in sections for row in _game_rows(pk, games[pk], entries[pk])),
     )
+    packed = ((pk, content) for pk in sections if (content := pack(games[pk])))
+    insert_rows(PackedGames, ("section_id", "content"), packed)
 
 
 def _entry_rows(
@@ -141,10 +140,10 @@ def _entry_rows(
 
 
 def _game_rows(
-    section_id: int, section: records.Section, entries: Mapping[int, int]
+    section_id: int, games: list[records.Game], entries: Mapping[int, int]
 ) -> Iterator[tuple[object, ...]]:
     empty = (None,) * len(SEATS)
-    for position, game in enumerate(records.in_round_order(section.games)):
+    for position, game in enumerate(games):
         yield (
             position,
             section_id,

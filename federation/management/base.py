@@ -13,6 +13,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
+from federation.memory import without_collection
 from federation.models import Pool
 from federation.refusals import Refused
 
@@ -28,7 +29,8 @@ class OfficeCommand(BaseCommand):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8")
-        super().run_from_argv(argv)
+        with without_collection():
+            super().run_from_argv(argv)
 
     def execute(self, *args: Any, **options: Any) -> Any:
         if self.needs_database and not connection.in_atomic_block:

@@ -93,7 +93,7 @@ def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> 
 
 def prepare_due_lists() -> None:
     """Queue a preview for each pool whose month, quarter or year has ended."""
-    today = Federation.current().now().date()
+    today = Federation.today()
     for pool in Pool.objects.exclude(list_interval=None):
         month = today.month - (today.month - 1) % (pool.list_interval or 1)
         cut_off = dt.date(today.year, month, 1) - dt.timedelta(days=1)
@@ -105,5 +105,5 @@ def prepare_due_lists() -> None:
 
 
 def _refuse_future(cut_off: dt.date) -> None:
-    if cut_off > Federation.current().now().date():
+    if cut_off > Federation.today():
         raise Refused(_("%(day)s has not come yet.") % {"day": cut_off})

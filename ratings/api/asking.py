@@ -14,6 +14,7 @@ from pydantic import BeforeValidator, Field
 from federation.models import Pool
 from federation.pages import absolute
 from ratings.api.schemas import Out
+from ratings.lists.lines import Lines
 
 USUAL_PAGE_SIZE = 100
 LARGEST_PAGE_SIZE = 500
@@ -46,7 +47,7 @@ class Page(Out, Generic[T]):
 def page_of(
     request: HttpRequest,
     paging: Paging,
-    everything: Sequence[Any] | QuerySet[Any],
+    everything: Sequence[Any] | QuerySet[Any] | Lines,
     show: Callable[[list[Any]], Iterable[T]],
 ) -> Page[T]:
     """`show` gets the page's items together, so that it can fetch what they need at once."""

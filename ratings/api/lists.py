@@ -13,7 +13,9 @@ from ninja.errors import HttpError
 from federation.pages import absolute
 from ratings.api import schemas
 from ratings.api.asking import Day, Page, Paging, find_pool, page_of
-from ratings.lines import Line, lines_as_of, live_lines, official_lines
+from ratings.lists.lines import Line
+from ratings.lists.replayed import lines_as_of
+from ratings.lists.stored import live_lines, official_lines
 from ratings.models import OfficialList
 
 router = Router(tags=["Lists"])
@@ -103,7 +105,7 @@ def _show_line(line: Line, official: schemas.ListRef | None = None) -> schemas.L
         player=schemas.Player(
             id=line.public_id, name=line.name, club=line.club or None, country=line.country or None
         ),
-        age_groups=line.age_groups,
+        age_groups=list(line.age_groups),
         change=line.change,
         climb=line.climb,
     )

@@ -1,45 +1,59 @@
 """Filtering a rating list, and the admin's forms for official ones."""
 
 import datetime as dt
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from federation.alphabet import reader_order
 from federation.fields import DayField, LineField
 from federation.models import Pool
 from ratings.engine.listing import Listing
-from ratings.lines import Line, with_places
+from ratings.lists.lines import Filter, Lines
 
 
 class AsOfForm(forms.Form):
     as_of = DayField(label=_("As of"), required=False)
 
 
+class _LongSelect(forms.Select):
+    """Django renders a template for each option, which for 200 clubs is a third of the page."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((key, " selected" * (key == value), label) for key, label in self.choices),
+        )
+        own = self.build_attrs(self.attrs, attrs) | {"name": name}
+        return format_html("<select{}>{}</select>", flatatt(own), options)
+
+
 class FilterForm(forms.Form):
     """Offers only what the list has. Its values are in the address, so a view can be shared."""
 
-    club = forms.ChoiceField(label=_("Club"), required=False)
-    country = forms.ChoiceField(label=_("Country"), required=False)
+    club = forms.ChoiceField(label=_("Club"), required=False, widget=_LongSelect)
+    country = forms.ChoiceField(label=_("Country"), required=False, widget=_LongSelect)
     group = forms.ChoiceField(label=_("Age group"), required=False)
     active = forms.TypedChoiceField(label=_("Played within"), required=False, coerce=int)
 
-    def __init__(self, data: Any, lines: Sequence[Line], day: dt.date) -> None:
+    def __init__(self, data: Any, lines: Lines, day: dt.date) -> None:
         super().__init__(data)
         self.lines, self.day = lines, day
 
-        def sorted_names(names: set[Any]) -> list[tuple[str, Any]]:
-            ordered = sorted(filter(None, names), key=reader_order)
-            return [(name, name) for name in ordered]
+        def occurring(kind: str) -> list[tuple[str, Any]]:
+            return [(name, name) for name in sorted(lines.choices[kind], key=reader_order)]
 
         periods = [("6", _("6 months")), ("12", _("A year")), ("24", _("Two years"))]
         offered = {
-            "club": sorted_names({line.club for line in lines}),
-            "country": sorted_names({line.country for line in lines}),
-            "group": sorted_names({name for line in lines for name in line.age_groups}),
-            "active": periods if any(line.played for line in lines) else [],
+            "club": occurring("club"),
+            "country": occurring("country"),
+            "group": occurring("age_group"),
+            "active": periods if lines.has("played") else [],
         }
         for name, choices in offered.items():
             field: Any = self.fields[name]
@@ -47,22 +61,16 @@ class FilterForm(forms.Form):
             if not choices and not data.get(name):
                 del self.fields[name]
 
-    def filtered(self) -> list[Line]:
+    def filtered(self) -> Lines:
+        """Nobody fits a choice that the list does not offer."""
         if not self.is_valid():
-            return []
-        club, country, group, months = map(self.cleaned_data.get, self.base_fields)
-        if not (club or country or group or months):
-            for line in self.lines:
-                line.place = line.rank
-            return list(self.lines)
-        since = Listing(self.day, idle_months=months or None).active_since
-        return with_places(
-            line
-            for line in self.lines
-            if (not club or line.club == club)
-            and (not country or line.country == country)
-            and (not group or group in line.age_groups)
-            and (line.played or dt.date.min) >= since
+            return self.lines.filtered(Filter(played_since=dt.date.max))
+        chosen, months = self.cleaned_data, self.cleaned_data.get("active")
+        since = Listing(self.day, idle_months=months).active_since if months else None
+        return self.lines.filtered(
+            Filter(
+                chosen.get("club", ""), chosen.get("country", ""), chosen.get("group", ""), since
+            )
         )
 
 

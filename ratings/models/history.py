@@ -56,4 +56,5 @@ class LiveRating(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pool", "player"], name="one_live_rating")]
-        indexes = [models.Index(fields=["pool", "-rating"])]
+        # With all that decides who is listed, so that ranking reads the index alone.
+        indexes = [models.Index(fields=["pool", "-rating", "player", "games", "played", "day"])]

@@ -86,4 +86,5 @@ class ListRow(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["of", "id", "rating"])]
         constraints = [models.UniqueConstraint(fields=["of", "player"], name="listed_once")]

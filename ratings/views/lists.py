@@ -14,7 +14,9 @@ from federation.database import snapshot
 from federation.models import Change, Pool
 from federation.pages import download, paged
 from ratings.forms.lists import AsOfForm, FilterForm
-from ratings.lines import Line, lines_as_of, live_lines, official_lines
+from ratings.lists.lines import Lines
+from ratings.lists.replayed import lines_as_of
+from ratings.lists.stored import live_lines, official_lines
 from ratings.models import OfficialList, Proof, pool_decimals
 from ratings.official import errata
 from ratings.publicity import public_tournaments
@@ -29,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
     lists = OfficialList.objects.in_force().select_related("pool")
     context = {
         "leaders": [
-            (pool, live_lines(pool, 10), lists.filter(pool=pool).first())
+            (pool, live_lines(pool)[:10], lists.filter(pool=pool).first())
             for pool in Pool.objects.all()
         ],
         "latest": TournamentTable(list(public_tournaments()[:10]), orderable=False),
@@ -69,14 +71,14 @@ def show_list(
     request: HttpRequest,
     template: str,
     pool: Pool,
-    lines: list[Line],
+    lines: Lines,
     day: dt.date,
     context: dict[str, Any],
 ) -> HttpResponse:
     """A page of the lines that the address filters for, or all of them to print or download."""
     filters = FilterForm(request.GET, lines, day)
     shown = filters.filtered()
-    table = RatingListTable(shown, pool, context.get("official"), filtered=len(shown) < len(lines))
+    table = RatingListTable(shown, pool, context.get("official"))
     paged(request, table, per_page=max(len(shown), 1) if "all" in request.GET else 50)
     if sheet := SHEETS.get(extension := request.GET.get("download", "")):
         return download(

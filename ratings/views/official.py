@@ -13,7 +13,7 @@ from federation.pages import StaffRequest, posted, refusals_on, render_form, req
 from ratings import official
 from ratings.actions import lists as actions
 from ratings.forms.lists import CutOffForm, PublishForm
-from ratings.lines import official_lines
+from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
 from ratings.views.lists import show_list
 

@@ -18,7 +18,7 @@ from ratings.engine.protocol import Period
 from ratings.engine.replay import replay
 from ratings.engine.systems import SYSTEMS
 from ratings.inputs import load_history
-from ratings.lines import lines_as_of
+from ratings.lists.replayed import lines_as_of
 from ratings.merging import where_met
 from ratings.models import HistoryRow, Merge, OfficialList, Run
 from ratings.preview import Proposal, preview

@@ -144,5 +144,5 @@ def _hold(revision: Revision, version: int, *states: State) -> None:
 
 def _refuse_errors(revision: Revision) -> None:
     event, pool = load_event(revision), revision.tournament.pool
-    refuse_errors(check_event(event, pool, Federation.current().now().date()))
+    refuse_errors(check_event(event, pool, Federation.today()))
     refuse_twin(pool, event, revision.tournament)

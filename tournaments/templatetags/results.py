@@ -2,14 +2,15 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from html import escape
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from federation.templatetags.figures import figure
-from tournaments.formats.records import Status
+from tournaments.formats.records import POINT, Status
 from tournaments.standings import Seat
 from tournaments.wording import event_title, round_label
 
@@ -39,22 +40,23 @@ def points(value: Fraction | Decimal) -> str:
 @register.simple_tag
 def crosstable_cells(cells: list[list[Seat]]) -> str:
     """One row's cells. A large tournament has thousands, which is too many for a template loop."""
-    games = (format_html_join("", "{}", ([_crossed(seat)] for seat in cell)) for cell in cells)
-    return format_html_join("", "<td>{}</td>", ([each] for each in games))
+    return mark_safe("".join(f"<td>{''.join(map(_crossed, cell))}</td>" for cell in cells))
 
 
 def _crossed(seat: Seat) -> str:
-    game = seat.game
-    against = ", ".join(str(other.line) for other in seat.opponents) or _("bye")
+    """Only the opponents' names and the translations need escaping."""
+    game, won = seat.game, seat.game.points[seat.index]
+    against = ", ".join([str(other.line) for other in seat.opponents]) or escape(_("bye"))
     if game.status is Status.FORFEIT:
-        against += " " + pgettext("short for forfeit", "f")
+        against += " " + escape(pgettext("short for forfeit", "f"))
+    style = "won" if won == POINT else "drawn" if won else "lost"
+    names = escape(", ".join([other.entrant.name for other in seat.opponents]))
     scores = [] if seat.score is None else [seat.score, *seat.other_scores]
-    return format_html(
-        '<div class="{}" title="{}"><b>{}</b> {}{}<small>{}</small></div>',
-        "won" if seat.points == 1 else "drawn" if seat.points else "lost",
-        ", ".join(other.entrant.name for other in seat.opponents),
-        points(seat.points),
-        against,
-        " †" * seat.abandoned,
-        ":".join(map(str, scores)).replace("-", "−"),
+    scored = ":".join(map(str, scores)).replace("-", "−")
+    return (
+        f'<div class="{style}" title="{names}"><b>{_SHARES[won]}</b> {against}'
+        f"{' †' * seat.abandoned}<small>{scored}</small></div>"
     )
+
+
+_SHARES = {POINT // seats: points(Fraction(1, seats)) for seats in (1, 2, 3, 4)} | {0: "0"}

@@ -1,9 +1,9 @@
 """Table Elo: matches game by game, and tournaments against the mean of their participants."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import EXPECTANCY, divide, expectation, figure
@@ -16,6 +16,9 @@ from tournaments.formats.records import POINT
 TABLE = (*EXPECTANCY[:-1], 734)
 MASTER_RATING = 2400
 NOVICE_GAMES = 20
+MASTER_K, NOVICE_K, USUAL_K = 10, 25, 15
+
+_FURTHEST = TABLE[-1] + 1
 
 
 class Line(NamedTuple):
@@ -74,41 +77,55 @@ class Working:
         return sum(line.change for line in self.lines)
 
 
-@lru_cache(maxsize=65536)
-def _stake(
-    is_master: bool, is_novice: bool, difference: int, games: int, points: int
-) -> tuple[int, ...]:
-    """The change, K, and in hundredths a game's expectation and the change before rounding."""
-    k = 10 if is_master else 25 if is_novice else 15
-    per_game = expectation(difference, TABLE)
-    exact = k * (points * 100 // POINT - per_game * games)
-    return divide(exact, 100), k, per_game, exact
+def _k(rating: int, games: int) -> int:
+    return MASTER_K if rating >= MASTER_RATING else NOVICE_K if games < NOVICE_GAMES else USUAL_K
+
+
+def _hundredths(k: int, difference: int, games: int, points: int) -> int:
+    """The change before rounding."""
+    return k * (points * 100 // POINT - expectation(difference, TABLE) * games)
+
+
+@cache
+def _changes(k: int) -> list[list[int]]:
+    """What one game changes, by its points and then by the difference, which may be negative."""
+    differences = [*range(_FURTHEST + 1), *range(-_FURTHEST, 0)]
+    return [
+        [divide(_hundredths(k, difference, 1, points), 100) for difference in differences]
+        for points in range(POINT + 1)
+    ]
 
 
 def _line(state: Standing, total: int, count: int, met: list[tuple[int, int]]) -> Line:
     """Some games, each taken to be against the rating `total / count`."""
     difference = divide(state.rating * count - total, count)
-    points = sum([points for _opponent, points in met])
-    kind = state.rating >= MASTER_RATING, state.games < NOVICE_GAMES
-    change, k, per_game, exact = _stake(*kind, difference, len(met), points)
-    return Line(met, *state, (total, count), difference, per_game, points, k, exact, change)
+    points, k = sum([points for _opponent, points in met]), _k(*state)
+    exact = _hundredths(k, difference, len(met), points)
+    stake = difference, expectation(difference, TABLE), points, k
+    return Line(met, *state, (total, count), *stake, exact, divide(exact, 100))
 
 
 def _game_by_game(
-    states: Mapping[int, Standing], games: list[Game], working: dict[int, Working] | None
+    states: Mapping[int, Standing], games: Sequence[Game], working: dict[int, Working] | None
 ) -> dict[int, Standing]:
-    """The innermost loop of a replay, so it works on plain numbers."""
-    ratings = {player: state.rating for player, state in states.items()}
-    counts = {player: state.games for player, state in states.items()}
+    """The innermost loop of a replay, so it makes no calls: `_k` is written out in it."""
+    master, novice, usual = map(_changes, (MASTER_K, NOVICE_K, USUAL_K))
+    now = {player: [*state] for player, state in states.items()}
     for (one, other), (won, lost), _scores, _abandoned in games:
-        a, b, m, n = ratings[one], ratings[other], counts[one], counts[other]
-        ratings[one] = a + _stake(a >= MASTER_RATING, m < NOVICE_GAMES, a - b, 1, won)[0]
-        ratings[other] = b + _stake(b >= MASTER_RATING, n < NOVICE_GAMES, b - a, 1, lost)[0]
-        counts[one], counts[other] = m + 1, n + 1
+        a, m = first = now[one]
+        b, n = second = now[other]
+        lead = a - b
+        if lead > _FURTHEST or -lead > _FURTHEST:
+            lead = _FURTHEST if lead > 0 else -_FURTHEST
+        own = master if a >= MASTER_RATING else novice if m < NOVICE_GAMES else usual
+        theirs = master if b >= MASTER_RATING else novice if n < NOVICE_GAMES else usual
+        first[0], first[1] = a + own[won][lead], m + 1
+        second[0], second[1] = b + theirs[lost][-lead], n + 1
         if working:
             working[one].lines.append(_line(Standing(a, m), b, 1, [(other, won)]))
             working[other].lines.append(_line(Standing(b, n), a, 1, [(one, lost)]))
-    return {player: Standing(rating, counts[player]) for player, rating in ratings.items()}
+    new = tuple.__new__  # Half the cost of `Standing(…)`.
+    return {player: new(Standing, state) for player, state in now.items()}
 
 
 @dataclass(frozen=True)
@@ -143,7 +160,7 @@ class Elo(CountedSystem):
         if working is not None:
             working.update({p: Working(None if in_turn else len(states), []) for p in states})
         if in_turn:
-            return _game_by_game(states, step.games, working)
+            return _game_by_game(states, step.sections[0].games, working)
         after, total = {}, sum(state.rating for state in states.values())
         for player, meetings in step.meetings().items():
             state, met = states[player], [(each.opponent, each.points) for each in meetings]

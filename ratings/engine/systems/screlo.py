@@ -1,12 +1,12 @@
 """SCRELO, the system of Slovenský spolok Scrabble. A tournament is rated at once."""
 
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
-from ratings.engine.arithmetic import divide, expectation, figure
+from ratings.engine.arithmetic import EXPECTANCY, divide, expectation, figure
 from ratings.engine.protocol import Setting, Step, Traits, setting
 from ratings.engine.systems.counted import START, CountedSystem, Standing
 from tournaments.formats.problems import gettext_noop as _
@@ -19,7 +19,8 @@ VETERAN_K = (20, 16, 10)
 ACCELERATION_PER_GAME = 5
 FEEDBACK_DIVISOR = 20
 CLAMPED_YEARS = range(1999, 2006)
-CLAMP = (10, 90)
+CLAMP = 90
+"""The most that the higher-rated player expects in those years."""
 
 # Ratings and points come in hundredths. Each is cut into parts that every K divides, and the
 # feedback divisor after it, so that no step leaves a remainder.
@@ -87,17 +88,26 @@ class Working:
         return self.change - self.base - self.acceleration - self.feedback
 
 
-@lru_cache(maxsize=2**18)
-def _expected(lead: int, clamped: bool) -> int:
+_FURTHEST = EXPECTANCY[-1] + 1
+_EXPECTED = [expectation(lead) for lead in range(_FURTHEST + 1)]
+_EXPECTED_CLAMPED = [min(each, CLAMP) for each in _EXPECTED]
+
+
+def _expected(lead: int, table: list[int]) -> int:
     """The hundredths of a point that a lead, in hundredths, expects of one game."""
-    expected = expectation(divide(lead, 100))
-    return min(max(expected, CLAMP[0]), CLAMP[1]) if clamped else expected
+    whole = (abs(lead) + 50) // 100
+    expected = table[whole] if whole < _FURTHEST else table[-1]
+    return expected if lead > 0 else 100 - expected
+
+
+def _threshold(state: Standing, games: int) -> int | None:
+    return ACCELERATION_PER_GAME * games if state.games <= NOVICE_GAMES else None
 
 
 def spend(state: Standing, surplus: int) -> list[tuple[int, int, int | None]]:
     """Split a surplus, in hundredths, into legs: parts spent, K, and the boundary reached."""
     ks = NOVICE_K if state.games <= NOVICE_GAMES else VETERAN_K
-    band = sum(state.rating >= boundary for boundary in BOUNDARIES)
+    band = bisect_right(BOUNDARIES, state.rating)
     direction = 1 if surplus > 0 else -1
     ahead = BOUNDARIES[band:] if surplus > 0 else BOUNDARIES[:band][::-1]
     rating, left = state.rating, surplus * PARTS
@@ -132,55 +142,69 @@ class Screlo(CountedSystem):
     def rate(
         self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
     ) -> dict[int, Standing]:
-        clamped = step.sections[0].last_day.year in CLAMPED_YEARS
-        pairings = step.meetings()
+        section = step.sections[0]
+        clamped = section.last_day.year in CLAMPED_YEARS
+        table = _EXPECTED_CLAMPED if clamped else _EXPECTED
         ratings = {player: state.rating for player, state in states.items()}
-        legs, bases, thresholds, accelerations = {}, {}, {}, {}
-        for player, met in pairings.items():
-            state, own = states[player], ratings[player]
-            expected = sum([_expected(own - ratings[each[1]], clamped) for each in met])
-            legs[player] = spend(state, sum([each[2] for each in met]) * 100 // POINT - expected)
-            bases[player] = sum([spent * k for spent, k, _ in legs[player]])
-            if state.games <= NOVICE_GAMES:
-                thresholds[player] = ACCELERATION_PER_GAME * len(met)
-                if (excess := bases[player] - thresholds[player] * UNIT) > 0:
-                    accelerations[player] = excess
+        surpluses = dict.fromkeys(states, 0)
+        met: dict[int, list[int]] = {player: [] for player in states}
+        for (one, other), (won, lost), _scores, _abandoned in section.games:
+            expected = _expected(ratings[one] - ratings[other], table)
+            surpluses[one] += won * 100 // POINT - expected
+            surpluses[other] += lost * 100 // POINT - 100 + expected
+            met[one].append(other)
+            met[other].append(one)
 
-        after = {}
+        totals, accelerations = {}, {}
+        for player, state in states.items():
+            totals[player] = sum([spent * k for spent, k, _ in spend(state, surpluses[player])])
+            threshold = _threshold(state, len(met[player]))
+            if threshold is not None and totals[player] > threshold * UNIT:
+                accelerations[player] = totals[player] - threshold * UNIT
+        for player, acceleration in accelerations.items():
+            totals[player] += acceleration
+            for opponent in self._fed(met[player]):
+                totals[opponent] += acceleration // FEEDBACK_DIVISOR
+
         grain = 10 ** (2 - self.decimals)
-        for player, met in pairings.items():
-            sources = [each.opponent for each in met if each.opponent in accelerations]
-            if self.feedback == "opponent":
-                sources = list(dict.fromkeys(sources))
-            feedbacks = [accelerations[source] // FEEDBACK_DIVISOR for source in sources]
-            total = bases[player] + accelerations.get(player, 0) + sum(feedbacks)
-            change = divide(total, PARTS * grain) * grain
+        after = {
+            player: Standing(
+                rating + divide(totals[player], PARTS * grain) * grain, games + len(met[player])
+            )
+            for player, (rating, games) in states.items()
+        }
+        if working is None:
+            return after
+        for player, meetings in step.meetings().items():
             state = states[player]
-            after[player] = Standing(state.rating + change, state.games + len(met))
-            if working is not None:
-                working[player] = Working(
-                    earlier_games=state.games,
-                    opponents=[
-                        Opponent(
-                            opponent,
-                            figure(states[opponent].rating, 100),
-                            divide(state.rating - ratings[opponent], 100),
-                            figure(_expected(state.rating - ratings[opponent], clamped), 100),
-                            figure(points, POINT),
-                        )
-                        for _section, opponent, points in met
-                    ],
-                    clamped=clamped,
-                    legs=[
-                        Leg(figure(spent, UNIT), k, figure(spent * k, UNIT), boundary)
-                        for spent, k, boundary in legs[player]
-                    ],
-                    threshold=thresholds.get(player),
-                    acceleration=figure(accelerations.get(player, 0), UNIT),
-                    feedbacks=[
-                        Feedback(source, figure(accelerations[source], UNIT), figure(amount, UNIT))
-                        for source, amount in zip(sources, feedbacks, strict=True)
-                    ],
-                    change=figure(change, 100),
-                )
+            working[player] = Working(
+                earlier_games=state.games,
+                opponents=[
+                    Opponent(
+                        opponent,
+                        figure(ratings[opponent], 100),
+                        divide(state.rating - ratings[opponent], 100),
+                        figure(_expected(state.rating - ratings[opponent], table), 100),
+                        figure(points, POINT),
+                    )
+                    for _section, opponent, points in meetings
+                ],
+                clamped=clamped,
+                legs=[
+                    Leg(figure(spent, UNIT), k, figure(spent * k, UNIT), boundary)
+                    for spent, k, boundary in spend(state, surpluses[player])
+                ],
+                threshold=_threshold(state, len(meetings)),
+                acceleration=figure(accelerations.get(player, 0), UNIT),
+                feedbacks=[
+                    Feedback(source, figure(amount, UNIT), figure(amount, UNIT * FEEDBACK_DIVISOR))
+                    for source in self._fed(met[player])
+                    if (amount := accelerations.get(source))
+                ],
+                change=figure(after[player].rating - state.rating, 100),
+            )
         return after
+
+    def _fed(self, opponents: list[int]) -> Iterable[int]:
+        """A player's opponents, each as often as feedback passes between the two."""
+        return dict.fromkeys(opponents) if self.feedback == "opponent" else opponents

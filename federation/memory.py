@@ -1,0 +1,17 @@
+"""Python's cycle collector, around work on a whole history."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """A history is millions of small objects with no cycles. Searching them adds a third."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

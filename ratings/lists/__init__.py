@@ -1,0 +1,1 @@
+"""Rating lists: live, as of a day, and official."""

@@ -1,0 +1,37 @@
+"""A section's played games as a run of numbers, which reads several times faster than its rows.
+
+Only a plain section is packed: two seats a game, nobody gave up, and scores in all games or none.
+"""
+
+import struct
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
+
+from tournaments.formats.records import POINT, Game, Status
+
+Played = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...], tuple[int, ...]]
+"""A game's seats, points, scores, and the seats that gave up."""
+
+_SHARES = {points: (points, POINT - points) for points in (0, POINT // 2, POINT)}
+
+
+def pack(games: Iterable[Game]) -> bytes | None:
+    """How many numbers a game has, then each game: two start numbers, points, and any scores."""
+    played = [game for game in games if game.status is Status.PLAYED]
+    width = 5 if played and played[0].scores else 3
+    numbers = [width]
+    for game in played:
+        points = game.points
+        if points != _SHARES.get(points[0]) or game.abandoned or len(game.scores) != width - 3:
+            return None
+        numbers += *game.seats, points[0], *game.scores
+    return struct.pack(f"<{len(numbers)}i", *numbers)
+
+
+def unpack(packed: bytes, seat_of: Mapping[int, int]) -> Iterator[Played]:
+    """`seat_of` says what stands for each start number."""
+    numbers = struct.unpack(f"<{len(packed) // 4}i", packed)
+    one, other, points, *scores = (numbers[n :: numbers[0]] for n in range(1, numbers[0] + 1))
+    seats = zip(map(seat_of.__getitem__, one), map(seat_of.__getitem__, other), strict=True)
+    scored = zip(*scores, strict=True) if scores else repeat(())
+    return zip(seats, map(_SHARES.__getitem__, points), scored, repeat(()))
