@@ -133,12 +133,10 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
         for column, heading in enumerate(headings)
         if not fields[column] and (found := _seat_heading(heading))
     }
-    named = {
-        found.seat for found in seated.values() if found.part == "player" and not found.by_outcome
-    }
+    named = sum(found.part == "player" and not found.by_outcome for found in seated.values())
     unseated: dict[str, list[int]] = {"player": [], "id": [], "score": []}
     for column, (part, seat, by_outcome) in seated.items():
-        if by_outcome and named >= {1, 2}:
+        if by_outcome and named > 1:
             continue  # Beside "Player 1" and "Player 2", the winner can be either of them.
         if part == "points" and not seat and "result" in fields:
             continue  # A pairing list shows each player's points so far.
@@ -150,12 +148,16 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
     if len(unseated["id"]) != len(unseated["player"]) + sum(f.startswith("player") for f in fields):
         del unseated["id"]  # Unless each player has one, "ID" may well number the rows.
     for part, columns in unseated.items():
-        free = [
-            name for seat in range(1, len(fields) + 1) if (name := f"{part}{seat}") not in fields
-        ]
-        for column, name in zip(columns, free, strict=False):
+        for column, name in zip(columns, _free(part, fields, len(columns)), strict=False):
             fields[column] = name
     return fields
+
+
+def _free(part: str, fields: Sequence[str], wanted: int) -> list[str]:
+    """The fields for columns that name no seat. Several follow the players from left to right."""
+    players = [field.removeprefix("player") for field in fields if field.startswith("player")]
+    seats = [*(players if wanted > 1 else []), *map(str, range(1, len(fields) + 1))]
+    return [part + seat for seat in dict.fromkeys(seats) if part + seat not in fields]
 
 
 def _seat_heading(heading: str) -> _SeatHeading | None:

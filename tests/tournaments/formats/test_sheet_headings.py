@@ -48,9 +48,22 @@ def test_points_so_far_in_a_pairing_list_are_not_scores():
     assert games(read_one("Round,White,Pts,Result,Pts,Black\n1,Ada,2,1-0,3,Bo")) == WON
 
 
-def test_winner_beside_both_players_is_not_a_player():
-    text = "Round,Player 1,Score 1,Player 2,Score 2,Winner\n1,Ada,410,Bo,380,Ada"
-    assert games(read_one(text)) == SCORED
+@pytest.mark.parametrize("seats", ["Player 1,Score 1,Player 2,Score 2", "Name,Score,Name,Score"])
+def test_winner_beside_both_players_is_not_a_player(seats):
+    assert games(read_one(f"Round,{seats},Winner\n1,Ada,410,Bo,380,Ada")) == SCORED
+
+
+def test_winning_score_is_not_given_to_whoever_stands_first():
+    reading = read_one("Player,Opponent,Winning score,Losing score\nBo,Ada,410,380")
+    assert [error.option for error in reading.errors] == ["columns"]
+
+
+@pytest.mark.parametrize("sides", [("Black", "White"), ("Loser", "Winner"), ("Opponent", "Player")])
+def test_plain_scores_and_ids_follow_their_players_when_the_second_stands_first(sides):
+    reading = read_one("Round,{},ID,Score,{},ID,Score\n1,Bo,8,380,Ada,7,410".format(*sides))
+    assert games(reading) == SCORED
+    entrants = reading.events[0].sections[0].entrants.values()
+    assert {entrant.name: entrant.id for entrant in entrants} == {"Ada": "7", "Bo": "8"}
 
 
 @pytest.mark.parametrize(
