@@ -13,8 +13,11 @@ from tournaments.formats.records import Entrant
 FIDE_ID_DIGITS = 6
 """No FIDE id is shorter."""
 
-_BYE = r"(?:bye|spielfrei|freilos|frirond|volno|пропуск)"
-_FILLER = r"(?:[xyz]+|a+|[0-9]+|player)"
+_BYE = (
+    r"(?:bye|not paired|unpaired|no opponent|forfeit|walkover|w o|spielfrei|freilos|frirond|volno"
+    r"|пропуск|выходнои)"  # As `fold` spells them.
+)
+_FILLER = r"(?:[xyz]+|a+|[0-9]+|player|(?:half|full|zero)(?: point)?)"
 _DUMMY = re.compile(rf"(?:{_FILLER} ?)?{_BYE}(?: ?{_FILLER}| {_BYE})?")
 _LETTERED_DUMMY = re.compile(r"[a-z] bye|bye [a-z]", re.IGNORECASE)
 _SURNAME_AND_INITIAL = re.compile(r"Bye, ?\w\.?")

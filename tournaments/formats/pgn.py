@@ -183,7 +183,7 @@ def _outcome(game: TaggedGame) -> tuple[Result | None, bool]:
             tag=text,
             ending=game.ending,
         )
-    return result, result is Result.NEITHER
+    return result, result is Result.NEITHER or game.tag("Termination").casefold() == "unplayed"
 
 
 def _bye(game: TaggedGame, seat: int, result: Result, *, as_white: bool) -> Game:

@@ -59,6 +59,11 @@ def test_outcome_of_a_game(row, scores, result, status):
         ("Ada;350;Bye;350", (350,), "1/2-1/2"),
         ("Bye;0;Ada;50", (50,), None),
         ("Пропуск;;Ada;;0-1", (), None),
+        ("Ada;;not paired;;0", (), "0-1"),
+        ("Ada;;Half-point bye;;½", (), "1/2-1/2"),
+        ("Ada;;W.O.;;1-0", (), None),
+        ("Ada;50;BYE (forfeit);0", (50,), None),
+        ("Ada;;выходной;;1", (), None),
     ],
 )
 def test_bye_has_one_seat(row, scores, result):

@@ -86,6 +86,12 @@ def test_result_can_say_forfeit(tag, result):
     assert games(read(game(Result=tag))) == [("1", (1, 2), (), result, FORFEIT)]
 
 
+@pytest.mark.parametrize("result", [WIN, DRAW])
+def test_game_terminated_as_unplayed_is_a_forfeit(result):
+    reading = read(game(Result=result, Termination="Unplayed"), game(Termination="Time forfeit"))
+    assert [one[3:] for one in games(reading)] == [(result, FORFEIT), (WIN, PLAYED)]
+
+
 def test_game_against_a_dummy_is_a_bye():
     reading = read(game(Black="BYE"), game(White="bye", Result="1/2-1/2"))
     assert games(reading) == [("1", (1,), (), None, BYE), ("1", (2,), (), DRAW, BYE)]
