@@ -8,7 +8,14 @@ from typing import NamedTuple
 from tournaments.formats.dates import Dates
 from tournaments.formats.entrants import is_dummy
 from tournaments.formats.headers import EVENT_FIELDS, SEATS, vocabulary, word_key
-from tournaments.formats.outcomes import as_forfeit, read_outcome, read_result, read_score
+from tournaments.formats.outcomes import (
+    as_forfeit,
+    both_scores,
+    forfeit_in_scores,
+    read_outcome,
+    read_result,
+    read_score,
+)
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Kind, Result, Status, round_name
@@ -161,7 +168,6 @@ def _verdict(result: str, status: str) -> tuple[Result | None, Status]:
 def _play(people: tuple[Person, ...], texts: tuple[str, ...], said: str, stated: str) -> _Play:
     while len(people) > 2 and people[-1] == _NOBODY and texts[-1] in BLANK:
         people, texts = people[:-1], texts[:-1]
-    result, status = _verdict(said, stated)
     # Nearly every row is an ordinary game, and a history has hundreds of thousands.
     if (
         not said
@@ -169,7 +175,9 @@ def _play(people: tuple[Person, ...], texts: tuple[str, ...], said: str, stated:
         and _NO_PLAYER.isdisjoint(people)
         and all(map(str.isdigit, texts))
     ):
-        return people, tuple(map(read_score, texts)), None, status
+        return people, tuple(map(read_score, texts)), None, Status.PLAYED
+    texts, said = _in_their_places(texts, said)
+    result, status = _verdict(said, stated)
     if status is Status.BYE or _BYE in people:
         return _bye(people, texts, result)
     if _NOBODY in people:
@@ -189,6 +197,15 @@ def _play(people: tuple[Person, ...], texts: tuple[str, ...], said: str, stated:
             _("0-0 is only for a game that was not played. Give it the status forfeit.")
         )
     return people, scores, result, status
+
+
+def _in_their_places(texts: tuple[str, ...], said: str) -> tuple[tuple[str, ...], str]:
+    """The scores and the result, where people have written one in the column of the other."""
+    if len(texts) == 2 and BLANK.issuperset(texts):
+        return (both, "") if (both := both_scores(said)) else (texts, said)
+    if not said and (forfeit := forfeit_in_scores(texts)):
+        return ("", ""), f"{forfeit} forfeit"
+    return texts, said
 
 
 def _bye(people: tuple[Person, ...], texts: tuple[str, ...], result: Result | None) -> _Play:

@@ -30,6 +30,9 @@ _WORDS = {
     **dict.fromkeys(["d", "draw", "tie", "remíza", "remi", "oavgjort", "ничья"], Result.DRAW),
 }
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[^\W\d]{3}[-. ]+0[01]|0?[12][-. ]+[^\W\d]{3}")
+_BOTH_SCORES = re.compile(r"(-?[0-9]{1,4}) ?[-:] ?(-?[0-9]{1,4})")
+_LEAST_TOP_SCORE = 50
+"""Below this, `3-1` or `12:03` may as well be games won, a date or a time."""
 _WHOLE = re.compile(r"([+-]?[0-9]{1,12}(?: [0-9]{3})?)([.,]0{1,2})?")
 
 
@@ -59,6 +62,17 @@ def as_forfeit(text: str) -> Result | None:
     return _as_result(noted[1]) if noted else None
 
 
+def forfeit_in_scores(scores: Sequence[str]) -> Result | None:
+    """A forfeit that is written where the scores go: `+` and `-`, or `+/-` in the first place."""
+    return as_forfeit(":".join(filter(None, scores))) if scores[0] and len(scores) == 2 else None
+
+
+def both_scores(text: str) -> tuple[str, ...]:
+    """The two scores in `412:377` or `412-377`. Any other text has none."""
+    both = _BOTH_SCORES.fullmatch(text.translate(_DASHES))
+    return both.groups() if both and max(map(int, both.groups())) >= _LEAST_TOP_SCORE else ()
+
+
 @lru_cache(maxsize=4096)
 def read_score(text: str) -> int:
     whole = _WHOLE.fullmatch(text.strip().translate(_DASHES))
@@ -77,7 +91,7 @@ def read_outcome(
     """A game's scores, one text per seat, and its result.
 
     Chess players write points where others write scores: `½` for both, or `1-0` in the first
-    box, is a result and no scores.
+    box, is a result and no scores. The first box can also hold both scores.
     """
     if not any(scores):
         return (), result
@@ -87,6 +101,8 @@ def read_outcome(
         if not agrees or result not in (None, typed):
             raise Unreadable(_("The two sides of this game disagree about its result."))
         return (), typed
+    if len(scores) == 2 and not scores[1]:
+        scores = both_scores(scores[0]) or scores
     if not all(scores):
         raise Unreadable(_("Player %(seat)s has no score."), seat=list(scores).index("") + 1)
     return tuple(map(read_score, scores)), result

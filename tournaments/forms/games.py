@@ -14,7 +14,7 @@ from federation.names import fold, name_key
 from tournaments.checks import game_error
 from tournaments.findings import from_problem
 from tournaments.formats import limits
-from tournaments.formats.outcomes import read_outcome
+from tournaments.formats.outcomes import forfeit_in_scores, read_outcome
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.records import Entrant, Game, Result, Section, Status
 
@@ -35,11 +35,6 @@ OUTCOMES: Mapping[str, tuple[Any, Status, Result | None]] = {
 _OUTCOME_OF = {(status, result): key for key, (_label, status, result) in OUTCOMES.items()} | {
     (Status.BYE, Result.WIN): "bye",
     (Status.BYE, Result.NEITHER): "bye 0",
-}
-_SIGNS: Mapping[tuple[str, ...], Result] = {
-    ("+", "-"): Result.WIN,
-    ("-", "+"): Result.LOSS,
-    ("-", "-"): Result.NEITHER,
 }
 _POINTS: Mapping[tuple[int, ...], Result] = {(1, 0): Result.WIN, (0, 1): Result.LOSS}
 
@@ -119,8 +114,8 @@ class ScoresForm(forms.Form):
             if self.cleaned_data[f"score{seat}"] and status is not Status.BYE:
                 raise forms.ValidationError(_("Score %(seat)s has no player.") % {"seat": seat})
         texts = tuple(self.cleaned_data[f"score{seat}"] for seat in seated)
-        if texts in _SIGNS:
-            texts, status, result = (), Status.FORFEIT, _SIGNS[texts]
+        if forfeit := forfeit_in_scores(texts):
+            texts, status, result = (), Status.FORFEIT, forfeit
         try:
             scores, result = read_outcome(texts, result)
         except Unreadable as unreadable:

@@ -34,6 +34,12 @@ def read_row(row):
         ("Ada;;Bo;;1-0 ff", (), "1-0", "forfeit"),
         ("Ada;;Bo;;0F-1F", (), "0-1", "forfeit"),
         ("Ada;;Bo;;0-1 (w.o.)", (), "0-1", "forfeit"),
+        ("Ada;+;Bo;-", (), "1-0", "forfeit"),
+        ("Ada;-;Bo;+", (), "0-1", "forfeit"),
+        ("Ada;;Bo;;377:412", (377, 412), None, "played"),
+        ("Ada;;Bo;;-8 : 412", (-8, 412), None, "played"),
+        ("Ada;412–377;Bo", (412, 377), None, "played"),
+        ("Ada;;Bo;;50-0;forfeit", (50, 0), None, "forfeit"),
     ],
 )
 def test_outcome_of_a_game(row, scores, result, status):
@@ -102,6 +108,9 @@ def test_tables_of_two_three_and_four_share_a_sheet():
         ("Ada;1;Bo;2;;;;;3", "Player 3 is missing"),
         ("Ada;1;Bo;2;;;;;;Di;4", "Player 3 is missing"),
         ("Ada;;Bo;;2-0", "not a result"),
+        ("Ada;;Bo;;12:03", "not a result"),
+        ("Ada;300;Bo;400;412:377", "not a result"),
+        ("Ada;;Bo;+", "Player 1 has no score"),
         ("Ada;;Bo;;Jan-00", "into the date"),
         ("Ada;;Bo;;0-0", "not played"),
         ("Ada;;Bo;;+/-;played", "is a forfeit"),
