@@ -13,6 +13,7 @@ POINT = 12
 
 _ROUND = r"(?:round|rnd|rd|r|kolo|rond|runda|omgång|тур|раунд)"
 _NUMBERED = re.compile(rf"(?:{_ROUND}\.? ?)?(\d{{1,9}})\.?(?: ?{_ROUND})?", re.IGNORECASE)
+_TITLED = re.compile(rf"{_ROUND}\.? ?(\d{{1,3}})\b|(\d{{1,3}})\.? ?{_ROUND}\b", re.IGNORECASE)
 
 
 class Kind(StrEnum):
@@ -134,6 +135,12 @@ def round_name(text: str) -> str:
     """A round as it is stored: "03", "3.", "Round 3" and "3. kolo" are all round "3"."""
     numbered = _NUMBERED.fullmatch(text.strip())
     return str(int(numbered[1])) if numbered else text.strip()
+
+
+def titled_round(title: str) -> str:
+    """The round that a title such as "Round 3, Sunday" or "3. kolo" begins with, if any."""
+    titled = _TITLED.match(title)
+    return titled[1] or titled[2] if titled else ""
 
 
 def is_numbered(round: str) -> bool:

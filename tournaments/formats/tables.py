@@ -1,9 +1,10 @@
 """From a worksheet's cells to a table: where the headings are, and which column holds what."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -13,6 +14,7 @@ from tournaments.formats.headers import Layout, word_key
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Column, Reading
+from tournaments.formats.records import titled_round
 
 HEADING_ROWS = 50
 """How many rows with something in them are searched for the headings."""
@@ -179,7 +181,8 @@ class _Sheet:
 
     def table(self, problems: list[Problem]) -> Table:
         """The rows that can be trusted to stand under their headings."""
-        rows = [row for row in self.body if self._is_data(row, problems)]
+        titles = self._round_titles()
+        rows = [row for row in self.body if row[0] not in titles and self._is_data(row, problems)]
         if rows and word_key(next(filter(None, rows[-1][1]))) in _TOTALS:
             message = _("This row looks like a row of totals. Delete it.")
             problems.append(Problem(message, {}, self.source, rows.pop()[0]))
@@ -198,7 +201,18 @@ class _Sheet:
             for column, heading in enumerate(self.headings)
             if heading and not self.fields[column]
         ]
-        return Table(self.source, self.title, [line for line, _row in rows], cells, unread)
+        lines = [line for line, _row in rows]
+        if titles:
+            starts, rounds = list(titles), ["", *titles.values()]
+            cells["round"] = [rounds[bisect(starts, line)] for line in lines]
+        return Table(self.source, self.title, lines, cells, unread)
+
+    def _round_titles(self) -> dict[int, str]:
+        """Where there is no column for it, the round that each row such as "Round 2" opens."""
+        if "round" not in self.layout.fields or "round" in self.fields:
+            return {}
+        alone = (row for row in chain(self.top, self.body) if _filled(row[1]) == 1)
+        return {line: round for line, row in alone if (round := titled_round("".join(row)))}
 
     def _is_data(self, numbered: _Row, problems: list[Problem]) -> bool:
         line, row = numbered

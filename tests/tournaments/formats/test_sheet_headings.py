@@ -107,6 +107,14 @@ def test_titles_blank_rows_spare_columns_and_repeated_headings_are_passed_over()
     assert [game.line for game in reading.events[0].sections[0].games] == [5, 8]
 
 
+@pytest.mark.parametrize("title", ["Round {}", "{}. kolo", "Round {} on 2024/03/24 at 10:00"])
+def test_titles_give_the_rounds_where_no_column_does(title):
+    one, two = title.format(1), title.format(2)
+    rows = f"{one}\nWhite;Black;Result\nAda;Bo;1-0\nCy;Di;1-0\n\n{two}\nAda;Cy;0-1"
+    reading = read_one(f"Spring Cup\n{rows}")
+    assert ([game[0] for game in games(reading)], reading.problems) == (["1", "1", "2"], [])
+
+
 @pytest.mark.parametrize(
     ("encoding", "headings", "names"),
     [
