@@ -212,7 +212,8 @@ class _Sheet:
         if "round" not in self.layout.fields or "round" in self.fields:
             return {}
         alone = (row for row in chain(self.top, self.body) if _filled(row[1]) == 1)
-        return {line: round for line, row in alone if (round := titled_round("".join(row)))}
+        titles = {line: round for line, row in alone if (round := titled_round("".join(row)))}
+        return titles if len(titles) > 1 else {}  # A single one may name a leg of a series.
 
     def _is_data(self, numbered: _Row, problems: list[Problem]) -> bool:
         line, row = numbered

@@ -115,6 +115,11 @@ def test_titles_give_the_rounds_where_no_column_does(title):
     assert ([game[0] for game in games(reading)], reading.problems) == (["1", "1", "2"], [])
 
 
+def test_single_title_is_not_the_round_of_every_game():
+    reading = read_one("3. kolo ligy\nWhite;Black;Result\nAda;Bo;1-0\nAda;Cy;0-1")
+    assert [game[0] for game in games(reading)] == ["", ""]
+
+
 @pytest.mark.parametrize(
     ("encoding", "headings", "names"),
     [
