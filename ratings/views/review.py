@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.contrib import messages
+from django.forms import Form
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -30,6 +31,14 @@ from tournaments.standings import standings
 from tournaments.storage import load_event
 from tournaments.views.drafts import number_in, open_revision
 
+_FORM_OF = {
+    "submit": "submit",
+    "submit-and-approve": "submit",
+    "approve": "decision",
+    "take-back": "decision",
+    "return": "returning",
+}
+
 
 @dataclass
 class Review:
@@ -37,6 +46,10 @@ class Review:
     errors: list[Finding]
     warnings: list[Finding]
     preview: Preview | None
+
+    @property
+    def warning_keys(self) -> list[str]:
+        return [warning.key for warning in self.warnings]
 
 
 @snapshot()
@@ -53,36 +66,50 @@ def _review(revision: Revision) -> Review:
 
 @requires(Role.DIRECTOR)
 def review(request: StaffRequest, pk: int) -> HttpResponse:
+    revision, action = open_revision(request, pk), request.POST.get("do", "")
+    if action in _FORM_OF and revision.state != Revision.State.APPROVED:
+        with refusals_as_messages(request):
+            drafts.refuse_unseen(revision, number_in(request.POST.get("version")))
+            # Only a submission acknowledges warnings, and finding them takes a replay.
+            warnings = _review(revision).warning_keys if _FORM_OF[action] == "submit" else []
+            form = _forms(request, revision, warnings)[_FORM_OF[action]]
+            if form.is_valid():
+                return _decide(request, revision, action, warnings, **form.cleaned_data)
+    return _page(request, pk)
+
+
+def _forms(request: StaffRequest, revision: Revision, warnings: list[str]) -> dict[str, Form]:
+    """What was typed stays in the form that was sent, beside the revision as it is now."""
+    initial = {"version": revision.version}
+    sent = {_FORM_OF.get(request.POST.get("do", "")): {**request.POST.dict(), **initial}}
+    return {
+        "submit": SubmitForm(
+            sent.get("submit"),
+            initial={**initial, "reason": revision.reason},
+            warnings=warnings,
+            correction=revision.is_correction and not is_next_stage(revision),
+        ),
+        "decision": DecisionForm(sent.get("decision"), initial=initial),
+        "returning": ReturnForm(sent.get("returning"), initial=initial),
+    }
+
+
+@snapshot()
+def _page(request: StaffRequest, pk: int) -> HttpResponse:
+    """All of it is read at one moment, so that its buttons decide on just what it shows."""
     revision = open_revision(request, pk)
     if revision.state == Revision.State.APPROVED:
         if request.method == "POST":
             messages.info(request, _("This is already approved."))
         return redirect(revision)
     checked = _review(revision)
-    keys = [warning.key for warning in checked.warnings]
-    sent = dict.fromkeys(request.POST.getlist("do")[:1], request.POST)
-    initial = {"version": revision.version}
-    submit = SubmitForm(
-        sent.get("submit") or sent.get("submit-and-approve"),
-        initial={**initial, "reason": revision.reason},
-        warnings=keys,
-        correction=revision.is_correction and not is_next_stage(revision),
-    )
-    decision = DecisionForm(sent.get("approve") or sent.get("take-back"), initial=initial)
-    returning = ReturnForm(sent.get("return"), initial=initial)
-    for form in (submit, decision, returning):
-        if form.is_valid():
-            with refusals_as_messages(request):
-                return _decide(request, revision, next(iter(sent)), keys, **form.cleaned_data)
-            # What was typed stays, and from here on stands beside the revision as it is now.
-            revision = open_revision(request, pk)
-            form.data = {**request.POST.dict(), "version": revision.version}
-
     pool, rated = revision.tournament.pool, revision.tournament.current
+    earlier = load_event(rated).sections if rated and is_next_stage(revision) else []
     context = {
         "revision": revision,
         "review": checked,
         "differences": differences(load_event(rated), checked.event) if rated else [],
+        "earlier_stages": [each.name for each in earlier if each.games],
         "tables": [(each, standings(each, pool.tie_breaks)) for each in checked.event.sections],
         "decimals": pool_decimals(pool),
         "pool": pool,
@@ -90,9 +117,7 @@ def review(request: StaffRequest, pk: int) -> HttpResponse:
         "accepting": ClaimsForm(),
         "may_edit": may_edit(request.user, revision),
         "may_approve": may_approve(request.user, revision),
-        "submit": submit,
-        "decision": decision,
-        "returning": returning,
+        **_forms(request, revision, checked.warning_keys),
     }
     return render(request, "ratings/review.html", context)
 

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from federation.models import Player
+from ratings.views import review
 from tournaments.formats.records import Game, Result, Status
 from tournaments.models import Revision
 from tournaments.storage import load_event
@@ -14,6 +17,7 @@ from ..office import (
     round_address,
     round_data,
     save_round,
+    send,
     send_players,
     text_of,
 )
@@ -194,3 +198,63 @@ def test_discarded_draft_is_gone(director, pool):
     revision = draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
     director.client.post(reverse("discard_draft", args=[revision.pk]))
     assert not pool.tournaments.exists()
+
+
+def hidden_version(page):
+    return re.search(r'name="version" value="(\d+)"', page.content.decode())[1]
+
+
+def test_draft_that_changed_is_refused_once_and_shown_with_its_new_warning(
+    director, officer, revision
+):
+    save_round(director, revision, "1", ("1", "412", "2", "388"))
+    address = reverse("review", args=[revision.pk])
+    seen = hidden_version(director.client.get(address))
+    save_round(officer, revision, "2", ("1", "50", "3", "0"))
+    page = director.client.post(address, {"do": "submit", "version": seen})
+    assert "changed after you opened it" in text_of(page)
+    assert "looks like a forfeit" in text_of(page)
+    decide(director, revision, "submit", version=hidden_version(page))
+    assert revision.state == "submitted"
+
+
+def test_change_during_a_submission_is_on_the_page_that_refuses_it(
+    director, officer, revision, monkeypatch
+):
+    save_round(director, revision, "1", ("1", "412", "2", "388"))
+    revision.refresh_from_db()
+    preview = review.preview
+
+    def interrupted(*args):
+        monkeypatch.undo()
+        save_round(officer, revision, "2", ("1", "50", "3", "0"))
+        return preview(*args)
+
+    monkeypatch.setattr(review, "preview", interrupted)
+    data = {"do": "submit", "version": revision.version}
+    page = text_of(director.client.post(reverse("review", args=[revision.pk]), data))
+    assert "changed after you opened it" in page
+    assert "Ann Lee 50 – Cy Young 0" in page
+
+
+@pytest.mark.parametrize(
+    ("action", "state"), [("return", "returned"), ("take-back", "draft"), ("approve", "approved")]
+)
+def test_deciding_on_a_submission_replays_nothing(officer, revision, monkeypatch, action, state):
+    save_round(officer, revision, "1", ("1", "412", "2", "388"))
+    decide(officer, revision, "submit")
+    monkeypatch.delattr(review, "preview")
+    data = {"do": action, "version": revision.version, "reason": "Round 2 is missing"}
+    officer.client.post(reverse("review", args=[revision.pk]), data)
+    assert Revision.objects.get().state == state
+
+
+def test_next_stage_shows_only_its_own_rating_changes(officer, pool):
+    header = "tournament,date,section,section_date,player1,score1,player2,score2"
+    send(pool, "League,2020-01-05,January,2020-01-05,Ann,400,Bo,300", header=header)
+    stage = "League,2020-02-05,February,2020-02-05,Cy,400,Di,300"
+    send(pool, stage, "--replace", header=header, approve=False)
+    page = text_of(officer.client.get(reverse("review", args=[Revision.objects.latest("pk").pk])))
+    changes = page.partition("Rating changes")[2].partition("Standings and games")[0]
+    assert "Cy New here 1550 +13 1563" in changes
+    assert "Ann" not in changes
