@@ -52,6 +52,22 @@ def test_search_finds_players_by_any_word_without_accents(director, revision):
     assert "Bo Ek" not in text_of(director.client.get(address, {"q": "ek"}))
 
 
+def test_mistyped_name_offers_its_player_but_enter_does_not_take_them(director, revision):
+    send_players("id,name\n20,Örjan Ljung")
+    address = reverse("entrants", args=[revision.pk, 1])
+    assert "Örjan Ljung" in text_of(director.client.get(address, {"q": "Orjan Ljugn"}))
+    director.client.post(address, {"q": "Orjan Ljugn"})
+    assert len(load_event(revision).sections[0].entrants) == 4
+
+
+def test_search_that_enter_cannot_settle_keeps_the_text_and_who_is_replaced(director, revision):
+    send_players("id,name\n20,Örjan Ljung\n21,Eva Ljung")
+    address = reverse("entrants", args=[revision.pk, 1])
+    page = director.client.post(address, {"q": "ljung", "replace": 2}, follow=True)
+    assert 'value="ljung"' in page.content.decode()
+    assert "Who really played the games of Bo Ek?" in text_of(page)
+
+
 def test_entrant_is_created_on_the_spot_and_stays_private_with_the_draft(
     director, revision, client
 ):

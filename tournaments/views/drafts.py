@@ -1,5 +1,7 @@
 """A draft's own pages: its details, sections and entrants."""
 
+from urllib.parse import urlencode
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,6 +11,7 @@ from django.views.decorators.http import require_POST
 from federation.database import writing
 from federation.forms import NewPlayerForm
 from federation.models import Player, Role
+from federation.names import name_key
 from federation.pages import (
     StaffRequest,
     posted,
@@ -22,6 +25,7 @@ from tournaments.formats.records import Kind, is_numbered
 from tournaments.forms.details import DetailsForm, SectionForm
 from tournaments.models import Revision, Section, Tournament
 from tournaments.permissions import may_edit, may_manage, may_open
+from tournaments.resemblance import resemble
 from tournaments.standings import standings
 from tournaments.storage import load_sections
 
@@ -133,15 +137,26 @@ def entrants(request: StaffRequest, pk: int, position: int) -> HttpResponse:
             elif player := _chosen(request, section):
                 replacing = number_in(request.POST.get("replace"))
                 drafts.enter_player(section, player, by=request.user, replacing=replacing)
+            else:
+                typed = {name: request.POST.get(name, "") for name in ("q", "replace")}
+                return redirect(f"{section.get_absolute_url()}?{urlencode(typed)}")
         return redirect(f"{section.get_absolute_url()}?adding")
     text = request.GET.get("q", "").strip()
-    context = {"section": section, "text": text, "found": _found(section, text)}
+    found = _found(section, text) or _resembling(section, text)
+    context = {"section": section, "text": text, "found": found}
     return render(request, "tournaments/found_players.html", context)
 
 
 def _found(section: Section, text: str) -> list[Player]:
     players = Player.objects.search(text).exclude(entries__section=section)
     return list(players.select_related("club")[:10]) if text else []
+
+
+def _resembling(section: Section, text: str) -> list[Player]:
+    """Who a mistyped name may be, lest it become a new player. Enter never picks one of these."""
+    key, players = name_key(text), Player.objects.current().exclude(entries__section=section)
+    near = [pk for pk, other in players.values_list("pk", "key") if resemble(key, other)]
+    return list(players.filter(pk__in=near[:10]).select_related("club"))
 
 
 def _chosen(request: StaffRequest, section: Section) -> Player | None:
