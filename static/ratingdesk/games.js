@@ -5,8 +5,10 @@ const form = document.querySelector("[data-games]");
 const list = form.querySelector("[data-rows]");
 const total = form.elements["games-TOTAL_FORMS"];
 const entrants = new Entrants(form);
+const hint = Object.assign(document.createElement("p"), { className: "hint", role: "status" });
 
-const RESULT = /^(=|[01½]\s*[-–:]\s*[01½]|1\/2(\s*[-–:]\s*1\/2)?)$/;
+// What settles a game from its first score box: 1-0, ½-½, =, +/- or 412:377.
+const RESULT = /^(=|1\/2|(\d+|½|1\/2|0[.,]5)\s*[-–:]\s*(\d+|½|1\/2|0[.,]5)|[-+]\s*[-:/]?\s*[-+])$/;
 const isBye = (input) => ["bye", form.dataset.bye].includes(input.value.trim().toLowerCase());
 const boxes = (row, kind = "[type=text]") => [...row.querySelectorAll(kind)];
 
@@ -42,6 +44,12 @@ function following(input) {
     : boxes(rowAfter(row))[0];
 }
 
+/** Name those who fit under the row, since the list of entrants is often out of sight. */
+function offer(input) {
+  hint.textContent = entrants.fitting(input.value).map((item) => item.textContent).join(" · ");
+  input.closest(".game").append(hint);
+}
+
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   const input = event.target;
@@ -54,15 +62,23 @@ form.addEventListener("keydown", (event) => {
     event.preventDefault();
     const unclear = input.matches(".player") && input.value && !isBye(input) && !entrants.complete(input);
     input.setAttribute("aria-invalid", Boolean(unclear));
-    if (!unclear) focus(following(input) ?? save);
+    if (unclear) offer(input);
+    else focus(following(input) ?? save);
   }
 });
 
 form.addEventListener("input", ({ target }) => entrants.refresh(target.matches(".player") ? target.value : ""));
+form.addEventListener("input", () => hint.remove());
 form.addEventListener("focusout", ({ target }) => target.matches(".player") && !isBye(target) && entrants.complete(target));
 form.querySelector("[data-add-row]").addEventListener("click", () => focus(boxes(addRow())[0]));
 
 // Pasting
+
+/** A game that is pasted over another must not inherit its outcome. */
+function clear(row) {
+  for (const field of boxes(row, "[type=text], select")) field.value = "";
+  for (const tick of boxes(row, "[type=checkbox]")) tick.checked = false;
+}
 
 /** Names go to the player boxes and the rest to the scores. With only numbers, position decides. */
 function fill(row, cells, from) {
@@ -80,6 +96,8 @@ function fill(row, cells, from) {
     put(boxes(row, ".score"), others);
     return names.length <= boxes(row, ".player").length && others.length <= names.length;
   }
+  // Two start numbers and then their result.
+  if (from === 0 && cells.length === 3 && RESULT.test(cells[2])) cells = [cells[0], cells[2], cells[1]];
   put(boxes(row).slice(from, from + cells.length), cells);
   return from + cells.length <= boxes(row).length;
 }
@@ -92,6 +110,7 @@ form.addEventListener("paste", (event) => {
   const from = boxes(row).indexOf(event.target);
   for (const line of text.split(/\r?\n/).filter((each) => each.trim())) {
     const cells = line.trimEnd().split("\t").map((cell) => cell.trim());
+    if (from === 0 && cells.length > 1) clear(row);
     // A line with more cells than a game has is put in whole, so that saving names its row.
     if (!fill(row, cells, from)) boxes(row)[from].value = cells.join(" | ");
     for (const input of boxes(row, ".player")) if (!isBye(input)) entrants.complete(input);
@@ -119,7 +138,8 @@ function keepTyping(key) {
     form.querySelector("[data-restored]").hidden = false;
   }
   form.addEventListener("input", keep);
-  form.querySelector("[data-forget]").addEventListener("click", () => {
+  form.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-forget]")) return;
     localStorage.removeItem(key);
     location.assign(location.href);
   });

@@ -44,6 +44,7 @@ def test_round_of_32_is_entered_by_keyboard_alone_with_one_save(page):
     type_in(page, "alma as", "512", "cleo")
     expect(page.locator(".player").nth(1)).to_be_focused()
     expect(page.locator(".unpaired .fits")).to_have_count(4)
+    expect(page.locator(".game").first).to_contain_text("3 Cleo Åsgrove · 11 Cleo Mossvale")
     type_in(page, " a", "301")
     expect(page.locator("[data-unpaired-count]")).to_have_text("30")
     type_in(page, "2", "=", "4")
@@ -73,6 +74,8 @@ def test_rows_pasted_from_a_spreadsheet(page):
         "1\t400\t3\t390",
         "12\tQuill, Dag\tboris quill\t0-1",
         "Cleo Mossvale\t380\t\tDag Mossvale\t385",
+        "5\t6\t0-1",
+        "4\tGreta Quill\t0,5-0,5\tHynek Quill",
     ]
     page.evaluate(PASTE, "\r\n".join(rows) + "\r\n")
     page.keyboard.press("Control+Enter")
@@ -81,7 +84,34 @@ def test_rows_pasted_from_a_spreadsheet(page):
         "1 Alma Åsgrove|400|3 Cleo Åsgrove|390|",
         "28 Dag Quill||26 Boris Quill||0-1",
         "11 Cleo Mossvale|380|12 Dag Mossvale|385|",
+        "5 Edita Åsgrove||6 Folke Åsgrove||0-1",
+        "31 Greta Quill||32 Hynek Quill||draw",
     ]
+
+
+def test_row_pasted_over_a_forfeit_is_a_played_game(page):
+    type_in(page, "1", "+/-", "2")
+    press(page, "Save")
+    assert stored_games(page) == ["1 Alma Åsgrove||2 Boris Åsgrove||forfeit 1-0"]
+    page.locator(".player").first.focus()
+    page.evaluate(PASTE, "1\t300\t2\t400")
+    press(page, "Save")
+    assert stored_games(page) == ["1 Alma Åsgrove|300|2 Boris Åsgrove|400|"]
+
+
+def test_second_to_save_can_give_way(page, visit):
+    other = visit("admin")
+    other.goto(page.url)
+    round_is_open(other, 2)
+    type_in(other, "1", "412", "3", "388")
+    press(other, "Save")
+    expect(other.get_by_text("Round 2 is saved")).to_be_visible()
+    type_in(page, "1", "300", "3", "388")
+    press(page, "Save")
+    expect(page.get_by_text("Someone else saved this round")).to_be_visible()
+    page.wait_for_load_state()
+    press(page, "Show the saved round instead")
+    expect(page.locator(".score").first).to_have_value("412")
 
 
 def test_typing_survives_a_closed_page(page):

@@ -114,6 +114,7 @@ def test_row_is_stored_as_meant_and_shown_again_so_that_it_saves_the_same(
         (("1", "", "2", ""), "Give the scores, or choose a result"),
         (("1", "400", "", ""), "A player is missing"),
         (("1", "1-0", "2", "", {"outcome": "0-1"}), "The two sides of this game disagree"),
+        (("1", "0", "2", "1", {"outcome": "1-0"}), "The two sides of this game disagree"),
     ],
 )
 def test_mistake_names_its_row_and_keeps_everything_typed(director, revision, row, message):
@@ -121,6 +122,12 @@ def test_mistake_names_its_row_and_keeps_everything_typed(director, revision, ro
     assert f"Row 2: {message}" in text_of(page)
     assert 'value="377"' in page.content.decode()
     assert games(revision) == []
+
+
+def test_game_is_taken_out_by_emptying_its_boxes(director, revision):
+    save_round(director, revision, "1", ("1", "1-0", "2"), ("3", "0-1", "4"))
+    save_round(director, revision, "1", ({"outcome": "1-0"},), ("3", "", "4", {"outcome": "0-1"}))
+    assert games(revision) == [Game("1", (3, 4), (), Result.LOSS)]
 
 
 def test_table_of_four_with_an_abandoned_seat(director):

@@ -100,13 +100,16 @@ class ScoresForm(forms.Form):
     def offers(self, status: Status) -> bool:
         return status is not Status.BYE
 
+    def is_blank(self) -> bool:
+        return not any(self.cleaned_data.values())
+
     def seats(self) -> Iterator[dict[str, BoundField]]:
         for seat in self.seat_numbers:
             names = {part: f"{part}{seat}" for part in ("player", "score", "abandoned")}
             yield {part: self[name] for part, name in names.items() if name in self.fields}
 
     def clean(self) -> None:
-        if self.errors or not any(self.cleaned_data.values()) or not self.entrants.entrants:
+        if self.errors or self.is_blank() or not self.entrants.entrants:
             return
         _label, status, result = OUTCOMES[self.cleaned_data["outcome"]]
         seated, status = self.seated(status)
@@ -120,6 +123,8 @@ class ScoresForm(forms.Form):
             scores, result = read_outcome(texts, result)
         except Unreadable as unreadable:
             raise forms.ValidationError(str(from_problem(unreadable.at()))) from None
+        if result and _POINTS.get(scores, result) is not result:
+            raise forms.ValidationError(_("The two sides of this game disagree about its result."))
         if not scores and not result and status is not Status.BYE:
             raise forms.ValidationError(_("Give the scores, or choose a result."))
         if result and len(seated) > 2:
@@ -144,9 +149,14 @@ class GameForm(ScoresForm):
         super().__init__(*args, **kwargs)
         for seat in self.seat_numbers:
             self.fields[f"player{seat}"] = _box(_("Player %(seat)s") % {"seat": seat}, "player")
+            self.fields[f"score{seat}"].widget.attrs["placeholder"] = _("Score")
 
     def offers(self, status: Status) -> bool:
         return True
+
+    def is_blank(self) -> bool:
+        """Emptying a row's boxes takes its game out, whatever outcome is left standing."""
+        return not any(self.cleaned_data[box] for box in self.fields if box != "outcome")
 
     def seated(self, status: Status) -> tuple[dict[int, int], Status]:
         texts = {seat: self.cleaned_data[f"player{seat}"] for seat in self.seat_numbers}
@@ -162,7 +172,7 @@ class GameForm(ScoresForm):
 
 def _box(label: str, role: str) -> LineField:
     attrs = {"class": f"form-control {role}", "aria-label": label, "autocomplete": "off"}
-    attrs["placeholder"] = label if role == "player" else str(_("Score"))
+    attrs["placeholder"] = label
     return LineField(required=False, max_length=200, widget=forms.TextInput(attrs))
 
 
