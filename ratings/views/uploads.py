@@ -134,6 +134,7 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
             "reading": reading,
             "plan": plan,
             "errors": errors_in(findings),
+            "misread": any(each.option != "replace" for each in errors_in(findings)),
             "warnings": warnings_in(findings),
             "asked": {each.option for each in findings},
             "field_labels": field_labels(form.sheet_fields),

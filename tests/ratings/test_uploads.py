@@ -1,3 +1,5 @@
+import re
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -134,3 +136,13 @@ def test_upload_past_the_limit_is_refused(director, pool):
     page = director.client.post(reverse("upload_results"), {"pool": pool.pk, "files": file})
     assert "at most 32 MB" in text_of(page)
     assert not Upload.objects.exists()
+
+
+def test_reading_options_unfold_for_a_misread_file_but_not_for_a_corrected_one(officer, pool):
+    def unfolded(rows):
+        page = officer.client.get(upload(officer, pool, sheet(rows))).content.decode()
+        return bool(re.search(r" open>\s*<summary>How the file is read", page))
+
+    send(pool, OPEN)
+    assert unfolded(OPEN.replace("2020-01-05", "01/05/2020"))
+    assert not unfolded(OPEN.replace("400", "200"))
