@@ -67,6 +67,7 @@ def forfeit_in_scores(scores: Sequence[str]) -> Result | None:
     return as_forfeit(":".join(filter(None, scores))) if scores[0] and len(scores) == 2 else None
 
 
+@lru_cache(maxsize=4096)
 def both_scores(text: str) -> tuple[str, ...]:
     """The two scores in `412:377` or `412-377`. Any other text has none."""
     both = _BOTH_SCORES.fullmatch(text.translate(_DASHES))
