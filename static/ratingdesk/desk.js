@@ -18,3 +18,6 @@ document.addEventListener("submit", (event) => {
   if (Date.now() - form.dataset.sentAt < 5000) event.preventDefault();
   else form.dataset.sentAt = Date.now();
 });
+
+// A search for an entrant that came back unsettled can be typed over.
+document.querySelector("#find[autofocus]")?.select();

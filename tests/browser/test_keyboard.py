@@ -123,3 +123,12 @@ def test_typing_survives_a_closed_page(page):
     press(reopened, "Save")
     expect(reopened.get_by_text("Round 2 is saved")).to_be_visible()
     assert stored_games(reopened) == ["1 Alma Åsgrove|412|3 Cleo Åsgrove|388|"]
+
+
+def test_unknown_entrant_stays_in_the_search_until_it_is_typed_over(page):
+    page.goto("/desk/drafts/1/?adding")
+    page.get_by_label("Add a player").focus()
+    type_in(page, "Ida New")
+    expect(page.get_by_role("link", name="New player “Ida New”")).to_be_visible()
+    page.keyboard.type("Una")
+    expect(page.get_by_label("Add a player")).to_have_value("Una")

@@ -142,7 +142,7 @@ def entrants(request: StaffRequest, pk: int, position: int) -> HttpResponse:
                 return redirect(f"{section.get_absolute_url()}?{urlencode(typed)}")
         return redirect(f"{section.get_absolute_url()}?adding")
     text = request.GET.get("q", "").strip()
-    found = _found(section, text) or _resembling(section, text)
+    found = (_found(section, text) or _resembling(section, text)) if text else []
     context = {"section": section, "text": text, "found": found}
     return render(request, "tournaments/found_players.html", context)
 
