@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from federation.models import Player
+from ratings.views import review
 from tournaments.formats.records import Game, Result, Status
 from tournaments.models import Revision
 from tournaments.storage import load_event
@@ -14,6 +17,7 @@ from ..office import (
     round_address,
     round_data,
     save_round,
+    send,
     send_players,
     text_of,
 )
@@ -48,6 +52,22 @@ def test_search_finds_players_by_any_word_without_accents(director, revision):
     assert "Bo Ek" not in text_of(director.client.get(address, {"q": "ek"}))
 
 
+def test_mistyped_name_offers_its_player_but_enter_does_not_take_them(director, revision):
+    send_players("id,name\n20,Örjan Ljung")
+    address = reverse("entrants", args=[revision.pk, 1])
+    assert "Örjan Ljung" in text_of(director.client.get(address, {"q": "Orjan Ljugn"}))
+    director.client.post(address, {"q": "Orjan Ljugn"})
+    assert len(load_event(revision).sections[0].entrants) == 4
+
+
+def test_search_that_enter_cannot_settle_keeps_the_text_and_who_is_replaced(director, revision):
+    send_players("id,name\n20,Örjan Ljung\n21,Eva Ljung")
+    address = reverse("entrants", args=[revision.pk, 1])
+    page = director.client.post(address, {"q": "ljung", "replace": 2}, follow=True)
+    assert 'value="ljung"' in page.content.decode()
+    assert "Who really played the games of Bo Ek?" in text_of(page)
+
+
 def test_entrant_is_created_on_the_spot_and_stays_private_with_the_draft(
     director, revision, client
 ):
@@ -66,6 +86,9 @@ def test_entrant_is_created_on_the_spot_and_stays_private_with_the_draft(
         (("1", "0:1", "2", ""), Game("1", (1, 2), (), Result.LOSS)),
         (("1", "400", "2", "300", {"outcome": "0-1"}), Game("1", (1, 2), (400, 300), Result.LOSS)),
         (("1", "-", "2", "+"), Game("1", (1, 2), (), Result.LOSS, Status.FORFEIT)),
+        (("1", "+/-", "2", ""), Game("1", (1, 2), (), Result.WIN, Status.FORFEIT)),
+        (("1", "-", "2", "-"), Game("1", (1, 2), (), Result.NEITHER, Status.FORFEIT)),
+        (("1", "377:412", "2", ""), Game("1", (1, 2), (377, 412))),
         (("1", "50", "Bye", ""), Game("1", (1,), (50,), None, Status.BYE)),
         (("1", {"outcome": "bye draw"}), Game("1", (1,), (), Result.DRAW, Status.BYE)),
     ],
@@ -91,6 +114,7 @@ def test_row_is_stored_as_meant_and_shown_again_so_that_it_saves_the_same(
         (("1", "", "2", ""), "Give the scores, or choose a result"),
         (("1", "400", "", ""), "A player is missing"),
         (("1", "1-0", "2", "", {"outcome": "0-1"}), "The two sides of this game disagree"),
+        (("1", "0", "2", "1", {"outcome": "1-0"}), "The two sides of this game disagree"),
     ],
 )
 def test_mistake_names_its_row_and_keeps_everything_typed(director, revision, row, message):
@@ -98,6 +122,12 @@ def test_mistake_names_its_row_and_keeps_everything_typed(director, revision, ro
     assert f"Row 2: {message}" in text_of(page)
     assert 'value="377"' in page.content.decode()
     assert games(revision) == []
+
+
+def test_game_is_taken_out_by_emptying_its_boxes(director, revision):
+    save_round(director, revision, "1", ("1", "1-0", "2"), ("3", "0-1", "4"))
+    save_round(director, revision, "1", ({"outcome": "1-0"},), ("3", "", "4", {"outcome": "0-1"}))
+    assert games(revision) == [Game("1", (3, 4), (), Result.LOSS)]
 
 
 def test_table_of_four_with_an_abandoned_seat(director):
@@ -191,3 +221,63 @@ def test_discarded_draft_is_gone(director, pool):
     revision = draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
     director.client.post(reverse("discard_draft", args=[revision.pk]))
     assert not pool.tournaments.exists()
+
+
+def hidden_version(page):
+    return re.search(r'name="version" value="(\d+)"', page.content.decode())[1]
+
+
+def test_draft_that_changed_is_refused_once_and_shown_with_its_new_warning(
+    director, officer, revision
+):
+    save_round(director, revision, "1", ("1", "412", "2", "388"))
+    address = reverse("review", args=[revision.pk])
+    seen = hidden_version(director.client.get(address))
+    save_round(officer, revision, "2", ("1", "50", "3", "0"))
+    page = director.client.post(address, {"do": "submit", "version": seen})
+    assert "changed after you opened it" in text_of(page)
+    assert "looks like a forfeit" in text_of(page)
+    decide(director, revision, "submit", version=hidden_version(page))
+    assert revision.state == "submitted"
+
+
+def test_change_during_a_submission_is_on_the_page_that_refuses_it(
+    director, officer, revision, monkeypatch
+):
+    save_round(director, revision, "1", ("1", "412", "2", "388"))
+    revision.refresh_from_db()
+    preview = review.preview
+
+    def interrupted(*args):
+        monkeypatch.undo()
+        save_round(officer, revision, "2", ("1", "50", "3", "0"))
+        return preview(*args)
+
+    monkeypatch.setattr(review, "preview", interrupted)
+    data = {"do": "submit", "version": revision.version}
+    page = text_of(director.client.post(reverse("review", args=[revision.pk]), data))
+    assert "changed after you opened it" in page
+    assert "Ann Lee 50 – Cy Young 0" in page
+
+
+@pytest.mark.parametrize(
+    ("action", "state"), [("return", "returned"), ("take-back", "draft"), ("approve", "approved")]
+)
+def test_deciding_on_a_submission_replays_nothing(officer, revision, monkeypatch, action, state):
+    save_round(officer, revision, "1", ("1", "412", "2", "388"))
+    decide(officer, revision, "submit")
+    monkeypatch.delattr(review, "preview")
+    data = {"do": action, "version": revision.version, "reason": "Round 2 is missing"}
+    officer.client.post(reverse("review", args=[revision.pk]), data)
+    assert Revision.objects.get().state == state
+
+
+def test_next_stage_shows_only_its_own_rating_changes(officer, pool):
+    header = "tournament,date,section,section_date,player1,score1,player2,score2"
+    send(pool, "League,2020-01-05,January,2020-01-05,Ann,400,Bo,300", header=header)
+    stage = "League,2020-02-05,February,2020-02-05,Cy,400,Di,300"
+    send(pool, stage, "--replace", header=header, approve=False)
+    page = text_of(officer.client.get(reverse("review", args=[Revision.objects.latest("pk").pk])))
+    changes = page.partition("Rating changes")[2].partition("Standings and games")[0]
+    assert "Cy New here 1550 +13 1563" in changes
+    assert "Ann" not in changes

@@ -14,7 +14,7 @@ from federation.names import fold, name_key
 from tournaments.checks import game_error
 from tournaments.findings import from_problem
 from tournaments.formats import limits
-from tournaments.formats.outcomes import read_outcome
+from tournaments.formats.outcomes import forfeit_in_scores, read_outcome
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.records import Entrant, Game, Result, Section, Status
 
@@ -35,11 +35,6 @@ OUTCOMES: Mapping[str, tuple[Any, Status, Result | None]] = {
 _OUTCOME_OF = {(status, result): key for key, (_label, status, result) in OUTCOMES.items()} | {
     (Status.BYE, Result.WIN): "bye",
     (Status.BYE, Result.NEITHER): "bye 0",
-}
-_SIGNS: Mapping[tuple[str, ...], Result] = {
-    ("+", "-"): Result.WIN,
-    ("-", "+"): Result.LOSS,
-    ("-", "-"): Result.NEITHER,
 }
 _POINTS: Mapping[tuple[int, ...], Result] = {(1, 0): Result.WIN, (0, 1): Result.LOSS}
 
@@ -105,13 +100,16 @@ class ScoresForm(forms.Form):
     def offers(self, status: Status) -> bool:
         return status is not Status.BYE
 
+    def is_blank(self) -> bool:
+        return not any(self.cleaned_data.values())
+
     def seats(self) -> Iterator[dict[str, BoundField]]:
         for seat in self.seat_numbers:
             names = {part: f"{part}{seat}" for part in ("player", "score", "abandoned")}
             yield {part: self[name] for part, name in names.items() if name in self.fields}
 
     def clean(self) -> None:
-        if self.errors or not any(self.cleaned_data.values()) or not self.entrants.entrants:
+        if self.errors or self.is_blank() or not self.entrants.entrants:
             return
         _label, status, result = OUTCOMES[self.cleaned_data["outcome"]]
         seated, status = self.seated(status)
@@ -119,12 +117,14 @@ class ScoresForm(forms.Form):
             if self.cleaned_data[f"score{seat}"] and status is not Status.BYE:
                 raise forms.ValidationError(_("Score %(seat)s has no player.") % {"seat": seat})
         texts = tuple(self.cleaned_data[f"score{seat}"] for seat in seated)
-        if texts in _SIGNS:
-            texts, status, result = (), Status.FORFEIT, _SIGNS[texts]
+        if forfeit := forfeit_in_scores(texts):
+            texts, status, result = (), Status.FORFEIT, forfeit
         try:
             scores, result = read_outcome(texts, result)
         except Unreadable as unreadable:
             raise forms.ValidationError(str(from_problem(unreadable.at()))) from None
+        if result and _POINTS.get(scores, result) is not result:
+            raise forms.ValidationError(_("The two sides of this game disagree about its result."))
         if not scores and not result and status is not Status.BYE:
             raise forms.ValidationError(_("Give the scores, or choose a result."))
         if result and len(seated) > 2:
@@ -149,9 +149,14 @@ class GameForm(ScoresForm):
         super().__init__(*args, **kwargs)
         for seat in self.seat_numbers:
             self.fields[f"player{seat}"] = _box(_("Player %(seat)s") % {"seat": seat}, "player")
+            self.fields[f"score{seat}"].widget.attrs["placeholder"] = _("Score")
 
     def offers(self, status: Status) -> bool:
         return True
+
+    def is_blank(self) -> bool:
+        """Emptying a row's boxes takes its game out, whatever outcome is left standing."""
+        return not any(self.cleaned_data[box] for box in self.fields if box != "outcome")
 
     def seated(self, status: Status) -> tuple[dict[int, int], Status]:
         texts = {seat: self.cleaned_data[f"player{seat}"] for seat in self.seat_numbers}
@@ -167,7 +172,7 @@ class GameForm(ScoresForm):
 
 def _box(label: str, role: str) -> LineField:
     attrs = {"class": f"form-control {role}", "aria-label": label, "autocomplete": "off"}
-    attrs["placeholder"] = label if role == "player" else str(_("Score"))
+    attrs["placeholder"] = label
     return LineField(required=False, max_length=200, widget=forms.TextInput(attrs))
 
 
