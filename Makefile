@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: setup run demo test test-postgres lint messages bench
+.PHONY: setup run demo test test-postgres lint messages bench bench-postgres
 
 setup: .venv/installed
 
@@ -28,6 +28,10 @@ test-postgres: setup
 bench: setup
 	$(BIN)/pip install --quiet "elote~=1.5"
 	$(BIN)/python -m benchmarks.run
+
+bench-postgres: setup
+	$(BIN)/pip install --quiet "elote~=1.5"
+	$(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run
 
 # Brings the catalogues in line with the source, and compiles them. This alone needs gettext.
 messages: export DJANGO_SETTINGS_MODULE := tests.settings

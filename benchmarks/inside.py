@@ -7,7 +7,7 @@ import random
 import statistics
 import sys
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,6 +19,7 @@ django.setup()
 
 from benchmarks.history import HEADER, Federation
 from federation.database import writing
+from federation.memory import without_collection
 from federation.models import Pool
 from ratings.actions.pools import ask_for_full_run
 from ratings.engine.history import Rules
@@ -30,6 +31,8 @@ from tournaments.actions.imports import import_results
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
 from tournaments.import_plan import plan_results
+
+VIEWS = ["sort=name", "sort=-games", "sort=-change", "club=Club+7", "country=SWE&active=24"]
 
 
 def read(address: str) -> object:
@@ -58,7 +61,10 @@ def engines(pool: Pool) -> dict[str, float]:
                     winner, loser = (one, other) if first > second else (other, one)
                     players[winner].beat(players[loser])
 
-    return {"engine": seconds(lambda: deque(replay(history))), "elote": seconds(elote)}
+    with without_collection():  # As in a run, and for both.
+        turns = [(seconds(lambda: list(replay(history))), seconds(elote)) for _turn in range(5)]
+    engine, other = map(statistics.median, zip(*turns, strict=True))
+    return {"engine": engine, "elote": other}
 
 
 def approvals(pool: Pool, site: str, games: int) -> Iterator[float]:
@@ -88,17 +94,18 @@ def pages(pool: Pool, site: str) -> dict[str, float]:
     tournaments = list(pool.tournaments.values_list("pk", flat=True))
     kinds: dict[str, Callable[[], str]] = {
         "list": lambda: f"{pool.get_absolute_url()}?page={dice.randint(1, 15)}",
+        "sorted or filtered list": lambda: f"{pool.get_absolute_url()}?{dice.choice(VIEWS)}",
         "player": lambda: f"/players/{dice.choice(players)[0]}/",
         "tournament": lambda: f"/tournaments/{dice.choice(tournaments)}/",
         "search": lambda: f"/search/?q={dice.choice(players)[1].split()[1]}",
     }
     times = defaultdict(list)
     for state in ("at rest", "during a recalculation"):
-        for _round in range(20):
+        for _round in range(100):
             if state != "at rest" and not Pool.objects.owed().exists():
                 ask_for_full_run(pool, by=None)
             for kind, address in kinds.items():
-                times[f"{kind} page {state}"].append(seconds(partial(read, site + address())))
+                times[f"{kind} {state}"].append(seconds(partial(read, site + address())))
     return {
         name: statistics.quantiles(each, n=20, method="inclusive")[-1]
         for name, each in times.items()

@@ -24,20 +24,19 @@ def measure_command(site: Installation, *args: object) -> tuple[float, float]:
 
 def measure(games: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        site, history = Installation(Path(folder)), Path(folder, "history.csv")
-        Federation(games).write(history)
+        site = Installation(Path(folder))
+        results, players = Path(folder, "results.csv"), Path(folder, "players.csv")
+        federation = Federation(games)
+        federation.write_results(results)
+        federation.write_players(players)
         site.run("add_pool", "national", "--system", "screlo")
-        importing = measure_command(
-            site, "import_results", history, "--pool", "national", "--approve"
-        )
-        rating = measure_command(site, "recalculate")
-        figures = dict(
-            zip(
-                ["import", "import, MB", "recalculation", "recalculation, MB"],
-                importing + rating,
-                strict=True,
-            )
-        )
+        figures = {}
+        for name, command in {
+            "import": ["import_results", results, "--pool", "national", "--approve"],
+            "recalculation": ["recalculate"],
+            "import of the register": ["import_players", players],
+        }.items():
+            figures[name], figures[f"{name}, MB"] = measure_command(site, *command)
         with site.serving():
             command = [sys.executable, "-m", "benchmarks.inside", site.address, str(games)]
             return figures | json.loads(subprocess.check_output(command, env=site.environment))
@@ -46,6 +45,6 @@ def measure(games: int) -> dict[str, float]:
 if __name__ == "__main__":
     sizes = [int(size) for size in sys.argv[1:]] or [100_000, 1_000_000]
     results = [measure(size) for size in sizes]
-    print(f"{'seconds, at this many games':<42}", *(f"{size:>10,}" for size in sizes))
+    print(f"{'seconds, at this many games':<52}", *(f"{size:>10,}" for size in sizes))
     for name in results[0]:
-        print(f"{name:<42}", *(f"{each[name]:>10.3f}" for each in results))
+        print(f"{name:<52}", *(f"{each[name]:>10.3f}" for each in results))

@@ -60,6 +60,10 @@ def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
+def number_in(text: str | None) -> int:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else 0
+
+
 def render_form(
     request: HttpRequest, form: BaseForm, title: str, button: str, **context: Any
 ) -> HttpResponse:

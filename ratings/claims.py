@@ -11,7 +11,7 @@ from federation.models import Player, User
 from ratings.actions.pools import set_rating
 from ratings.engine.replay import Row
 from ratings.models import SetRating, traits_of
-from ratings.projection import Alteration, project
+from ratings.previews.projection import Alteration, project
 from tournaments.models import Entry, Revision
 from tournaments.schedule import stored_slot
 

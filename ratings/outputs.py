@@ -39,10 +39,9 @@ def latest_rows(pool: Pool, players: Iterable[int], among: Q) -> dict[int, Row]:
 
 
 def rows_before(pool: Pool, players: Iterable[int], day: dt.date, order: int = 0) -> dict[int, Row]:
-    among = Q(day__lte=day) & ~Q(day=day, order__gte=order)
-    if not HistoryRow.objects.filter(among, pool=pool).exists():
+    if day == dt.date.min:
         return {}
-    return latest_rows(pool, set(players), among)
+    return latest_rows(pool, set(players), Q(day__lte=day) & ~Q(day=day, order__gte=order))
 
 
 def live_rows(pool: Pool, players: Iterable[int] | None = None) -> dict[int, Row]:

@@ -17,8 +17,8 @@ from federation.database import Busy
 from federation.models import Pool
 from ratings.actions.lists import prepare_due_lists
 from ratings.models import Heartbeat, Run
-from ratings.queued import do_queued
-from ratings.recalculation import is_due, pool_lock, run_owed
+from ratings.runs.live import is_due, pool_lock, run_owed
+from ratings.runs.queued import do_queued
 
 LOOK_EVERY = 2.0 if settings.REDIS_URL else 0.25
 SEND_AGAIN_AFTER = 5.0

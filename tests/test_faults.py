@@ -20,7 +20,7 @@ TWICE_AT_ONCE = """
 import datetime, threading
 from concurrent.futures import ThreadPoolExecutor
 from ratings.actions.lists import ask_for_preview, publish_list
-from ratings.queued import do_queued
+from ratings.runs.queued import do_queued
 from tournaments.actions.approval import approve_revision, submit_revision
 
 def twice(read, write, both=threading.Barrier(2)):

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import secrets
+from collections.abc import Iterable
 from typing import Self
 
 from django.db import models
@@ -139,6 +140,12 @@ class Revision(models.Model):
     @property
     def is_correction(self) -> bool:
         return self.tournament.current_id not in (None, self.pk)
+
+
+def prefetch_match_names(revisions: Iterable[Revision]) -> None:
+    """Fetch at once the players that unnamed matches go by."""
+    unnamed = [revision for revision in revisions if not revision.name]
+    models.prefetch_related_objects(unnamed, "sections__entries__player")
 
 
 class Section(models.Model):

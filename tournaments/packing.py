@@ -28,7 +28,7 @@ def pack(games: Iterable[Game]) -> bytes | None:
     return struct.pack(f"<{len(numbers)}i", *numbers)
 
 
-def unpack(packed: bytes, seat_of: Mapping[int, int]) -> Iterator[Played]:
+def unpack(packed: bytes | memoryview, seat_of: Mapping[int, int]) -> Iterator[Played]:
     """`seat_of` says what stands for each start number."""
     numbers = struct.unpack(f"<{len(packed) // 4}i", packed)
     one, other, points, *scores = (numbers[n :: numbers[0]] for n in range(1, numbers[0] + 1))

@@ -1,18 +1,10 @@
-from collections.abc import Iterable
 from typing import Any
 
 import django_tables2 as tables
-from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext_lazy as _
 
 from federation.tables import WIDE_ONLY
-from tournaments.models import Revision
-
-
-def name_matches(revisions: Iterable[Revision]) -> None:
-    """Fetch at once the players that unnamed matches go by."""
-    unnamed = [revision for revision in revisions if not revision.name]
-    prefetch_related_objects(unnamed, "sections__entries__player")
+from tournaments.models import Revision, prefetch_match_names
 
 
 class DeskTable(tables.Table):
@@ -26,7 +18,7 @@ class DeskTable(tables.Table):
         orderable = False
 
     def before_render(self, request: Any) -> None:
-        name_matches(row.record for row in self.paginated_rows)
+        prefetch_match_names(row.record for row in self.paginated_rows)
 
     def render_name(self, record: Revision) -> str:
         return str(record)

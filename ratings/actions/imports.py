@@ -14,9 +14,9 @@ from federation.names import fold
 from federation.refusals import Refused
 from ratings.actions.people import note_birth_year
 from ratings.actions.pools import keep_game_counts
-from ratings.list_plan import ListPlan
 from ratings.models import SetRating
-from ratings.recalculation import pool_lock, run_owed
+from ratings.people.list_plan import ListPlan
+from ratings.runs.live import pool_lock, run_owed
 from tournaments.actions.imports import add_spellings, clubs_named, store_people
 from tournaments.findings import refuse_errors
 from tournaments.models import Batch, Revision, Tournament

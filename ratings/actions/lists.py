@@ -12,9 +12,9 @@ from federation.models import Change, Federation, Pool, User
 from federation.names import tidy
 from federation.refusals import Refused
 from ratings.engine.listing import rank
-from ratings.list_plan import OldListPlan
+from ratings.lists.official import is_outdated, store_rows
 from ratings.models import ListRow, OfficialList, Run
-from ratings.official import is_outdated, store_rows
+from ratings.people.list_plan import OldListPlan
 from tournaments.actions.imports import store_people
 from tournaments.findings import refuse_errors
 from tournaments.models import Batch

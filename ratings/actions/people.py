@@ -11,8 +11,8 @@ from federation.actions import log, record_change
 from federation.database import writing
 from federation.models import Alias, Change, Player, Pool, User
 from federation.refusals import Refused
-from ratings.merging import first_days, where_met
 from ratings.models import Distinction, Merge, SetRating
+from ratings.people.merging import first_days, where_met
 from tournaments.juniors import mark_juniors
 from tournaments.models import Entry, Revision
 

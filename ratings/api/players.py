@@ -11,13 +11,13 @@ from ratings.api import schemas
 from ratings.api.asking import Page, Paging, find_pool, page_of
 from ratings.api.games import refer_to_section, show_game
 from ratings.api.lists import refer_to_list
-from ratings.careers import Side, names_for, sides_of
 from ratings.engine.replay import Rulebook
 from ratings.inputs import make_history
 from ratings.models import HistoryRow
-from ratings.positions import pools_of, position_of
-from ratings.publicity import public_players
-from tournaments.tables import name_matches
+from ratings.public.careers import Side, names_for, sides_of
+from ratings.public.positions import pools_of, position_of
+from ratings.public.visibility import public_players
+from tournaments.models import prefetch_match_names
 
 router = Router(tags=["Players"])
 
@@ -54,7 +54,7 @@ def history(
     reasons = dict(found.set_ratings.filter(pool=within).values_list("day", "reason"))
 
     def show(page: list[HistoryRow]) -> Iterator[schemas.HistoryStep]:
-        name_matches(row.section.revision for row in page if row.section)
+        prefetch_match_names(row.section.revision for row in page if row.section)
         for row in page:
             system = rulebook.on(row.day)
             yield schemas.HistoryStep(

@@ -12,14 +12,13 @@ from ratings.api import schemas
 from ratings.api.asking import Page, Paging, find_pool, page_of
 from ratings.api.games import show_game
 from ratings.models import HistoryRow
-from ratings.publicity import public_tournaments
-from ratings.results import changes_in, is_being_rated, played_sections
+from ratings.public.results import changes_in, is_being_rated, played_sections
+from ratings.public.visibility import public_tournaments
 from tournaments.formats import records
 from tournaments.formats.records import Kind
-from tournaments.models import Revision, Section
+from tournaments.models import Revision, Section, prefetch_match_names
 from tournaments.standings import Table, league_table, standings
 from tournaments.storage import load_event
-from tournaments.tables import name_matches
 
 router = Router(tags=["Tournaments"])
 
@@ -37,7 +36,7 @@ def tournaments(
         found = found.filter(tournament__pool=find_pool(pool))
 
     def show(page: list[Revision]) -> Iterator[schemas.Tournament]:
-        name_matches(page)
+        prefetch_match_names(page)
         return map(_show, page)
 
     return page_of(request, paging, found, show)
@@ -91,7 +90,7 @@ def _find(id: int) -> Revision:
     known = (Revision.objects.public() | withdrawn).select_related("tournament__pool")
     if not (revision := known.filter(tournament__pk=id).first()):
         raise HttpError(404, "There is no such tournament.")
-    name_matches([revision])
+    prefetch_match_names([revision])
     return revision
 
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from federation.fields import PlayerField
 from federation.models import Player, Pool
 from ratings.models import traits_of
-from ratings.publicity import public_players
-from ratings.what_if import Imagined, Typed
+from ratings.previews.calculator import Imagined, Typed
+from ratings.public.visibility import public_players
 from tournaments.formats import limits
 from tournaments.formats.records import Result
 from tournaments.wording import RESULTS

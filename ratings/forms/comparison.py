@@ -7,9 +7,9 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ratings.comparison import Candidate
 from ratings.engine.systems import SYSTEMS, declared_settings
 from ratings.forms.pools import RulesForm
+from ratings.runs.comparison import Candidate
 
 MOST_CANDIDATES = 12
 

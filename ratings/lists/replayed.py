@@ -9,7 +9,7 @@ from federation.models import Player, Pool
 from ratings.engine.listing import make_list
 from ratings.lists.age_groups import AgeGroups
 from ratings.lists.lines import Filter, Line, Lines
-from ratings.projection import Alteration, deviations, listing_of, project
+from ratings.previews.projection import Alteration, deviations, listing_of, project
 
 
 def lines_as_of(pool: Pool, day: dt.date) -> Lines:

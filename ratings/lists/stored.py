@@ -14,7 +14,7 @@ from ratings.engine.systems import SYSTEMS
 from ratings.lists.age_groups import AgeGroups
 from ratings.lists.lines import WORDS, Filter, Line, Lines
 from ratings.models import LiveRating, OfficialList, traits_of
-from ratings.projection import deviations, listing_of
+from ratings.previews.projection import deviations, listing_of
 
 
 class _Source(NamedTuple):
@@ -102,7 +102,8 @@ class _StoredLines(Lines):
 
     def _with_cell(self, field: str) -> QuerySet[Any]:
         column = self.sources[field].column
-        return self.rows.alias(cell=F(column) if isinstance(column, str) else column)
+        rows: QuerySet[Any] = self.rows.alias(cell=F(column) if isinstance(column, str) else column)
+        return rows
 
     def _ratings(self) -> Iterable[float]:
         return self.rows.order_by().values_list("rating", flat=True)

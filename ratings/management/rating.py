@@ -11,8 +11,8 @@ from federation.management.base import OfficeCommand
 from federation.models import Pool
 from federation.refusals import Refused
 from ratings.models import Run
-from ratings.queued import do_queued
-from ratings.recalculation import rate_pool
+from ratings.runs.live import rate_pool
+from ratings.runs.queued import do_queued
 from tournaments.formats.sheet_writer import write_csv
 
 

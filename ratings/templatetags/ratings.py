@@ -13,8 +13,7 @@ from federation.models import Player, Pool
 from ratings.engine.protocol import Period
 from ratings.models import LiveRating, OfficialList, traits_of
 from tournaments.matching import Person, handle
-from tournaments.models import Revision
-from tournaments.tables import name_matches
+from tournaments.models import Revision, prefetch_match_names
 
 register = template.Library()
 register.filter(handle)
@@ -54,7 +53,7 @@ def tournaments_named(things: Iterable[Any]) -> dict[int, Revision]:
     named = [each for thing in things for each in (thing, getattr(thing, "cause", thing))]
     revisions = Revision.objects.standing().filter(state=Revision.State.APPROVED)
     found = list(revisions.filter(tournament__in={each.tournament_id for each in named}))
-    name_matches(found)
+    prefetch_match_names(found)
     return {each.tournament_id: each for each in found}
 
 

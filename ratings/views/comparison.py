@@ -6,15 +6,14 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from federation.models import Pool, Role
-from federation.pages import StaffRequest, posted, requires
-from ratings.chart import line_chart
-from ratings.comparison import ask_for_comparison, results_of, top_players
+from federation.pages import StaffRequest, number_in, posted, requires
 from ratings.engine.evaluation import CLIP
 from ratings.engine.listing import rank
 from ratings.engine.systems import SYSTEMS
 from ratings.forms.comparison import ComparisonForm
 from ratings.models import Run
-from tournaments.views.drafts import number_in
+from ratings.public.chart import line_chart
+from ratings.runs.comparison import ask_for_comparison, results_of, top_players
 
 FEWEST_IN_A_BIN = 20
 CHANCES = [0.5, 0.6, 0.7, 0.8, 0.9, 1.0]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from federation.database import snapshot, writing
 from federation.models import Player, Pool
 from ratings.models import pool_decimals
-from ratings.projection import Alteration, effect_of
+from ratings.previews.projection import Alteration, effect_of
 
 
 def preview_then(

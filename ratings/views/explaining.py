@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from federation.database import snapshot
 from federation.models import Player, Pool, TieBreak
-from ratings import statistics
 from ratings.engine.systems import make_system
 from ratings.forms.calculator import CalculatorForm
 from ratings.forms.pools import described_settings
 from ratings.models import pool_decimals, traits_of
-from ratings.what_if import Imagined, Typed, one_game, what_if
+from ratings.previews.calculator import Imagined, Typed, one_game, what_if
+from ratings.public import statistics
 from tournaments.formats.records import Result
 
 EXAMPLE_RATING = 1650

@@ -20,12 +20,11 @@ from federation.models import Federation, Player, Pool
 from federation.pages import absolute
 from federation.templatetags.figures import figure, signed
 from ratings.models import LiveRating, OfficialList, pool_decimals
-from ratings.publicity import public_clubs, public_players
-from ratings.search import find_players, search
+from ratings.public.search import find_players, search
+from ratings.public.visibility import public_clubs, public_players
 from ratings.views.players import about_a_player
 from tournaments.formats.records import Kind
-from tournaments.models import Revision
-from tournaments.tables import name_matches
+from tournaments.models import Revision, prefetch_match_names
 
 FEED_LENGTH = 30
 
@@ -103,7 +102,7 @@ def feed(request: HttpRequest, player: Player) -> HttpResponse:
             :FEED_LENGTH
         ]
     )
-    name_matches(row.section.revision for row in rows if row.section)
+    prefetch_match_names(row.section.revision for row in rows if row.section)
     for row in rows:
         when, link = (
             dt.datetime.combine(row.when, dt.time(), dt.UTC),

@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
-from ratings.careers import names_for, sides_of, tally
-from ratings.chart import rating_chart
 from ratings.forms.calculator import VersusForm
 from ratings.models import pool_decimals
-from ratings.positions import pools_of
-from ratings.publicity import public_players
+from ratings.previews.calculator import EXAMPLE_SCORES, one_game, what_if
+from ratings.public.careers import names_for, sides_of, tally
+from ratings.public.chart import rating_chart
+from ratings.public.positions import pools_of
+from ratings.public.visibility import public_players
 from ratings.views.players import about_a_player, chosen_pool, history_of
-from ratings.what_if import EXAMPLE_SCORES, one_game, what_if
 
 
 @about_a_player

@@ -15,11 +15,11 @@ from federation.models import Change, Pool
 from federation.pages import download, paged
 from ratings.forms.lists import AsOfForm, FilterForm
 from ratings.lists.lines import Lines
+from ratings.lists.official import errata
 from ratings.lists.replayed import lines_as_of
 from ratings.lists.stored import live_lines, official_lines
 from ratings.models import OfficialList, Proof, pool_decimals
-from ratings.official import errata
-from ratings.publicity import public_tournaments
+from ratings.public.visibility import public_tournaments
 from ratings.tables import RatingListTable, TournamentTable
 from ratings.views.downloads import SHEETS
 

@@ -10,6 +10,7 @@ from federation.forms import ReasonForm
 from federation.models import Change, Role
 from federation.pages import (
     StaffRequest,
+    number_in,
     paged,
     posted,
     refusals_as_messages,
@@ -17,17 +18,16 @@ from federation.pages import (
     render_form,
     requires,
 )
-from ratings import alterations
 from ratings.actions import imports, pools
 from ratings.forms.pools import SetRatingForm
 from ratings.models import SetRating
+from ratings.previews import alterations
 from ratings.tables import BatchTable
 from ratings.views.confirming import preview_then
 from ratings.views.people import current_player
 from tournaments.actions.approval import swap_places, withdraw_tournament
 from tournaments.models import Batch, Revision
 from tournaments.schedule import equals_of
-from tournaments.views.drafts import number_in
 
 
 @requires(Role.OFFICER)

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from federation.models import Player, Role
 from federation.pages import StaffRequest, posted, refusals_on, render_form, requires
-from ratings import official
 from ratings.actions import lists as actions
 from ratings.forms.lists import CutOffForm, PublishForm
+from ratings.lists import official
 from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
 from ratings.views.lists import show_list

@@ -19,12 +19,12 @@ from federation.pages import (
     render_form,
     requires,
 )
-from ratings import alterations
 from ratings.actions import people
-from ratings.erasure import Erasure, erase_player
 from ratings.forms.people import EraseForm, MergeForm, MoveForm
-from ratings.merging import likely_duplicates
 from ratings.models import Merge
+from ratings.people.erasure import Erasure, erase_player
+from ratings.people.merging import likely_duplicates
+from ratings.previews import alterations
 from ratings.views.confirming import preview_then
 
 

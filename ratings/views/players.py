@@ -13,17 +13,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from federation.database import snapshot
 from federation.models import Player, Pool
 from federation.pages import View
-from ratings.careers import career
-from ratings.chart import MOST_POINTS, rating_chart
 from ratings.engine.protocol import Period
 from ratings.engine.replay import Rulebook
 from ratings.inputs import make_history, step_of
 from ratings.models import HistoryRow, SetRating, pool_decimals, traits_of
-from ratings.positions import pools_of, position_of
-from ratings.publicity import public_players
-from ratings.working import working_of
-from tournaments.models import Entry, Revision, Section
-from tournaments.tables import name_matches
+from ratings.public.careers import career
+from ratings.public.chart import MOST_POINTS, rating_chart
+from ratings.public.positions import pools_of, position_of
+from ratings.public.visibility import public_players
+from ratings.public.working import working_of
+from tournaments.models import Entry, Revision, Section, prefetch_match_names
 
 
 def about_a_player(view: Callable[..., HttpResponse]) -> View:
@@ -58,7 +57,7 @@ def history_of(player: Player, pool: Pool) -> list[HistoryRow]:
         .select_related("section__revision")
         .order_by("day", "order")
     )
-    name_matches(row.section.revision for row in rows[-MOST_POINTS:] if row.section)
+    prefetch_match_names(row.section.revision for row in rows[-MOST_POINTS:] if row.section)
     return rows
 
 
@@ -112,7 +111,7 @@ def _history(request: HttpRequest, player: Player, pool: Pool) -> dict[str, Any]
         entries = entries.filter(
             section__revision__in=Revision.objects.rated().filter(tournament__pool=pool)
         )
-    name_matches(entry.section.revision for entry in entries)
+    prefetch_match_names(entry.section.revision for entry in entries)
 
     def step_key(section: Section) -> object:
         return section.pk if period is Period.SECTION else period.start(section.last_day)

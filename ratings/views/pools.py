@@ -16,14 +16,13 @@ from federation.access import BACKEND
 from federation.database import writing
 from federation.forms import FederationForm, FirstAdminForm
 from federation.models import Federation, Pool, Role, User
-from federation.pages import StaffRequest, posted, render_form, requires
+from federation.pages import StaffRequest, number_in, posted, render_form, requires
 from ratings.actions import pools as actions
-from ratings.alterations import ruling
 from ratings.forms.pools import NewPoolForm, PoolForm, RulesForm, described_settings
-from ratings.projection import Alteration
+from ratings.previews.alterations import ruling
+from ratings.previews.projection import Alteration
 from ratings.setup import setup_token
 from ratings.views.confirming import preview_then
-from tournaments.views.drafts import number_in
 
 
 @never_cache

@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST
 
 from federation.database import snapshot, writing
 from federation.models import Role
-from federation.pages import StaffRequest, refusals_as_messages, requires
+from federation.pages import StaffRequest, number_in, refusals_as_messages, requires
 from federation.refusals import Refused
 from ratings.claims import accept_claims, claims_in
 from ratings.forms.review import ClaimsForm, DecisionForm, ReturnForm, SubmitForm
 from ratings.models import pool_decimals
-from ratings.preview import Preview, Proposal, preview
+from ratings.previews.proposals import Preview, Proposal, preview
 from tournaments.actions import approval, drafts
 from tournaments.checks import check_event
 from tournaments.differences import differences
@@ -29,7 +29,7 @@ from tournaments.neighbours import check_neighbours
 from tournaments.permissions import is_next_stage, may_approve, may_edit
 from tournaments.standings import standings
 from tournaments.storage import load_event
-from tournaments.views.drafts import number_in, open_revision
+from tournaments.views.drafts import open_revision
 
 _FORM_OF = {
     "submit": "submit",

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from federation.database import snapshot
 from federation.models import User
 from ratings.models import pool_decimals
-from ratings.results import changes_in, is_being_rated, played_sections
+from ratings.public.results import changes_in, is_being_rated, played_sections
 from ratings.views.downloads import formats_for
 from tournaments.differences import differences
 from tournaments.models import Revision, Tournament

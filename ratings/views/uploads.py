@@ -24,7 +24,6 @@ from federation.refusals import Refused
 from ratings.actions.imports import import_players
 from ratings.actions.lists import import_old_list
 from ratings.claims import accept_claims, eve_of
-from ratings.dry_run import compare_with_list, preview_plan
 from ratings.forms.uploads import (
     ListReadingForm,
     ListUploadForm,
@@ -35,8 +34,9 @@ from ratings.forms.uploads import (
     ResultsUploadForm,
     field_labels,
 )
-from ratings.list_plan import ListPlan, OldListPlan, plan_list, plan_old_list
 from ratings.models import pool_decimals
+from ratings.people.list_plan import ListPlan, OldListPlan, plan_list, plan_old_list
+from ratings.previews.dry_run import compare_with_list, preview_plan
 from ratings.views.downloads import SHEETS
 from tournaments.actions.imports import import_results
 from tournaments.findings import errors_in, warnings_in

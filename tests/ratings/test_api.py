@@ -12,7 +12,7 @@ from ratings.actions.lists import ask_for_preview, publish_list
 from ratings.actions.people import merge_players
 from ratings.actions.pools import change_rules
 from ratings.models import OfficialList
-from ratings.queued import do_queued
+from ratings.runs.queued import do_queued
 from tournaments.actions.approval import withdraw_tournament
 from tournaments.models import Revision, Tournament
 

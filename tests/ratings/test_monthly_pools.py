@@ -3,7 +3,7 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from ratings.models import Run
-from ratings.queued import do_queued
+from ratings.runs.queued import do_queued
 from tournaments.models import Revision
 
 from ..office import (

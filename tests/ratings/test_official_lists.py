@@ -8,7 +8,7 @@ from django.urls import reverse
 from federation.models import Federation, Player, Pool
 from ratings.actions.lists import prepare_due_lists
 from ratings.models import HistoryRow, ListRow, LiveRating, OfficialList, Run
-from ratings.queued import do_queued
+from ratings.runs.queued import do_queued
 
 from ..office import (
     HEADER,

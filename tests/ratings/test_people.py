@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from federation.database import is_sqlite
 from federation.models import Player
-from ratings.erasure import Erasure
 from ratings.models import Merge
+from ratings.people.erasure import Erasure
 from tournaments.formats.sheet_writer import write_xlsx
 from tournaments.models import Entry, Upload
 

@@ -19,9 +19,9 @@ from ratings.engine.replay import replay
 from ratings.engine.systems import SYSTEMS
 from ratings.inputs import load_history
 from ratings.lists.replayed import lines_as_of
-from ratings.merging import where_met
 from ratings.models import HistoryRow, Merge, OfficialList, Run
-from ratings.preview import Proposal, preview
+from ratings.people.merging import where_met
+from ratings.previews.proposals import Proposal, preview
 from tournaments.actions.approval import make_current, swap_places, withdraw_tournament
 from tournaments.actions.drafts import start_correction
 from tournaments.models import Batch, Revision

@@ -97,11 +97,11 @@ def test_filtered_list_keeps_the_overall_rank_and_downloads_what_is_shown(pool, 
     assert "fits that filter" in text_of(client.get("/ratings/elo/", {"active": 12}))
     asked = {"country": "SWE", "sort": "rating"}
     assert client.get("/ratings/elo/", asked | {"download": "csv"}).text.splitlines()[1:] == [
-        "4,2,4,'=Bo Ek,Saltholm,SWE,1537,-13,1,2020-01-05",
-        "1,1,1,Jan Åberg,Eastmere,SWE,1575,12,3,2020-09-05",
+        "4,2,4,'=Bo Ek,,Saltholm,SWE,1537,-13,1,2020-01-05",
+        "1,1,1,Jan Åberg,,Eastmere,SWE,1575,12,3,2020-09-05",
     ]
     workbook = client.get("/ratings/elo/", asked | {"download": "xlsx"}).content
-    assert "4 2 4 =Bo Ek Saltholm SWE 1537" in all_text(Source("list", workbook))
+    assert "4 2 4 =Bo Ek  Saltholm SWE 1537" in all_text(Source("list", workbook))
 
 
 def test_age_group_does_not_go_back_in_time_with_the_list(pool, client):

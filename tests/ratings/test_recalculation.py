@@ -9,7 +9,7 @@ from django.urls import reverse
 from federation.database import snapshot
 from ratings import outputs
 from ratings.models import HistoryRow, LiveRating, Run
-from ratings.recalculation import READ, is_due, rate_pool
+from ratings.runs.live import READ, is_due, rate_pool
 
 from ..office import command, make_pool, ratings, send, text_of
 

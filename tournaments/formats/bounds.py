@@ -23,7 +23,7 @@ def check_size(source: Source) -> None:
         raise BrokenFile(Problem(message, {"limit": limits.FILE_BYTES // 2**20}, source.name))
 
 
-def check_event(event: Event, source: str) -> Iterator[Problem]:
+def check_limits(event: Event, source: str) -> Iterator[Problem]:
     first = event.sections[0] if event.sections else Section()
     for fault in _event_faults(event):
         yield fault.at(first.source or source, _first_line(first))

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from federation.names import name_key
 from tournaments.formats import entrants, limits
 from tournaments.formats.dates import Dates
-from tournaments.formats.headings import UNSTATED, Heading, Stated, add_event
 from tournaments.formats.outcomes import as_forfeit, read_result
 from tournaments.formats.pgn_scanner import TaggedGame, scan
 from tournaments.formats.problems import Problem, Unreadable
@@ -23,6 +22,7 @@ from tournaments.formats.records import (
     in_round_order,
     round_name,
 )
+from tournaments.formats.titles import UNSTATED, Heading, Stated, add_event
 
 _PLAYER_TAG = re.compile(r'(?:^|\])[ \t]*+\[(?:White|Black)[ \t]++"', re.MULTILINE)
 _CHAPTER = re.compile(r"Round [0-9]+: .* - ")

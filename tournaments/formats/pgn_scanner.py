@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from federation.names import tidy
-from tournaments.formats.headings import UNSTATED, Stated
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.titles import UNSTATED, Stated
 
 _TOKEN = re.compile(
     r"""

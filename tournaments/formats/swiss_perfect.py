@@ -15,12 +15,12 @@ from tournaments.formats.crosstable import (
     check_rounds,
     start_number,
 )
-from tournaments.formats.headings import Heading, add_event
 from tournaments.formats.pairing import pair_by_round
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Entrant, Result, is_numbered
+from tournaments.formats.titles import Heading, add_event
 from tournaments.formats.totals import check_totals, read_total
 
 _HEADER = re.compile(

@@ -16,12 +16,12 @@ from tournaments.formats.crosstable import (
     check_rounds,
     split_numbers,
 )
-from tournaments.formats.headings import Heading, Stated, add_event
 from tournaments.formats.pairing import pair_in_sequence
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Entrant, Result
+from tournaments.formats.titles import Heading, Stated, add_event
 
 END = "*** END OF FILE ***"
 NAME_WIDTH = 20

@@ -18,12 +18,12 @@ from tournaments.formats.crosstable import (
     start_number,
 )
 from tournaments.formats.dates import Dates
-from tournaments.formats.headings import UNSTATED, Heading, Stated, add_event
 from tournaments.formats.pairing import pair_by_round
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import DateOrder, Options, Reading
 from tournaments.formats.records import Entrant, Result
+from tournaments.formats.titles import UNSTATED, Heading, Stated, add_event
 from tournaments.formats.totals import check_totals, read_total
 
 PLAYER, TITLE, FIRST_DAY, LAST_DAY, ROUND_DAYS = "001", "012", "042", "052", "132"

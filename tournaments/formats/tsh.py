@@ -17,13 +17,13 @@ from tournaments.formats.crosstable import (
     check_rounds,
     split_numbers,
 )
-from tournaments.formats.headings import Heading, add_event
 from tournaments.formats.outcomes import read_score
 from tournaments.formats.pairing import pair_by_round
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Entrant, Result, Section
+from tournaments.formats.titles import Heading, add_event
 from tournaments.formats.tsh_config import is_config, public_config
 
 __all__ = ["is_config", "public_config", "read", "recognises"]

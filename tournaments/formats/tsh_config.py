@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from federation.names import tidy
-from tournaments.formats.headings import UNSTATED, Heading, Stated
+from tournaments.formats.titles import UNSTATED, Heading, Stated
 
 _DIVISION = re.compile(r"(?i)division ([^\s#;]+) ([^\s#;,]+\.t)(?= ?#|$)")
 _SETTING = re.compile(

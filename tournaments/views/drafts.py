@@ -14,6 +14,7 @@ from federation.models import Player, Role
 from federation.names import name_key
 from federation.pages import (
     StaffRequest,
+    number_in,
     posted,
     refusals_as_messages,
     refusals_on,
@@ -40,10 +41,6 @@ def open_revision(request: StaffRequest, pk: int) -> Revision:
 
 def open_section(request: StaffRequest, pk: int, position: int) -> Section:
     return get_object_or_404(open_revision(request, pk).sections, position=position)
-
-
-def number_in(text: str | None) -> int:
-    return int(text) if text and is_numbered(text) and len(text) < 10 else 0
 
 
 @requires(Role.DIRECTOR)

@@ -14,8 +14,8 @@ from ratings.actions.imports import import_players
 from ratings.actions.lists import ask_for_preview, publish_list
 from ratings.actions.pools import add_pool
 from ratings.demo import Invention
-from ratings.list_plan import plan_list
 from ratings.management.rating import rate_now, work_now
+from ratings.people.list_plan import plan_list
 from tournaments.actions.approval import submit_revision
 from tournaments.actions.imports import import_results
 from tournaments.checks import check_event

@@ -9,9 +9,9 @@ from federation.management.base import find_pool, iso_date
 from federation.names import tidy
 from federation.refusals import Refused
 from ratings.claims import accept_claims, eve_of
-from ratings.dry_run import Comparison, compare_with_list, preview_plan
 from ratings.management.importing import ImportCommand, read_source
 from ratings.management.rating import progress_bar
+from ratings.previews.dry_run import Comparison, compare_with_list, preview_plan
 from tournaments.actions.imports import import_results
 from tournaments.fates import Fate
 from tournaments.formats.files import read_results

@@ -13,8 +13,8 @@ from ratings import outputs
 from ratings.engine.replay import replay
 from ratings.inputs import load_history, players_in
 from ratings.models import Restatement, Run, traits_of
-from ratings.restatements import find_restatements
-from ratings.running import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
+from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
+from ratings.runs.restatements import find_restatements
 
 LONGEST_PAUSE = dt.timedelta(minutes=30)
 READ, REPLAYED = 40, 70
@@ -63,7 +63,7 @@ def _recalculate(run: Run, report: Progress) -> None:
         history = load_history(pool, since)
         stored = outputs.stored_rows(pool, since)
         players = chain(players_in(history), (row.player for row in stored.values()))
-        earlier = outputs.rows_before(pool, players, since)
+        earlier = outputs.rows_before(pool, players, since) if pool.rated_version else {}
     rows = list(reporting(replay(history, earlier), history, report, READ, REPLAYED))
     update = outputs.compare(stored, rows, earlier)
     restatements = find_restatements(run, history, earlier, stored.values(), rows)

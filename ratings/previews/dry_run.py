@@ -9,7 +9,7 @@ from typing import NamedTuple
 from federation.models import Alias, Player
 from federation.names import name_key
 from federation.refusals import Refused
-from ratings.preview import Preview, Proposal, preview
+from ratings.previews.proposals import Preview, Proposal, preview
 from tournaments.findings import errors_in, from_problem
 from tournaments.formats.files import read_players
 from tournaments.formats.reading import Options, Source

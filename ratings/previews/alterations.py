@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from federation.models import Player, Pool
 from ratings.engine import history as engine
-from ratings.merging import first_days
 from ratings.models import SetRating
-from ratings.projection import Alteration
+from ratings.people.merging import first_days
+from ratings.previews.projection import Alteration
 from tournaments.models import Entry, Tournament
 from tournaments.schedule import first_rated_day, stored_slot
 

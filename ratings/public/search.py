@@ -15,7 +15,7 @@ from rapidfuzz.distance import OSA
 from federation.database import chunks
 from federation.models import Alias, Club, Player
 from federation.names import fold, id_key
-from ratings.publicity import public_clubs, public_players, public_tournaments
+from ratings.public.visibility import public_clubs, public_players, public_tournaments
 from tournaments.formats.records import Kind
 from tournaments.models import Revision
 

@@ -13,9 +13,8 @@ from federation.models import Player, Pool
 from ratings.models import HistoryRow
 from tournaments.formats import records
 from tournaments.formats.records import POINT, Status
-from tournaments.models import Entry, Game, Section
+from tournaments.models import Entry, Game, Section, prefetch_match_names
 from tournaments.storage import SEATS, read_games
-from tournaments.tables import name_matches
 
 BEST_WINS = 5
 
@@ -133,6 +132,6 @@ def names_for(sides: Sequence[Side]) -> dict[str, Any]:
     sections = Section.objects.select_related("revision").in_bulk(
         {side.section_id for side in sides}
     )
-    name_matches(section.revision for section in sections.values())
+    prefetch_match_names(section.revision for section in sections.values())
     players = Player.objects.in_bulk({player for side in sides for player in side.game.seats})
     return {"players": players, "sections": sections}

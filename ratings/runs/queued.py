@@ -1,10 +1,10 @@
 """Runs that someone asked for. The worker takes them, or a command does its own at once."""
 
 from federation.database import lock
-from ratings.comparison import compare_systems
+from ratings.lists.official import prepare_list
 from ratings.models import Run
-from ratings.official import prepare_list
-from ratings.running import INTERRUPTED, Progress, attempt, fail, silent
+from ratings.runs.comparison import compare_systems
+from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, silent
 
 WORK = {Run.Kind.OFFICIAL: prepare_list, Run.Kind.COMPARISON: compare_systems}
 

@@ -9,13 +9,12 @@ from django.db.models import Count, F, Max, Sum
 from django.db.models.functions import Coalesce, ExtractYear, Greatest
 
 from federation.models import Player, Pool
-from ratings.careers import Side, names_for
 from ratings.lists.stored import listed
 from ratings.models import HistoryRow
+from ratings.public.careers import Side, names_for
 from tournaments.formats.records import Status
-from tournaments.models import Entry, Game, Revision, Section
+from tournaments.models import Entry, Game, Revision, Section, prefetch_match_names
 from tournaments.storage import read_games
-from tournaments.tables import name_matches
 
 TOP = 5
 MOST_BANDS = 16
@@ -86,7 +85,7 @@ def records(pool: Pool) -> Records:
         rows.exclude(section=None).filter(after__gt=F("before")).order_by(F("before") - F("after"))
     )
     best_gains = list(gains.select_related("player", "section__revision")[: 2 * TOP])
-    name_matches(row.section.revision for row in best_gains if row.section)
+    prefetch_match_names(row.section.revision for row in best_gains if row.section)
     rated = Revision.objects.rated().filter(tournament__pool=pool)
     entries = Entry.objects.filter(section__revision__in=rated, won__gt=0)
     high_scores = _high_scores(pool)

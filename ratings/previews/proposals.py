@@ -16,7 +16,7 @@ from ratings.engine.arithmetic import change_between
 from ratings.engine.protocol import Step, System
 from ratings.engine.replay import Row
 from ratings.inputs import proposed_section
-from ratings.projection import Alteration, project
+from ratings.previews.projection import Alteration, project
 from tournaments.findings import Finding
 from tournaments.formats.records import Entrant, Event, Section
 from tournaments.juniors import is_junior

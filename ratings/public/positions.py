@@ -7,7 +7,7 @@ from ratings.engine.replay import Row
 from ratings.lists.stored import listed
 from ratings.models import ListRow, OfficialList
 from ratings.outputs import live_rows
-from ratings.projection import deviations
+from ratings.previews.projection import deviations
 
 
 @dataclass

@@ -18,9 +18,9 @@ from ratings.engine.replay import Row, replay
 from ratings.inputs import load_history, players_in
 from ratings.lists.age_groups import AgeGroups
 from ratings.models import ListRow, OfficialList, Proof, Run
-from ratings.projection import deviations, listing_of
-from ratings.recalculation import pool_lock, run_owed
-from ratings.running import Progress, finish, reporting
+from ratings.previews.projection import deviations, listing_of
+from ratings.runs.live import pool_lock, run_owed
+from ratings.runs.progress import Progress, finish, reporting
 from tournaments.models import Revision
 
 logger = logging.getLogger(__name__)

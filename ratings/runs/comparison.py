@@ -14,7 +14,7 @@ from ratings.engine.protocol import Period
 from ratings.engine.systems import SYSTEMS, declared_settings
 from ratings.inputs import load_history
 from ratings.models import Run
-from ratings.running import Progress, finish
+from ratings.runs.progress import Progress, finish
 
 Candidate = tuple[str, dict[str, Any] | None]
 """A system with its settings, or with None for the pool's own rules."""

@@ -1,0 +1,1 @@
+"""Who is who: player lists, likely duplicates and erasure."""

@@ -1,0 +1,1 @@
+"""What would happen if: the history is altered and replayed, and nothing is written."""

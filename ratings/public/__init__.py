@@ -1,0 +1,1 @@
+"""The reads behind the public pages and the API."""

@@ -1,0 +1,1 @@
+"""Background work: the live recalculation, and the runs that someone asked for."""
