@@ -2,18 +2,18 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
-from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from federation.actions import describe_player, find_or_add_club
 from federation.fields import EARLIEST_YEAR, LineField
 from federation.models import Club, Federation, Logo, Player, Role, User
-from federation.names import ID_PATTERN, LONGEST_NAME, fold, id_key, tidy
+from federation.names import ID_PATTERN, LONGEST_NAME, fold, id_key, outside_id_key, tidy
 
 LARGEST_LOGO = 500_000
 PICTURES = {"image/png": b"\x89PNG", "image/jpeg": b"\xff\xd8\xff", "image/webp": b"RIFF....WEBP"}
@@ -76,7 +76,6 @@ class FaceForm(FederationForm):
             raise forms.ValidationError(self.fields["logo"].help_text)
         return Logo(id=1, content=content, content_type=kind)
 
-    @transaction.atomic
     def save(self, commit: bool = True) -> Federation:
         if logo := self.cleaned_data["logo"]:
             logo.save()
@@ -210,7 +209,7 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_birth_year(self) -> int | None:
         year: int | None = self.cleaned_data["birth_year"]
-        if year is not None and not EARLIEST_YEAR <= year <= Federation.current().now().year:
+        if year is not None and not EARLIEST_YEAR <= year <= Federation.today().year:
             raise forms.ValidationError(_("Check the year: %(year)s.") % {"year": year})
         return year
 
@@ -278,14 +277,15 @@ class PlayerForm(NewPlayerForm):
         return public_id
 
     def clean_alias_lines(self) -> list[str]:
-        return self._lines("alias_lines", rf".{{1,{LONGEST_NAME}}}")
+        return self._lines("alias_lines", lambda line: line if len(line) <= LONGEST_NAME else None)
 
     def clean_outside_id_lines(self) -> list[str]:
-        return [line.lower() for line in self._lines("outside_id_lines", r"\w{1,15}:[\w.-]{1,40}")]
+        return self._lines("outside_id_lines", outside_id_key)
 
-    def _lines(self, field: str, pattern: str) -> list[str]:
-        lines = [line for line in map(tidy, self.cleaned_data[field].splitlines()) if line]
-        for line in lines:
-            if not re.fullmatch(pattern, line):
+    def _lines(self, field: str, read: Callable[[str], str | None]) -> list[str]:
+        values = []
+        for line in filter(None, map(tidy, self.cleaned_data[field].splitlines())):
+            if not (value := read(line)):
                 raise forms.ValidationError(_("“%(line)s” does not fit here.") % {"line": line})
-        return lines
+            values.append(value)
+        return values

@@ -1,8 +1,5 @@
 """The links by which a password is chosen, whether first or forgotten, and their mail."""
 
-import logging
-from collections.abc import Iterable
-
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import EmailMessage
@@ -11,9 +8,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import override
 
+from federation.mail import addressed
 from federation.models import Federation, User
-
-logger = logging.getLogger(__name__)
 
 
 def link_path(account: User) -> str:
@@ -36,15 +32,4 @@ def letter(federation: Federation, account: User, link: str) -> EmailMessage:
     with override(federation.language):
         subject = f"{federation.name}: {_('Choose your password')}"
         body = render_to_string("federation/link.txt", {"account": account, "link": link})
-    return EmailMessage(" ".join(subject.split()), body, to=[account.email])
-
-
-def send(letters: Iterable[EmailMessage]) -> bool:
-    """Say whether they all went."""
-    try:
-        for each in letters:
-            each.send()
-    except (OSError, ValueError):
-        logger.exception("Could not mail a password link")
-        return False
-    return True
+    return addressed(account, subject, body)

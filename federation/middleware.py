@@ -30,6 +30,16 @@ def speak_to_reader(get_response: Handler) -> Handler:
     return middleware
 
 
+def know_reader(get_response: Handler) -> Handler:
+    """Finding the account can end a session that is void, and a page's snapshot may not write."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        bool(request.user)
+        return get_response(request)
+
+    return middleware
+
+
 def refuse_nul(get_response: Handler) -> Handler:
     """No id or name has a NUL in it, and PostgreSQL fails when it is asked for one that does."""
 

@@ -41,6 +41,12 @@ def id_key(text: str) -> str:
     return (text.lstrip("0") or "0") if text.isascii() and text.isdigit() else text
 
 
+def outside_id_key(text: str) -> str | None:
+    """Another body's id as it is stored, with its scheme: "FIDE: 0123" is "fide:123"."""
+    found = re.fullmatch(r"(\w{1,15}) ?: ?([\w./-]{1,40})", text.strip())
+    return f"{found[1].lower()}:{id_key(found[2]).upper()}" if found else None
+
+
 @lru_cache(maxsize=4096)
 def _fold_letter(letter: str) -> str:
     category = unicodedata.category(letter)

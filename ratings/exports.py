@@ -39,13 +39,20 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
             player.country,
             player.birth_year,
         )
-        listed = ListedPlayer(person, tuple(alias.name for alias in player.aliases.all()))
+        aliases = tuple(alias.name for alias in player.aliases.all())
+        listed = ListedPlayer(person, aliases, unlisted=player.unlisted or None)
         if not ratings[player.pk]:
             yield listed
         for each in ratings[player.pk]:
             games = counts.get((player.pk, each.day), each.games)
-            rating = each.rating.normalize()
-            yield replace(listed, rating=rating, games=games, as_of=each.day, reason=each.reason)
+            yield replace(
+                listed,
+                rating=each.rating.normalize(),
+                games=games,
+                as_of=each.day,
+                reason=each.reason,
+                deviation=Decimal(str(each.deviation)) if each.deviation else None,
+            )
 
 
 def rated_events(pool: Pool) -> Iterator[Event]:

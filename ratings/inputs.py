@@ -35,7 +35,7 @@ def make_history(
         [engine.Rules(rules.since, rules.settings) for rules in pool.rules.all()],
         [
             engine.SetRating(*values)
-            for values in set_ratings.values_list("player", "day", "rating", "games")
+            for values in set_ratings.values_list("player", "day", "rating", "games", "deviation")
         ],
         sections,
     )

@@ -1,20 +1,21 @@
 """What a set rating must satisfy, whether it is typed or comes in a list."""
 
 import datetime as dt
-from decimal import Decimal
 
 from django.db.models import Min, Q
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from federation.fields import EARLIEST_YEAR
-from federation.models import Federation, Player, Pool
+from federation.models import Federation, Pool
 from ratings.engine.replay import Rulebook
 from ratings.inputs import make_history
+from ratings.models import SetRating
 from tournaments.findings import Finding
 from tournaments.models import Entry, Revision
 
 HIGHEST_RATING = 99_999
+WIDEST_DEVIATION = 350
 
 
 class SetRatingCheck:
@@ -35,9 +36,10 @@ class SetRatingCheck:
         ]:
             self._counted_from[player] = min(day, self._counted_from.get(player, day))
 
-    def error(
-        self, player: Player, day: dt.date, rating: Decimal, *, has_count: bool
-    ) -> Finding | None:
+    def error(self, given: SetRating, *, has_count: bool = False) -> Finding | None:
+        """`has_count` says that an earlier rating, which is not stored yet, gives a game count."""
+        player, day, rating = given.player, given.day, given.rating
+        has_count = has_count or given.games is not None
         decimals = self._rulebook.on(day).decimals
         values = {"player": player.name, "day": day, "rating": rating, "pool": self._pool}
         if day > self._today or day.year < EARLIEST_YEAR:
@@ -46,6 +48,8 @@ class SetRatingCheck:
             return Finding(_("The rating %(rating)s is not between 1 and 99999.") % values)
         if rating != round(rating, decimals):
             return Finding(_("%(rating)s has more decimals than %(pool)s keeps.") % values)
+        if given.deviation is not None and not 1 <= given.deviation <= WIDEST_DEVIATION:
+            return Finding(_("A deviation is between 1 and %(most)s.") % {"most": WIDEST_DEVIATION})
         if not has_count and self._counted_from.get(player.pk, dt.date.max) > day:
             text = _(
                 "%(player)s has no games here up to %(day)s, so this rating needs a game count. "

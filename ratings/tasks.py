@@ -10,6 +10,7 @@ from typing import Any
 from celery import Task
 from celery.signals import worker_ready
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
 from federation.celery import app
@@ -19,6 +20,7 @@ from ratings.actions.lists import prepare_due_lists
 from ratings.models import Heartbeat, Run
 from ratings.runs.live import is_due, pool_lock, run_owed
 from ratings.runs.queued import do_queued
+from tournaments.actions.imports import discard_old_uploads
 
 LOOK_EVERY = 2.0 if settings.REDIS_URL else 0.25
 SEND_AGAIN_AFTER = 5.0
@@ -47,6 +49,8 @@ def work(run_id: int) -> None:
 def keep_schedule() -> None:
     Heartbeat(id=1).save()
     prepare_due_lists()
+    discard_old_uploads()
+    SessionStore.clear_expired()
 
 
 def _log_failure(run: Run | None) -> None:

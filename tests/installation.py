@@ -8,9 +8,10 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import psycopg
 
@@ -81,6 +82,28 @@ class Installation:
                 yield self
             finally:
                 self.process.send_signal(signal.SIGINT)
+
+
+class Visitor:
+    """Signs in to a running site and sends its forms, with no browser."""
+
+    def __init__(self, site, username):
+        self.site, self.cookies = site, CookieJar()
+        self.open = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies)).open
+        self.open(f"{site.address}/sign-in/")
+        self.post("/sign-in/", username=username, password=PASSWORD)
+
+    def post(self, path, **fields):
+        """A file is a name and a text. Returns the path that it leads to."""
+        fields["csrfmiddlewaretoken"] = next(c.value for c in self.cookies if c.name == "csrftoken")
+        body = ""
+        for name, value in fields.items():
+            file, value = (f'; filename="{value[0]}"', value[1]) if name == "files" else ("", value)
+            body += f'--part\r\nContent-Disposition: form-data; name="{name}"{file}\r\n\r\n'
+            body += f"{value}\r\n"
+        headers = {"Content-Type": "multipart/form-data; boundary=part"}
+        request = Request(self.site.address + path, f"{body}--part--\r\n".encode(), headers)
+        return urlsplit(self.open(request).url).path
 
 
 def eventually(condition, seconds=60):

@@ -4,6 +4,7 @@ import resource
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from urllib.error import HTTPError
@@ -11,7 +12,7 @@ from urllib.error import HTTPError
 import psycopg
 import pytest
 
-from .installation import MANAGE, Installation, eventually, fetch
+from .installation import MANAGE, Installation, Visitor, eventually, fetch
 from .office import sheet
 from .servers import Postgres, Redis
 
@@ -142,6 +143,32 @@ def test_two_workers_never_rate_one_pool_twice_and_approvals_during_a_run_follow
         (0, 1),
         (1, 2),
     ]
+
+
+def test_pools_are_rated_in_parallel(site):
+    site.run("add_pool", "blitz", "--system", "elo")
+    with celery_worker(site):
+        with held_up(site, "ratings_liverating"):
+            approve(site, OPEN)
+            approve(site, CUP, "blitz")
+            eventually(lambda: ask(site, "SELECT state FROM ratings_run") == [("running",)] * 2)
+        eventually(lambda: sorted(stored(site)) == [1537, 1537, 1563, 1563])
+
+
+def test_site_killed_in_mid_import_keeps_the_upload_and_takes_it_afterwards(site):
+    site.add_accounts()
+    with site.serving():
+        officer = Visitor(site, "officer")
+        review = officer.post("/desk/upload/", pool=1, files=("r.csv", sheet(OPEN)))
+        with held_up(site, "tournaments_game") as wait, ThreadPoolExecutor() as threads:
+            click = threads.submit(officer.post, review, do="approve")
+            wait()
+            site.process.kill()
+        assert isinstance(click.exception(), OSError)
+    assert ask(site, "SELECT name FROM federation_player") == []
+    with site.serving():
+        officer.post(review, do="approve")
+        eventually(lambda: stored(site) == [1563, 1537])
 
 
 def test_import_killed_half_way_leaves_nothing(site):

@@ -1,9 +1,13 @@
 """Whether an event in a file is new, is already here, or is a version of one that is."""
 
 import datetime as dt
+from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import lru_cache
+from itertools import chain
 
 from django.utils.translation import gettext as _
 
@@ -56,67 +60,86 @@ class Item:
 
 def decide_fates(pool: Pool, items: list[Item], by: User | None, replacing: bool) -> list[Finding]:
     """Decide each item's fate: within a pool, a tournament is its name and its date."""
-    revisions = stored_on(pool, {item.event.date for item in items})
-    events = load_events(revisions)
-    versions: dict[int, list[Revision]] = defaultdict(list)
-    # The same players can have several matches on a day, so an identity has a list.
-    stored: dict[object, dict[int, None]] = defaultdict(dict)
-    for revision in revisions:
-        versions[revision.tournament_id].append(revision)
-        stored[identity(events[revision.pk])][revision.tournament_id] = None
-
-    findings = []
+    findings = list(_skip_repeats(items))
+    stored = _Stored(pool, items)
     changed = []
-    seen: dict[object, Event] = {}
-    for item in items:
-        key = identity(item.event)
-        if item.event.name and (first := seen.setdefault(key, item.event)) is not item.event:
-            item.fate = Fate.SKIP
-            if differences(first, item.event):
-                findings.append(_refusal(item, _("%(event)s is in two of the files, and differs.")))
-            continue
-        for revision in (each for pk in list(stored[key]) for each in versions[pk]):
-            old = events[revision.pk]
-            back = replacing and revision.tournament.withdrawn and revision.state == "approved"
-            if not back and not differences(old, replace(item.event, name=old.name)):
-                item.fate, item.stored = Fate.SKIP, revision
-                del stored[key][revision.tournament_id]
-                break
+    for item in (item for item in items if item.fate is not Fate.SKIP):
+        if same := stored.take_equal(item.event, replacing):
+            item.fate, item.stored = Fate.SKIP, same
         else:
             changed.append(item)
 
     taken = {item.stored.tournament_id for item in items if item.stored}
     relatives = _Relatives(pool)
     for item in changed:
-        if candidates := stored[identity(item.event)]:
-            tournament_id = next(iter(candidates))
-            del candidates[tournament_id]
-            item.stored = versions[tournament_id][0]
-        elif (relative := relatives.of(item.event, besides=taken)) and replacing:
-            item.stored = relative
-        else:
-            if relative:
-                text = _(
-                    "It looks like a later version of %(name)s (%(date)s). To correct that, or "
-                    "add a stage to it, send it as a correction."
-                )
-                values = {"name": relative.name, "date": relative.date}
-                findings.append(Finding(text % values, item.label, "relative", "replace"))
-            continue
-        item.fate = Fate.REPLACE
-        taken.add(item.stored.tournament_id)
-        if refusal := _why_not_replaced(item.stored, by):
-            findings.append(_refusal(item, refusal))
-            continue
-        old = load_event(item.stored)
-        if _is_next_stage(old, item.event):
-            last_day = max(old.date, item.event.date)
-            item.event = replace(old, date=last_day, sections=old.sections + item.event.sections)
-        item.differences = differences(old, item.event)
-        if not replacing:
-            text = _("%(event)s is already entered, and this version differs from it.")
-            findings.append(replace(_refusal(item, text), option="replace"))
+        namesake = stored.take_namesake(item.event)
+        old = namesake or relatives.of(item.event, besides=taken)
+        if old and (namesake or replacing):
+            taken.add(old.tournament_id)
+            findings += _plan_replacement(item, old, by, replacing)
+        elif old:
+            text = _(
+                "It looks like a later version of %(name)s (%(date)s). To correct that, or "
+                "add a stage to it, send it as a correction."
+            )
+            values = {"name": old.name, "date": old.date}
+            findings.append(Finding(text % values, item.label, "relative", "replace"))
     return findings
+
+
+def _skip_repeats(items: list[Item]) -> Iterator[Finding]:
+    """A named event that is in several of the files is taken from the first."""
+    seen: dict[object, Event] = {}
+    for item in (item for item in items if item.event.name):
+        if (first := seen.setdefault(identity(item.event), item.event)) is not item.event:
+            item.fate = Fate.SKIP
+            if differences(first, item.event):
+                yield _refusal(item, _("%(event)s is in two of the files, and differs."))
+
+
+class _Stored:
+    """The pool's tournaments on the items' dates. Each can be taken for one item only."""
+
+    def __init__(self, pool: Pool, items: list[Item]) -> None:
+        revisions = stored_on(pool, {item.event.date for item in items})
+        self.events = load_events(revisions)
+        versions: dict[int, list[Revision]] = defaultdict(list)
+        # The same players can have several matches on a day, so an identity has many tournaments.
+        self.free: dict[object, dict[int, list[Revision]]] = defaultdict(dict)
+        for each in revisions:
+            pk = each.tournament_id
+            versions[pk].append(each)
+            self.free[identity(self.events[each.pk])][pk] = versions[pk]
+
+    def take_equal(self, event: Event, replacing: bool) -> Revision | None:
+        """A withdrawn tournament that is sent as a correction is not equal: it is brought back."""
+        free = self.free[identity(event)]
+        for revision in chain.from_iterable(free.values()):
+            old = self.events[revision.pk]
+            back = replacing and revision.tournament.withdrawn and revision.state == "approved"
+            if not back and not differences(old, replace(event, name=old.name)):
+                del free[revision.tournament_id]
+                return revision
+        return None
+
+    def take_namesake(self, event: Event) -> Revision | None:
+        free = self.free[identity(event)]
+        return free.pop(next(iter(free)))[0] if free else None
+
+
+def _plan_replacement(
+    item: Item, stored: Revision, by: User | None, replacing: bool
+) -> list[Finding]:
+    item.fate, item.stored = Fate.REPLACE, stored
+    if refusal := _why_not_replaced(stored, by):
+        return [_refusal(item, refusal)]
+    old = load_event(stored)
+    if _is_next_stage(old, item.event):
+        last_day = max(old.date, item.event.date)
+        item.event = replace(old, date=last_day, sections=old.sections + item.event.sections)
+    item.differences = differences(old, item.event)
+    text = _("%(event)s is already entered, and this version differs from it.")
+    return [] if replacing else [replace(_refusal(item, text), option="replace")]
 
 
 def _is_next_stage(old: Event, new: Event) -> bool:
@@ -135,23 +158,30 @@ class _Relatives:
     def __init__(self, pool: Pool) -> None:
         self.named: dict[str, list[Revision]] = defaultdict(list)
         revisions = Revision.objects.rated().filter(tournament__pool=pool, kind=Kind.TOURNAMENT)
-        for revision in revisions.select_related("tournament"):
+        for revision in revisions.select_related("tournament").order_by("date", "pk"):
             self.named[fold(revision.name)].append(revision)
+        self._read = lru_cache(maxsize=32)(_with_signatures)
 
     def of(self, event: Event, besides: set[int]) -> Revision | None:
-        others = [
-            each for each in self.named[fold(event.name)] if each.tournament_id not in besides
-        ]
-        nearest = sorted(others, key=lambda each: abs(each.date - event.date))[:3]
+        """Looks at the three that are nearest in time. A weekly event has hundreds."""
+        named = self.named[fold(event.name)]
+        at = bisect_left(named, event.date, key=lambda each: each.date)
+        near = (
+            each for each in named[max(0, at - 6) : at + 6] if each.tournament_id not in besides
+        )
+        nearest = sorted(near, key=lambda each: abs(each.date - event.date))[:3]
         own = signatures(event) if nearest else set()
         for revision in nearest:
-            old = load_event(revision)
-            theirs = signatures(old)
-            if _is_next_stage(old, event) or len(own & theirs) >= max(
-                2, min(len(own), len(theirs)) / 2
-            ):
+            old, theirs = self._read(revision)
+            half = min(len(own), len(theirs)) / 2
+            if _is_next_stage(old, event) or len(own & theirs) >= max(2, half):
                 return revision
         return None
+
+
+def _with_signatures(revision: Revision) -> tuple[Event, set[int]]:
+    event = load_event(revision)
+    return event, signatures(event)
 
 
 def _why_not_replaced(stored: Revision, by: User | None) -> str:

@@ -1,19 +1,15 @@
 """Telling a director what an officer decided."""
 
-import logging
-
 from django.conf import settings
 from django.contrib import messages
-from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import override
 
+from federation.mail import addressed, send
 from federation.models import Federation
 from federation.pages import StaffRequest, absolute
 from tournaments.models import Revision
-
-logger = logging.getLogger(__name__)
 
 
 def tell_author(request: StaffRequest, revision: Revision) -> None:
@@ -25,9 +21,6 @@ def tell_author(request: StaffRequest, revision: Revision) -> None:
     with override(Federation.current().language):
         body = render_to_string("tournaments/decision.txt", {"revision": revision, "link": link})
         subject = f"{revision.get_state_display()}: {revision}"
-    try:
-        send_mail(" ".join(subject.split()), body, None, [author.email])
-    except (OSError, ValueError):
-        logger.exception("Could not send mail to %s", author.username)
+    if not send([addressed(author, subject, body)]):
         text = _("The decision is saved, but the e-mail to %(name)s could not be sent.")
         messages.warning(request, text % {"name": author})

@@ -170,13 +170,13 @@ class _Roster:
         self._add(person)
 
     def match_by_name(self, person: Person, answer: str) -> None:
-        key, outside_id = name_key(person.entrant.name), person.entrant.outside_id
-        owner = self.by_outside_id.get(outside_id)
+        key, outside_ids = name_key(person.entrant.name), person.entrant.outside_ids
+        owner = next(filter(None, map(self.by_outside_id.get, outside_ids)), None)
         named = self.by_key.get(key, [])
         if owner and self._could_be(owner, key):
             exact = [owner]
         else:
-            exact = [each for each in named if not self._contradicts(each, outside_id)]
+            exact = [each for each in named if not self._contradicts(each, outside_ids)]
         if person.twin:
             exact = [each for each in exact if each.pk]
         person.has_namesakes = len(exact) > 1 or (person.twin and bool(exact))
@@ -191,7 +191,7 @@ class _Roster:
         person.answered = answer == NEW or bool(chosen)
         if chosen or (exact and answer != NEW):
             person.player = (chosen or exact)[0]
-            self._learn(person.player, key, outside_id)
+            self._learn(person.player, key, *outside_ids)
         else:
             self._add(person)
 
@@ -205,16 +205,17 @@ class _Roster:
             country=entrant.country,
             birth_year=entrant.birth_year,
         )
-        self._learn(person.player, person.player.key, entrant.outside_id)
+        self._learn(person.player, person.player.key, *entrant.outside_ids)
 
-    def _learn(self, player: Player, key: str, outside_id: str = "") -> None:
+    def _learn(self, player: Player, key: str, *outside_ids: str) -> None:
         if key not in self.keys[id(player)]:
             if key not in self.by_key:
                 self.names.add(key)
             self.by_key[key].append(player)
             self.keys[id(player)].add(key)
-        if outside_id and self.by_outside_id.setdefault(outside_id, player) is player:
-            self.outside_ids[id(player)].add(outside_id)
+        for value in outside_ids:
+            if self.by_outside_id.setdefault(value, player) is player:
+                self.outside_ids[id(player)].add(value)
 
     def _similar(self, key: str) -> list[Player]:
         return [player for other in self.names.like(key) for player in self.by_key[other]]
@@ -222,8 +223,10 @@ class _Roster:
     def _could_be(self, player: Player, key: str) -> bool:
         return any(key == own or resemble(key, own) for own in self.keys[id(player)])
 
-    def _contradicts(self, player: Player, outside_id: str) -> bool:
+    def _contradicts(self, player: Player, outside_ids: list[str]) -> bool:
         """Whether the player has another id from the same body, and so is someone else."""
         own = self.outside_ids[id(player)]
-        scheme = outside_id.partition(":")[0] + ":"
-        return outside_id not in own and any(each.startswith(scheme) for each in own)
+        schemes = {each.partition(":")[0] for each in own}
+        return own.isdisjoint(outside_ids) and any(
+            each.partition(":")[0] in schemes for each in outside_ids
+        )

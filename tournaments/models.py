@@ -78,7 +78,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
 
 
 class Revision(models.Model):
-    """One version of a tournament's name, dates and results. Once approved, it never changes."""
+    """A version of a tournament's name, dates and results. Once approved, its games never change."""
 
     class State(models.TextChoices):
         DRAFT = "draft", _("Draft")

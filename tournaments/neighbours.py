@@ -3,8 +3,8 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
-from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from federation.database import chunks
@@ -71,14 +71,15 @@ def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -
     for chunk in chunks(days):
         found.update(revisions.filter(date__in=chunk).values_list("pk", flat=True))
         found.update(Section.objects.filter(date__in=chunk).values_list("revision", flat=True))
-    for ids in {frozenset(player_ids(event)) for event in events if _is_large(event)}:
-        entries = Entry.objects.filter(player__public_id__in=ids).order_by()
-        shared = entries.values("section__revision").annotate(count=Count("pk"))
-        found.update(
-            shared.filter(count__gte=(len(ids) + 1) // 2).values_list(
-                "section__revision", flat=True
-            )
-        )
+    fields = {frozenset(player_ids(event)) for event in events if _is_large(event)}
+    played_in = defaultdict(list)
+    for some in chunks(set[str]().union(*fields)):
+        entries = Entry.objects.filter(player__public_id__in=some).order_by()
+        for id, revision in entries.values_list("player__public_id", "section__revision"):
+            played_in[id].append(revision)
+    for ids in fields:
+        shared = Counter(chain.from_iterable(map(played_in.__getitem__, ids)))
+        found.update(revision for revision, count in shared.items() if 2 * count >= len(ids))
     return [
         each
         for chunk in chunks(sorted(found))

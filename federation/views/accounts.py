@@ -1,5 +1,7 @@
 """The admin's pages for accounts and for the federation itself."""
 
+from contextlib import nullcontext
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
@@ -8,12 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from federation import access, links
+from federation import access, links, mail
 from federation.actions import log
+from federation.database import writing
 from federation.forms import AccountForm, FaceForm, describe_edit
 from federation.models import Change, Federation, Role, User
 from federation.pages import StaffRequest, absolute, paged, posted, render_form, requires
 from federation.tables import AccountTable
+from federation.throttling import lift_lock_out
 
 
 @requires(Role.ADMIN)
@@ -24,10 +28,16 @@ def accounts(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.ADMIN)
 def edit_account(request: StaffRequest, pk: int | None = None) -> HttpResponse:
-    form = AccountForm(posted(request), instance=get_object_or_404(User, pk=pk) if pk else None)
-    if form.is_valid():
-        account = form.save()
-        log(Change.What.SETTINGS, by=request.user, reason=describe_edit(account.username, form))
+    account = None
+    with writing() if request.method == "POST" else nullcontext():
+        stored = get_object_or_404(User, pk=pk) if pk else None
+        form = AccountForm(posted(request), instance=stored)
+        if form.is_valid():
+            account = form.save()
+            log(Change.What.SETTINGS, by=request.user, reason=describe_edit(account.username, form))
+            if form.cleaned_data["new_password"]:
+                lift_lock_out(account)
+    if account:
         update_session_auth_hash(request, account)
         messages.success(request, _("Saved the account of %(name)s.") % {"name": account})
         if not account.is_active:
@@ -59,7 +69,7 @@ def _hand_out_link(request: StaffRequest, account: User) -> HttpResponse:
     link = request.session[f"link_{account.pk}"] = absolute(request, links.link_path(account))
     access.log_account(account, _("password link made"), by=request.user)
     if settings.MAIL_URL and account.email:
-        if links.send([links.letter(Federation.current(), account, link)]):
+        if mail.send([links.letter(Federation.current(), account, link)]):
             messages.success(
                 request, _("The link is sent to %(email)s.") % {"email": account.email}
             )
@@ -83,7 +93,8 @@ def remove_device(request: StaffRequest, pk: int) -> HttpResponse:
 def edit_federation(request: StaffRequest) -> HttpResponse:
     form = FaceForm(posted(request), request.FILES or None, instance=Federation.current())
     if form.is_valid():
-        log(Change.What.SETTINGS, by=request.user, reason=describe_edit(form.save().name, form))
+        with writing():
+            log(Change.What.SETTINGS, by=request.user, reason=describe_edit(form.save().name, form))
         messages.success(request, _("Saved."))
         return redirect("edit_federation")
     return render_form(request, form, _("Federation"), _("Save"))

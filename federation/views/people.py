@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from federation import actions
+from federation.database import writing
 from federation.forms import ClubForm, describe_edit
 from federation.models import Change, Club, Player, Role
 from federation.pages import (
@@ -50,13 +51,15 @@ def edit_club(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk) if pk else None
     form = ClubForm(posted(request), instance=club)
     if club and "delete" in request.POST:
-        club.delete()
-        actions.log(Change.What.SETTINGS, by=request.user, reason=f"{club}: {_('deleted')}")
+        with writing():
+            club.delete()
+            actions.log(Change.What.SETTINGS, by=request.user, reason=f"{club}: {_('deleted')}")
         return redirect("clubs")
-    if form.is_valid():
-        actions.log(
-            Change.What.SETTINGS, by=request.user, reason=describe_edit(str(form.save()), form)
-        )
-        return redirect("clubs")
+    if request.method == "POST":
+        with writing():
+            if form.is_valid():
+                edit = describe_edit(str(form.save()), form)
+                actions.log(Change.What.SETTINGS, by=request.user, reason=edit)
+                return redirect("clubs")
     title = _("Club") if club else _("New club")
     return render_form(request, form, title, _("Save"), template="federation/club_form.html")

@@ -15,7 +15,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from federation import access, links
+from federation import access, links, mail
 from federation.database import writing
 from federation.forms import CodeForm, ForgottenPasswordForm
 from federation.models import Federation, User
@@ -95,7 +95,7 @@ def _mail_links(email: str) -> None:
         for account in User.objects.filter(email__iexact=email, is_active=True)
     ]
     # Waiting for the mail server would tell the asker that there is an account.
-    Thread(target=links.send, args=[letters]).start()
+    Thread(target=mail.send, args=[letters]).start()
 
 
 @never_cache

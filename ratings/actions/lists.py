@@ -36,6 +36,7 @@ def ask_for_preview(
     return preview
 
 
+@writing()
 def discard_preview(preview: OfficialList) -> None:
     ended = Q(run__state__in=[Run.State.DONE, Run.State.FAILED])
     OfficialList.objects.filter(ended, pk=preview.pk, revision=None).delete()

@@ -60,7 +60,7 @@ def ask_for_full_run(pool: Pool, *, by: User | None) -> None:
 def refuse_rating(given: SetRating) -> None:
     pool, player = given.pool, given.player
     check = SetRatingCheck(pool, Q(player=player))
-    if error := check.error(player, given.day, given.rating, has_count=given.games is not None):
+    if error := check.error(given):
         raise Refused(str(error))
     if pool.set_ratings.filter(player=player, day=given.day).exists():
         raise Refused(_("A rating is already set for that day. Remove it first."))

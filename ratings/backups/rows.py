@@ -98,7 +98,7 @@ def _fields(model: type[models.Model]) -> list[Any]:
 
 def _rows_at_once(model: type[models.Model]) -> int:
     """One proof or upload can be many megabytes."""
-    return 1 if any(isinstance(field, models.BinaryField) for field in _fields(model)) else 5000
+    return 1 if model._meta.model_name in ("proof", "uploadedfile") else 5000
 
 
 def _as_text(value: object) -> str:

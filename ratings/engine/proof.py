@@ -39,7 +39,13 @@ def write_proof(
             "unlisted": sorted(ids[player] for player in listing.unlisted),
         },
         "set_ratings": [
-            [ids[each.player], str(each.day), f"{each.rating.normalize():f}", each.games]
+            [
+                ids[each.player],
+                str(each.day),
+                f"{each.rating.normalize():f}",
+                each.games,
+                each.deviation,
+            ]
             for each in history.set_ratings
         ],
         "sections": [
@@ -62,8 +68,6 @@ def write_proof(
 
 @dataclass(frozen=True)
 class Verdict:
-    pool: str
-    cut_off: dt.date
     checksum: str
     """Of what the file holds, whatever it claims."""
     intact: bool
@@ -89,7 +93,7 @@ def verify(file: bytes) -> Verdict:
         replayed = {ids[row.player]: (row.rank, row.rating, row.games) for row in rows}
         checksum = _checksum(content)
         intact = checksum == whole["sha256"]
-        return Verdict(content["pool"], listing.day, checksum, intact, listed, replayed)
+        return Verdict(checksum, intact, listed, replayed)
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
         raise NotAProof(f"{type(error).__name__}: {str(error)[:200]}") from None
 
@@ -100,8 +104,8 @@ def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, Listing]
         content["system"],
         [Rules(day(each["since"]), each["settings"]) for each in content["rules"]],
         [
-            SetRating(numbers[id], day(when), Decimal(rating), games)
-            for id, when, rating, games in content["set_ratings"]
+            SetRating(numbers[id], day(when), Decimal(rating), games, deviation)
+            for id, when, rating, games, deviation in content["set_ratings"]
         ],
         [
             Section(

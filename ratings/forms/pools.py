@@ -50,6 +50,9 @@ class NewPoolForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["slug"].required = False
+        self.fields["slug"].error_messages["invalid"] = _(
+            "Use only the letters a to z, digits and hyphens."
+        )
 
     def clean_slug(self) -> str:
         name = self.cleaned_data.get("name", "")
@@ -129,6 +132,13 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        interval: Any = self.fields["list_interval"]
+        interval.choices = [("", _("Never")), *Pool.Interval.choices]
+        self.fields["age_groups"].help_text = format_lazy(
+            "{}. {}",
+            self.fields["age_groups"].help_text,
+            _("Lists show the groups, so the year in which someone changes group tells their age."),
+        )
         if traits_of(self.instance).period is Period.MONTH:
             order: Any = self.fields["order"]
             order.choices = Pool.Order.choices[:1]
@@ -221,4 +231,15 @@ class SetRatingForm(forms.Form):
         max_value=1_000_000,
         help_text=_("Leave empty to keep the count of their games here."),
     )
+    deviation = forms.FloatField(
+        label=_("Deviation"),
+        required=False,
+        localize=True,
+        help_text=_("Where the pool has one: how uncertain the rating is. Empty keeps theirs."),
+    )
     reason = LineField(label=_("Reason"), max_length=500, help_text=_("Shown on their page."))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not any(traits_of(pool).has_deviation for pool in Pool.objects.all()):
+            del self.fields["deviation"]

@@ -56,6 +56,8 @@ _LABELS = {
     "as_of": _("Date of the rating"),
     "reason": _("Reason"),
     "outside_id": _("Outside ids"),
+    "deviation": _("Deviation"),
+    "unlisted": _("unlisted"),
     "fide_id": _("FIDE id"),
 }
 _SEAT_LABELS = {

@@ -142,6 +142,7 @@ class Migration(migrations.Migration):
                 ('day', models.DateField()),
                 ('rating', models.DecimalField(decimal_places=4, max_digits=9)),
                 ('games', models.PositiveIntegerField(null=True)),
+                ('deviation', models.FloatField(null=True)),
                 ('reason', models.TextField()),
                 ('batch', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='set_ratings', to='tournaments.batch')),
                 ('entered_as', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='federation.player')),

@@ -33,7 +33,7 @@ def traits_of(pool: Pool) -> Traits:
 
 
 def pool_decimals(pool: Pool, most: int = 2) -> int:
-    """The decimals that a rating in the pool can have under any of its rules. Pages show two."""
+    """The decimals that a rating in the pool can have under any of its rules."""
     versions = (make_system(pool.system, rules.settings) for rules in pool.rules.all())
     return min(most, max(system.decimals for system in versions))
 
@@ -52,6 +52,7 @@ class SetRating(models.Model):
     day = models.DateField()
     rating = models.DecimalField(max_digits=9, decimal_places=4)
     games = models.PositiveIntegerField(null=True)
+    deviation = models.FloatField(null=True)
     reason = models.TextField()
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="set_ratings")
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
 from federation.names import fold
-from ratings.models import SetRating
+from ratings.models import SetRating, traits_of
 from ratings.set_ratings import SetRatingCheck
 from tournaments.findings import Finding, file_place, from_problem
 from tournaments.formats.reading import Reading
@@ -51,11 +51,12 @@ def plan_list(
     findings += match_people(people.values(), answers or {})
 
     plan = ListPlan(pool, list(people.values()), findings)
-    plan.details = [
-        (person.player, changed)
-        for person in plan.people
-        if not person.is_new and not person.player.erased and (changed := _changed_details(person))
-    ]
+    guests = {person_key(row.person): row.unlisted for row in reading.players}
+    for person in plan.people:
+        if person.is_new:
+            person.player.unlisted = bool(guests[person.key])
+        elif not person.player.erased and (changed := _changed_details(person, guests[person.key])):
+            plan.details.append((person.player, changed))
     rows = [(people[person_key(listed.person)].player, listed) for listed in reading.players]
     plan.aliases = [(player, alias) for player, listed in rows for alias in listed.aliases]
     rated = [
@@ -83,7 +84,7 @@ def _conflict(person: Person, listed: ListedPlayer) -> bool:
     return any(one and other and fold(one) != fold(other) for one, other in pairs)
 
 
-def _changed_details(person: Person) -> dict[str, object]:
+def _changed_details(person: Person, unlisted: bool | None) -> dict[str, object]:
     """An empty cell changes nothing, and only a row with an id can rename a player."""
     entrant, player = person.entrant, person.player
     given = {
@@ -96,6 +97,8 @@ def _changed_details(person: Person) -> dict[str, object]:
     }
     if fold(entrant.club) not in ("", player.club.key if player.club else ""):
         changed["club"] = entrant.club
+    if unlisted not in (None, player.unlisted):
+        changed["unlisted"] = unlisted
     return changed
 
 
@@ -105,7 +108,7 @@ def _plan_ratings(
     if undated := [listed for _player, listed in rows if not listed.as_of]:
         place = file_place(source, undated[0].person.line)
         yield Finding(_("A rating needs the date that it is from."), place, option="as_of")
-    check = SetRatingCheck(pool, Q())
+    check, has_deviation = SetRatingCheck(pool, Q()), traits_of(pool).has_deviation
     known = {
         (each.player.public_id, each.day): each
         for each in pool.set_ratings.select_related("player")
@@ -123,12 +126,12 @@ def _plan_ratings(
             day=listed.as_of,
             rating=listed.rating,
             games=listed.games,
+            deviation=float(listed.deviation) if listed.deviation and has_deviation else None,
             reason=listed.reason or _("Taken over from a rating list."),
         )
         old = known.setdefault((player.public_id, listed.as_of), new)
         if old is new:
-            has_count = player.public_id in counted
-            if error := check.error(player, new.day, new.rating, has_count=has_count):
+            if error := check.error(new, has_count=player.public_id in counted):
                 yield replace(error, place=place)
             plan.set_ratings.append(new)
         elif old.rating != new.rating or len({old.games, new.games} - {None}) > 1:

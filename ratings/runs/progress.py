@@ -1,4 +1,4 @@
-"""What every kind of run shares: its lock, its progress, and how it ends."""
+"""What every kind of run shares: its progress, and how it ends."""
 
 import time
 import traceback

@@ -14,9 +14,10 @@ from federation.database import snapshot, writing
 from federation.models import Role
 from federation.pages import StaffRequest, number_in, refusals_as_messages, requires
 from federation.refusals import Refused
-from ratings.claims import accept_claims, claims_in
+from ratings.actions.claims import accept_claims
 from ratings.forms.review import ClaimsForm, DecisionForm, ReturnForm, SubmitForm
 from ratings.models import pool_decimals
+from ratings.previews.claims import claims_in
 from ratings.previews.proposals import Preview, Proposal, preview
 from tournaments.actions import approval, drafts
 from tournaments.checks import check_event

@@ -1,6 +1,6 @@
 """From an upload to drafts or players, by way of one review page."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -21,9 +21,9 @@ from federation.pages import (
     requires,
 )
 from federation.refusals import Refused
+from ratings.actions.claims import accept_visitors
 from ratings.actions.imports import import_players
 from ratings.actions.lists import import_old_list
-from ratings.claims import accept_claims, eve_of
 from ratings.forms.uploads import (
     ListReadingForm,
     ListUploadForm,
@@ -44,7 +44,7 @@ from tournaments.formats.files import read_players, read_results
 from tournaments.formats.reading import Reading, Source
 from tournaments.formats.sheet_writer import template_rows, write_xlsx
 from tournaments.import_plan import ResultsPlan, plan_results
-from tournaments.matching import DOUBT
+from tournaments.matching import DOUBT, Person
 from tournaments.models import Upload
 from tournaments.standings import standings
 
@@ -52,26 +52,35 @@ MOST_SURE_MATCHES = 500
 """Past this, sure matches are counted and not listed."""
 
 Plan = ResultsPlan | ListPlan | OldListPlan
-KINDS: dict[str, tuple[Role, object, type[Form], type[ReadingForm]]] = {
-    "results": (
-        Role.DIRECTOR,
-        gettext_lazy("Upload results"),
-        ResultsUploadForm,
-        ResultsReadingForm,
+
+
+class Kind(NamedTuple):
+    role: Role
+    title: object
+    upload_form: type[Form]
+    reading_form: type[ReadingForm]
+
+
+KINDS = {
+    "results": Kind(
+        Role.DIRECTOR, gettext_lazy("Upload results"), ResultsUploadForm, ResultsReadingForm
     ),
-    "players": (
-        Role.OFFICER,
-        gettext_lazy("Upload a player list"),
-        ListUploadForm,
-        ListReadingForm,
+    "players": Kind(
+        Role.OFFICER, gettext_lazy("Upload a player list"), ListUploadForm, ListReadingForm
     ),
-    "official": (
+    "official": Kind(
         Role.ADMIN,
         gettext_lazy("Upload an earlier official list"),
         OldListUploadForm,
         OldListReadingForm,
     ),
 }
+
+
+def _kind_for(request: StaffRequest, content: str) -> Kind:
+    if request.user.role < KINDS[content].role:
+        raise PermissionDenied
+    return KINDS[content]
 
 
 @requires(Role.DIRECTOR)
@@ -81,10 +90,8 @@ def results_template(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.DIRECTOR)
 def new_upload(request: StaffRequest, content: str) -> HttpResponse:
-    role, title, form_class, _reading_form = KINDS[content]
-    if request.user.role < role:
-        raise PermissionDenied
-    form = form_class(posted(request), request.FILES or None)
+    kind = _kind_for(request, content)
+    form = kind.upload_form(posted(request), request.FILES or None)
     if form.is_valid():
         with writing():
             upload = request.user.uploads.create(content=content, pool=form.cleaned_data["pool"])
@@ -92,7 +99,7 @@ def new_upload(request: StaffRequest, content: str) -> HttpResponse:
                 upload.files.create(name=source.name, content=source.content)
         return redirect(upload)
     template = "ratings/upload.html" if content == Upload.Content.RESULTS else "form.html"
-    return render_form(request, form, str(title), _("Read and review"), template=template)
+    return render_form(request, form, str(kind.title), _("Read and review"), template=template)
 
 
 @requires(Role.DIRECTOR)
@@ -101,52 +108,59 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         messages.info(request, _("That upload has been imported or discarded."))
         return redirect("desk")
     upload = get_object_or_404(request.user.uploads, pk=pk)
-    role, _title, _form, reading_form = KINDS[upload.content]
-    if request.user.role < role:
-        raise PermissionDenied
+    kind = _kind_for(request, upload.content)
     action = request.POST.get("do", "")
     if action == "discard":
         upload.delete()
         return redirect("desk")
     sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
-    form = reading_form(posted(request), request.FILES or None)
+    form = kind.reading_form(posted(request), request.FILES or None)
     if upload.content == Upload.Content.RESULTS:
         reading = read_results(sources, form.options())
     else:
         reading = read_players(sources[0], form.options())
 
-    storing = action in ("import", "approve") and form.is_valid()
-    with writing() if storing else snapshot():
-        plan = _plan(request, upload, form, reading)
-        unanswered = [each for each in plan.people if each.in_doubt and not each.answered]
-        settled = not unanswered or "rest-are-new" in request.POST
-        if storing and settled and not errors_in(plan.findings):
-            with refusals_as_messages(request), writing():
+    if action in ("import", "approve") and form.is_valid():
+        with refusals_as_messages(request), writing():
+            plan = _plan(request, upload, form, reading)
+            settled = not _unanswered(plan) or "rest-are-new" in request.POST
+            if settled and not errors_in(plan.findings):
                 return _store(request, upload, form, plan, approve=action == "approve")
-        context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
-        if storing:
-            messages.error(request, _("Nothing is imported yet. Settle what is marked below."))
-        findings = [each for each in plan.findings if each.option != DOUBT]
-        sure = [each for each in plan.people if not each.in_doubt and not each.is_new]
-        context |= {
-            "upload": upload,
-            "form": form,
-            "reading": reading,
-            "plan": plan,
-            "errors": errors_in(findings),
-            "misread": any(each.option != "replace" for each in errors_in(findings)),
-            "warnings": warnings_in(findings),
-            "asked": {each.option for each in findings},
-            "field_labels": field_labels(form.sheet_fields),
-            "chosen_columns": form.options().columns,
-            "answers": form.answers(),
-            "doubts": [each for each in plan.people if each.in_doubt],
-            "unanswered": unanswered,
-            "new": [each for each in plan.people if each.is_new and not each.in_doubt],
-            "sure": sure if len(sure) <= MOST_SURE_MATCHES else [],
-            "sure_count": len(sure),
-        }
-        return render(request, f"ratings/upload_{upload.content}.html", context)
+        messages.error(request, _("Nothing is imported yet. Settle what is marked below."))
+    return _page(request, upload, form, reading, action)
+
+
+def _unanswered(plan: Plan) -> list[Person]:
+    return [each for each in plan.people if each.in_doubt and not each.answered]
+
+
+@snapshot()
+def _page(
+    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading, action: str
+) -> HttpResponse:
+    plan = _plan(request, upload, form, reading)
+    context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
+    findings = [each for each in plan.findings if each.option != DOUBT]
+    sure = [each for each in plan.people if not each.in_doubt and not each.is_new]
+    context |= {
+        "upload": upload,
+        "form": form,
+        "reading": reading,
+        "plan": plan,
+        "errors": errors_in(findings),
+        "misread": any(each.option != "replace" for each in errors_in(findings)),
+        "warnings": warnings_in(findings),
+        "asked": {each.option for each in findings},
+        "field_labels": field_labels(form.sheet_fields),
+        "chosen_columns": form.options().columns,
+        "answers": form.answers(),
+        "doubts": [each for each in plan.people if each.in_doubt],
+        "unanswered": _unanswered(plan),
+        "new": [each for each in plan.people if each.is_new and not each.in_doubt],
+        "sure": sure if len(sure) <= MOST_SURE_MATCHES else [],
+        "sure_count": len(sure),
+    }
+    return render(request, f"ratings/upload_{upload.content}.html", context)
 
 
 def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
@@ -204,9 +218,8 @@ def _store(
     if isinstance(plan, OldListPlan):
         return redirect(import_old_list(plan, reason=reason, by=user))
     revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
-    if approve and form.value("accept_ratings"):
-        for revision in sorted(revisions, key=eve_of):
-            accept_claims(revision, None, by=user)
+    if form.value("accept_ratings"):
+        accept_visitors(plan.pool, revisions, by=user)
     drafts = [each for each in revisions if each.state != each.State.APPROVED]
     if approved := len(revisions) - len(drafts):
         text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", approved)

@@ -110,3 +110,11 @@ def test_changing_ones_password_keeps_the_session_and_is_logged(director):
     assert is_in(director.client)
     assert gets_in("director", "her own secret")
     assert logged() == [(director, "director: password")]
+
+
+def test_public_pages_open_in_a_browser_whose_password_has_changed_since(
+    director, transactional_db
+):
+    director.set_password("another horse")
+    director.save()
+    assert "Sign in" in text_of(director.client.get("/"))

@@ -129,3 +129,32 @@ def test_comparison_runs_as_a_task_and_touches_no_live_rating(admin, pool):
     assert "SCRELO, decimals=0 2" in page
     assert "Brier score: 0.2402" in command("compare_systems", "--pool", "elo").out
     assert ratings(pool) == before
+
+
+def test_rating_accepted_from_one_event_of_a_file_stands_in_the_next(fide):
+    cup = PGN.replace("Open", "Cup").replace("01.05", "02.05").replace("2000", "1500")
+    cup = cup.replace('"Bo"', '"Cy"')
+    with_file("import_results", f"{cup}\n{PGN}", "--pool", "fide", "--approve", "--accept-ratings")
+    # Ann has 2010 after January, not the 1500 of February's file. 400 points ahead expect 0.92.
+    assert ratings(fide) == {"Ann": 2012, "Bo": 1990, "Cy": 1498}
+
+
+def test_ratings_of_a_draft_are_not_accepted_by_the_command(fide):
+    with pytest.raises(CommandError, match="goes with --approve"):
+        with_file("import_results", PGN, "--pool", "fide", "--accept-ratings")
+
+
+def test_glicko_takes_a_deviation_with_a_set_rating_and_keeps_it_in_exports_and_proofs(db):
+    pool = make_pool("glicko2")
+    listed = "name,rating,RD\nAnn,1500,200\nBo,1400,30\nCy,1550,100\nDi,1700,300"
+    given = "--pool", "glicko2", "--as-of", "2019-12-31", "--games", "99"
+    send_players(listed, *given)
+    games = ["1,Ann,400,Bo,300", "2,Ann,300,Cy,400", "3,Ann,300,Di,400"]
+    send(pool, "\n".join(f"Open,2020-01-05,{game}" for game in games))
+    assert ratings(pool)["Ann"] == 1464.0507  # Glickman's own example
+    exported = command("export_players", "--pool", "glicko2").rows
+    assert [float(row["deviation"]) for row in exported] == [200, 30, 100, 300]
+    command("publish_list", "--pool", "glicko2", "--date", "2020-01-31")
+    assert "confirmed" in command("verify_list", "--all").out
+    with pytest.raises(CommandError, match="between 1 and 350"):
+        send_players("name,rating,RD\nEd,1500,351", *given)

@@ -1,9 +1,12 @@
+import datetime as dt
 import re
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from federation.models import Alias, Player
+from ratings.tasks import keep_schedule
 from tournaments.formats import limits
 from tournaments.models import Revision, Upload, UploadedFile
 from tournaments.storage import load_event
@@ -146,3 +149,18 @@ def test_reading_options_unfold_for_a_misread_file_but_not_for_a_corrected_one(o
     send(pool, OPEN)
     assert unfolded(OPEN.replace("2020-01-05", "01/05/2020"))
     assert not unfolded(OPEN.replace("400", "200"))
+
+
+def test_upload_that_nobody_imports_goes_after_thirty_days(director, pool):
+    for days in (29, 31):
+        upload(director, pool, sheet(OPEN), name=f"{days}.csv")
+        newest = Upload.objects.filter(pk=Upload.objects.latest("pk").pk)
+        newest.update(at=timezone.now() - dt.timedelta(days=days))
+    keep_schedule()
+    assert [str(each) for each in Upload.objects.all()] == ["29.csv"]
+
+
+def test_player_list_says_who_is_unlisted_and_an_empty_cell_changes_nothing(db):
+    send_players("id,name,unlisted\n1,Ann,yes\n2,Bo,yes\n3,Cy,")
+    send_players("id,name,unlisted\n1,Ann,\n2,Bo,no\n3,Cy,yes")
+    assert [row["unlisted"] for row in command("export_players").rows] == ["yes", "", "yes"]

@@ -93,3 +93,16 @@ def test_what_resembles_a_name(name, similar):
     index = NameIndex()
     index.add("margit hazelwick")
     assert index.like(name) == ["margit hazelwick"] * similar
+
+
+def test_list_with_several_outside_ids_finds_its_players_again_after_an_edit(officer):
+    listed = "name,outside_id\nAnn Ek,fide:123456|ECF:123a"
+    send_players(listed)
+    edit = {"name": "Ann Ek", "outside_id_lines": "fide:0123456\necf:123A"}
+    officer.client.post("/office/players/P1/", edit)
+    send_players(listed)
+    assert Player.objects.count() == 1
+    assert [each.value for each in Player.objects.get().outside_ids.all()] == [
+        "ecf:123A",
+        "fide:123456",
+    ]

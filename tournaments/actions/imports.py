@@ -1,8 +1,10 @@
 """Storing what an import has planned, and keeping note of what it added."""
 
+import datetime as dt
 from collections.abc import Callable, Iterable, Sequence
 
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.actions import log
@@ -15,10 +17,11 @@ from tournaments.fates import Item
 from tournaments.findings import refuse_errors
 from tournaments.import_plan import ResultsPlan
 from tournaments.matching import Person
-from tournaments.models import Batch, Revision, Tournament
+from tournaments.models import Batch, Revision, Tournament, Upload
 from tournaments.storage import load_event, store_events
 
 EVENTS_AT_ONCE = 200
+UPLOADS_KEPT = dt.timedelta(days=30)
 
 
 @writing()
@@ -77,7 +80,7 @@ def store_people(batch: Batch, people: Sequence[Person]) -> None:
     add_spellings(batch, [(each.player, each.entrant.name) for each in people if each.answered])
     add_outside_ids(
         batch,
-        [(each.player, value) for each in people for value in each.entrant.outside_id.split("|")],
+        [(each.player, value) for each in people for value in each.entrant.outside_ids],
     )
 
 
@@ -109,7 +112,7 @@ def add_outside_ids(batch: Batch, ids: Iterable[tuple[Player, str]]) -> None:
     known = set(OutsideId.objects.values_list("value", flat=True))
     new: dict[str, OutsideId] = {}
     for player, value in ids:
-        if value and value not in known and not player.erased:
+        if value not in known and not player.erased:
             new.setdefault(value, OutsideId(player=player, value=value))
     add_all(batch, OutsideId, list(new.values()))
 
@@ -118,3 +121,8 @@ def add_all(batch: Batch, model: type[models.Model], rows: Sequence[models.Model
     model._default_manager.bulk_create(rows)
     batch.added.setdefault(model._meta.model_name, []).extend(row.pk for row in rows)
     batch.save()
+
+
+def discard_old_uploads() -> None:
+    """A forgotten file can hold birth years, and would go into every backup."""
+    Upload.objects.filter(at__lt=timezone.now() - UPLOADS_KEPT).delete()

@@ -29,6 +29,7 @@ def report_result(tournament: Tournament, text: str, *, address: str) -> Report:
     return tournament.reports.create(text=text, sender=sender)
 
 
+@writing()
 def answer_report(report: Report, answer: str, *, by: User) -> None:
     unanswered = Report.objects.filter(pk=report.pk, answered_at=None)
     if not unanswered.update(answer=answer, answered_by=by, answered_at=timezone.now()):

@@ -76,7 +76,7 @@ def _section_faults(section: Section) -> Iterator[tuple[Unreadable, int]]:
 
 
 def _person_faults(person: Entrant) -> Iterator[Unreadable]:
-    yield from _too_long([person.name, person.club, *person.outside_id.split("|")], LONGEST_NAME)
+    yield from _too_long([person.name, person.club], LONGEST_NAME)
     yield from _too_long([person.country], limits.COUNTRY)
     if person.id and not ID_PATTERN.fullmatch(person.id):
         yield Unreadable(

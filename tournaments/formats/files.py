@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from tournaments.formats import bounds, delimited, pgn, swiss_perfect, tou, trf, tsh, workbooks
+from tournaments.formats import (
+    bounds,
+    delimited,
+    pgn,
+    swiss_perfect,
+    tou,
+    trf,
+    tsh,
+    tsh_config,
+    workbooks,
+)
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import Text, decode, detect_encoding, with_line_feeds
 from tournaments.formats.headers import PLAYERS, RESULTS, Layout
@@ -56,9 +66,9 @@ def without_secrets(source: Source) -> Source:
     # Even a file that will be refused as unreadable must lose its secrets.
     encoding = detect_encoding(source.content) or "latin-1"
     text = with_line_feeds(source.content.decode(encoding, "replace"))
-    if not tsh.is_config(text):
+    if not tsh_config.is_config(text):
         return source
-    return Source(source.name, tsh.public_config(text).encode(encoding, "replace"))
+    return Source(source.name, tsh_config.public_config(text).encode(encoding, "replace"))
 
 
 def all_text(source: Source) -> str:

@@ -15,7 +15,7 @@ RESULT_FIELDS = (*EVENT_FIELDS, "round", *SEAT_FIELDS, "result", "status", "aban
 
 PLAYER_LAYOUT = (
     *("id", "name", "club", "country", "birth_year", "aliases"),
-    *("rating", "games", "as_of", "reason", "outside_id"),
+    *("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted"),
 )
 PLAYER_FIELDS = (*PLAYER_LAYOUT, "first_name", "last_name", "fide_id")
 
@@ -99,6 +99,8 @@ _PLAYER_HEADINGS = vocabulary(
         "as_of": "as of, rating date, k dátumu, platný od, ratingdatum, gäller från, на дату,"
         "дата рейтинга",
         "reason": "reason, dôvod, orsak, anledning, причина",
+        "deviation": "deviation, rating deviation, rd, odchýlka, avvikelse, отклонение",
+        "unlisted": "unlisted",
         "outside_id": "outside id, external id",
         "fide_id": "fide id, id fide, fide number, fide no, id фиде, код фиде",
     }

@@ -1,13 +1,14 @@
 """A list of players, with or without ratings."""
 
+import datetime as dt
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from federation.names import fold, id_key
+from federation.names import fold, outside_id_key
 from tournaments.formats.bounds import check_listed
 from tournaments.formats.dates import YEARS, Dates
-from tournaments.formats.headers import PLAYER_FIELDS
+from tournaments.formats.headers import PLAYER_FIELDS, vocabulary, word_key
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
@@ -18,7 +19,7 @@ _RATING = re.compile(r"-?[0-9]{1,5}([.,][0-9]{1,20})?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][.,][0-9]{3}")
 _THOUSANDS_MARK = re.compile(r"(?<=[0-9])(?: (?=[0-9]{3})|,(?=[0-9]{3}\.)|\.(?=[0-9]{3},))")
 _COUNT = re.compile(r"([0-9]{1,6}|[1-9][0-9]{0,2}[ ,.][0-9]{3})(?:[.,]00?)?")
-_OUTSIDE_ID = re.compile(r"(\w+) ?: ?(\S+)")
+_ANSWERS = vocabulary({True: "yes, true, 1, x, áno, ja, да", False: "no, false, 0, nie, nej, нет"})
 
 
 def read_listed(
@@ -59,6 +60,8 @@ def _listed(cells: Mapping[str, str], name: str, dates: Dates, line: int) -> Lis
         games=_games(cells["games"]) if cells["games"] else None,
         as_of=dates.read(cells["as_of"])[0] if cells["as_of"] else None,
         reason=cells["reason"],
+        deviation=_rating(cells["deviation"]) if cells["deviation"] else None,
+        unlisted=_yes_or_no(cells["unlisted"]) if cells["unlisted"] else None,
     )
 
 
@@ -85,14 +88,14 @@ def _split(text: str) -> tuple[str, ...]:
 def _outside_ids(text: str, fide_id: str) -> str:
     ids = []
     for each in _split(text):
-        if not (found := _OUTSIDE_ID.fullmatch(each)):
+        if not (key := outside_id_key(each)):
             raise Unreadable(
                 _("The outside id “%(text)s” does not say whose it is. Write it like fide:1234."),
                 text=each,
             )
-        ids.append(f"{found[1].lower()}:{id_key(found[2])}")
+        ids.append(key)
     if fide_id not in ("", "0"):
-        if not (fide_id.isascii() and fide_id.isdigit()):
+        if not (fide_id.isascii() and fide_id.isdigit() and len(fide_id) <= 20):
             raise Unreadable(_("The FIDE id “%(text)s” is not a number."), text=fide_id)
         ids.append(f"fide:{fide_id}")
     return "|".join(dict.fromkeys(ids))
@@ -103,7 +106,7 @@ def _birth_year(text: str) -> int | None:
     if read_id(text) in ("", "0"):
         return None
     years = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", text)
-    if len(years) != 1 or int(years[0]) not in YEARS:
+    if len(years) != 1 or not YEARS.start <= int(years[0]) <= dt.date.today().year:
         raise Unreadable(_("“%(text)s” is not a year of birth. Write it like 1987."), text=text)
     return int(years[0])
 
@@ -124,3 +127,9 @@ def _games(text: str) -> int:
     if not (count := _COUNT.fullmatch(text)):
         raise Unreadable(_("“%(text)s” is not a number of games."), text=text)
     return int(re.sub("[ ,.]", "", count[1]))
+
+
+def _yes_or_no(text: str) -> bool:
+    if word_key(text) not in _ANSWERS:
+        raise Unreadable(_("“%(text)s” is neither yes nor no."), text=text)
+    return _ANSWERS[word_key(text)]

@@ -94,7 +94,7 @@ class Entrant:
     id: str = ""
     """The federation's own id."""
     outside_id: str = ""
-    """Another body's id with its scheme, such as "fide:1503014"."""
+    """Another body's id with its scheme, such as "fide:1503014". Several have "|" between."""
     club: str = ""
     country: str = ""
     birth_year: int | None = None
@@ -104,6 +104,10 @@ class Entrant:
     junior: bool = False
     entered_as: str = ""
     """The id that the entry had before its player was merged into another."""
+
+    @property
+    def outside_ids(self) -> list[str]:
+        return self.outside_id.split("|") if self.outside_id else []
 
 
 @dataclass(slots=True)
@@ -141,6 +145,8 @@ class ListedPlayer:
     games: int | None = None
     as_of: dt.date | None = None
     reason: str = ""
+    deviation: Decimal | None = None
+    unlisted: bool | None = None
 
 
 def round_name(text: str) -> str:

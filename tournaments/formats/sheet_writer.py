@@ -110,7 +110,8 @@ def player_rows(players: Iterable[ListedPlayer]) -> Iterator[list[object]]:
         yield [
             *(person.id, person.name, person.club, person.country, person.birth_year),
             *("|".join(listed.aliases), listed.rating, listed.games, listed.as_of),
-            *(listed.reason, person.outside_id),
+            *(listed.reason, person.outside_id, listed.deviation),
+            {True: "yes", False: "no", None: ""}[listed.unlisted],
         ]
 
 

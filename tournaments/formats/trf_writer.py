@@ -49,7 +49,6 @@ def _player(number: int, entrant: Entrant, points: int, rank: int) -> str:
         (trf.RATING, str(entrant.rating or "")),
         (trf.FEDERATION, tidy(entrant.country)),
         (trf.ID, outside_number if is_plain else ""),
-        (trf.BIRTH, f"{entrant.birth_year}/00/00" if entrant.birth_year else ""),
         (trf.POINTS, f"{points / POINT:.1f}"),
         (trf.RANK, str(rank)),
     ):

@@ -24,9 +24,7 @@ from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Entrant, Result, Section
 from tournaments.formats.titles import Heading, add_event
-from tournaments.formats.tsh_config import is_config, public_config
-
-__all__ = ["is_config", "public_config", "read", "recognises"]
+from tournaments.formats.tsh_config import is_config
 
 _NUMBER = re.compile(r"[0-9]{1,6}")
 _PLAYER_LINE = re.compile(r"[^;0-9][^;]*?(?: [0-9]+){2} ?;[ 0-9-]*+(?:; ?(?:[a-z][^;]*+)?)*+")

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from federation.models import User
 from federation.pages import posted, refusals_on, render_form
+from federation.throttling import client_address
 from tournaments.actions.reports import answer_report, report_result
 from tournaments.forms.details import AnswerForm, ReportForm
 from tournaments.models import Report, Revision
@@ -19,7 +20,7 @@ def new_report(request: HttpRequest, pk: int) -> HttpResponse:
     form = ReportForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            text, address = form.cleaned_data["text"], request.META["REMOTE_ADDR"]
+            text, address = form.cleaned_data["text"], client_address(request) or ""
             sent = report_result(revision.tournament, text, address=address)
             messages.success(request, _("Thank you. Keep this page's address to read the answer."))
             return redirect(sent)

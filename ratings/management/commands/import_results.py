@@ -8,7 +8,7 @@ from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.names import tidy
 from federation.refusals import Refused
-from ratings.claims import accept_claims, eve_of
+from ratings.actions.claims import accept_visitors
 from ratings.management.importing import ImportCommand, read_source
 from ratings.management.rating import progress_bar
 from ratings.previews.dry_run import Comparison, compare_with_list, preview_plan
@@ -43,6 +43,8 @@ class Command(ImportCommand):
         pool = find_pool(options["pool"])
         if options["compare"] and not dry_run:
             raise Refused(_("--compare goes with --dry-run."))
+        if options["accept_ratings"] and not approve:
+            raise Refused(_("--accept-ratings goes with --approve."))
         how = Options(
             tidy(options["name"]), options["date"], options["date_order"], options["encoding"]
         )
@@ -59,7 +61,8 @@ class Command(ImportCommand):
                 if not dry_run:
                     revisions = self._store(plan, files, approve, options["reason"])
                     if options["accept_ratings"]:
-                        self._accept_ratings(revisions)
+                        count = accept_visitors(pool, revisions, by=None)
+                        self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
                 elif preview and options["compare"]:
                     listed = read_source(options["compare"])
                     comparison = compare_with_list(plan, preview.ratings, listed)
@@ -81,10 +84,6 @@ class Command(ImportCommand):
             return import_results(
                 plan, files=names, by=None, approve=approve, reason=reason, progress=bar.update
             )
-
-    def _accept_ratings(self, revisions: list[Revision]) -> None:
-        count = sum(accept_claims(each, None, by=None) for each in sorted(revisions, key=eve_of))
-        self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
 
     def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
         for item in plan.items:

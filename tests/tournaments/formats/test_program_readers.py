@@ -48,7 +48,7 @@ def check(reading, files):
     for problem in reading.problems:
         assert problem.text()
         assert problem.line <= files[problem.source].count("\n") + 1
-        assert problem.line or problem.option or "this file" in problem.text() or len(files) > 1
+        assert problem.line or problem.option or "this file" in problem.text()
     for section in (section for event in reading.events for section in event.sections):
         for game in section.games:
             assert len(set(game.seats)) == (1 if game.status is Status.BYE else 2)

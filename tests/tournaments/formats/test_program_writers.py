@@ -104,7 +104,7 @@ def test_trf_has_each_value_in_its_columns():
     line = trf_writer.write(event(GAME, Game("2", (1,), result=DRAW, status=BYE))).split("\n")[3]
     columns = [(1, 3), (5, 8), (15, 47), (49, 52), (54, 56), (58, 68), (70, 79), (81, 84), (86, 89)]
     assert [line[first - 1 : last].strip() for first, last in columns] == [
-        *["001", "1", "Alund, Vera", "2105", "SWE", "9900011", "1990/00/00", "1.5", "1"]
+        *["001", "1", "Alund, Vera", "2105", "SWE", "9900011", "", "1.5", "1"]
     ]
     assert line[91:] == "   2 b 1  0000 - H"
 

@@ -16,7 +16,7 @@ from tests.tournaments.formats.program_files import (
     section,
     warnings,
 )
-from tournaments.formats import tsh
+from tournaments.formats import tsh, tsh_config
 from tournaments.formats.records import Entrant
 
 
@@ -121,8 +121,8 @@ def test_only_divisions_name_and_date_are_kept_of_a_config():
         "config event_date = `cat hunter2`\n"
         "config ftp_password = 'hunter2'\n"
     )
-    public = tsh.public_config(config)
+    public = tsh_config.public_config(config)
     assert public == "division A a.t\nConfig event_name = 'Otto\\'s Open'\n"
-    assert tsh.is_config(public)
+    assert tsh_config.is_config(public)
     dated = public + "config event_date = '2024-03-24'"
     assert read_with(dated).events[0].name == "Otto's Open"
