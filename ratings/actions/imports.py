@@ -1,26 +1,25 @@
 """Storing a player list, and undoing any import."""
 
-import datetime as dt
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.actions import log, record_change
 from federation.database import chunks, writing
-from federation.models import Alias, Change, Club, OutsideId, Player, User
+from federation.models import Alias, Change, Club, OutsideId, Player, Pool, User
 from federation.names import fold
 from federation.refusals import Refused
 from ratings.actions.people import note_birth_year
 from ratings.actions.pools import keep_game_counts
+from ratings.actions.undo_plan import UndoPlan
 from ratings.models import SetRating
 from ratings.people.list_plan import ListPlan
 from ratings.runs.live import pool_lock, run_owed
 from tournaments.actions.imports import add_spellings, clubs_named, store_people
 from tournaments.findings import refuse_errors
 from tournaments.models import Batch, Revision, Tournament
-from tournaments.schedule import first_rated_day
 
 
 @writing()
@@ -56,50 +55,63 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)
 
 
+@contextmanager
+def holding_pools() -> Iterator[None]:
+    """Write while no run does. A run takes its pool's lock before it writes, and so must this."""
+    with ExitStack() as locks:
+        for pool in Pool.objects.order_by("pk"):
+            locks.enter_context(pool_lock(pool))
+        with writing():
+            yield
+
+
 def undo_import(batch: Batch, *, by: User | None) -> None:
-    """Take away all that an import added, and put back what it replaced.
+    """Take away what an import added, and put back the versions and details that it replaced."""
+    with holding_pools():
+        undo_held_import(batch, by=by)
+
+
+def undo_held_import(batch: Batch, *, by: User | None) -> None:
+    """As `undo_import`, for a caller that is `holding_pools`.
 
     The ratings refer to the sections and players that go, so they are redone in the same step.
     """
-    with pool_lock(batch.pool) if batch.pool else nullcontext(), writing():
-        if not Batch.objects.filter(pk=batch.pk, undone_at=None).update(undone_at=timezone.now()):
-            raise Refused(_("This import is already undone."))
-        days = [*batch.set_ratings.values_list("day", flat=True), *_undo_revisions(batch)]
-        keep_game_counts(batch.set_ratings.all())
-        batch.set_ratings.all().delete()
-        if batch.pool and days:
-            record_change(batch.pool, Change.What.UNDO, by=by, earliest=min(days))
-            run = run_owed(batch.pool)
-            if run and run.error:
-                raise Refused(_("The ratings could not be redone:"), run.error)
-        else:
-            log(Change.What.UNDO, by=by, pool=batch.pool)
-        _undo_people(batch, by)
+    plan = UndoPlan(batch)
+    days = plan.first_days()
+    Batch.objects.filter(pk=batch.pk).update(undone_at=timezone.now())
+    _undo_revisions(plan)
+    keep_game_counts(plan.set_ratings)
+    batch.set_ratings.all().delete()
+    for pool, day in days.items():
+        record_change(pool, Change.What.UNDO, by=by, earliest=day)
+        run = run_owed(pool)
+        if run and run.error:
+            raise Refused(_("The ratings could not be redone:"), run.error)
+    if not days:
+        log(Change.What.UNDO, by=by, pool=batch.pool)
+    _undo_people(batch, by)
 
 
-def _undo_revisions(batch: Batch) -> list[dt.date]:
-    """Returns the first days of the rated results that this changes."""
-    later = Revision.objects.filter(tournament=OuterRef("tournament"), pk__gt=OuterRef("pk"))
-    if corrected := batch.revisions.filter(Exists(later)).first():
-        text = _("%(event)s has been corrected since. Undo or discard that correction first.")
-        raise Refused(text % {"event": corrected})
-    days, gone = [], []
-    for revision in batch.revisions.select_related("tournament__pool"):
-        tournament = revision.tournament
-        previous = tournament.revisions.filter(pk__lt=revision.pk).order_by("pk").last()
-        if tournament.current_id == revision.pk:
-            days.append(first_rated_day(tournament.pool, revision, previous))
-            if previous:
-                tournament.current = previous
-                tournament.withdrawn = tournament.withdrawn or revision.reinstates
-                tournament.save()
+def _undo_revisions(plan: UndoPlan) -> None:
+    for each in plan.rated:
+        revision, tournament = each.revision, each.revision.tournament
+        if each.previous:
+            tournament.current, tournament.withdrawn = each.previous, each.leaves_withdrawn
+            tournament.save()
+        elif each.replaced_draft:
+            tournament.current, tournament.withdrawn, tournament.place = None, False, None
+            tournament.save()
+            revision.state, revision.approved_at = Revision.State.DRAFT, None
+            revision.version += 1
+            revision.save()
+    gone = []
+    for revision, previous, replaced_draft in plan.imported:
         if previous:
             revision.delete()
-        else:
-            gone.append(tournament.pk)
+        elif not replaced_draft:
+            gone.append(revision.tournament_id)
     for ids in chunks(gone):
         Tournament.objects.filter(pk__in=ids).delete()
-    return days
 
 
 def _undo_people(batch: Batch, by: User | None) -> None:

@@ -7,14 +7,15 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from federation.actions import log, record_change
+from federation.actions import assign_ids, log, record_change
 from federation.database import writing
 from federation.models import Alias, Change, Player, Pool, User
 from federation.refusals import Refused
 from ratings.models import Distinction, Merge, SetRating
-from ratings.people.merging import first_days, where_met
+from ratings.people.merging import clash_of, first_days
 from tournaments.juniors import mark_juniors
 from tournaments.models import Entry, Revision
+from tournaments.wording import round_label
 
 
 def note_birth_year(player: Player, *, by: User | None) -> None:
@@ -37,9 +38,17 @@ def refuse_merge(source: Player, target: Player) -> None:
     for player in (source, target):
         if player.merged_into_id or player.erased:
             raise Refused(_("%(player)s is already merged or erased.") % {"player": player.label})
-    if met := where_met(source, target):
-        text = _("These two have played each other, in %(event)s, so they are two people.")
-        raise Refused(text % {"event": f"{met} ({met.date})"})
+    if clash := clash_of(source, target):
+        revision = Revision.objects.get(sections=clash.section)
+        values = {"event": f"{revision} ({revision.date})", "round": round_label(clash.round)}
+        if clash.met:
+            text = _("These two have played each other, in %(event)s, so they are two people.")
+        else:
+            text = _(
+                "These two played at the same time in %(event)s: %(round)s. If they are one "
+                "person all the same, correct that tournament first."
+            )
+        raise Refused(text % values)
 
 
 @writing()
@@ -58,6 +67,7 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> None:
     given = {"player": target, "entered_as": Coalesce("entered_as", "player")}
     _outdate_drafts(source.entries.all())
     source.entries.update(**given)
+    _mark_afresh(target.entries.exclude(entered_as=None))
     taken = set(target.set_ratings.values_list("pool", "day"))
     free = [each.pk for each in source.set_ratings.all() if (each.pool_id, each.day) not in taken]
     SetRating.objects.filter(pk__in=free).update(**given)
@@ -91,6 +101,8 @@ def undo_merge(merge: Merge, *, by: User | None) -> None:
     for moved, own in [(entries, source.entries), (set_ratings, source.set_ratings)]:
         moved.update(player=source)
         own.filter(entered_as=source).update(entered_as=None)
+    if not source.erased:  # The marks are all that is left of an erased birth year.
+        _mark_afresh(source.entries.all())
     Alias.objects.filter(pk__in=merge.aliases).delete()
     source.merged_into = None
     source.save()
@@ -111,6 +123,12 @@ def _outdate_drafts(entries: QuerySet[Entry]) -> None:
     revisions.update(version=F("version") + 1)
 
 
+def _mark_afresh(entries: QuerySet[Entry]) -> None:
+    """An entry that changes hands is a junior's only if its new player's birth year says so."""
+    mark_juniors(entries.filter(section__revision__tournament__pool__uses_age=True), afresh=True)
+
+
+@writing()
 def tell_apart(one: Player, other: Player) -> None:
     first, second = sorted([one, other], key=lambda player: player.pk)
     Distinction.objects.get_or_create(one=first, other=second)
@@ -126,6 +144,8 @@ def _copies_of(entry: Entry) -> QuerySet[Entry]:
 
 
 def refuse_move(entry: Entry, target: Player) -> None:
+    if target.merged_into_id:
+        raise Refused(_("%(player)s is already merged or erased.") % {"player": target.label})
     if target.pk and _copies_of(entry).filter(player=target).exists():
         text = _("%(player)s is in that section too. Correct the tournament instead.")
         raise Refused(text % {"player": target.label})
@@ -133,9 +153,18 @@ def refuse_move(entry: Entry, target: Player) -> None:
 
 @writing()
 def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
-    """Give one section's games to another player, where two people have shared a record."""
-    refuse_move(entry, target)
-    target.save()
+    """Give one section's games to another player, where two people have shared a record.
+
+    A target who is not stored yet gets the name of the entry's player, and the next free id.
+    """
+    entry.refresh_from_db()
+    if target.pk:
+        target.refresh_from_db()
+        refuse_move(entry, target)
+    else:
+        target.name = Player.objects.get(pk=entry.player_id).name
+        assign_ids([target])
+        target.save()
     tournament = entry.section.revision.tournament
     own = _copies_of(entry).filter(player=entry.player)
     moved = Entry.objects.filter(pk__in=list(own.values_list("pk", flat=True)))
@@ -146,5 +175,4 @@ def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
         )
     _outdate_drafts(moved)
     moved.update(player=target, entered_as=None)
-    if tournament.pool.uses_age:
-        mark_juniors(moved, afresh=True)
+    _mark_afresh(moved)

@@ -54,3 +54,15 @@ class EraseForm(forms.Form):
 
     def clean_words(self) -> list[str]:
         return [words for words in self.cleaned_data["words"].split(",") if words.strip()]
+
+    @property
+    def was_shown(self) -> bool:
+        """Whether the page that sent this listed what these very words remove."""
+        return bool(self.data.get("shown", "") == self.data.get("words", ""))
+
+    @property
+    def answers(self) -> dict[str, bool]:
+        """For each doubt that the page asked about, whether it was ticked."""
+        data: Any = self.data
+        ticked = set(data.getlist("goes"))
+        return {key: key in ticked for key in data.getlist("asked")}

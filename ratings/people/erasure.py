@@ -1,24 +1,22 @@
-"""Erasing a person: their details go, their name leaves every text, and no rating moves."""
+"""All that erasing a person would remove, and what an officer must decide first."""
 
-import re
-from collections.abc import Iterable, Iterator
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from django.apps import apps
-from django.db import models, transaction
-from django.utils.translation import gettext as _
+from django.db import models
 
-from federation.actions import log
-from federation.database import compact, writing
-from federation.models import Alias, Change, Club, OutsideId, Player, User
-from federation.names import fold, name_key
+from federation.models import Alias, OutsideId, Player
 from ratings.models import ListRow
+from ratings.people.name_search import Find, NameSearch, blanked
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
-from tournaments.models import Batch, Upload, UploadedFile
+from tournaments.models import Batch, Upload
 
-BLANK = "[…]"
-_WORD = re.compile(r"[^\s\x00-/:-@\[-`{-~“”‘’„«»–—…]+")
+_AROUND = 80
+"""The characters that are shown on either side of doubtful words."""
 # Whose text is a namesake's own name, or is no prose at all.
 _NOT_PROSE = (Player, Alias, OutsideId)
 _IDENTIFIERS = {
@@ -45,53 +43,46 @@ class Mention(NamedTuple):
     erased: str
 
 
-def _words(text: str) -> list[str]:
-    """Folded, but for a lone capital, which may be an initial."""
-    folded = ((word, fold(word).replace(" ", "")) for word in _WORD.findall(text))
-    return [key.upper() if len(word) == 1 and word.isupper() else key for word, key in folded]
+class Doubt(NamedTuple):
+    """Words that may be the name, in a text or in an upload."""
 
-
-def _says(words: list[str], name: tuple[str, ...]) -> bool:
-    """Whether these words are the name's in any order, allowing for initials and for endings."""
-    if len(name) == 1:
-        return words in ([name[0]], [f"{name[0]}s"])
-    left = sorted(name, key=len, reverse=True)
-    for written in sorted(words, key=len, reverse=True):
-        word, is_initial = written.lower(), written.isupper() and len(left) < len(name)
-        fits = (
-            each for each in left if _is_form_of(word, each) or (is_initial and each[:1] == word)
-        )
-        if (part := next(fits, None)) is None:
-            return False
-        left.remove(part)
-    return not left
-
-
-def _is_form_of(word: str, part: str) -> bool:
-    """Titles in Slovak, Swedish and Russian inflect a name: Jána Nováka, Bergs, Ивановой."""
-    stem = part[: max(3, len(part) - 2)]
-    return word == part or (len(part) >= 3 and word.startswith(stem) and len(word) <= len(part) + 3)
+    key: str
+    words: str
+    is_anothers: bool
+    goes: bool
+    before: str = ""
+    after: str = ""
+    upload: Upload | None = None
 
 
 class Erasure:
-    """All that erasing a player would remove. Making one writes nothing."""
+    """Making one writes nothing.
 
-    def __init__(self, player: Player, more_words: Iterable[str] = ()) -> None:
+    `answers` says by a doubt's key whether it goes. Unanswered, all go but other players' names.
+    """
+
+    def __init__(
+        self,
+        player: Player,
+        more_words: Iterable[str] = (),
+        answers: Mapping[str, bool] | None = None,
+    ) -> None:
         self.records = player.survivor.with_merged()
-        spelled = {
-            tuple(map(str.lower, _words(each))) for each in (*self._spellings(), *more_words)
-        } - {()}
-        joined = {("".join(order),) for words in spelled for order in (words, words[::-1])}
-        self.phrases = sorted(spelled | joined, key=len, reverse=True)
+        self._answers = answers or {}
+        self._search = NameSearch([*self._spellings(), *more_words], self._other_names())
+        self.doubts: dict[str, Doubt] = {}
+        self.sure_texts: dict[str, str] = {}
+        """Each text that holds an exact spelling, and what becomes of it."""
+        self.sure_uploads: list[Upload] = []
         self.mentions = list(self._mentions())
-        files = UploadedFile.objects.iterator(1)
-        holding = {
-            file.upload_id
-            for file in files
-            for text in (file.name, all_text(Source(file.name, bytes(file.content))))
-            if self.scrub(text) != text
-        }
-        self.uploads = Upload.objects.filter(pk__in=holding)
+        for upload in Upload.objects.select_related("owner").order_by("pk"):
+            self._look_into(upload)
+
+    @property
+    def uploads(self) -> list[Upload]:
+        """All that are deleted."""
+        chosen = (each.upload for each in self.doubts.values() if each.upload and each.goes)
+        return [*self.sure_uploads, *chosen]
 
     def _spellings(self) -> set[str]:
         names = {each.name for each in self.records if not each.erased}
@@ -103,20 +94,10 @@ class Erasure:
                 names |= set(overwritten.get(str(each.pk), {}).get("name", []))
         return names
 
-    def scrub(self, text: str) -> str:
-        """The text without any spelling of the name, in any case, accents or order of words."""
-        found, words = list(_WORD.finditer(text)), _words(text)
-        stems = tuple({word[:3] for phrase in self.phrases for word in phrase})
-        parts, kept_from, index = [], 0, 0
-        while index < len(words):
-            is_likely = len(words[index]) == 1 or words[index].startswith(stems)
-            fits = (len(p) for p in self.phrases if _says(words[index : index + len(p)], p))
-            if is_likely and (length := next(fits, 0)):
-                parts += [text[kept_from : found[index].start()], BLANK]
-                kept_from, index = found[index + length - 1].end(), index + length
-            else:
-                index += 1
-        return "".join([*parts, text[kept_from:]])
+    def _other_names(self) -> list[str]:
+        players = Player.objects.exclude(pk__in=[each.pk for each in self.records])
+        aliases = Alias.objects.exclude(player__in=self.records)
+        return [*players.values_list("name", flat=True), *aliases.values_list("name", flat=True)]
 
     def _mentions(self) -> Iterator[Mention]:
         """Every text field of every table is searched, so that none can be forgotten."""
@@ -128,31 +109,37 @@ class Erasure:
                 if is_text and not field.choices and field.name not in _IDENTIFIERS and not is_name:
                     texts = model._default_manager.order_by().values_list(field.name, flat=True)
                     for text in texts.distinct():
-                        if (erased := self.scrub(text)) != text:
+                        if (erased := self._scrub(text)) != text:
                             yield Mention(model, field.name, text, erased[: field.max_length])
 
+    def _scrub(self, text: str) -> str:
+        finds = self._search.finds(text)
+        going = [each for each in finds if each.is_exact or self._doubt_in(text, each).goes]
+        erased = blanked(text, going)
+        if any(each.is_exact for each in finds):
+            self.sure_texts[text] = erased
+        return erased
 
-def erase_player(player: Player, more_words: Iterable[str] = (), *, by: User | None) -> None:
-    """The id and the games stay. This is the one change that official lists allow."""
-    with writing():
-        erasure = Erasure(player, more_words)
-        records, name = erasure.records, _("Erased player")
-        for model, field, text, erased in erasure.mentions:
-            model._default_manager.filter(**{field: text}).update(**{field: erased})
-        for club in Club.objects.filter(name__contains=BLANK):
-            Club.objects.filter(pk=club.pk).update(key=f"{fold(club.name)} {club.pk}")
-        erasure.uploads.delete()
-        for batch in Batch.objects.exclude(overwritten={}):
-            for each in records:
-                batch.overwritten.pop(str(each.pk), None)
-            batch.save(update_fields=["overwritten"])
-        Alias.objects.filter(player__in=records).delete()
-        OutsideId.objects.filter(player__in=records).delete()
-        ListRow.objects.filter(player__in=records).update(
-            name=name, club="", country="", age_groups=[]
-        )
-        Player.objects.filter(pk__in=[each.pk for each in records]).update(
-            name=name, key=name_key(name), club=None, country="", birth_year=None, erased=True
-        )
-        log(Change.What.ERASURE, by=by, player=records[0])
-    transaction.on_commit(compact)
+    def _doubt_in(self, text: str, find: Find) -> Doubt:
+        start, end = find.start, find.end
+        before = text[:start] if start <= _AROUND else "…" + text[start - _AROUND : start]
+        after = text[end:] if len(text) - end <= _AROUND else text[end : end + _AROUND] + "…"
+        key = hashlib.sha256(f"{start} {end} {text}".encode()).hexdigest()[:16]
+        goes = self._answers.get(key, not find.is_anothers)
+        self.doubts[key] = Doubt(key, text[start:end], find.is_anothers, goes, before, after)
+        return self.doubts[key]
+
+    def _look_into(self, upload: Upload) -> None:
+        is_anothers: dict[str, bool] = defaultdict(lambda: True)
+        for file in upload.files.iterator(1):
+            for text in (file.name, all_text(Source(file.name, bytes(file.content)))):
+                for find in self._search.finds(text):
+                    if find.is_exact:
+                        self.sure_uploads.append(upload)
+                        return
+                    is_anothers[text[find.start : find.end]] &= find.is_anothers
+        if is_anothers:
+            key, spared = f"upload-{upload.pk}", all(is_anothers.values())
+            words = "; ".join(sorted(is_anothers, key=is_anothers.__getitem__))
+            goes = self._answers.get(key, not spared)
+            self.doubts[key] = Doubt(key, words, spared, goes, upload=upload)

@@ -1,58 +1,69 @@
-"""Which players may be one person, and what a merge would touch."""
+"""What shows that two records are two people, and what a merge would touch."""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection
-from itertools import combinations, product
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
+from federation.database import chunks
 from federation.models import Player, Pool
-from ratings.models import Distinction, SetRating
+from ratings.models import SetRating
+from tournaments.formats.records import Status
 from tournaments.models import Entry, Game, Revision
-from tournaments.resemblance import NameIndex
 from tournaments.schedule import stored_slot
-from tournaments.storage import SEATED_PLAYERS, SEATS
+from tournaments.storage import SEATED_PLAYERS
+
+Pair = frozenset[int]
 
 
-def meetings(players: Collection[Player]) -> dict[frozenset[int], int]:
-    """The pairs among these who have a game with each other, and in which revision."""
-    entries = Entry.objects.filter(
-        player__in=players, section__revision__in=Revision.objects.standing()
-    )
-    seated = [Q(**{f"{seat}__in": entries.values("pk")}) for seat in SEATS]
-    games = Game.objects.filter(section__in=entries.values("section"))
-    games = games.filter((seated[0] & seated[1]) | seated[2] | seated[3])
-    return {
-        frozenset(pair): revision
-        for revision, *table in games.values_list("section__revision", *SEATED_PLAYERS)
-        for pair in combinations(table, 2)
-    }
+class Clash(NamedTuple):
+    """Where two players met, or sat at two tables in one round."""
+
+    section: int
+    round: str
+    met: bool
 
 
-def where_met(one: Player, other: Player) -> Revision | None:
-    revision = meetings([one, other]).get(frozenset([one.pk, other.pk]))
-    return Revision.objects.get(pk=revision) if revision else None
+def clashes(pairs: Collection[Pair]) -> dict[Pair, Clash]:
+    """Byes show nothing: a file can give them to either half of a player whom a typo has split."""
+    found: dict[Pair, Clash] = {}
+    for section, sharing in _shared_sections(pairs):
+        games = Game.objects.filter(section=section).exclude(status=Status.BYE).order_by("position")
+        players = {player for pair in sharing for player in pair}
+        rounds: dict[str, set[int]] = defaultdict(set)
+        for round, *table in games.values_list("round", *SEATED_PLAYERS):
+            seated = players.intersection(table)
+            for pair in sharing.intersection(map(frozenset, combinations(seated, 2))):
+                found[pair] = Clash(section, round, met=True)
+            if round:
+                rounds[round] |= seated
+        for round, seated in rounds.items():
+            for pair in filter(seated.issuperset, sharing):
+                found.setdefault(pair, Clash(section, round, met=False))
+    return found
 
 
-def likely_duplicates() -> list[tuple[Player, Player]]:
-    """Pairs with equal or similar names who have never met, the later record second."""
-    by_key = defaultdict(list)
-    for player in Player.objects.current().filter(erased=False).select_related("club"):
-        by_key[player.key].append(player)
-    index = NameIndex()
-    pairs: list[tuple[Player, Player]] = []
-    for key, namesakes in by_key.items():
-        similar = [player for other in index.like(key) for player in by_key[other]]
-        pairs += [*combinations(namesakes, 2), *product(similar, namesakes)]
-        index.add(key)
-    two_people = {frozenset(pair) for pair in Distinction.objects.values_list("one", "other")}
-    two_people.update(meetings({player for pair in pairs for player in pair}))
-    return [
-        (one, other) if one.pk < other.pk else (other, one)
-        for one, other in pairs
-        if frozenset([one.pk, other.pk]) not in two_people
-    ]
+def _shared_sections(pairs: Collection[Pair]) -> Iterator[tuple[int, set[Pair]]]:
+    """Each section that both of a pair are in, with all such pairs."""
+    entries = Entry.objects.filter(section__revision__in=Revision.objects.standing()).order_by()
+    sections: dict[int, set[int]] = defaultdict(set)
+    for ids in chunks({player for pair in pairs for player in pair}):
+        for player, section in entries.filter(player__in=ids).values_list("player", "section"):
+            sections[player].add(section)
+    shared: dict[int, set[Pair]] = defaultdict(set)
+    for pair in pairs:
+        one, other = pair
+        for section in sections[one] & sections[other]:
+            shared[section].add(pair)
+    yield from sorted(shared.items())
+
+
+def clash_of(one: Player, other: Player) -> Clash | None:
+    pair = frozenset([one.pk, other.pk])
+    return clashes([pair]).get(pair)
 
 
 def first_days(entries: QuerySet[Entry], set_ratings: QuerySet[SetRating]) -> dict[Pool, dt.date]:

@@ -15,6 +15,8 @@ from tournaments.models import Section
 
 MOST_NAMED = 5
 _ADDITIONS = (Change.What.APPROVAL, Change.What.SET_RATING)
+_HANDOVERS = (Change.What.MERGE, Change.What.UNMERGE, Change.What.MOVE)
+"""These give a player games that were rated already, also after the last of their own."""
 
 
 class _Parting(NamedTuple):
@@ -43,15 +45,18 @@ def find_restatements(
     restatements = []
     for player, parting in sorted(partings.items(), key=lambda pair: pair[1].moment):
         cause, through = tracer.trace(player)
-        if parting.is_past:
-            last = news[player][-1] if player in news else earlier.get(player)
+        ends = (
+            rows[player][-1] if player in rows else earlier.get(player) for rows in (olds, news)
+        )
+        before, after = (row.after if row else None for row in ends)
+        if parting.is_past or (cause.what in _HANDOVERS and before != after):
             restatements.append(
                 Restatement(
                     run=run,
                     player_id=player,
                     cause=cause,
-                    before=olds[player][-1].after,
-                    after=last.after if last else None,
+                    before=before,
+                    after=after,
                     day=parting.row.when,
                     tournament_id=tournaments.get(parting.row.section),
                     through=through,

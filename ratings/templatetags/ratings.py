@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import template
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
@@ -48,10 +48,14 @@ def open_previews() -> Iterable[OfficialList]:
 
 
 @register.simple_tag
-def tournaments_named(things: Iterable[Any]) -> dict[int, Revision]:
-    """By id, the public tournaments that these changes or restatements, and their causes, name."""
+def tournaments_named(things: Iterable[Any], drafts: bool = False) -> dict[int, Revision]:
+    """By id, the tournaments that these changes or restatements, and their causes, name.
+
+    Only the public ones, unless `drafts` says that the reader may see any.
+    """
     named = [each for thing in things for each in (thing, getattr(thing, "cause", thing))]
-    revisions = Revision.objects.standing().filter(state=Revision.State.APPROVED)
+    shown = Q(state=Revision.State.APPROVED) | (Q(tournament__current=None) if drafts else Q())
+    revisions = Revision.objects.standing().filter(shown)
     found = list(revisions.filter(tournament__in={each.tournament_id for each in named}))
     prefetch_match_names(found)
     return {each.tournament_id: each for each in found}

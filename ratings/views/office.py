@@ -1,11 +1,12 @@
 """What an officer does to rated results: withdrawing, ordering, setting ratings and undoing."""
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from federation.database import snapshot
 from federation.forms import ReasonForm
 from federation.models import Change, Role
 from federation.pages import (
@@ -18,12 +19,14 @@ from federation.pages import (
     render_form,
     requires,
 )
+from federation.templatetags.figures import figure
 from ratings.actions import imports, pools
+from ratings.actions.undo_plan import UndoPlan
 from ratings.forms.pools import SetRatingForm
 from ratings.models import SetRating
 from ratings.previews import alterations
 from ratings.tables import BatchTable
-from ratings.views.confirming import preview_then
+from ratings.views.confirming import Question, preview_then
 from ratings.views.people import current_player
 from tournaments.actions.approval import swap_places, withdraw_tournament
 from tournaments.models import Batch, Revision
@@ -37,9 +40,15 @@ def withdraw(request: StaffRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             tournament, reason = revision.tournament, form.cleaned_data["reason"]
+            question = Question(
+                _("Withdraw %(event)s") % {"event": revision},
+                _("Withdraw"),
+                _("The tournament is withdrawn. The ratings follow in a moment."),
+                [(_("Date"), revision.date), (_("Reason"), reason)],
+            )
             return preview_then(
                 request,
-                _("Withdraw %(event)s") % {"event": revision},
+                question,
                 [alterations.withdrawing(tournament)],
                 lambda: withdraw_tournament(tournament, reason=reason, by=request.user),
             ) or redirect(revision)
@@ -57,9 +66,15 @@ def same_day_order(request: StaffRequest, pk: int) -> HttpResponse:
         pair = [by_id[id] for id in ids if id in by_id]
         if len(pair) != 2:
             return redirect("same_day_order", pk)
+        question = Question(
+            _("Rate %(one)s before %(other)s") % {"one": pair[1].current, "other": pair[0].current},
+            _("Change the order"),
+            _("The order is changed. The ratings follow in a moment."),
+            [(_("Date"), revision.date)],
+        )
         return preview_then(
             request,
-            _("Rate %(one)s before %(other)s") % {"one": pair[1].current, "other": pair[0].current},
+            question,
             [alterations.swapping(*pair)],
             lambda: swap_places(*pair, by=request.user),
         ) or redirect("same_day_order", pk)
@@ -72,10 +87,17 @@ def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
     if removed := number_in(request.POST.get("remove")):
         stored = get_object_or_404(player.set_ratings, pk=removed)
+        question = Question(
+            _("Remove a set rating of %(player)s") % {"player": player},
+            _("Remove the rating"),
+            _("The set rating is removed. The ratings follow in a moment."),
+            _facts_of(stored),
+            [player.pk],
+        )
         return preview_then(
             request,
-            _("Remove a set rating of %(player)s") % {"player": player},
-            [alterations.setting(stored, removed=True)],
+            question,
+            [alterations.unsetting(stored)],
             lambda: pools.unset_rating(stored, by=request.user),
         ) or redirect("set_rating", public_id)
     form = SetRatingForm(posted(request))
@@ -83,9 +105,16 @@ def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
         with refusals_on(form):
             given = SetRating(player=player, **form.cleaned_data)
             pools.refuse_rating(given)
+            question = Question(
+                _("Set the rating of %(player)s") % {"player": player},
+                _("Set the rating"),
+                _("The rating is set. The ratings follow in a moment."),
+                _facts_of(given),
+                [player.pk],
+            )
             return preview_then(
                 request,
-                _("Set the rating of %(player)s") % {"player": player},
+                question,
                 [alterations.setting(given)],
                 lambda: pools.set_rating(given, by=request.user),
             ) or redirect("set_rating", public_id)
@@ -100,6 +129,17 @@ def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
     )
 
 
+def _facts_of(rating: SetRating) -> list[tuple[str, object]]:
+    games = [] if rating.games is None else [(_("Games played by then"), rating.games)]
+    return [
+        (_("Pool"), rating.pool),
+        (_("Rating"), figure(rating.rating)),
+        (_("At the end of"), rating.day),
+        *games,
+        (_("Reason"), rating.reason),
+    ]
+
+
 @requires(Role.OFFICER)
 def batches(request: StaffRequest) -> HttpResponse:
     table = paged(request, BatchTable(Batch.objects.select_related("pool", "by")))
@@ -109,12 +149,32 @@ def batches(request: StaffRequest) -> HttpResponse:
 @requires(Role.OFFICER)
 def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
-    if request.method == "POST":
-        with refusals_as_messages(request):
-            imports.undo_import(batch, by=request.user)
-            messages.success(request, _("The import is undone."))
-        return redirect("imports")
-    return render(request, "ratings/undo_import.html", {"batch": batch})
+    with refusals_as_messages(request):
+        with snapshot():
+            plan = UndoPlan(batch)
+            altered = alterations.undoing(plan)
+        question = Question(
+            _("Undo an import"),
+            _("Undo the import"),
+            _("The import is undone."),
+            [
+                (_("Files"), Truncator(batch.files).chars(200)),
+                (_("When"), batch.at),
+                (_("Events"), len(plan.imported)),
+                (_("Set ratings"), len(plan.set_ratings)),
+                (_("New players"), len(batch.added.get("player", []))),
+            ],
+            template="ratings/undo_import.html",
+            details={"staying": [each.revision for each in plan.imported if each.replaced_draft]},
+        )
+        return preview_then(
+            request,
+            question,
+            altered,
+            lambda: imports.undo_held_import(batch, by=request.user),
+            within=imports.holding_pools,
+        ) or redirect("imports")
+    return redirect("imports")
 
 
 @requires(Role.OFFICER)

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from federation.models import Player, Role
+from federation.models import Role
 from federation.pages import StaffRequest, posted, refusals_on, render_form, requires
 from ratings.actions import lists as actions
 from ratings.forms.lists import CutOffForm, PublishForm
 from ratings.lists import official
 from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
+from ratings.views.confirming import MOST_SHOWN, ShownEffect
 from ratings.views.lists import show_list
 
 
@@ -51,15 +52,15 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
             actions.publish_list(preview, **form.cleaned_data, by=request.user)
             messages.success(request, _("The list is published."))
             return redirect(preview)
+    effect = official.effect_against(preview, preview.previous)
     context = {
         "official": preview,
         "form": form,
         "is_outdated": official.is_outdated(preview),
-        "effect": official.effect_against(preview, preview.previous),
+        "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
         "errata": official.errata(preview),
         "late_changes": official.late_changes(preview),
         "unapproved": official.unapproved(preview),
-        "players": Player.objects.in_bulk(),
         "decimals": pool_decimals(preview.pool),
     }
     template, lines = "ratings/list_preview.html", official_lines(preview)

@@ -1,5 +1,7 @@
 """The officer's pages that change who a player is: editing, merging, splitting and erasing."""
 
+from contextlib import nullcontext
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -7,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from federation.actions import assign_ids, log
+from federation.actions import log
 from federation.database import writing
 from federation.forms import PlayerForm, describe_edit
 from federation.models import Change, Player, Role
@@ -20,12 +22,13 @@ from federation.pages import (
     requires,
 )
 from ratings.actions import people
+from ratings.actions.erasing import erase_player
 from ratings.forms.people import EraseForm, MergeForm, MoveForm
 from ratings.models import Merge
-from ratings.people.erasure import Erasure, erase_player
-from ratings.people.merging import likely_duplicates
+from ratings.people.duplicates import likely_duplicates, records_of
+from ratings.people.erasure import Erasure
 from ratings.previews import alterations
-from ratings.views.confirming import preview_then
+from ratings.views.confirming import Question, preview_then
 
 
 def current_player(public_id: str) -> Player:
@@ -34,6 +37,12 @@ def current_player(public_id: str) -> Player:
 
 @requires(Role.OFFICER)
 def edit_player(request: StaffRequest, public_id: str = "") -> HttpResponse:
+    # The form saves every column, so the row is read in the transaction that writes it.
+    with writing() if request.method == "POST" else nullcontext():
+        return _edit_player(request, public_id)
+
+
+def _edit_player(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id) if public_id else None
     title = player.name if player else _("New player")
     form = PlayerForm(posted(request), instance=player)
@@ -57,38 +66,54 @@ def edit_player(request: StaffRequest, public_id: str = "") -> HttpResponse:
 @requires(Role.OFFICER)
 def duplicates(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
-        people.tell_apart(
-            *(current_player(request.POST.get(name, "")) for name in ("one", "other"))
-        )
+        with writing():
+            pair = (current_player(request.POST.get(name, "")) for name in ("one", "other"))
+            people.tell_apart(*pair)
         return redirect(request.get_full_path())
     page = Paginator(likely_duplicates(), 50).get_page(request.GET.get("page"))
     context = {
         "page": page,
-        "people": [player for pair in page for player in pair],
-        "merges": Merge.objects.select_related("source__merged_into", "by"),
+        "people": [record for pair in page for record in pair],
+        "merges": list(Merge.objects.select_related("source__merged_into", "by")),
     }
     return render(request, "ratings/duplicates.html", context)
 
 
 @requires(Role.OFFICER)
 def merge(request: StaffRequest) -> HttpResponse:
-    form = MergeForm(posted(request), initial=request.GET.dict())
+    if "swap" in request.POST:
+        typed = {"source": request.POST.get("target"), "target": request.POST.get("source")}
+        form = MergeForm(initial=typed)
+    else:
+        form = MergeForm(posted(request), initial=request.GET.dict())
     if form.is_valid():
         source, target = form.cleaned_data["source"], form.cleaned_data["target"]
         with refusals_on(form):
             people.refuse_merge(source, target)
-            title = _("Merge %(source)s into %(target)s") % {
-                "source": source.label,
-                "target": target.label,
-            }
+            labels = {"source": source.label, "target": target.label}
+            records = records_of([source, target])
+            question = Question(
+                _("Merge %(source)s into %(target)s") % labels,
+                _("Merge"),
+                _("The players are merged. The ratings follow in a moment."),
+                concerned=[source.pk, target.pk],
+                template="ratings/confirm_merge.html",
+                details={"kept": records[target], "given_up": records[source]},
+            )
             return preview_then(
                 request,
-                title,
+                question,
                 alterations.merging(source, target),
                 lambda: people.merge_players(source, target, by=request.user),
             ) or redirect("duplicates")
-    note = _("The old address leads to the record that is kept. A merge can be undone.")
-    return render_form(request, form, _("Merge two players"), _("Show a preview"), note=note)
+    return render_form(
+        request,
+        form,
+        _("Merge two players"),
+        _("Show a preview"),
+        template="ratings/merge.html",
+        note=_("The old address leads to the record that is kept. A merge can be undone."),
+    )
 
 
 @requires(Role.OFFICER)
@@ -105,17 +130,25 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
     form = MoveForm(posted(request), player=player)
     if form.is_valid():
-        entry, target = (
-            form.cleaned_data["entry"],
-            form.cleaned_data["target"] or Player(name=player.name),
-        )
-        assign_ids([target])
+        entry, target = form.cleaned_data["entry"], form.cleaned_data["target"] or Player()
         with refusals_on(form):
             people.refuse_move(entry, target)
-            values = {"event": entry.section.revision, "player": target.label}
+            section = entry.section
+            question = Question(
+                _("Move an entry"),
+                _("Move the entry"),
+                _("The entry is moved. The ratings follow in a moment."),
+                [
+                    (_("Event"), ", ".join(filter(None, [str(section.revision), section.name]))),
+                    (_("Date"), section.last_day),
+                    (_("Taken from"), player.label),
+                    (_("Given to"), target.label if target.pk else _("New player")),
+                ],
+                [player.pk, target.pk or alterations.NEW_PLAYER],
+            )
             return preview_then(
                 request,
-                _("Give the entry in %(event)s to %(player)s") % values,
+                question,
                 [alterations.moving(entry, target)],
                 lambda: people.move_entry(entry, target, by=request.user),
             ) or redirect(target)
@@ -129,17 +162,30 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
 def erase(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
     form = EraseForm(posted(request))
-    words = form.cleaned_data["words"] if form.is_valid() else []
-    if (
-        form.is_valid()
-        and request.POST.get("shown") == request.POST["words"]
-        and "erase" in request.POST
-    ):
-        erase_player(player, words, by=request.user)
-        text = _(
-            "The player is erased. Backups and downloads made before now still hold their details."
-        )
-        messages.success(request, text)
-        return redirect(player)
-    context = {"player": player, "form": form, "erasure": Erasure(player, words)}
+    words, answers = (form.cleaned_data["words"], form.answers) if form.is_valid() else ([], {})
+    if form.is_valid() and "erase" in request.POST:
+        if form.was_shown:
+            with refusals_as_messages(request):
+                _report_erasure(request, erase_player(player, words, answers, by=request.user))
+                return redirect(player)
+        else:
+            text = _(
+                "Nothing is erased yet, because you changed the other words. Check what they "
+                "remove, and press Erase again."
+            )
+            messages.warning(request, text)
+    context = {"player": player, "form": form, "erasure": Erasure(player, words, answers)}
     return render(request, "ratings/erase.html", context)
+
+
+def _report_erasure(request: StaffRequest, is_compacted: bool) -> None:
+    text = _(
+        "The player is erased. Backups and downloads made before now still hold their details."
+    )
+    messages.success(request, text)
+    if not is_compacted:
+        text = _(
+            "The database file could not be rewritten, so traces may remain in it, though no page "
+            "shows them. Check that the disk has room, and then erase this player once more."
+        )
+        messages.warning(request, text)

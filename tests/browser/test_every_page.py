@@ -113,7 +113,7 @@ def test_pages(browser, demo, addresses, theme, language):
             page.goto(f"/office/tournaments/{demo.things['tournament']}/withdraw/")
             page.get_by_label("Reason").fill("To see its preview")
             press(page, "Show a preview")
-            expect(page.get_by_role("button", name="Confirm")).to_be_visible()
+            expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
             faults["confirming"], more = faults_of(page), []
         page.goto(f"/preferences/?language={language}")
         for address in [*addresses.format(**demo.things).split(), *more]:

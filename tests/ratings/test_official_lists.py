@@ -81,8 +81,8 @@ def test_preview_shows_what_an_admin_must_know(admin):
     assert "Changes to earlier periods Tournament approved: Late (2 Jan 2020)" in page
     assert "Cy — → 1563 ↑ Expert" in page
     assert "Ann 1563 → 1550 ↓ Expert" in page
-    assert "Ratings that move Player Before Change After Ann 1563 −13 1550" in page
-    assert "Leaving the list Player Before Change After Bo 1537 —" in page
+    assert "Ratings that change Player Before Change After Ann 1563 −13 1550" in page
+    assert "No longer on the list Player Before Change After Bo 1537 —" in page
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,19 @@
-from pathlib import Path
+from contextlib import contextmanager
+from importlib import import_module
 
 import pytest
-from django.db import connection
 from django.urls import reverse
 
-from federation.database import is_sqlite
+from federation.database import writing
 from federation.models import Player
+from federation.refusals import Refused
+from ratings.actions.erasing import erase_player
+from ratings.actions.people import merge_players, move_entry
 from ratings.models import Merge
-from ratings.people.erasure import Erasure
-from tournaments.formats.sheet_writer import write_xlsx
-from tournaments.models import Entry, Upload
+from tournaments.models import Entry
 
 from ..office import (
+    HEADER,
     command,
     confirm,
     decide,
@@ -20,9 +22,7 @@ from ..office import (
     ratings,
     send,
     send_players,
-    sheet,
     text_of,
-    upload,
 )
 
 TYPO = """
@@ -122,61 +122,6 @@ def test_officers_read_who_changed_what_and_when(officer, director, pool):
     assert ("birth year" in page, "1961" in page) == (True, False)
 
 
-@pytest.mark.django_db(transaction=True)
-def test_erased_name_is_nowhere_in_the_database_and_no_rating_moves(admin, director, client):
-    pool = make_pool("fide", slug="elo")
-    players = "id,name,club,country,birth_year,aliases,outside_id,rating\n"
-    players += "1,Zoë Quillfeather,Eastmere,ZZQ,2007,Zozo Qf,fide:7654321,2000\n"
-    players += "2,Bo,Eastmere,,,,,2000\n3,Zoe Quilfeather,,,,,,"
-    send_players(players, "--pool", "elo", "--as-of", "2019-12-31", "--games", "99")
-    send(
-        pool,
-        "Zoe Quillfeather Cup,2020-01-05,1,Zoë Quillfeather,400,Bo,300\n"
-        "Quillfeather Gala,2020-01-09,1,Zoe Quilfeather,400,Bo,310",
-    )
-    command("publish_list", "--pool", "elo", "--date", "2020-01-31")
-    send_players("id,name\n1,Zoë Quillfeather-Ek")
-    confirm(admin, reverse("merge"), {"source": "3", "target": "1"})
-    command(
-        "publish_list",
-        "--pool",
-        "elo",
-        "--date",
-        "2020-01-31",
-        "--reason",
-        "QUILLFEATHER, Zoë's games",
-    )
-    client.post(
-        reverse("new_report", args=[pool.tournaments.first().pk]), {"text": "zozo qf cheated"}
-    )
-    upload(director, pool, sheet("Next,2020-03-01,1,Zoë Quillfeather,1,Bo,0").encode("utf-16"))
-    upload(director, pool, write_xlsx([["name"], ["Quillfeather, Zoe"]]))
-    upload(director, pool, sheet("Other,2020-03-01,1,Cy,1,Bo,0"))
-    before = [row["rating"] for row in command("export_ratings", "--pool", "elo").rows]
-
-    words = {"words": "Quillfeather", "shown": "Quillfeather", "erase": ""}
-    page = admin.client.post(reverse("erase", args=["1"]), words, follow=True)
-    assert "Backups and downloads made before now still hold" in text_of(page)
-
-    with connection.cursor() as cursor:
-        tables = connection.introspection.table_names()
-        dump = repr([cursor.execute(f"SELECT * FROM {t}").fetchall() for t in tables]).casefold()
-    for secret in ("quillfeather", "quilfeather", "zoë", "zoe ", "zozo", "'zzq'", "fide:7654321"):
-        assert secret not in dump
-    if is_sqlite():
-        files = Path(connection.settings_dict["NAME"]).parent.glob("test.sqlite3*")
-        assert b"feather" not in b"".join(path.read_bytes() for path in files).lower()
-    assert (
-        list(Player.objects.filter(erased=True).values_list("birth_year", "club"))
-        == [(None, None)] * 2
-    )
-    assert Upload.objects.count() == 1
-    command("recalculate", "--full")
-    assert [row["rating"] for row in command("export_ratings", "--pool", "elo").rows] == before
-    assert command("verify_list", "--all").out.count("confirmed") == 2
-    assert "1 Erased player 2020" in text_of(client.get("/ratings/elo/lists/2020-01-31/1/"))
-
-
 def test_merge_is_undone_after_a_corrected_file_that_has_the_old_name(officer, pool):
     send(pool, TYPO)
     before = history(pool)
@@ -197,18 +142,144 @@ def test_moved_entry_follows_its_new_player_through_a_later_merge_and_undo(offic
     assert history(pool) == before
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "erased"),
-    [
-        ("Ján Novák", "Memoriál Jána Nováka", "Memoriál […]"),
-        ("Zoltán Quirky", "Zoltán Quirkys minne, Z. Quirky, #ZoltanQuirky", "[…] minne, […], #[…]"),
-        ("Вера Ольхова", "Кубок Веры Ольховой", "Кубок […]"),
-        ("Ann Lee", "Ann Young and Bo Lee, a league", "Ann Young and Bo Lee, a league"),
-    ],
-)
-def test_name_is_erased_with_endings_and_initials_and_other_names_stay(db, name, text, erased):
-    assert Erasure(Player.objects.create(public_id="1", name=name)).scrub(text) == erased
-
-
 def test_duplicates_page_needs_no_pool(officer):
     assert "No two names look alike" in text_of(officer.client.get(reverse("duplicates")))
+
+
+def juniors_pool():
+    """Ida, born in 2007, and two adults are rated 2000. "Ida Frosst" has no birth year."""
+    pool = make_pool("fide")
+    players = "id,name,club,birth_year,rating\n1,Ida Frost,Eastmere,2007,2000\n"
+    players += "2,Ida Frosst,,,2000\n3,Bo,,,2000\n4,Cy,,,2000"
+    send_players(players, "--pool", "fide", "--as-of", "2019-12-31", "--games", "99")
+    return pool
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "was", "becomes"),
+    [("Ida Frosst", "Ida Frost", 2010, 2020), ("Ida Frost", "Ida Frosst", 2020, 2010)],
+)
+def test_merged_games_are_a_juniors_by_the_kept_birth_year_until_undone(
+    officer, source, target, was, becomes
+):
+    # A win between equals is half a point: 20 at a junior's K of 40, and 10 at K 20.
+    pool = juniors_pool()
+    send(pool, f"Open,2020-01-05,1,{source},400,Bo,300")
+    assert ratings(pool)[source] == was
+    before = history(pool)
+    page = text_of(confirm(officer, reverse("merge"), {"source": source, "target": target}))
+    assert f"{target} 2000 +{becomes - 2000} {becomes}" in page
+    assert ratings(pool)[target] == becomes
+    undo(officer)
+    assert history(pool) == before
+
+
+def test_undoing_a_merge_of_an_erased_junior_keeps_their_k(officer):
+    pool = juniors_pool()
+    send_players("id,name,birth_year\n2,Ida Frosst,2007")
+    send(pool, "Open,2020-01-05,1,Ida Frosst,400,Bo,300")
+    confirm(officer, reverse("merge"), {"source": "2", "target": "1"})
+    erase_player(Player.objects.get(public_id="1"), [], {}, by=None)
+    undo(officer)
+    assert "Open,,2020-01-05,2,Erased player,2000,2020," in history(pool)
+
+
+@pytest.mark.parametrize(("source", "target", "gain"), [("2", "1", 20), ("1", "4", 10)])
+def test_moved_entry_is_previewed_with_its_new_players_k(officer, source, target, gain):
+    pool = juniors_pool()
+    one, other = (Player.objects.get(public_id=each) for each in (source, target))
+    send(pool, f"Open,2020-01-05,1,{one},400,Bo,300")
+    data = {"entry": one.entries.get().pk, "target": target}
+    page = text_of(confirm(officer, reverse("move_entry", args=[source]), data))
+    assert f"Taken from {one.label} Given to {other.label}" in page
+    assert f"{other} 2000 +{gain} {2000 + gain}" in page
+    assert ratings(pool)[other.name] == 2000 + gain
+
+
+def test_merge_preview_shows_which_details_are_not_kept(officer):
+    juniors_pool()
+    page = text_of(officer.client.post(reverse("merge"), {"source": "1", "target": "2"}))
+    assert "Player Ida Frosst (2) Ida Frost (1)" in page
+    assert "Club — Eastmere not kept Country — — Birth year — 2007 not kept" in page
+
+
+def test_merge_form_swaps_the_two(officer, pool):
+    send(pool, TYPO)
+    form = officer.client.post(reverse("merge"), MERGE | {"swap": ""}).context["form"]
+    assert (form["source"].value(), form["target"].value()) == (MERGE["target"], MERGE["source"])
+
+
+def test_players_of_one_round_are_neither_suggested_nor_merged(officer, pool):
+    send(pool, f"{TYPO}\n    Cup,2020-02-05,1,Margit Hazelwick,300,Di,420")
+    assert "No two names look alike" in text_of(officer.client.get(reverse("duplicates")))
+    page = officer.client.post(reverse("merge"), MERGE | {"previewed": "seen 2"})
+    assert "played at the same time in Cup (2020-02-05): Round 1." in text_of(page)
+    assert not Merge.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Open,2020-01-05,1,Margit Hazelwick,400,Bo,300,\n"
+        "Open,2020-01-05,2,Margit Hazlewick,400,Cy,300,\n"
+        "Open,2020-01-05,2,Margit Hazelwick,,,,bye",
+        "Open,2020-01-05,,Margit Hazelwick,400,Bo,300,\n"
+        "Open,2020-01-05,,Margit Hazlewick,400,Cy,300,",
+    ],
+)
+def test_a_bye_or_games_without_rounds_stop_no_merge(officer, pool, rows):
+    send(pool, rows, header=f"{HEADER},status")
+    confirm(officer, reverse("merge"), MERGE)
+    assert Merge.objects.get().source.name == "Margit Hazlewick"
+
+
+def test_duplicates_come_most_likely_first_and_keep_the_record_with_more_games(officer, pool):
+    send(pool, f"{TYPO}\n    Gala,2022-03-05,1,Margit Hazlewick,400,Abe Thornby,300")
+    send_players("name\nAbe Thornby Wickham")
+    response = officer.client.get(reverse("duplicates"))
+    page = text_of(response)
+    assert page.index("Margit Hazlewick 3 games, 2020–2022") < page.index(
+        "Abe Thornby 1 game, 2022"
+    )
+    link = "?source=Margit%20Hazelwick%20%28P1%29&amp;target=Margit%20Hazlewick%20%28P3%29"
+    assert link in response.content.decode()
+    confirm(officer, reverse("merge"), MERGE)
+    page = text_of(officer.client.get(reverse("duplicates")))
+    assert page.index("The players are merged") < page.index("Undo") < page.index("Abe Thornby")
+
+
+def test_log_names_a_tournament_that_is_not_approved(officer, director, pool):
+    decide(director, draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300"), "submit")
+    page = text_of(officer.client.get(reverse("log")))
+    assert "Tournament submitted: Open (5 Jan 2020) director" in page
+
+
+def test_edit_that_waited_for_an_erasure_does_not_bring_the_name_back(officer, pool, monkeypatch):
+    send(pool, TYPO)
+
+    @contextmanager
+    def after_an_erasure():
+        erase_player(Player.objects.get(public_id="P1"), [], {}, by=None)
+        with writing():
+            yield
+
+    monkeypatch.setattr(import_module("ratings.views.people"), "writing", after_an_erasure)
+    officer.client.post("/office/players/P1/", {"name": "Margit Hazelwick", "country": "SWE"})
+    player = Player.objects.get(public_id="P1")
+    assert (player.erased, player.name, player.country) == (True, "Erased player", "")
+
+
+def test_move_goes_by_what_its_players_are_when_its_turn_comes(pool):
+    send(pool, f"{TYPO}\n    Gala,2020-03-05,1,Di,400,Eve,300")
+    entries = Entry.objects.select_related("player").filter(player__public_id="P3").order_by("pk")
+    first, second = entries
+    di, eve = (Player.objects.get(name=name) for name in ("Di", "Eve"))
+    for name in ("Di", "Margit Hazlewick"):
+        erase_player(Player.objects.get(name=name), [], {}, by=None)
+    merge_players(*(Player.objects.get(name=name) for name in ("Eve", "Cy")), by=None)
+    with pytest.raises(Refused, match="already merged"):
+        move_entry(first, eve, by=None)
+    move_entry(first, di, by=None)
+    move_entry(second, Player(), by=None)
+    assert Player.objects.get(pk=di.pk).erased
+    assert Entry.objects.get(pk=second.pk).player.label == "Erased player (P7)"

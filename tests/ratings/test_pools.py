@@ -1,10 +1,15 @@
+import datetime as dt
+from unittest.mock import patch
+
 import pytest
 from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from federation.models import Pool
 
-from ..office import HEADER, command, confirm, make_pool, ratings, send
+from ..office import HEADER, command, confirm, make_pool, ratings, send, text_of
 
 
 def test_command_takes_the_pools_and_the_systems_settings(db):
@@ -53,3 +58,19 @@ def test_pool_can_order_by_first_day(admin, pool):
     details = {"do": "details", "name": "Elo", "order": "first_day", "least_games": 0}
     confirm(admin, reverse("edit_pool", args=["elo"]), details)
     assert ratings(pool) == {"Ann": 1549, "Bo": 1551}
+
+
+def test_monthly_pools_rules_form_offers_a_day_that_it_takes(admin):
+    send(make_pool("glicko2"), "Open,2020-01-05,1,Ann,400,Bo,300")
+    command("recalculate")
+    address = reverse("edit_pool", args=["glicko2"])
+    with patch("django.utils.timezone.localdate", return_value=dt.date(2020, 3, 17)):
+        offered = admin.client.get(address).context["rules"].initial
+    page = text_of(admin.client.post(address, offered | {"do": "rules"}))
+    assert "Applies from 1 Mar 2020" in page
+
+
+def test_wrong_set_up_link_takes_no_write_lock(db, client):
+    with CaptureQueriesContext(connection) as queries:
+        assert client.post(reverse("set_up", args=["0" * 32])).status_code == 404
+    assert [each["sql"] for each in queries if "SAVEPOINT" in each["sql"]] == []

@@ -20,7 +20,7 @@ from ratings.engine.systems import SYSTEMS
 from ratings.inputs import load_history
 from ratings.lists.replayed import lines_as_of
 from ratings.models import HistoryRow, Merge, OfficialList, Run
-from ratings.people.merging import where_met
+from ratings.people.merging import clash_of
 from ratings.previews.proposals import Proposal, preview
 from tournaments.actions.approval import make_current, swap_places, withdraw_tournament
 from tournaments.actions.drafts import start_correction
@@ -220,7 +220,7 @@ def test_live_ratings_equal_a_fresh_replay_and_lists_stand_whatever_the_office_d
 
     def merge():
         pairs = permutations(Player.objects.current(), 2)
-        if strangers := [pair for pair in pairs if not where_met(*pair)]:
+        if strangers := [pair for pair in pairs if not clash_of(*pair)]:
             merge_players(*dice.choice(strangers), by=None)
 
     def undo():

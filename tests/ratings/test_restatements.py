@@ -66,7 +66,7 @@ def test_withdrawal_is_previewed_and_then_explained(pool, officer, client):
     address = reverse("withdraw", args=[pool.tournaments.get(current__name="Open").pk])
     assert "Nothing is changed yet" in text_of(officer.client.post(address, {"reason": "Void"}))
     assert ratings(pool) == before
-    [(_pool, _decimals, effect)] = confirm(officer, address, {"reason": "Void"}).context["effects"]
+    effect = confirm(officer, address, {"reason": "Void"}).context["effects"][0][2].whole
     restated, after = told(), ratings(pool)
     assert sorted(shift.after for shift in effect.moved) == sorted(
         after[n] for n in ("Bo", "Cy", "Di")
@@ -105,6 +105,16 @@ def test_set_rating_and_rule_change_are_named_as_causes(pool, admin, client):
     assert "From 1 Mar 2020 Start rating: 1000 · Base weight: 0.3" in text_of(
         client.get("/ratings/betapet/rules/")
     )
+
+
+def test_player_who_only_gains_later_games_by_a_merge_is_told(db, officer, client):
+    send(make_pool("elo"), "Old,2019-01-05,1,Ivy,400,Jo,300\nNew,2019-02-05,1,Ivie,400,Kit,300")
+    command("recalculate")
+    confirm(officer, reverse("merge"), {"source": "Ivie", "target": "Ivy"})
+    # 6.5 above the mean expects 0.51, and 25 × 0.49 rounds to 12.
+    page = text_of(client.get(told()["Ivy"].player.get_absolute_url()))
+    assert "Players merged: Ivy It first reached this player in New" in page
+    assert "Live rating 1563 → 1575" in page
 
 
 def test_confirming_an_outdated_preview_shows_the_new_one(pool, officer):

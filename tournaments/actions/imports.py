@@ -19,6 +19,8 @@ from tournaments.models import Batch, Revision, Tournament
 from tournaments.storage import load_event, store_events
 
 EVENTS_AT_ONCE = 200
+REPLACED_DRAFTS = "replaced_draft"
+"""In `Batch.added`, the tournaments whose unapproved draft the import took the place of."""
 
 
 @writing()
@@ -64,6 +66,8 @@ def _revision_for(item: Item, batch: Batch, reason: str) -> Revision:
             revision.reason = reason or _("A corrected file was sent.")
     elif item.stored:
         tournament.revisions.all().delete()
+        batch.added.setdefault(REPLACED_DRAFTS, []).append(tournament.pk)
+        batch.save(update_fields=["added"])
     return revision
 
 
