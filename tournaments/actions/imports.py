@@ -22,6 +22,8 @@ from tournaments.storage import load_event, store_events
 
 EVENTS_AT_ONCE = 200
 UPLOADS_KEPT = dt.timedelta(days=30)
+REPLACED_DRAFTS = "replaced_draft"
+"""In `Batch.added`, the tournaments whose unapproved draft the import took the place of."""
 
 
 @writing()
@@ -67,6 +69,8 @@ def _revision_for(item: Item, batch: Batch, reason: str) -> Revision:
             revision.reason = reason or _("A corrected file was sent.")
     elif item.stored:
         tournament.revisions.all().delete()
+        batch.added.setdefault(REPLACED_DRAFTS, []).append(tournament.pk)
+        batch.save(update_fields=["added"])
     return revision
 
 
