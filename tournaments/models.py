@@ -26,7 +26,9 @@ class Batch(models.Model):
     at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True)
     added = models.JSONField(default=dict)
-    """The ids of the players, clubs, aliases and outside ids that it added, by model name."""
+    """The ids of the players, clubs, aliases and outside ids that it added, by model name.
+
+    Also those of the tournaments whose draft it replaced."""
     overwritten = models.JSONField(default=dict)
     """The details that it replaced, by player."""
 

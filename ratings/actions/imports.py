@@ -11,11 +11,11 @@ from federation.database import chunks, writing
 from federation.models import Alias, Change, Club, OutsideId, Player, Pool, User
 from federation.names import fold
 from federation.refusals import Refused
-from ratings.actions.people import note_birth_year
+from ratings.actions.people import note_edits
 from ratings.actions.pools import keep_game_counts
-from ratings.actions.undo_plan import UndoPlan
 from ratings.models import SetRating
 from ratings.people.list_plan import ListPlan
+from ratings.previews.undo_plan import UndoPlan
 from ratings.runs.live import pool_lock, run_owed
 from tournaments.actions.imports import add_spellings, clubs_named, store_people
 from tournaments.findings import refuse_errors
@@ -40,8 +40,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         former_names.append((player, player.name))
         vars(player).update(values)
         player.save()
-        if "birth_year" in changed:
-            note_birth_year(player, by=by)
+    note_edits(dict(plan.details), by=by)
     add_spellings(batch, plan.aliases + former_names)
     if plan.pool and plan.set_ratings:
         for each in plan.set_ratings:
@@ -117,14 +116,15 @@ def _undo_revisions(plan: UndoPlan) -> None:
 def _undo_people(batch: Batch, by: User | None) -> None:
     """What has been used or edited since is kept."""
     clubs = {None, *Club.objects.values_list("pk", flat=True)}
+    edits = {}
     for pk, changes in batch.overwritten.items():
         if player := Player.objects.filter(pk=pk).first():
             for name, (old, new) in changes.items():
                 if getattr(player, name) == new and (name != "club_id" or old in clubs):
                     setattr(player, name, old)
             player.save()
-            if "birth_year" in changes:
-                note_birth_year(player, by=by)
+            edits[player] = changes
+    note_edits(edits, by=by)
     unused = {
         "alias": Alias.objects.all(),
         "outsideid": OutsideId.objects.all(),

@@ -1,14 +1,15 @@
 """Writes to players that can move ratings: their details, merges, and moving an entry."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from federation.actions import assign_ids, log, record_change
-from federation.database import writing
+from federation.database import chunks, writing
 from federation.models import Alias, Change, Player, Pool, User
 from federation.refusals import Refused
 from ratings.models import Distinction, Merge, SetRating
@@ -18,18 +19,21 @@ from tournaments.models import Entry, Revision
 from tournaments.wording import round_label
 
 
-def note_birth_year(player: Player, *, by: User | None) -> None:
-    """Re-rate where a changed birth year makes the player a junior, or no longer one."""
-    entries = player.entries.filter(section__revision__tournament__pool__uses_age=True)
-    changed = Entry.objects.filter(pk__in=[e.pk for e in mark_juniors(entries, afresh=True)])
-    for pool, day in first_days(changed, SetRating.objects.none()).items():
-        record_change(pool, Change.What.AGE, by=by, earliest=day, player=player)
-
-
-def note_listing(player: Player, *, by: User) -> None:
-    """Leaving a player off the lists moves no rating, but outdates a preview."""
-    for pool in Pool.objects.filter(live_ratings__player=player):
-        record_change(pool, Change.What.LISTING, by=by, earliest=dt.date.max, player=player)
+def note_edits(edits: Mapping[Player, Collection[str]], *, by: User | None) -> None:
+    """Tell the pools which fields of these players have been saved with other values."""
+    aged = Entry.objects.filter(section__revision__tournament__pool__uses_age=True)
+    for some in chunks(player for player, fields in edits.items() if "birth_year" in fields):
+        remarked = defaultdict(list)
+        for entry in mark_juniors(aged.filter(player__in=some), afresh=True):
+            remarked[entry.player].append(entry.pk)
+        for player, ids in remarked.items():
+            entries = Entry.objects.filter(pk__in=ids)
+            for pool, day in first_days(entries, SetRating.objects.none()).items():
+                record_change(pool, Change.What.AGE, by=by, earliest=day, player=player)
+    # Leaving a player off the lists moves no rating, but outdates a preview.
+    for player in (player for player, fields in edits.items() if "unlisted" in fields):
+        for pool in Pool.objects.filter(live_ratings__player=player):
+            record_change(pool, Change.What.LISTING, by=by, earliest=dt.date.max, player=player)
 
 
 def refuse_merge(source: Player, target: Player) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from federation.models import Player, Pool
-from ratings.actions.undo_plan import UndoPlan
 from ratings.engine import history as engine
 from ratings.inputs import stored_sections
 from ratings.models import HistoryRow, SetRating
 from ratings.people.merging import first_days
 from ratings.previews.projection import Alteration
+from ratings.previews.undo_plan import UndoPlan
 from tournaments.juniors import is_junior
 from tournaments.models import Entry, Tournament
 from tournaments.schedule import first_rated_day, stored_slot
@@ -31,7 +31,9 @@ def swapping(one: Tournament, other: Tournament) -> Alteration:
 
 
 def setting(rating: SetRating) -> Alteration:
-    own = engine.SetRating(rating.player_id, rating.day, rating.rating, rating.games)
+    own = engine.SetRating(
+        rating.player_id, rating.day, rating.rating, rating.games, rating.deviation
+    )
     return Alteration(
         rating.pool,
         rating.day,

@@ -21,10 +21,10 @@ from federation.pages import (
 )
 from federation.templatetags.figures import figure
 from ratings.actions import imports, pools
-from ratings.actions.undo_plan import UndoPlan
 from ratings.forms.pools import SetRatingForm
 from ratings.models import SetRating
 from ratings.previews import alterations
+from ratings.previews.undo_plan import UndoPlan
 from ratings.tables import BatchTable
 from ratings.views.confirming import Question, preview_then
 from ratings.views.people import current_player
@@ -136,6 +136,7 @@ def _facts_of(rating: SetRating) -> list[tuple[str, object]]:
         (_("Rating"), figure(rating.rating)),
         (_("At the end of"), rating.day),
         *games,
+        *([(_("Deviation"), figure(rating.deviation))] if rating.deviation else []),
         (_("Reason"), rating.reason),
     ]
 

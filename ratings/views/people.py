@@ -53,10 +53,7 @@ def _edit_player(request: StaffRequest, public_id: str) -> HttpResponse:
         with refusals_on(form), writing():
             saved = form.save()
             log(Change.What.PLAYER, by=request.user, player=saved, reason=describe_edit("", form))
-            if "birth_year" in form.changed_data:
-                people.note_birth_year(saved, by=request.user)
-            if "unlisted" in form.changed_data:
-                people.note_listing(saved, by=request.user)
+            people.note_edits({saved: form.changed_data}, by=request.user)
             messages.success(request, _("Saved %(player)s.") % {"player": saved.label})
             return redirect(saved)
     template = "federation/player_form.html"
