@@ -80,7 +80,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
 
 
 class Revision(models.Model):
-    """A version of a tournament's name, dates and results. Once approved, its games never change."""
+    """A version of a tournament's name, dates and results. Its games never change once rated."""
 
     class State(models.TextChoices):
         DRAFT = "draft", _("Draft")
