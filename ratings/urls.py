@@ -5,10 +5,12 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 
 from ratings.views import (
     backups,
+    clubs,
     comparison,
+    crawlers,
     downloads,
     explaining,
-    finding,
+    feed,
     games,
     health,
     lists,
@@ -19,6 +21,7 @@ from ratings.views import (
     pools,
     review,
     runs,
+    search,
     tournaments,
     uploads,
 )
@@ -37,7 +40,7 @@ one_pool = [
     path("lists/", lists.archive, name="archive"),
     path("lists/<day:day>/", lists.official_list, name="official_list"),
     path("lists/<day:day>/<int:revision>/", lists.official_list, name="list_revision"),
-    path("lists/<day:day>/<int:revision>/proof.json", lists.proof, name="proof"),
+    path("lists/<day:day>/<int:revision>/proof.json", downloads.proof, name="proof"),
     path("recalculations/", lists.restating_runs, name="restating_runs"),
     path("rules/", explaining.rules, name="rules"),
     path("calculator/", explaining.calculator, name="calculator"),
@@ -49,7 +52,7 @@ one_player = [
     path("games/", games.games, name="games"),
     path("versus/", games.choose_rival, name="choose_rival"),
     path("versus/<str:other_id>/", games.head_to_head, name="head_to_head"),
-    path("feed.atom", finding.feed, name="feed"),
+    path("feed.atom", feed.feed, name="feed"),
 ]
 
 one_tournament = [
@@ -64,13 +67,13 @@ public: list[URLPattern | URLResolver] = [
     path("players/<str:public_id>/", include(one_player)),
     path("tournaments/", lists.tournaments, name="tournaments"),
     path("tournaments/<int:pk>/", include(one_tournament)),
-    path("clubs/", finding.clubs, name="public_clubs"),
-    path("clubs/<int:pk>/", finding.club, name="club"),
-    path("search/", finding.search_page, name="search"),
-    path("suggest-players/", finding.suggest_players, name="suggest_players"),
-    path("sitemap.xml", sitemap, {"sitemaps": finding.SITEMAPS}, name="sitemap"),
+    path("clubs/", clubs.clubs, name="public_clubs"),
+    path("clubs/<int:pk>/", clubs.club, name="club"),
+    path("search/", search.search_page, name="search"),
+    path("suggest-players/", search.suggest_players, name="suggest_players"),
+    path("sitemap.xml", sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap"),
     path("health/", health.health, name="health"),
-    path("robots.txt", finding.robots, name="robots"),
+    path("robots.txt", crawlers.robots, name="robots"),
     path("set-up/<slug:token>/", pools.set_up, name="set_up"),
 ]
 

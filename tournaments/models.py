@@ -72,8 +72,11 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         return self.filter(Q(tournament__current=F("pk")) | ~Q(state=Revision.State.APPROVED))
 
     def public(self) -> Self:
-        """The rated ones, and those received and waiting for their first approval."""
-        received = Q(tournament__current=None, state=Revision.State.SUBMITTED)
+        """The rated ones, and tournaments that wait for their first approval.
+
+        A match that waits is left out, since it goes by its players' names.
+        """
+        received = Q(tournament__current=None, state=Revision.State.SUBMITTED, kind=Kind.TOURNAMENT)
         return self.filter(Q(tournament__current=F("pk"), tournament__withdrawn=False) | received)
 
 

@@ -105,18 +105,19 @@ def _show(player: Player) -> schemas.Player:
 
 def _ratings(request: HttpRequest, player: Player, pool: Pool) -> schemas.PoolRatings:
     position = position_of(player, pool)
-    last = player.history.filter(pool=pool).latest("day", "order")
+    last = position.last
     live = schemas.Rating(
         source="live",
-        rating=last.after,
+        rating=last.after if last else None,
         deviation=position.deviation,
         rank=position.rank,
-        games=last.games,
-        played=last.played,
+        games=last.games if last else None,
+        played=last.played if last else None,
     )
     official = None
     if row := next(iter(position.official_rows), None):
-        official = schemas.Rating(
+        official = schemas.OfficialRating(
+            listed_as=schemas.PlayerRef(id=row.player.public_id, name=row.name),
             source="official",
             official_list=refer_to_list(request, row.of),
             rating=row.rating,

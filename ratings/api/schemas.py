@@ -94,17 +94,22 @@ class Player(PlayerRef):
 class Line(Rating):
     player: Player
     age_groups: list[str]
-    """As of this year."""
+    """As of this year or, on an official list, of the year of its cut-off."""
     change: Difference | None
     """In the last event or, on an official list, since the previous list."""
     climb: int | None
     """Places gained since the previous official list."""
 
 
+class OfficialRating(Rating):
+    listed_as: PlayerRef
+    """As on that list. After a merge, this can be the record that was given up."""
+
+
 class PoolRatings(Out):
     pool: str
     live: Rating
-    official: Rating | None
+    official: OfficialRating | None
     """From the latest list in force that has the player."""
 
 

@@ -80,7 +80,6 @@ def tournament_games(request: HttpRequest, id: int, paging: Query[Paging]) -> Pa
 
 
 def _rated_matches() -> QuerySet[Revision]:
-    """No page lists a match that is only received, and its name would be its players'."""
     matches = Revision.objects.rated().filter(kind=Kind.MATCH).select_related("tournament__pool")
     return matches.order_by("-date", "-time", "-tournament__place", "-id")
 

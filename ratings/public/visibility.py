@@ -15,6 +15,9 @@ def public_players() -> PlayerQuerySet:
         Exists(HistoryRow.objects.filter(**own))
         | Exists(Entry.objects.filter(section__revision__state=Revision.State.APPROVED, **own))
         | Exists(ListRow.objects.filter(of__revision__isnull=False, **own))
+        | Exists(
+            ListRow.objects.filter(of__revision__isnull=False, player__merged_into=OuterRef("pk"))
+        )
     )
 
 

@@ -13,9 +13,10 @@ from ratings.models import pool_decimals
 from ratings.previews.calculator import EXAMPLE_SCORES, one_game, what_if
 from ratings.public.careers import names_for, sides_of, tally
 from ratings.public.chart import rating_chart
+from ratings.public.histories import history_of
 from ratings.public.positions import pools_of
 from ratings.public.visibility import public_players
-from ratings.views.players import about_a_player, chosen_pool, history_of
+from ratings.views.players import about_a_player, chosen_pool
 
 
 @about_a_player

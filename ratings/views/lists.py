@@ -1,7 +1,7 @@
 """The home page and the public lists. Each reads one snapshot, so no run shows half done."""
 
 import datetime as dt
-import zlib
+from itertools import chain
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -11,19 +11,18 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from federation.database import snapshot
-from federation.models import Change, Pool
+from federation.models import Pool
 from federation.pages import download, paged
 from ratings.forms.lists import AsOfForm, FilterForm
 from ratings.lists.lines import Lines
 from ratings.lists.official import errata
 from ratings.lists.replayed import lines_as_of
 from ratings.lists.stored import live_lines, official_lines
-from ratings.models import OfficialList, Proof, pool_decimals
+from ratings.models import OfficialList, pool_decimals
+from ratings.public.restatements import causes_of, runs_that_restated
 from ratings.public.visibility import public_tournaments
 from ratings.tables import RatingListTable, TournamentTable
 from ratings.views.downloads import SHEETS
-
-MOST_CAUSES = 10
 
 
 @snapshot()
@@ -88,6 +87,7 @@ def show_list(
     return render(request, template, context)
 
 
+@snapshot()
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
     lists = OfficialList.objects.in_force().filter(pool=pool).select_related("pool")
@@ -95,31 +95,17 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "ratings/archive.html", {"pool": pool, "lists": lists})
 
 
-def proof(request: HttpRequest, slug: str, day: dt.date, revision: int) -> HttpResponse:
-    found = get_object_or_404(Proof, of__pool__slug=slug, of__cut_off=day, of__revision=revision)
-    name = f"{slug}-{day}-{revision}.proof.json"
-    return download(zlib.decompress(found.content), name, "application/json")
-
-
 @snapshot()
 def restating_runs(request: HttpRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
-    runs = pool.runs.annotate(players=Count("restatements")).filter(players__gt=0).order_by("-id")
-    page = Paginator(runs, 25).get_page(request.GET.get("page"))
-    causes = pool.changes.filter(
-        pk__in=pool.runs.filter(pk__in=[run.pk for run in page]).values("restatements__cause")
-    )
-    changes: list[Change] = list(causes.select_related("player"))
-    rows = [
-        (
-            run,
-            [each for each in changes if run.from_version < (each.version or 0) <= run.to_version][
-                :MOST_CAUSES
-            ],
-        )
-        for run in page
-    ]
-    context = {"pool": pool, "page": page, "rows": rows, "changes": changes}
+    page = Paginator(runs_that_restated(pool), 25).get_page(request.GET.get("page"))
+    causes = causes_of(pool, list(page))
+    context = {
+        "pool": pool,
+        "page": page,
+        "rows": causes.items(),
+        "changes": [*chain(*causes.values())],
+    }
     return render(request, "ratings/restating_runs.html", context)
 
 

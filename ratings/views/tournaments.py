@@ -21,8 +21,11 @@ from tournaments.storage import load_event, load_events
 @snapshot()
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Tournament.objects.select_related("pool", "current"), pk=pk)
-    revision = found.current or get_object_or_404(found.revisions.public())
     user = request.user
+    submitted = found.revisions.filter(state=Revision.State.SUBMITTED)
+    revision = found.current or get_object_or_404(
+        submitted if user.is_authenticated else submitted.public()
+    )
     context: dict[str, Any] = {
         "tournament": found,
         "revision": revision,

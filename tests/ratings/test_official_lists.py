@@ -166,7 +166,7 @@ def test_proof_has_ids_and_no_personal_details_and_verifies(db, client):
     send(pool, "Annika Cup,2020-01-05,1,Annika,400,Bosse,300")
     publish("2020-01-31", slug="fide")
     assert [row["rating"] for row in listed("2020-01-31", "fide").rows] == ["2020", "1990"]
-    proof = client.get("/ratings/fide/lists/2020-01-31/1/proof.json").text
+    proof = client.get("/ratings/fide/lists/2020-01-31/1/proof.json").getvalue().decode()
     content = json.dumps(json.loads(proof)["content"])
     assert not any(word in content for word in ("Annika", "Bosse", "Eastmere", "2007", "1961"))
     checksum = OfficialList.objects.get().checksum
@@ -176,7 +176,7 @@ def test_proof_has_ids_and_no_personal_details_and_verifies(db, client):
 def test_altered_proof_names_the_rows_that_differ(pool, client):
     send(pool, f"{OPEN}\n{CUP}")
     publish("2020-02-29")
-    proof = client.get("/ratings/elo/lists/2020-02-29/1/proof.json").text
+    proof = client.get("/ratings/elo/lists/2020-02-29/1/proof.json").getvalue().decode()
     with pytest.raises(
         CommandError, match=r"(?s)checksum.*Player P2 has .*1540.*should have .*1537"
     ) as refusal:

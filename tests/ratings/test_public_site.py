@@ -10,11 +10,24 @@ from django.utils import timezone, translation
 
 from federation.alphabet import reader_order
 from federation.colours import palette
+from federation.models import Player
+from ratings.actions.people import merge_players
 from ratings.engine.systems import SYSTEMS
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
+from tournaments.models import Batch
 
-from ..office import command, draft, make_pool, send, send_players, text_of
+from ..office import (
+    HEADER,
+    command,
+    decide,
+    draft,
+    make_pool,
+    send,
+    send_players,
+    text_of,
+    with_file,
+)
 
 GAMES = """
     Spring Open,2020-01-05,1,Jan Åberg,400,Mary O'Dell,300
@@ -132,6 +145,72 @@ def test_player_page_has_record_scores_best_wins_and_every_game(pool, client):
         "350:350 ½",
         "400:300 1",
     ]
+
+
+def test_pool_with_only_an_official_rating_is_on_the_page_and_in_the_api(pool, client):
+    make_pool("screlo")
+    old = "id,name,rating\n1,Jan Åberg,1912"
+    with_file("import_list", old, "--pool", "screlo", "--date", "1999-12-31")
+    page = text_of(client.get("/players/1/", {"pool": "screlo"}))
+    assert "Live rating, Screlo Unrated Official, 31 Dec 1999 1912.00" in page
+    assert "Live rating, Elo 1575" in text_of(client.get("/players/1/"))
+    assert client.get("/players/1/games/", {"pool": "screlo"}).context["pool"].slug == "screlo"
+    _elo, screlo = client.get("/api/v1/players/1").json()["ratings"]
+    assert (screlo["live"]["rating"], screlo["official"]["rating"]) == (None, 1912)
+
+
+def test_player_whose_only_results_in_a_pool_were_undone_is_told_why(pool, client):
+    send(make_pool("screlo"), "Gala,2020-01-05,1,Jan Åberg,400,Mary O'Dell,300")
+    command("recalculate")
+    command("undo_import", Batch.objects.latest("pk").pk)
+    page = text_of(client.get("/players/1/", {"pool": "screlo"}))
+    assert re.search("Live rating, Screlo Unrated .*Why did my rating change. Import undone", page)
+
+
+def test_after_a_merge_the_official_rating_is_the_players_own(pool, client):
+    old = "id,name,rating\n8,Janne Oberg,1900\n1,Jan Åberg,1600"
+    with_file("import_list", old, "--pool", "elo", "--date", "1999-12-31")
+    merge_players(*(Player.objects.get(public_id=id) for id in "81"), by=None)
+    page = text_of(client.get("/players/1/"))
+    assert "Official, 31 Dec 1999 1600 Rank" in page
+    assert "31 Dec 1999 #2 1600 31 Dec 1999 listed as Janne Oberg (8) #1 1900" in page
+    official = client.get("/api/v1/players/1").json()["ratings"][0]["official"]
+    assert (official["rating"], official["listed_as"]["id"]) == (1600, "1")
+
+
+def test_official_rating_of_a_merged_record_alone_says_whose_it_was(pool, client):
+    old = "id,name,rating\n8,Janne Oberg,1900"
+    with_file("import_list", old, "--pool", "elo", "--date", "1999-12-31")
+    merge_players(*(Player.objects.get(public_id=id) for id in "85"), by=None)
+    assert "1900 listed as Janne Oberg (8)" in text_of(client.get("/players/8/", follow=True))
+
+
+def test_match_that_waits_for_approval_is_only_for_staff(pool, director, officer, client):
+    match = draft(director, pool, ",2020-10-05,1,Di New,400,Jan Åberg,300,match", f"{HEADER},kind")
+    decide(director, match, "submit")
+    address = match.tournament.get_absolute_url()
+    assert client.get(address).status_code == 404
+    assert client.get(f"/api/v1/tournaments/{match.tournament_id}").status_code == 404
+    for user in (director, officer):
+        assert re.search("Di New .* Received", text_of(user.client.get(address)))
+
+
+def test_search_names_the_pool_where_there_are_several_and_leads_to_all_results(pool, client):
+    assert "Eastmere 1575 live" in text_of(client.get("/search/", {"q": "åberg"}))
+    send(make_pool("screlo"), "Gala,2020-01-05,1,Jan Åberg,400,Mary O'Dell,300")
+    command("recalculate")
+    box = client.get("/search/", {"q": "jan &", "brief": ""})
+    assert "Eastmere 1575 Elo · live" in text_of(box)
+    assert 'href="/search/?q=jan%20%26">All results' in box.text
+
+
+def test_proof_is_sent_in_pieces_that_make_the_whole(pool, client, monkeypatch):
+    monkeypatch.setattr("ratings.views.downloads.PIECE", 50)
+    command("publish_list", "--pool", "elo", "--date", "2020-12-31")
+    pieces = list(client.get("/ratings/elo/lists/2020-12-31/1/proof.json").streaming_content)
+    whole = b"".join(pieces)
+    assert max(map(len, pieces)) < len(whole) / 2
+    assert "confirmed. Players: 4" in with_file("verify_list", whole.decode()).out
 
 
 def test_feed_has_each_change_as_text(pool, client):
