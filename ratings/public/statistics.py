@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Max, Sum
-from django.db.models.functions import Coalesce, ExtractYear, Greatest
+from django.core.cache import cache
+from django.db.models import CharField, Count, F, Max, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Cast, Coalesce, Greatest, Substr
 
 from federation.models import Player, Pool
 from ratings.lists.stored import listed
@@ -26,12 +27,11 @@ class Band(NamedTuple):
     players: int
 
 
-@dataclass
-class Year:
+class Year(NamedTuple):
     year: int
-    games: int = 0
-    players: int = 0
-    events: int = 0
+    games: int
+    players: int
+    events: int
 
 
 def distribution(pool: Pool) -> list[Band]:
@@ -48,27 +48,6 @@ def distribution(pool: Pool) -> list[Band]:
     return [Band(band * width, (band + 1) * width - 1, counts[band]) for band in bands]
 
 
-def activity(pool: Pool) -> list[Year]:
-    """The latest year first."""
-    rated = Revision.objects.rated().filter(tournament__pool=pool)
-    sections = Section.objects.filter(revision__in=rated)
-    year_of = dict(sections.values_list("pk", ExtractYear(Coalesce("date", "revision__date"))))
-    years = {year: Year(year) for year in sorted(set(year_of.values()), reverse=True)}
-    games = Game.objects.filter(section__in=sections, status=Status.PLAYED)
-    for section, count in games.values_list("section").annotate(Count("pk")):
-        years[year_of[section]].games += count
-    entries = Entry.objects.filter(section__in=sections).exclude(won=0, drawn=0, lost=0).order_by()
-    rows = [
-        (year_of[s], p, r)
-        for s, p, r in entries.values_list("section", "player", "section__revision")
-    ]
-    for year, _player in {(year, player) for year, player, _revision in rows}:
-        years[year].players += 1
-    for year, _revision in {(year, revision) for year, _player, revision in rows}:
-        years[year].events += 1
-    return list(years.values())
-
-
 @dataclass
 class Records:
     gains: list[HistoryRow]
@@ -79,41 +58,81 @@ class Records:
     named: dict[str, Any]
 
 
-def records(pool: Pool) -> Records:
+class _Survey(NamedTuple):
+    """What takes a pass over all of a pool's results. It has no names, so it can be kept."""
+
+    years: list[Year]
+    gains: list[int]
+    peaks: list[tuple[int, float]]
+    most_wins: list[tuple[int, int]]
+    high_scores: list[Side]
+
+
+def activity_and_records(pool: Pool) -> tuple[list[Year], Records]:
+    """The latest year comes first."""
+    survey = _kept_survey(pool)
+    rows = HistoryRow.objects.select_related("player", "section__revision").in_bulk(survey.gains)
+    gains = [rows[pk] for pk in survey.gains if pk in rows]
+    prefetch_match_names(row.section.revision for row in gains if row.section)
+    games = pool.live_ratings.filter(games__gt=0).values_list("player", "games")
+    return survey.years, Records(
+        gains,
+        _named(survey.peaks),
+        _named(list(games.order_by("-games")[:TOP])),
+        _named(survey.most_wins),
+        survey.high_scores,
+        names_for(survey.high_scores),
+    )
+
+
+def _named(pairs: Sequence[tuple[int, Any]]) -> list[tuple[Player, Any]]:
+    players = Player.objects.in_bulk([pk for pk, _value in pairs])
+    return [(players[pk], value) for pk, value in pairs]
+
+
+def _kept_survey(pool: Pool) -> _Survey:
+    """Kept until the next change or run. Their times tell, since a restore reuses versions."""
+    changed = pool.changes.filter(version=pool.version).values_list("at", flat=True).first()
+    stamp = changed, pool.runs.aggregate(at=Max("finished_at"))["at"]
+    key = f"survey-{pool.pk}"
+    kept: tuple[object, _Survey] | None = cache.get(key)
+    if not kept or kept[0] != stamp:
+        kept = stamp, _survey(pool)
+        cache.set(key, kept, timeout=None)
+    return kept[1]
+
+
+def _survey(pool: Pool) -> _Survey:
+    rated = Revision.objects.rated().filter(tournament__pool=pool)
+    sections = Section.objects.filter(revision__in=rated).order_by()
     rows = HistoryRow.objects.filter(pool=pool, after__isnull=False)
-    gains = (
-        rows.exclude(section=None).filter(after__gt=F("before")).order_by(F("before") - F("after"))
-    )
-    best_gains = list(gains.select_related("player", "section__revision")[: 2 * TOP])
-    prefetch_match_names(row.section.revision for row in best_gains if row.section)
-    rated = Revision.objects.rated().filter(tournament__pool=pool)
-    entries = Entry.objects.filter(section__revision__in=rated, won__gt=0)
-    high_scores = _high_scores(pool)
-    return Records(
-        best_gains,
-        _named(rows.values_list("player").annotate(n=Max("after")).order_by("-n")[:TOP]),
-        _named(
-            pool.live_ratings.filter(games__gt=0)
-            .values_list("player", "games")
-            .order_by("-games")[:TOP]
-        ),
-        _named(entries.values_list("player").annotate(n=Sum("won")).order_by("-n")[:TOP]),
-        high_scores,
-        names_for(high_scores),
+    gains = rows.exclude(section=None).filter(after__gt=F("before"))
+    winners = Entry.objects.filter(section__in=sections, won__gt=0)
+    return _Survey(
+        _activity(sections),
+        list(gains.order_by(F("before") - F("after")).values_list("pk", flat=True)[: 2 * TOP]),
+        list(rows.values_list("player").annotate(n=Max("after")).order_by("-n")[:TOP]),
+        list(winners.values_list("player").annotate(n=Sum("won")).order_by("-n")[:TOP]),
+        _high_scores(sections),
     )
 
 
-def _named(pairs: Any) -> list[tuple[Player, Any]]:
-    found: Sequence[tuple[int, Any]] = list(pairs)
-    players = Player.objects.in_bulk([pk for pk, _value in found])
-    return [(players[pk], value) for pk, value in found]
-
-
-def _high_scores(pool: Pool) -> list[Side]:
-    rated = Revision.objects.rated().filter(tournament__pool=pool)
-    games = Game.objects.filter(section__revision__in=rated, status=Status.PLAYED).exclude(
-        score1=None
+def _activity(sections: QuerySet[Section]) -> list[Year]:
+    # As text, since SQLite would call back into Python for each row to extract a year.
+    day = Cast(Coalesce("date", "revision__date"), CharField())
+    dated = sections.annotate(year=Substr(day, 1, 4))
+    played = Game.objects.filter(section=OuterRef("pk"), status=Status.PLAYED)
+    count = Subquery(played.values("section").annotate(n=Count("pk")).values("n"))
+    games = dict(dated.values_list("year").annotate(n=Sum(count, default=0)))
+    seated = dated.filter(Q(entries__won__gt=0) | Q(entries__drawn__gt=0) | Q(entries__lost__gt=0))
+    fields = seated.values_list("year").annotate(
+        Count("entries__player", distinct=True), Count("revision", distinct=True)
     )
+    return [Year(int(year), games[year], *counts) for year, *counts in fields.order_by("-year")]
+
+
+def _high_scores(sections: QuerySet[Section]) -> list[Side]:
+    games = Game.objects.filter(section__in=sections, status=Status.PLAYED).exclude(score1=None)
     highest = Greatest(*(Coalesce(f"score{seat}", "score1") for seat in (1, 2, 3, 4)))
     best = list(games.order_by(highest.desc()).values_list("pk", flat=True)[:TOP])
     sides = [

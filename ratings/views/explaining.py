@@ -82,14 +82,15 @@ def calculator(request: HttpRequest, slug: str) -> HttpResponse:
 @snapshot()
 def pool_statistics(request: HttpRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
-    bands, years = statistics.distribution(pool), statistics.activity(pool)
+    bands = statistics.distribution(pool)
+    years, records = statistics.activity_and_records(pool)
     context = {
         "pool": pool,
         "bands": bands,
         "fullest_band": max((band.players for band in bands), default=1),
         "years": years,
         "busiest_year": max((year.games for year in years), default=1),
-        "records": statistics.records(pool),
+        "records": records,
         "decimals": pool_decimals(pool),
     }
     return render(request, "ratings/statistics.html", context)
