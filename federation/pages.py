@@ -18,7 +18,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django_tables2 import RequestConfig, Table
 
-from federation.models import Federation, Pool, Role, User
+from federation.models import Federation, Player, Pool, Role, User
 from federation.refusals import Refused
 
 View = Callable[..., HttpResponse]
@@ -47,6 +47,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
     return {
         "federation": SimpleLazyObject(Federation.current),
         "all_pools": Pool.objects.all(),
+        "has_clubs": Player.objects.current().filter(club__isnull=False).exists,
         "site_url": lambda: absolute(request, ""),
     }
 

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import django_tables2 as tables
-from django.db.models import Count
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
@@ -18,7 +17,8 @@ from federation.tables import FIGURE, WIDE_FIGURE, WIDE_ONLY
 from federation.templatetags.figures import change, figure
 from ratings.lists.lines import Line, Lines
 from ratings.models import OfficialList
-from tournaments.models import Entry, Revision
+from ratings.public.results import field_sizes
+from tournaments.models import Revision
 
 
 class _Lines(TableListData):
@@ -111,13 +111,7 @@ class TournamentTable(tables.Table):
         empty_text = _("No tournaments yet. A director signs in to enter the first one.")
 
     def before_render(self, request: Any) -> None:
-        """Counted for this page's rows alone. What is only received does not say yet."""
-        shown = [row.record for row in self.paginated_rows]
-        entries = Entry.objects.filter(
-            section__revision__in=shown, section__revision__state="approved"
-        )
-        by_revision = entries.order_by().values_list("section__revision")
-        self.counts = dict(by_revision.annotate(Count("player", distinct=True)))
+        self.counts = field_sizes([row.record for row in self.paginated_rows])
 
     def render_players(self, record: Revision) -> object:
         return self.counts.get(record.pk, "")

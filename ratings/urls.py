@@ -65,7 +65,7 @@ public: list[URLPattern | URLResolver] = [
     path("", lists.home, name="home"),
     path("ratings/<slug:slug>/", include(one_pool)),
     path("players/<str:public_id>/", include(one_player)),
-    path("tournaments/", lists.tournaments, name="tournaments"),
+    path("tournaments/", tournaments.tournaments, name="tournaments"),
     path("tournaments/<int:pk>/", include(one_tournament)),
     path("clubs/", clubs.clubs, name="public_clubs"),
     path("clubs/<int:pk>/", clubs.club, name="club"),

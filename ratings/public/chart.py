@@ -17,6 +17,8 @@ from ratings.models import HistoryRow
 STEPS = (0.1, 1, 2, 5, 10, 25, 50, 100, 200, 250, 500, 1000, 2500, 5000, 10_000, 50_000, 250_000)
 MOST_POINTS = 250
 """Past this, a line is drawn alone."""
+LEAST_SPAN = 50
+"""Around each curve, so that a flat one is off the floor and a small change looks small."""
 
 
 class Mark(NamedTuple):
@@ -67,16 +69,19 @@ def rating_chart(
     histories: Sequence[Sequence[HistoryRow]],
     deviation: Callable[[HistoryRow], float | None] = lambda row: None,
 ) -> Chart | None:
-    """A curve for each player's rows. It starts from the rating before their first."""
-    dated = (_forward(rows) for rows in histories)
+    """A curve for each player's rows. It starts from the rating before their first.
+
+    While they are rated, it goes on flat to the last day of any curve.
+    """
+    dated = [_forward(rows) for rows in histories]
     rated = [[(row, row.after) for row in rows if row.after is not None] for rows in dated]
     if not any(rated):
         return None
     days = [row.when for rows in rated for row, _rating in rows]
     lead_in = max(1, (max(days) - min(days)).days // 30)
-    x = Scale(min(days).toordinal() - lead_in, max(days).toordinal())
+    end = max(days).toordinal()
     lines, bands = [], []
-    for rows in rated:
+    for whole, rows in zip(dated, rated, strict=True):
         line = [(row.when.toordinal(), rating) for row, rating in rows]
         spreads = [
             (*at, d) for at, (row, _r) in zip(line, rows, strict=True) if (d := deviation(row))
@@ -85,8 +90,15 @@ def rating_chart(
             [(day, r + d) for day, r, d in spreads] + [(day, r - d) for day, r, d in spreads[::-1]]
         )
         start = [(line[0][0] - lead_in, rows[0][0].before)] if rows and rows[0][0].before else []
-        lines.append(start + line)
+        is_idle = line and line[-1][0] < end and whole[-1].after is not None
+        lines.append(start + line + ([(end, line[-1][1])] if is_idle else []))
+    begin = min(day for line in lines for day, _rating in line)
+    x = Scale(begin, end) if begin < end else Scale(end - 1, end + 1)
     values = [value for shape in (*lines, *bands) for _day, value in shape]
+    for line in filter(None, lines):
+        ratings = [rating for _day, rating in line]
+        middle = (min(ratings) + max(ratings)) / 2
+        values += middle - LEAST_SPAN / 2, middle + LEAST_SPAN / 2
     y, up = vertical(min(values), max(values))
 
     def drawn(shape: list[tuple[int, float]]) -> str:

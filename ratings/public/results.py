@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import Count
+
 from federation.models import Pool
 from ratings.inputs import step_of
 from ratings.models import HistoryRow
@@ -13,6 +15,13 @@ from tournaments.schedule import first_rated_day
 def played_sections(revision: Revision, event: records.Event) -> dict[Section, records.Section]:
     pairs = zip(revision.sections.all(), event.sections, strict=True)
     return {row: section for row, section in pairs if section.games}
+
+
+def field_sizes(revisions: Collection[Revision]) -> dict[int, int]:
+    """By revision, how many took part. What is only received does not say yet."""
+    approved = [each for each in revisions if each.state == Revision.State.APPROVED]
+    entries = Entry.objects.filter(section__revision__in=approved).order_by()
+    return dict(entries.values_list("section__revision").annotate(Count("player", distinct=True)))
 
 
 def changes_in(pool: Pool, sections: Collection[Section]) -> dict[Section, dict[str, HistoryRow]]:

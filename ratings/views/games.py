@@ -30,6 +30,7 @@ def games(request: HttpRequest, player: Player) -> HttpResponse:
         "pools": pools,
         "pool": pool,
         "page": page,
+        "has_scores": any(side.scores for side in page),
         **names_for(list(page)),
     }
     return render(request, "ratings/games.html", context)
@@ -75,6 +76,7 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
                 for game in results.values()
                 for outcomes in [what_if(pool, player, [game], is_match=True)[0]]
             ],
+            "has_scores": any(side.scores for side in page),
             **names_for(list(page)),
         }
     return render(request, "ratings/head_to_head.html", context)

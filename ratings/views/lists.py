@@ -19,22 +19,17 @@ from ratings.lists.official import errata
 from ratings.lists.replayed import lines_as_of
 from ratings.lists.stored import live_lines, official_lines
 from ratings.models import OfficialList, pool_decimals
+from ratings.public import front
 from ratings.public.restatements import causes_of, runs_that_restated
-from ratings.public.visibility import public_tournaments
-from ratings.tables import RatingListTable, TournamentTable
+from ratings.tables import RatingListTable
 from ratings.views.downloads import SHEETS
 
 
 @snapshot()
 def home(request: HttpRequest) -> HttpResponse:
-    lists = OfficialList.objects.in_force().select_related("pool")
-    context = {
-        "leaders": [
-            (pool, live_lines(pool)[:10], lists.filter(pool=pool).first())
-            for pool in Pool.objects.all()
-        ],
-        "latest": TournamentTable(list(public_tournaments()[:10]), orderable=False),
-    }
+    leaders = front.leaders()
+    latest = front.latest_tournaments(7 if len(leaders) <= 2 else 10)
+    context = {"leaders": leaders, "latest": latest, "totals": front.totals()}
     return render(request, "ratings/home.html", context)
 
 
@@ -107,9 +102,3 @@ def restating_runs(request: HttpRequest, slug: str) -> HttpResponse:
         "changes": [*chain(*causes.values())],
     }
     return render(request, "ratings/restating_runs.html", context)
-
-
-@snapshot()
-def tournaments(request: HttpRequest) -> HttpResponse:
-    table = paged(request, TournamentTable(public_tournaments()))
-    return render(request, "ratings/tournaments.html", {"table": table})

@@ -1,4 +1,4 @@
-"""A tournament's public page."""
+"""The list of tournaments, and each one's public page."""
 
 from itertools import pairwise
 from typing import Any
@@ -8,14 +8,25 @@ from django.shortcuts import get_object_or_404, render
 
 from federation.database import snapshot
 from federation.models import User
+from federation.pages import number_in, paged
 from ratings.models import pool_decimals
+from ratings.public.calendar import tournament_years, tournaments_in
 from ratings.public.results import changes_in, is_being_rated, played_sections
+from ratings.tables import TournamentTable
 from ratings.views.downloads import formats_for
 from tournaments.differences import differences
 from tournaments.models import Revision, Tournament
 from tournaments.permissions import may_manage
 from tournaments.standings import league_table, standings
 from tournaments.storage import load_event, load_events
+
+
+@snapshot()
+def tournaments(request: HttpRequest) -> HttpResponse:
+    slug, year = request.GET.get("pool", ""), number_in(request.GET.get("year"))
+    table = paged(request, TournamentTable(tournaments_in(slug, year)))
+    context = {"table": table, "slug": slug, "year": year, "years": tournament_years()}
+    return render(request, "ratings/tournaments.html", context)
 
 
 @snapshot()

@@ -64,8 +64,9 @@ STAFF = """
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
     /two-factor/ /office/backups/
 """
-# Only a panel, which holds a table or a list, may scroll sideways.
+# Only a panel, which holds a table or a list, and a row of links may scroll sideways.
 TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]
+    .filter(each => !each.matches(".strip, .tabs") || getComputedStyle(each).overflowX != "auto")
     .filter(each => each.scrollWidth > each.clientWidth + 1)
     .map(each => each.className || each.tagName)"""
 
@@ -110,6 +111,7 @@ def test_pages(browser, demo, addresses, theme, language):
             page.get_by_label("Password").fill(demo.password)
             press(page, "Sign in")
             expect(page.get_by_role("heading", name="Desk")).to_be_visible()
+            assert page.locator(".staff-bar").bounding_box()["height"] < 48
             page.goto(f"/office/tournaments/{demo.things['tournament']}/withdraw/")
             page.get_by_label("Reason").fill("To see its preview")
             press(page, "Show a preview")
@@ -122,3 +124,17 @@ def test_pages(browser, demo, addresses, theme, language):
             faults[address] = faults_of(page)
     assert {address: found for address, found in faults.items() if found} == {}
     assert [url for url in asked if not url.startswith((demo.address, "data:"))] == []
+
+
+def test_navigation_leaves_a_phone_to_the_list(browser, demo):
+    phone = {"width": 360, "height": 740}
+    with browser.new_context(
+        base_url=demo.address, viewport=phone, locale="ru", java_script_enabled=False
+    ) as context:
+        page = context.new_page()
+        page.goto("/ratings/classic/")
+        assert page.locator("tbody tr").first.bounding_box()["y"] < 320
+        page.get_by_role("searchbox").click()
+        assert page.get_by_role("searchbox").bounding_box()["width"] > 300
+        page.keyboard.type("greta\n")
+        expect(page.locator("main .found")).to_contain_text("Greta")

@@ -60,6 +60,7 @@ def test_preview_publish_correct_explain_and_revise(site, visit):
     expect(admin.get_by_text("The list is published")).to_be_visible()
 
     player.goto("/ratings/classic/lists/2020-01-31/")
+    player.get_by_text("Errata").click()
     assert rows_of(player, "[data-errata]") == [
         "Bo 1600.20 1619.80", "Cy 1589.80 1590.20", "Ann 1610.00 1590.00",
     ]  # fmt: skip

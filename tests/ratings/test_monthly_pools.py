@@ -61,7 +61,7 @@ def test_month_is_one_change_whose_working_has_each_tournament(fide, client):
     first = fide.tournaments.first()
     assert "whole month" in text_of(client.get(first.get_absolute_url()))
     page = text_of(client.get(reverse("working", args=[first.pk, 1, "1"])))
-    assert "Open +10 K × (points − expected) Cup +10 Rounding 0 Change +20" in page
+    assert "Open +10 K × (points − expected) 20 × (1 − 0.50) Cup +10 Rounding 0 Change +20" in page
     assert "including the unfinished month" in text_of(client.get("/ratings/fide/"))
 
 

@@ -137,7 +137,9 @@ def test_wrong_list_gets_a_numbered_revision_and_each_stays_readable(pool, clien
     publish("2020-01-31", "--reason", "Scores were swapped")
     latest = text_of(client.get("/ratings/elo/lists/2020-01-31/"))
     assert "Revision 2" in latest
-    assert "Scores were swapped Player Was Now Bosse Bo 1537 1563 Ann 1563 1537" in latest
+    assert (
+        "Scores were swapped Errata (2) Player Was Now Bosse Bo 1537 1563 Ann 1563 1537" in latest
+    )
     first = text_of(client.get("/ratings/elo/lists/2020-01-31/1/"))
     assert "revised since" in first
     assert "1 Ann 1563 1 5 Jan 2020 2 Bo 1537" in first

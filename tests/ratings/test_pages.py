@@ -39,8 +39,35 @@ def tournament(db):
 
 def test_home_has_the_leaders_and_the_latest_tournaments(tournament, client):
     page = text_of(client.get("/"))
-    assert "1 Cy 1974 2 Ann 1883 3 Bo 1836 4 Di 1595" in page
-    assert "5 Jan 2020 Open Screlo 4" in page
+    assert "Find your rating 4 players 1 tournament updated" in page
+    # Di, a newcomer, began at 1600.
+    assert "1 Cy 1974 −16 2 Ann 1883 +103 3 Bo 1836 −14 4 Di 1595 −5" in page
+    assert "Latest tournaments Open 5 Jan 2020 · 4 players" in page
+
+
+def test_menu_has_clubs_only_when_a_player_has_one(tournament, client):
+    assert 'href="/clubs/"' not in client.get("/").text
+    send_players("id,name,club\n1,Ann,Eastmere")
+    assert 'href="/clubs/"' in client.get("/").text
+
+
+@pytest.mark.parametrize(
+    ("asked", "found"),
+    [
+        ({}, ["Gala", "Blitz", "Open"]),
+        ({"pool": "elo"}, ["Gala", "Blitz"]),
+        ({"year": 2020}, ["Blitz", "Open"]),
+        ({"pool": "elo", "year": 2020}, ["Blitz"]),
+        ({"pool": "none"}, []),
+        ({"year": 99999}, []),
+    ],
+)
+def test_tournaments_are_filtered_by_pool_and_year(tournament, pool, client, asked, found):
+    send(pool, "Blitz,2020-12-31,1,Ann,400,Bo,300\nGala,2021-01-01,1,Ann,410,Bo,300")
+    page = text_of(client.get("/tournaments/", asked))
+    assert re.findall("Gala|Blitz|Open", page) == found
+    assert "Year All 2021 2020 Show" in page
+    assert ("fits that filter" in page) is (not found)
 
 
 def test_list_keeps_its_ranks_when_sorted_and_survives_any_page_number(tournament, client):
@@ -70,6 +97,45 @@ def test_chart_keeps_its_decimal_points_in_a_language_with_commas(tournament, cl
     page = client.get("/players/3/").content.decode()
     assert "1973,84" in page
     assert re.search(r'<circle cx="100\.00%" cy="\d+\.\d\d%"', page)
+
+
+def test_single_rating_is_in_the_middle_of_a_chart_that_spans_fifty(pool, client):
+    send_players("id,name,rating,games\n1,Ann,1500,40", "--pool", "elo", "--as-of", "2020-01-01")
+    command("recalculate")
+    page = client.get("/players/1/")
+    assert '<circle cx="50.00%" cy="50.00%"' in page.text
+    marks = [int(mark.label) for mark in page.context["chart"].up]
+    assert max(marks) - min(marks) >= 50
+
+
+def test_idle_players_curve_goes_on_flat_to_the_others_last_day(tournament, client):
+    send(tournament.pool, "Cup,2021-01-05,1,Ann,400,Cy,300")
+    command("recalculate")
+    _ann, bo = client.get("/players/1/versus/2/").context["chart"].curves
+    assert bo.line.split()[-1] == f"100.00,{bo.points[-1].y}"
+    assert float(bo.points[-1].x) < 10
+
+
+def test_scores_are_mentioned_only_where_there_are_some(tournament, pool, client):
+    send(pool, "Blitz,2020-02-05,1,Ann,,Bo,,1-0", header=f"{HEADER},result")
+    command("recalculate")
+    for each, has_scores in [(tournament, True), (pool.tournaments.get(), False)]:
+        assert ("and the scores" in client.get(each.get_absolute_url()).text) is has_scores
+        for address in ("/players/1/games/", "/players/1/versus/2/"):
+            assert ("Scores" in client.get(address, {"pool": each.pool.slug}).text) is has_scores
+
+
+def test_fide_working_has_the_totals_that_the_change_comes_from(db, client):
+    tournament = rated("fide")
+    # 70 below Bo expects 0.40, and 210 below Cy 0.23, twice. With 21 games, K is 40.
+    page = text_of(client.get(reverse("working", args=[tournament.pk, 1, "1"])))
+    assert "Total 0.86 3" in page
+    assert "40 × (3 − 0.86) Open +85.6" in page
+
+
+def test_unrated_players_latest_event_has_no_change(db, client):
+    rated("fide")
+    assert "Latest: Open · Why?" in text_of(client.get("/players/P1/"))
 
 
 def test_tournament_page_has_standings_crosstable_and_changes(tournament, client):

@@ -223,6 +223,7 @@ def test_head_to_head_has_their_games_both_curves_and_what_each_result_would_do(
     page = client.get("/players/1/versus/", {"other": "mary o'dell"}, follow=True)
     assert "Won–drawn–lost 1–1–0" in text_of(page)
     assert page.text.count("<polyline") == 2
+    assert "Points Autumn Cup , 5 Sep 2020 1 350:350 ½ Spring Open" in text_of(page)
     # A lead of 37 expects 0.55, at K 25.
     assert "1–0 +11 1586 −11 1527 ½–½ −1 1574 +1 1539 0–1 −14 1561 +14 1552" in text_of(page)
 
@@ -246,6 +247,7 @@ def test_calculator_gives_the_engines_working(db, client, system, asked, after):
     page = client.get(f"/ratings/{system}/calculator/", asked)
     assert f'id="after">{after}<' in page.text
     assert 'class="table sum"' in page.text
+    assert page.text.index('id="after"') < page.text.index('name="opponent1"')
 
 
 def test_calculator_takes_picked_players_and_names_a_row_without_a_result(pool, client):
@@ -275,6 +277,19 @@ def test_statistics_and_clubs(pool, client):
     assert "Jan Åberg 1575 Алёна Зимородова 1550" in text_of(client.get(club))
 
 
+def test_statistics_read_the_games_once_and_follow_new_results_and_names(pool, client):
+    address = "/ratings/elo/statistics/"
+    client.get(address)
+    Player.objects.filter(public_id="3").update(name="Renamed")
+    with CaptureQueriesContext(connection) as queries:
+        assert "Highest scores Renamed" in text_of(client.get(address))
+    assert not any("tournaments_game" in each["sql"] for each in queries)
+    send(pool, "Gala,2021-01-05,1,Mary O'Dell,600,Jan Åberg,300")
+    assert "2021 1 2 1 2020 4 4 2" in text_of(client.get(address))
+    command("recalculate")
+    assert re.search("Biggest gains Mary O'Dell Gala", text_of(client.get(address)))
+
+
 def test_admin_gives_the_site_its_face(admin, client):
     face = {
         "name": 'Lake "land"',
@@ -296,9 +311,31 @@ def test_admin_gives_the_site_its_face(admin, client):
     assert f"--brand: {palette('#ffee00')['brand']}" in client.get("/colours.css").text
 
 
-def test_pale_colour_is_darkened_under_white_text_and_a_dark_one_is_kept():
-    assert palette("#ffffff")["brand"] <= "#595959"  # The lightest grey with a contrast of 7.
-    assert palette("#000080")["brand"] == "#000080"
+@pytest.mark.parametrize(("colour", "has_white_text"), [("#000080", True), ("#ffdd00", False)])
+def test_dark_and_light_colours_are_kept_under_text_that_suits_them(colour, has_white_text):
+    shades = palette(colour)
+    assert shades["brand"] == colour
+    assert (shades["on-brand"] == "#ffffff") is has_white_text
+
+
+def test_middling_colour_is_darkened_under_white_text():
+    shades = palette("#808080")
+    assert shades["brand"] <= "#595959"  # The lightest grey with a contrast of 7.
+    assert shades["on-brand"] == "#ffffff"
+
+
+def test_links_beside_yellow_are_not_olive():
+    red, green, blue = bytes.fromhex(palette("#ffdd00")["accent-on-light"][1:])
+    assert blue > max(red, green)
+
+
+def test_revised_list_shows_its_reason_and_folds_its_errata(pool, client):
+    command("publish_list", "--pool", "elo", "--date", "2020-12-31")
+    send(pool, "Late,2020-10-05,1,Jan Åberg,400,Mary O'Dell,300")
+    command("publish_list", "--pool", "elo", "--date", "2020-12-31", "--reason", "It came late")
+    page = client.get("/ratings/elo/lists/2020-12-31/")
+    assert "It came late Errata (2)" in text_of(page)
+    assert not re.search("<details[^>]* open", page.text)
 
 
 def test_reader_chooses_a_theme_and_is_sent_back_only_within_the_site(db, client):
@@ -314,6 +351,7 @@ PUBLIC_LISTS = [
     "/ratings/elo/?as_of=2021-01-01",
     "/ratings/elo/lists/",
     "/tournaments/",
+    "/tournaments/?pool=elo&year=2020",
     "/clubs/",
     "/clubs/1/",
 ]

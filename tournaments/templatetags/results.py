@@ -1,5 +1,6 @@
 """How points, rounds and games are written on pages."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from html import escape
@@ -11,7 +12,7 @@ from django.utils.translation import pgettext
 
 from federation.templatetags.figures import figure
 from tournaments.formats.records import POINT, Status
-from tournaments.standings import Seat
+from tournaments.standings import Seat, Table
 from tournaments.wording import event_title, round_label
 
 register = template.Library()
@@ -35,6 +36,17 @@ def points(value: Fraction | Decimal) -> str:
     if part not in _GLYPHS:
         return figure(float(value), 2)
     return f"{whole or ''}{_GLYPHS[part]}" or "0"
+
+
+@register.filter
+def total(lines: Iterable[object], field: str) -> Decimal:
+    """The sum of one column of a working."""
+    return sum((getattr(line, field) for line in lines), Decimal())
+
+
+@register.filter
+def has_scores(table: Table) -> bool:
+    return any(seat.game.scores for row in table.rows for seat in row.seats)
 
 
 @register.simple_tag
