@@ -13,9 +13,10 @@ from ratings.models import pool_decimals
 from ratings.previews.calculator import EXAMPLE_SCORES, one_game, what_if
 from ratings.public.careers import names_for, sides_of, tally
 from ratings.public.chart import rating_chart
+from ratings.public.histories import history_of
 from ratings.public.positions import pools_of
 from ratings.public.visibility import public_players
-from ratings.views.players import about_a_player, chosen_pool, history_of
+from ratings.views.players import about_a_player, chosen_pool
 
 
 @about_a_player
@@ -29,6 +30,7 @@ def games(request: HttpRequest, player: Player) -> HttpResponse:
         "pools": pools,
         "pool": pool,
         "page": page,
+        "has_scores": any(side.scores for side in page),
         **names_for(list(page)),
     }
     return render(request, "ratings/games.html", context)
@@ -74,6 +76,7 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
                 for game in results.values()
                 for outcomes in [what_if(pool, player, [game], is_match=True)[0]]
             ],
+            "has_scores": any(side.scores for side in page),
             **names_for(list(page)),
         }
     return render(request, "ratings/head_to_head.html", context)

@@ -1,4 +1,4 @@
-"""A tournament's public page."""
+"""The list of tournaments, and each one's public page."""
 
 from itertools import pairwise
 from typing import Any
@@ -8,8 +8,11 @@ from django.shortcuts import get_object_or_404, render
 
 from federation.database import snapshot
 from federation.models import User
+from federation.pages import number_in, paged
 from ratings.models import pool_decimals
+from ratings.public.calendar import tournament_years, tournaments_in
 from ratings.public.results import changes_in, is_being_rated, played_sections
+from ratings.tables import TournamentTable
 from ratings.views.downloads import formats_for
 from tournaments.differences import differences
 from tournaments.models import Revision, Tournament
@@ -19,10 +22,21 @@ from tournaments.storage import load_event, load_events
 
 
 @snapshot()
+def tournaments(request: HttpRequest) -> HttpResponse:
+    slug, year = request.GET.get("pool", ""), number_in(request.GET.get("year"))
+    table = paged(request, TournamentTable(tournaments_in(slug, year)))
+    context = {"table": table, "slug": slug, "year": year, "years": tournament_years()}
+    return render(request, "ratings/tournaments.html", context)
+
+
+@snapshot()
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Tournament.objects.select_related("pool", "current"), pk=pk)
-    revision = found.current or get_object_or_404(found.revisions.public())
     user = request.user
+    submitted = found.revisions.filter(state=Revision.State.SUBMITTED)
+    revision = found.current or get_object_or_404(
+        submitted if user.is_authenticated else submitted.public()
+    )
     context: dict[str, Any] = {
         "tournament": found,
         "revision": revision,

@@ -10,11 +10,24 @@ from django.utils import timezone, translation
 
 from federation.alphabet import reader_order
 from federation.colours import palette
+from federation.models import Player
+from ratings.actions.people import merge_players
 from ratings.engine.systems import SYSTEMS
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
+from tournaments.models import Batch
 
-from ..office import command, draft, make_pool, send, send_players, text_of
+from ..office import (
+    HEADER,
+    command,
+    decide,
+    draft,
+    make_pool,
+    send,
+    send_players,
+    text_of,
+    with_file,
+)
 
 GAMES = """
     Spring Open,2020-01-05,1,Jan Åberg,400,Mary O'Dell,300
@@ -134,6 +147,72 @@ def test_player_page_has_record_scores_best_wins_and_every_game(pool, client):
     ]
 
 
+def test_pool_with_only_an_official_rating_is_on_the_page_and_in_the_api(pool, client):
+    make_pool("screlo")
+    old = "id,name,rating\n1,Jan Åberg,1912"
+    with_file("import_list", old, "--pool", "screlo", "--date", "1999-12-31")
+    page = text_of(client.get("/players/1/", {"pool": "screlo"}))
+    assert "Live rating, Screlo Unrated Official, 31 Dec 1999 1912.00" in page
+    assert "Live rating, Elo 1575" in text_of(client.get("/players/1/"))
+    assert client.get("/players/1/games/", {"pool": "screlo"}).context["pool"].slug == "screlo"
+    _elo, screlo = client.get("/api/v1/players/1").json()["ratings"]
+    assert (screlo["live"]["rating"], screlo["official"]["rating"]) == (None, 1912)
+
+
+def test_player_whose_only_results_in_a_pool_were_undone_is_told_why(pool, client):
+    send(make_pool("screlo"), "Gala,2020-01-05,1,Jan Åberg,400,Mary O'Dell,300")
+    command("recalculate")
+    command("undo_import", Batch.objects.latest("pk").pk)
+    page = text_of(client.get("/players/1/", {"pool": "screlo"}))
+    assert re.search("Live rating, Screlo Unrated .*Why did my rating change. Import undone", page)
+
+
+def test_after_a_merge_the_official_rating_is_the_players_own(pool, client):
+    old = "id,name,rating\n8,Janne Oberg,1900\n1,Jan Åberg,1600"
+    with_file("import_list", old, "--pool", "elo", "--date", "1999-12-31")
+    merge_players(*(Player.objects.get(public_id=id) for id in "81"), by=None)
+    page = text_of(client.get("/players/1/"))
+    assert "Official, 31 Dec 1999 1600 Rank" in page
+    assert "31 Dec 1999 #2 1600 31 Dec 1999 listed as Janne Oberg (8) #1 1900" in page
+    official = client.get("/api/v1/players/1").json()["ratings"][0]["official"]
+    assert (official["rating"], official["listed_as"]["id"]) == (1600, "1")
+
+
+def test_official_rating_of_a_merged_record_alone_says_whose_it_was(pool, client):
+    old = "id,name,rating\n8,Janne Oberg,1900"
+    with_file("import_list", old, "--pool", "elo", "--date", "1999-12-31")
+    merge_players(*(Player.objects.get(public_id=id) for id in "85"), by=None)
+    assert "1900 listed as Janne Oberg (8)" in text_of(client.get("/players/8/", follow=True))
+
+
+def test_match_that_waits_for_approval_is_only_for_staff(pool, director, officer, client):
+    match = draft(director, pool, ",2020-10-05,1,Di New,400,Jan Åberg,300,match", f"{HEADER},kind")
+    decide(director, match, "submit")
+    address = match.tournament.get_absolute_url()
+    assert client.get(address).status_code == 404
+    assert client.get(f"/api/v1/tournaments/{match.tournament_id}").status_code == 404
+    for user in (director, officer):
+        assert re.search("Di New .* Received", text_of(user.client.get(address)))
+
+
+def test_search_names_the_pool_where_there_are_several_and_leads_to_all_results(pool, client):
+    assert "Eastmere 1575 live" in text_of(client.get("/search/", {"q": "åberg"}))
+    send(make_pool("screlo"), "Gala,2020-01-05,1,Jan Åberg,400,Mary O'Dell,300")
+    command("recalculate")
+    box = client.get("/search/", {"q": "jan &", "brief": ""})
+    assert "Eastmere 1575 Elo · live" in text_of(box)
+    assert 'href="/search/?q=jan%20%26">All results' in box.text
+
+
+def test_proof_is_sent_in_pieces_that_make_the_whole(pool, client, monkeypatch):
+    monkeypatch.setattr("ratings.views.downloads.PIECE", 50)
+    command("publish_list", "--pool", "elo", "--date", "2020-12-31")
+    pieces = list(client.get("/ratings/elo/lists/2020-12-31/1/proof.json").streaming_content)
+    whole = b"".join(pieces)
+    assert max(map(len, pieces)) < len(whole) / 2
+    assert "confirmed. Players: 4" in with_file("verify_list", whole.decode()).out
+
+
 def test_feed_has_each_change_as_text(pool, client):
     feed = ElementTree.fromstring(client.get("/players/4/feed.atom").content)
     titles = [each.text for each in feed.iter("{http://www.w3.org/2005/Atom}title")]
@@ -144,6 +223,7 @@ def test_head_to_head_has_their_games_both_curves_and_what_each_result_would_do(
     page = client.get("/players/1/versus/", {"other": "mary o'dell"}, follow=True)
     assert "Won–drawn–lost 1–1–0" in text_of(page)
     assert page.text.count("<polyline") == 2
+    assert "Points Autumn Cup , 5 Sep 2020 1 350:350 ½ Spring Open" in text_of(page)
     # A lead of 37 expects 0.55, at K 25.
     assert "1–0 +11 1586 −11 1527 ½–½ −1 1574 +1 1539 0–1 −14 1561 +14 1552" in text_of(page)
 
@@ -167,6 +247,7 @@ def test_calculator_gives_the_engines_working(db, client, system, asked, after):
     page = client.get(f"/ratings/{system}/calculator/", asked)
     assert f'id="after">{after}<' in page.text
     assert 'class="table sum"' in page.text
+    assert page.text.index('id="after"') < page.text.index('name="opponent1"')
 
 
 def test_calculator_takes_picked_players_and_names_a_row_without_a_result(pool, client):
@@ -196,6 +277,19 @@ def test_statistics_and_clubs(pool, client):
     assert "Jan Åberg 1575 Алёна Зимородова 1550" in text_of(client.get(club))
 
 
+def test_statistics_read_the_games_once_and_follow_new_results_and_names(pool, client):
+    address = "/ratings/elo/statistics/"
+    client.get(address)
+    Player.objects.filter(public_id="3").update(name="Renamed")
+    with CaptureQueriesContext(connection) as queries:
+        assert "Highest scores Renamed" in text_of(client.get(address))
+    assert not any("tournaments_game" in each["sql"] for each in queries)
+    send(pool, "Gala,2021-01-05,1,Mary O'Dell,600,Jan Åberg,300")
+    assert "2021 1 2 1 2020 4 4 2" in text_of(client.get(address))
+    command("recalculate")
+    assert re.search("Biggest gains Mary O'Dell Gala", text_of(client.get(address)))
+
+
 def test_admin_gives_the_site_its_face(admin, client):
     face = {
         "name": 'Lake "land"',
@@ -217,9 +311,31 @@ def test_admin_gives_the_site_its_face(admin, client):
     assert f"--brand: {palette('#ffee00')['brand']}" in client.get("/colours.css").text
 
 
-def test_pale_colour_is_darkened_under_white_text_and_a_dark_one_is_kept():
-    assert palette("#ffffff")["brand"] <= "#595959"  # The lightest grey with a contrast of 7.
-    assert palette("#000080")["brand"] == "#000080"
+@pytest.mark.parametrize(("colour", "has_white_text"), [("#000080", True), ("#ffdd00", False)])
+def test_dark_and_light_colours_are_kept_under_text_that_suits_them(colour, has_white_text):
+    shades = palette(colour)
+    assert shades["brand"] == colour
+    assert (shades["on-brand"] == "#ffffff") is has_white_text
+
+
+def test_middling_colour_is_darkened_under_white_text():
+    shades = palette("#808080")
+    assert shades["brand"] <= "#595959"  # The lightest grey with a contrast of 7.
+    assert shades["on-brand"] == "#ffffff"
+
+
+def test_links_beside_yellow_are_not_olive():
+    red, green, blue = bytes.fromhex(palette("#ffdd00")["accent-on-light"][1:])
+    assert blue > max(red, green)
+
+
+def test_revised_list_shows_its_reason_and_folds_its_errata(pool, client):
+    command("publish_list", "--pool", "elo", "--date", "2020-12-31")
+    send(pool, "Late,2020-10-05,1,Jan Åberg,400,Mary O'Dell,300")
+    command("publish_list", "--pool", "elo", "--date", "2020-12-31", "--reason", "It came late")
+    page = client.get("/ratings/elo/lists/2020-12-31/")
+    assert "It came late Errata (2)" in text_of(page)
+    assert not re.search("<details[^>]* open", page.text)
 
 
 def test_reader_chooses_a_theme_and_is_sent_back_only_within_the_site(db, client):
@@ -235,6 +351,7 @@ PUBLIC_LISTS = [
     "/ratings/elo/?as_of=2021-01-01",
     "/ratings/elo/lists/",
     "/tournaments/",
+    "/tournaments/?pool=elo&year=2020",
     "/clubs/",
     "/clubs/1/",
 ]
