@@ -3,8 +3,9 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import combinations
-from typing import NamedTuple
+from itertools import combinations, groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -30,11 +31,12 @@ class Clash(NamedTuple):
 def clashes(pairs: Collection[Pair]) -> dict[Pair, Clash]:
     """Byes show nothing: a file can give them to either half of a player whom a typo has split."""
     found: dict[Pair, Clash] = {}
-    for section, sharing in _shared_sections(pairs):
-        games = Game.objects.filter(section=section).exclude(status=Status.BYE).order_by("position")
+    shared = _shared_sections(pairs)
+    for section, tables in groupby(_tables_in(sorted(shared)), itemgetter(0)):
+        sharing = shared[section]
         players = {player for pair in sharing for player in pair}
         rounds: dict[str, set[int]] = defaultdict(set)
-        for round, *table in games.values_list("round", *SEATED_PLAYERS):
+        for _section, round, *table in tables:
             seated = players.intersection(table)
             for pair in sharing.intersection(map(frozenset, combinations(seated, 2))):
                 found[pair] = Clash(section, round, met=True)
@@ -46,7 +48,13 @@ def clashes(pairs: Collection[Pair]) -> dict[Pair, Clash]:
     return found
 
 
-def _shared_sections(pairs: Collection[Pair]) -> Iterator[tuple[int, set[Pair]]]:
+def _tables_in(sections: list[int]) -> Iterator[tuple[Any, ...]]:
+    games = Game.objects.exclude(status=Status.BYE).order_by("section_id", "position")
+    for ids in chunks(sections):
+        yield from games.filter(section__in=ids).values_list("section", "round", *SEATED_PLAYERS)
+
+
+def _shared_sections(pairs: Collection[Pair]) -> dict[int, set[Pair]]:
     """Each section that both of a pair are in, with all such pairs."""
     entries = Entry.objects.filter(section__revision__in=Revision.objects.standing()).order_by()
     sections: dict[int, set[int]] = defaultdict(set)
@@ -58,7 +66,7 @@ def _shared_sections(pairs: Collection[Pair]) -> Iterator[tuple[int, set[Pair]]]
         one, other = pair
         for section in sections[one] & sections[other]:
             shared[section].add(pair)
-    yield from sorted(shared.items())
+    return shared
 
 
 def clash_of(one: Player, other: Player) -> Clash | None:
