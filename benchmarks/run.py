@@ -1,25 +1,26 @@
 """Measure each size on a new installation: SQLite or, with DATABASE_URL, PostgreSQL."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from statistics import median
 
 from benchmarks.history import Federation
-from tests.installation import MANAGE, Installation
+from benchmarks.measuring import measure_command
+from tests.installation import Installation
+
+TURNS = 5
 
 
-def measure_command(site: Installation, *args: object) -> tuple[float, float]:
-    """Its seconds, start-up included, and its peak memory in MB."""
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([*MANAGE, *map(str, args)], env=site.environment, **quiet)
-    _pid, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, args
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def inside(site: Installation, module: str, *args: object) -> dict[str, float]:
+    command = [sys.executable, "-m", f"benchmarks.{module}", *map(str, args)]
+    return json.loads(subprocess.check_output(command, env=site.environment))
+
+
+def timed(site: Installation, name: str, *args: object) -> dict[str, float]:
+    return dict(zip([name, f"{name}, MB"], measure_command(site.environment, *args), strict=True))
 
 
 def measure(games: int) -> dict[str, float]:
@@ -30,16 +31,16 @@ def measure(games: int) -> dict[str, float]:
         federation.write_results(results)
         federation.write_players(players)
         site.run("add_pool", "national", "--system", "screlo")
-        figures = {}
-        for name, command in {
-            "import": ["import_results", results, "--pool", "national", "--approve"],
-            "recalculation": ["recalculate"],
-            "import of the register": ["import_players", players],
-        }.items():
-            figures[name], figures[f"{name}, MB"] = measure_command(site, *command)
+        figures = timed(site, "import", "import_results", results, "--pool=national", "--approve")
+        figures |= timed(site, "import of the register", "import_players", players)
+        # By turns, so that a machine whose speed varies is the same to all three.
+        turns = [
+            inside(site, "engines") | timed(site, "recalculation", "recalculate")
+            for _turn in range(TURNS)
+        ]
+        figures |= {name: median(turn[name] for turn in turns) for name in turns[0]}
         with site.serving():
-            command = [sys.executable, "-m", "benchmarks.inside", site.address, str(games)]
-            return figures | json.loads(subprocess.check_output(command, env=site.environment))
+            return figures | inside(site, "serving", site.address, games)
 
 
 if __name__ == "__main__":

@@ -8,3 +8,7 @@ from django.core.management import execute_from_command_line
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "federation.settings")
     execute_from_command_line()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """Settings. What an installation may change comes from the environment: see docs/admins.md."""
 
 import datetime as dt
+import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -8,6 +9,9 @@ import environ
 from django.contrib.messages import constants as message_levels
 
 from federation.data_folder import open_data_folder
+
+# A long list makes tens of thousands of short-lived rows, which are not worth a search for cycles.
+gc.set_threshold(40_000)
 
 env = environ.Env()
 

@@ -18,8 +18,12 @@ from tournaments.schedule import Slot, rated_sections, stored_slot
 from tournaments.storage import read_games
 
 
-def load_history(pool: Pool, since: dt.date = dt.date.min) -> engine.History:
-    return make_history(pool, stored_sections(rated_sections(pool, since)), since)
+def load_history(
+    pool: Pool, since: dt.date = dt.date.min, *, with_scores: bool = True
+) -> engine.History:
+    """Scores are a third of a history's memory, so a caller that reads none can do without."""
+    sections = stored_sections(rated_sections(pool, since), with_scores=with_scores)
+    return make_history(pool, sections, since)
 
 
 def make_history(
@@ -41,11 +45,13 @@ def make_history(
     )
 
 
-def stored_sections(slotted: Sequence[tuple[Slot, Section]]) -> list[engine.Section]:
+def stored_sections(
+    slotted: Sequence[tuple[Slot, Section]], *, with_scores: bool = True
+) -> list[engine.Section]:
     games: dict[int, list[engine.Game]] = {}
     juniors = defaultdict(list)
     for ids in chunks(section.pk for _slot, section in slotted):
-        games |= _played_games(ids)
+        games |= _played_games(ids, with_scores)
         entries = Entry.objects.filter(section__in=ids, junior=True).order_by()
         for section_id, player in entries.values_list("section", "player"):
             juniors[section_id].append(player)
@@ -55,14 +61,17 @@ def stored_sections(slotted: Sequence[tuple[Slot, Section]]) -> list[engine.Sect
     ]
 
 
-def _played_games(section_ids: list[int]) -> dict[int, list[engine.Game]]:
+def _played_games(section_ids: list[int], with_scores: bool) -> dict[int, list[engine.Game]]:
     players: dict[int, dict[int, int]] = defaultdict(dict)
     entries = Entry.objects.filter(section__in=section_ids).order_by()
     for section_id, number, player in entries.values_list("section", "number", "player"):
         players[section_id][number] = player
     new = partial(tuple.__new__, engine.Game)  # A third of the cost of `Game(…)`.
     packed = PackedGames.objects.filter(section__in=section_ids).values_list("section", "content")
-    games = {pk: list(map(new, unpack(content, players[pk]))) for pk, content in packed}
+    games = {
+        pk: list(map(new, unpack(content, players[pk], with_scores=with_scores)))
+        for pk, content in packed
+    }
     others = [pk for pk in section_ids if pk not in games]
     games |= {pk: [] for pk in others}
     for pk, game in read_games(StoredGame.objects.filter(section__in=others, status=Status.PLAYED)):

@@ -8,9 +8,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.conf import settings
-
 from federation.celery import app
+from federation.children import child
 
 logger = logging.getLogger(__name__)
 
@@ -23,17 +22,11 @@ def supervised_worker() -> Iterator[None]:
     def supervise() -> None:
         while not stopping.is_set():
             # In a session of its own it gets no Ctrl-C, and ends when its input closes.
-            with subprocess.Popen(
-                [sys.executable, "-m", "ratings.worker"],
-                stdin=subprocess.PIPE,
-                cwd=settings.BASE_DIR,
-                env={**os.environ, "RATINGDESK_DATA": str(settings.DATA_DIR)},
-                start_new_session=True,
-            ) as child:
-                while child.poll() is None and not stopping.wait(0.2):
+            with child("ratings.worker", stdin=subprocess.PIPE, start_new_session=True) as worker:
+                while worker.poll() is None and not stopping.wait(0.2):
                     pass
             if not stopping.wait(1):
-                logger.error("The worker ended with code %s. Starting another.", child.returncode)
+                logger.error("The worker ended with code %s. Starting another.", worker.returncode)
 
     supervisor = threading.Thread(target=supervise, name="supervisor")
     supervisor.start()

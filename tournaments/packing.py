@@ -28,10 +28,12 @@ def pack(games: Iterable[Game]) -> bytes | None:
     return struct.pack(f"<{len(numbers)}i", *numbers)
 
 
-def unpack(packed: bytes | memoryview, seat_of: Mapping[int, int]) -> Iterator[Played]:
+def unpack(
+    packed: bytes | memoryview, seat_of: Mapping[int, int], *, with_scores: bool = True
+) -> Iterator[Played]:
     """`seat_of` says what stands for each start number."""
     numbers = struct.unpack(f"<{len(packed) // 4}i", packed)
     one, other, points, *scores = (numbers[n :: numbers[0]] for n in range(1, numbers[0] + 1))
     seats = zip(map(seat_of.__getitem__, one), map(seat_of.__getitem__, other), strict=True)
-    scored = zip(*scores, strict=True) if scores else repeat(())
+    scored = zip(*scores, strict=True) if scores and with_scores else repeat(())
     return zip(seats, map(_SHARES.__getitem__, points), scored, repeat(()))

@@ -3,21 +3,23 @@
 import datetime as dt
 import logging
 import sqlite3
+import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 from filelock import FileLock
 
+from federation.children import child
 from federation.database import is_sqlite
 from federation.models import Player, Pool, User
 from ratings.backups import schema
 from ratings.backups.files import UNFINISHED, whole_file
-from ratings.backups.saving import save_backup
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +64,7 @@ def copy_before_migrating() -> Path | None:
     return path
 
 
-def back_up_today() -> None:
+def back_up_today(save: Callable[[Path], object]) -> None:
     """Make today's backup if it is missing, and only then delete the oldest. Never raises."""
     global failure
     try:
@@ -70,7 +72,7 @@ def back_up_today() -> None:
             today = timezone.now().date()
             path = daily_path(today)
             if not path.exists() and any(each.objects.exists() for each in (User, Pool, Player)):
-                save_backup(path)
+                save(path)
                 for old in [day for day in days() if day != today][KEPT - 1 :]:
                     daily_path(old).unlink()
     except Exception as error:
@@ -80,17 +82,26 @@ def back_up_today() -> None:
         failure = ""
 
 
+def _save_apart(path: Path) -> None:
+    """In a process of its own, since a busy thread would slow every page."""
+    pipes: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with child("federation.command", "backup", str(path), **pipes) as process:
+        said = process.communicate()[1].strip().rpartition("\n")[2]
+    if process.returncode:
+        raise OSError(said.removeprefix("CommandError: ") or process.returncode)
+
+
 @contextmanager
 def backing_up_daily() -> Iterator[None]:
     stopping = threading.Event()
 
     def keep_up() -> None:
         while not stopping.is_set():
-            back_up_today()
+            back_up_today(_save_apart)
             connection.close()
             stopping.wait(RETRY_SECONDS if failure else LOOK_SECONDS)
 
-    # Stopping does not wait for a backup: the next start clears it away and makes it again.
+    # Stopping does not wait for a backup: the next start clears away an unfinished one.
     threading.Thread(target=keep_up, name="backups", daemon=True).start()
     try:
         yield

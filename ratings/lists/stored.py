@@ -94,6 +94,8 @@ class _StoredLines(Lines):
         return [(value, self._read("age_groups", value)) for (value,) in stored]
 
     def _sort(self, field: str, falling: bool) -> None:
+        if field == "name":
+            self.rows = self.rows.order_by("player_id")  # Far quicker to read, and few names tie.
         if field in WORDS or self.sources[field].read:
             super()._sort(field, falling)
         else:

@@ -60,8 +60,13 @@ def _respelled(text: str) -> str:
     return text
 
 
-def best_matches(query: str, names: Sequence[tuple[int, str]]) -> list[int]:
-    """The ids whose names fit every word of the query, the closest fit first."""
+def best_matches(
+    query: str, names: Sequence[tuple[int, str]], *, in_order: bool = False
+) -> list[int]:
+    """The ids whose names fit every word of the query, the closest fit first.
+
+    Equal fits go by the alphabet or, with `in_order`, stay as they are.
+    """
     asked = query[:LONGEST_QUERY].translate(_LATIN).replace("'", "").split()
     if not asked or not names:
         return []
@@ -71,11 +76,12 @@ def best_matches(query: str, names: Sequence[tuple[int, str]]) -> list[int]:
         words = {index: lines[index].split() for index in fitting}
         costs = _costs(word, list({each for own in words.values() for each in own}))
         fitting = {
-            index: fitting[index] + min(costs[each] for each in own if each in costs)
+            index: fitting[index] + min(map(costs.get, own, repeat(_MISTYPED)))
             for index, own in words.items()
             if not costs.keys().isdisjoint(own)
         }
-    return list(dict.fromkeys(names[n][0] for n in sorted(fitting, key=fitting.__getitem__)))
+    found = fitting if in_order else sorted(fitting, key=lines.__getitem__)
+    return list(dict.fromkeys(names[n][0] for n in sorted(found, key=fitting.__getitem__)))
 
 
 def _possible(asked: str, lines: list[str]) -> list[int]:
@@ -111,12 +117,13 @@ def _costs(asked: str, vocabulary: list[str]) -> dict[str, int]:
 
 
 def find_players(query: str, among: QuerySet[Player], most: int) -> list[Player]:
-    people = Player.objects.current().filter(erased=False).order_by("key")
+    people = Player.objects.filter(erased=False).order_by()
     names = [
         *people.values_list("pk", "name"),
         *Alias.objects.order_by().values_list("player", "name"),
     ]
-    by_id = Player.objects.filter(public_id__iexact=id_key(query[:LONGEST_QUERY]))
+    id = id_key(query[:LONGEST_QUERY])
+    by_id = Player.objects.filter(public_id__in=[id, id.upper(), id.lower()])
     ids = list(dict.fromkeys([*(each.survivor.pk for each in by_id), *best_matches(query, names)]))
     return _first(among.select_related("club"), ids, most)
 
@@ -148,5 +155,5 @@ def search(query: str, most: int) -> Found:
     return Found(
         find_players(query, public_players(), most),
         _first(public_clubs(), best_matches(query, list(clubs)), most),
-        _first(public_tournaments(), best_matches(query, list(dated)), most),
+        _first(public_tournaments(), best_matches(query, list(dated), in_order=True), most),
     )

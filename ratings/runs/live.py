@@ -60,7 +60,7 @@ def _recalculate(run: Run, report: Progress) -> None:
         pool.refresh_from_db()
         run.to_version = pool.version
         since = traits_of(pool).period.start(pool.owed_since())
-        history = load_history(pool, since)
+        history = load_history(pool, since, with_scores=pool.needs_scores)
         stored = outputs.stored_rows(pool, since)
         players = chain(players_in(history), (row.player for row in stored.values()))
         earlier = outputs.rows_before(pool, players, since) if pool.rated_version else {}

@@ -21,6 +21,7 @@ from django.utils import timezone
 
 from federation.models import Club, Player
 from ratings.backups import automatic, rows
+from ratings.backups.saving import save_backup
 
 from ..installation import Installation, eventually
 from ..office import command, text_of
@@ -253,8 +254,8 @@ def test_daily_backups_rotate_and_an_admin_downloads_them(data_folder, admin, of
     days, today = earlier_backups(14), timezone.now().date()
     (automatic.folder() / "mine.zip").touch()
     (automatic.folder() / f"ratingdesk-{today}.zip.killed.unfinished").touch()
-    automatic.back_up_today()
-    automatic.back_up_today()
+    automatic.back_up_today(save_backup)
+    automatic.back_up_today(save_backup)
 
     assert not automatic.failure
     assert automatic.days() == [today, *days[:13]]
@@ -268,7 +269,7 @@ def test_daily_backups_rotate_and_an_admin_downloads_them(data_folder, admin, of
 
 
 def test_site_that_is_not_set_up_gets_no_daily_backup(data_folder, db):
-    automatic.back_up_today()
+    automatic.back_up_today(save_backup)
     assert (automatic.days(), automatic.failure) == ([], "")
 
 
@@ -281,7 +282,7 @@ def test_full_disk_is_logged_and_shown_and_costs_no_older_backup(
     days = earlier_backups(14)
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        automatic.back_up_today()
+        automatic.back_up_today(save_backup)
         with pytest.raises(CommandError, match="No space left"):
             command("backup", automatic.folder() / "mine.zip")
 
@@ -291,5 +292,5 @@ def test_full_disk_is_logged_and_shown_and_costs_no_older_backup(
         assert "No space left" in text_of(admin.client.get(reverse(page)))
     assert "No space left" not in text_of(officer.client.get(reverse("runs")))
 
-    automatic.back_up_today()
+    automatic.back_up_today(save_backup)
     assert "failed" not in text_of(admin.client.get(reverse("backups")))

@@ -17,7 +17,9 @@ def site(tmp_path):
 
 
 def worker_of(site):
-    found = subprocess.run(["pgrep", "-P", str(site.process.pid)], capture_output=True, text=True)
+    found = subprocess.run(
+        ["pgrep", "-P", str(site.process.pid), "-f", "worker"], capture_output=True, text=True
+    )
     return int(found.stdout or 0)
 
 

@@ -1,4 +1,4 @@
-"""The measurements that need Django. `run.py` starts this on an installation."""
+"""Time approvals and pages on an installation that is being served."""
 
 import csv
 import io
@@ -9,22 +9,17 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 import django
-from elote import EloCompetitor
 
 django.setup()
 
 from benchmarks.history import HEADER, Federation
+from benchmarks.measuring import seconds
 from federation.database import writing
-from federation.memory import without_collection
 from federation.models import Pool
 from ratings.actions.pools import ask_for_full_run
-from ratings.engine.history import Rules
-from ratings.engine.replay import replay
-from ratings.inputs import load_history
 from tests.installation import fetch
 from tournaments.actions.approval import approve_revision, submit_revision
 from tournaments.actions.imports import import_results
@@ -37,34 +32,6 @@ VIEWS = ["sort=name", "sort=-games", "sort=-change", "club=Club+7", "country=SWE
 
 def read(address: str) -> object:
     return fetch(address).read()
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def engines(pool: Pool) -> dict[str, float]:
-    stored = load_history(pool)
-    history = replace(
-        stored, system="elo", rules=[Rules(stored.rules[0].since, {"tournaments": "games"})]
-    )
-
-    def elote() -> None:
-        players: dict[int, EloCompetitor] = defaultdict(lambda: EloCompetitor(1550))
-        for section in history.sections:
-            for (one, other), (first, second), _scores, _abandoned in section.games:
-                if first == second:
-                    players[one].tied(players[other])
-                else:
-                    winner, loser = (one, other) if first > second else (other, one)
-                    players[winner].beat(players[loser])
-
-    with without_collection():  # As in a run, and for both.
-        turns = [(seconds(lambda: list(replay(history))), seconds(elote)) for _turn in range(5)]
-    engine, other = map(statistics.median, zip(*turns, strict=True))
-    return {"engine": engine, "elote": other}
 
 
 def approvals(pool: Pool, site: str, games: int) -> Iterator[float]:
@@ -114,6 +81,5 @@ def pages(pool: Pool, site: str) -> dict[str, float]:
 
 if __name__ == "__main__":
     site, games, pool = sys.argv[1], int(sys.argv[2]), Pool.objects.get()
-    figures = engines(pool)
-    figures["approval to public list"] = statistics.median(approvals(pool, site, games))
+    figures = {"approval to public list": statistics.median(approvals(pool, site, games))}
     print(json.dumps(figures | pages(pool, site)))

@@ -1,0 +1,17 @@
+"""Other processes of the same installation."""
+
+import os
+import subprocess
+import sys
+from typing import Any
+
+from django.conf import settings
+
+
+def child(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[Any]":
+    return subprocess.Popen(
+        [sys.executable, "-m", module, *arguments],
+        cwd=settings.BASE_DIR,
+        env={**os.environ, "RATINGDESK_DATA": str(settings.DATA_DIR)},
+        **options,
+    )
