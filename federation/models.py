@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from federation.names import LONGEST_NAME, fold, id_key, name_key
+from federation.spelling import search_texts, spelled
 
 
 class Federation(models.Model):
@@ -164,10 +165,18 @@ class PlayerQuerySet(models.QuerySet["Player"]):
         return self.current().filter(Q(key=key) | Q(pk__in=aliases), erased=False)
 
 
+class SearchTextField(models.TextField):
+    """Follows the row's name whenever that is saved, also in bulk."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return next(search_texts(spelled([model_instance.name])))
+
+
 class Player(models.Model):
     public_id = models.CharField(_("id"), max_length=40, unique=True)
     name = models.CharField(pgettext_lazy("of a person", "Name"), max_length=LONGEST_NAME)
     key = models.TextField(db_index=True, editable=False)
+    search_text = SearchTextField(editable=False)
     club = models.ForeignKey(
         Club, models.SET_NULL, null=True, blank=True, related_name="players", verbose_name=_("club")
     )

@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                 ('public_id', models.CharField(max_length=40, unique=True, verbose_name='id')),
                 ('name', models.CharField(max_length=150, verbose_name='Name')),
                 ('key', models.TextField(db_index=True, editable=False)),
+                ('search_text', federation.models.SearchTextField(editable=False)),
                 ('country', models.CharField(blank=True, max_length=40, verbose_name='country')),
                 ('birth_year', models.PositiveSmallIntegerField(blank=True, help_text='Optional, and never public.', null=True, verbose_name='birth year')),
                 ('unlisted', models.BooleanField(default=False, help_text='For a guest: rated, but left off the lists.', verbose_name='unlisted')),

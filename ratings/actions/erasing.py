@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from federation.actions import log
 from federation.database import compact, writing
 from federation.models import Alias, Change, Club, Federation, OutsideId, Player, User
-from federation.names import fold, name_key
+from federation.names import fold
 from federation.refusals import Refused
 from ratings.models import ListRow
 from ratings.people.erasure import Erasure
@@ -57,6 +57,7 @@ def _remove_details(records: list[Player]) -> None:
     Alias.objects.filter(player__in=records).delete()
     OutsideId.objects.filter(player__in=records).delete()
     ListRow.objects.filter(player__in=records).update(name=name, club="", country="", age_groups=[])
-    Player.objects.filter(pk__in=[each.pk for each in records]).update(
-        name=name, key=name_key(name), club=None, country="", birth_year=None, erased=True
-    )
+    for each in records:
+        each.name, each.club, each.country, each.birth_year = name, None, "", None
+        each.erased = True
+        each.save()

@@ -1,20 +1,21 @@
 """Finding players, clubs and tournaments. It is done here, so it is the same on any database."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, repeat
+from itertools import compress, count, repeat
 from operator import itemgetter
 from typing import TypeVar
 
-from anyascii import anyascii
-from django.db.models import CharField, Model, QuerySet, Value
+from django.db.models import CharField, Model, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat, Substr
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from federation.database import chunks
 from federation.models import Alias, Club, Player
-from federation.names import fold, id_key
+from federation.names import id_key
+from federation.spelling import latin, respelled, search_texts, spelled
 from ratings.public.visibility import public_clubs, public_players, public_tournaments
 from tournaments.formats.records import Kind
 from tournaments.models import Revision
@@ -25,39 +26,6 @@ LONGEST_QUERY = 100
 _TELLING = 4
 """From this many letters, a word may be mistyped or respelled. With one less, inside another."""
 _WHOLE, _BEGUN, _RESPELLED, _INSIDE, _MISTYPED = range(5)
-# Cyrillic has many Latin spellings: Alyona and Alena, Timofey and Timofej, Khan and Han.
-_RESPELLINGS = {
-    **{"yo": "e", "jo": "e", "kh": "h", "ts": "c", "tz": "c"},
-    **{"y": "i", "j": "i", "w": "v", "x": "ks"},
-}
-_BETWEEN = "\0"
-"""Names are worked on as one text, which is many times faster. No name has this character."""
-
-
-class _Latin(dict[int, str]):
-    """For `str.translate`: small Latin letters, and a space for punctuation but the apostrophe."""
-
-    def __missing__(self, code: int) -> str:
-        letters = (each if each in f"'{_BETWEEN}" else fold(each) for each in anyascii(chr(code)))
-        return self.setdefault(code, "".join(each or " " for each in letters))
-
-
-_LATIN = _Latin()
-
-
-def _spelled(names: Iterable[str]) -> list[str]:
-    """Each name's words in plain Latin letters, between spaces. O'Dell is "odell", "o", "dell"."""
-    lines = f" {f' {_BETWEEN} '.join(names)} ".translate(_LATIN).split(_BETWEEN)
-    return [
-        " ".join([line.replace("'", ""), *line.split("'")]) if "'" in line else line
-        for line in lines
-    ]
-
-
-def _respelled(text: str) -> str:
-    for letters, plain in _RESPELLINGS.items():
-        text = text.replace(letters, plain)
-    return text
 
 
 def best_matches(
@@ -67,11 +35,12 @@ def best_matches(
 
     Equal fits go by the alphabet or, with `in_order`, stay as they are.
     """
-    asked = query[:LONGEST_QUERY].translate(_LATIN).replace("'", "").split()
+    asked = _words(query)
     if not asked or not names:
         return []
-    lines = _spelled(map(itemgetter(1), names))
-    fitting = dict.fromkeys(_possible(max(asked, key=len), lines), 0)
+    lines = spelled(map(itemgetter(1), names))
+    clue = re.compile("|".join(map(re.escape, _clues(asked))))
+    fitting = dict.fromkeys(compress(count(), map(clue.search, search_texts(lines))), 0)
     for word in asked:
         words = {index: lines[index].split() for index in fitting}
         costs = _costs(word, list({each for own in words.values() for each in own}))
@@ -84,19 +53,17 @@ def best_matches(
     return list(dict.fromkeys(names[n][0] for n in sorted(found, key=fitting.__getitem__)))
 
 
-def _possible(asked: str, lines: list[str]) -> list[int]:
-    """A quick first cut. One slip leaves the beginning or the end of a word whole."""
-    if len(asked) < _TELLING:
-        begun = asked if len(asked) == _TELLING - 1 else f" {asked}"
-        return [index for index, line in enumerate(lines) if begun in line]
-    half, plain = len(asked) // 2, f" {_respelled(asked)}"
-    head, tail = f" {asked[:half]}", f"{asked[half + 1 :]} "
-    respelled = _respelled(_BETWEEN.join(lines)).split(_BETWEEN)
-    return [
-        index
-        for index, line in enumerate(lines)
-        if head in line or tail in line or asked in line or plain in respelled[index]
-    ]
+def _words(query: str) -> list[str]:
+    return latin(query[:LONGEST_QUERY]).replace("'", "").split()
+
+
+def _clues(asked: list[str]) -> list[str]:
+    """Every name that fits has one of these. One slip leaves a word's beginning or end whole."""
+    word = max(asked, key=len, default="")
+    if len(word) < _TELLING:
+        return [word if len(word) == _TELLING - 1 else f" {word}"]
+    half = len(word) // 2
+    return [f" {word[:half]}", f"{word[half + 1 :]} ", word, f" {respelled(word)}"]
 
 
 def _costs(asked: str, vocabulary: list[str]) -> dict[str, int]:
@@ -109,15 +76,16 @@ def _costs(asked: str, vocabulary: list[str]) -> dict[str, int]:
     if len(asked) >= _TELLING - 1:
         costs |= dict.fromkeys(holding, _INSIDE)
     if len(asked) >= _TELLING:
-        plain, respelled = _respelled(asked), _respelled(" ".join(vocabulary)).split()
-        alike = compress(vocabulary, map(str.startswith, respelled, repeat(plain)))
+        plain, plain_words = respelled(asked), respelled(" ".join(vocabulary)).split()
+        alike = compress(vocabulary, map(str.startswith, plain_words, repeat(plain)))
         costs |= dict.fromkeys(alike, _RESPELLED)
     begun = (word for word in holding if word.startswith(asked))
     return costs | {word: _WHOLE if word == asked else _BEGUN for word in begun}
 
 
 def find_players(query: str, among: QuerySet[Player], most: int) -> list[Player]:
-    people = Player.objects.filter(erased=False).order_by()
+    likely = Q.create([("search_text__contains", clue) for clue in _clues(_words(query))], Q.OR)
+    people = Player.objects.filter(likely, erased=False).order_by()
     names = [
         *people.values_list("pk", "name"),
         *Alias.objects.order_by().values_list("player", "name"),

@@ -7,12 +7,15 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone, translation
+from hypothesis import given
+from hypothesis import strategies as st
 
 from federation.alphabet import reader_order
 from federation.colours import palette
 from federation.models import Player
 from ratings.actions.people import merge_players
 from ratings.engine.systems import SYSTEMS
+from ratings.public.search import best_matches
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
 from tournaments.models import Batch
@@ -402,3 +405,11 @@ def test_list_pages_ask_no_more_queries_for_more_rows(admin):
                 assert admin.client.get(address.replace("/clubs/1/", club)).status_code == 200
             counts[-1][address] = len(queries)
     assert counts[0] == counts[1]
+
+
+@given(data=st.data(), word=st.text("abkhy", min_size=5, max_size=9))
+def test_search_forgives_any_one_slip(data, word):
+    at, letter = data.draw(st.integers(0, len(word) - 2)), data.draw(st.sampled_from("abz"))
+    head, this, following, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
+    for slip in (following, letter + following, this + letter + following, following + this):
+        assert best_matches(head + slip + tail, [(1, f"Ed {word}"), (2, "Ed Ovo")]) == [1]

@@ -18,7 +18,7 @@ def site(tmp_path):
 
 def worker_of(site):
     found = subprocess.run(
-        ["pgrep", "-P", str(site.process.pid), "-f", "worker"], capture_output=True, text=True
+        ["pgrep", "-P", str(site.process.pid), "-f", "ratings.worker"], capture_output=True, text=True
     )
     return int(found.stdout or 0)
 
