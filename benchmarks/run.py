@@ -11,7 +11,7 @@ from benchmarks.history import Federation
 from benchmarks.measuring import measure_command
 from tests.installation import Installation
 
-TURNS = 5
+IMPORTS, TURNS = 3, 5
 
 
 def inside(site: Installation, module: str, *args: object) -> dict[str, float]:
@@ -23,22 +23,31 @@ def timed(site: Installation, name: str, *args: object) -> dict[str, float]:
     return dict(zip([name, f"{name}, MB"], measure_command(site.environment, *args), strict=True))
 
 
+def medians(turns: list[dict[str, float]]) -> dict[str, float]:
+    return {name: median(turn[name] for turn in turns) for name in turns[0]}
+
+
 def measure(games: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        site = Installation(Path(folder))
         results, players = Path(folder, "results.csv"), Path(folder, "players.csv")
         federation = Federation(games)
         federation.write_results(results)
         federation.write_players(players)
-        site.run("add_pool", "national", "--system", "screlo")
-        figures = timed(site, "import", "import_results", results, "--pool=national", "--approve")
+        imports = []
+        for turn in range(IMPORTS):
+            site = Installation(Path(folder, str(turn)))
+            site.folder.mkdir()
+            site.run("add_pool", "national", "--system", "screlo")
+            command = "import_results", results, "--pool=national", "--approve"
+            imports.append(timed(site, "import", *command))
+        figures = medians(imports)
         figures |= timed(site, "import of the register", "import_players", players)
         # By turns, so that a machine whose speed varies is the same to all three.
         turns = [
             inside(site, "engines") | timed(site, "recalculation", "recalculate")
             for _turn in range(TURNS)
         ]
-        figures |= {name: median(turn[name] for turn in turns) for name in turns[0]}
+        figures |= medians(turns)
         with site.serving():
             return figures | inside(site, "serving", site.address, games)
 

@@ -176,7 +176,7 @@ class Migration(migrations.Migration):
                 ('games', models.PositiveIntegerField()),
                 ('state', models.JSONField()),
                 ('player', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='history', to='federation.player')),
-                ('pool', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='federation.pool')),
+                ('pool', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='federation.pool')),
                 ('section', models.ForeignKey(null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='history', to='tournaments.section')),
             ],
             options={

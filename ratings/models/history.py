@@ -12,7 +12,10 @@ from tournaments.models import Section
 class HistoryRow(models.Model):
     """What one step or set rating did to one player: the engine's `Row`."""
 
-    pool = models.ForeignKey(Pool, models.CASCADE, related_name="+", db_index=False)
+    # A pool is never deleted, and PostgreSQL would check for it once for every row of a run.
+    pool = models.ForeignKey(
+        Pool, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
     player = models.ForeignKey(Player, models.PROTECT, related_name="history", db_index=False)
     day = models.DateField()
     order = models.PositiveIntegerField()
