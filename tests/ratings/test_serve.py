@@ -17,9 +17,8 @@ def site(tmp_path):
 
 
 def worker_of(site):
-    found = subprocess.run(
-        ["pgrep", "-P", str(site.process.pid), "-f", "ratings.worker"], capture_output=True, text=True
-    )
+    command = ["pgrep", "-P", str(site.process.pid), "-f", "ratings.worker"]
+    found = subprocess.run(command, capture_output=True, text=True)
     return int(found.stdout or 0)
 
 

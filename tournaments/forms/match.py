@@ -6,6 +6,7 @@ from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
 
+from federation.actions import assign_ids
 from federation.fields import DayField, LineField, PlayerField
 from federation.models import Player, Pool
 from federation.names import LONGEST_NAME, name_key, tidy
@@ -48,6 +49,15 @@ class MatchForm(forms.Form):
             raise forms.ValidationError(_("Fill in the players from the first, without a gap."))
         if len({player.pk or player.key for player in self.players}) < len(self.players):
             raise forms.ValidationError(_("The same player is entered twice."))
+        assign_ids(self.players)
+
+    def store_new_players(self) -> None:
+        """Call this while writing. Someone else may have taken the ids that they had until now."""
+        new = [player for player in self.players if not player.pk]
+        for player in new:
+            player.public_id = ""
+        assign_ids(new)
+        Player.objects.bulk_create(new)
 
     def entrants(self) -> dict[int, Entrant]:
         if not self.is_valid():

@@ -5,9 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from federation.actions import assign_ids
 from federation.database import writing
-from federation.models import Player, Pool, Role
+from federation.models import Pool, Role
 from federation.pages import StaffRequest, paged, posted, refusals_on, render_form, requires
 from federation.refusals import Refused
 from tournaments.actions.drafts import start_draft
@@ -65,8 +64,7 @@ def new_match(request: StaffRequest, slug: str) -> HttpResponse:
         with refusals_on(form), writing():
             if not section.games:
                 raise Refused(_("Give the result of at least one game."))
-            assign_ids(form.players)
-            Player.objects.bulk_create(player for player in form.players if not player.pk)
+            form.store_new_players()
             section.entrants = form.entrants()
             event = Event(name, date, time, kind=Kind.MATCH, sections=[section])
             return redirect("review", start_draft(pool, event, by=request.user).pk)

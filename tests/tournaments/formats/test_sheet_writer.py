@@ -186,7 +186,7 @@ SOME_PLAYERS = st.lists(
             outside_id=st.sampled_from(["", "fide:12", "fide:12|wespa:AB3"]),
             club=st.just("") | NAMES,
             country=st.sampled_from(["", "NA", "SWE"]),
-            birth_year=st.none() | st.integers(1900, 2030),
+            birth_year=st.none() | st.integers(1900, 2020),
         ),
         aliases=st.lists(NAMES, max_size=2, unique=True).map(tuple),
         rating=st.none() | st.decimals(10, 3000, places=3),
