@@ -69,10 +69,10 @@ def decide_fates(pool: Pool, items: list[Item], by: User | None, replacing: bool
         else:
             changed.append(item)
 
-    taken = {item.stored.tournament_id for item in items if item.stored}
+    namesakes = [stored.take_namesake(item.event) for item in changed]
+    taken = {each.tournament_id for each in (*namesakes, *(i.stored for i in items)) if each}
     relatives = _Relatives(pool)
-    for item in changed:
-        namesake = stored.take_namesake(item.event)
+    for item, namesake in zip(changed, namesakes, strict=True):
         old = namesake or relatives.of(item.event, besides=taken)
         if old and (namesake or replacing):
             taken.add(old.tournament_id)
@@ -103,13 +103,13 @@ class _Stored:
     def __init__(self, pool: Pool, items: list[Item]) -> None:
         revisions = stored_on(pool, {item.event.date for item in items})
         self.events = load_events(revisions)
-        versions: dict[int, list[Revision]] = defaultdict(list)
+        self.versions: dict[int, list[Revision]] = defaultdict(list)
         # The same players can have several matches on a day, so an identity has many tournaments.
         self.free: dict[object, dict[int, list[Revision]]] = defaultdict(dict)
         for each in revisions:
             pk = each.tournament_id
-            versions[pk].append(each)
-            self.free[identity(self.events[each.pk])][pk] = versions[pk]
+            self.versions[pk].append(each)
+            self.free[identity(self.events[each.pk])][pk] = self.versions[pk]
 
     def take_equal(self, event: Event, replacing: bool) -> Revision | None:
         """A withdrawn tournament that is sent as a correction is not equal: it is brought back."""
@@ -118,13 +118,20 @@ class _Stored:
             old = self.events[revision.pk]
             back = replacing and revision.tournament.withdrawn and revision.state == "approved"
             if not back and not differences(old, replace(event, name=old.name)):
-                del free[revision.tournament_id]
+                self._take(revision.tournament_id)
                 return revision
         return None
 
     def take_namesake(self, event: Event) -> Revision | None:
         free = self.free[identity(event)]
-        return free.pop(next(iter(free)))[0] if free else None
+        return self._take(next(iter(free))) if free else None
+
+    def _take(self, tournament_id: int) -> Revision:
+        """A correction can rename a tournament, which then stands under two identities."""
+        versions = self.versions[tournament_id]
+        for each in versions:
+            self.free[identity(self.events[each.pk])].pop(tournament_id, None)
+        return versions[0]
 
 
 def _plan_replacement(

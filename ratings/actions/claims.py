@@ -1,6 +1,7 @@
 """Accepting the ratings that a file gave its players as set ratings."""
 
-from collections.abc import Collection, Iterable
+import datetime as dt
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 
 from django.db.models import Q
@@ -10,6 +11,7 @@ from federation.actions import record_changes
 from federation.database import writing
 from federation.models import Change, Pool, User
 from ratings.engine import history as engine
+from ratings.engine.replay import Row
 from ratings.engine.walk import Walk
 from ratings.models import SetRating, traits_of
 from ratings.previews.claims import Claim, claims_against, claims_in, eve_of
@@ -42,9 +44,17 @@ def accept_visitors(pool: Pool, revisions: Iterable[Revision], *, by: User | Non
     replayed = {row.player for row in whole.rows}
     earlier = {player: row for player, row in whole.latest.items() if player not in replayed}
     walk, check = Walk(whole.history, earlier | whole.earlier), SetRatingCheck(pool, Q())
+    lasting = [each for each in whole.history.sections if each.day < each.last_day]
+
+    def standing(eve: dt.date) -> Mapping[int, Row]:
+        """In a pool ordered by first day, the walk would count a tournament that still runs."""
+        if any(each.day <= eve < each.last_day for each in lasting):
+            return project(Alteration(pool, until=eve)).latest
+        return walk.until(eve)
+
     count = 0
     for revision in approved:
-        visitors = [claim for claim in claims_against(revision, walk.until) if claim.is_visitor]
+        visitors = [claim for claim in claims_against(revision, standing) if claim.is_visitor]
         for given in _set(revision, visitors, None, check, by):
             walk.add(engine.SetRating(given.player_id, given.day, given.rating, given.games))
             count += 1

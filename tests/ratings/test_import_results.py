@@ -195,3 +195,13 @@ def test_rounds_are_numbered_however_they_are_written(pool):
     )
     exported = command("export_results", "--pool", "elo").rows
     assert [row["round"] for row in exported] == ["1", "2", "3", "4", "Final"]
+
+
+def test_correction_takes_its_own_tournament_before_a_similar_one_can(pool):
+    shared = "Night,{0},1,Ann,400,Bo,300\nNight,{0},1,Cy,410,Di,310\nNight,{0},2,Ann,{1},Cy,320"
+    send(pool, shared.format("2020-01-10", 420))
+    send(
+        pool, f"{shared.format('2020-01-03', 200)}\n{shared.format('2020-01-10', 421)}", "--replace"
+    )
+    rated = Revision.objects.rated().order_by("date")
+    assert [(each.date.day, bool(each.reason)) for each in rated] == [(3, False), (10, True)]

@@ -158,3 +158,11 @@ def test_glicko_takes_a_deviation_with_a_set_rating_and_keeps_it_in_exports_and_
     assert "confirmed" in command("verify_list", "--all").out
     with pytest.raises(CommandError, match="between 1 and 350"):
         send_players("name,rating,RD\nEd,1500,351", *given)
+
+
+def test_visitor_is_still_one_while_their_first_tournament_runs(db):
+    pool = make_pool("elo", order="first_day")
+    header = "tournament,start_date,date,player1,player2,result"
+    send(pool, "League,2020-01-01,2020-03-01,Ann,Bo,1-0", header=header)
+    printed = with_file("import_results", PGN, "--pool", "elo", "--approve", "--accept-ratings")
+    assert "Set ratings: 2." in printed.out

@@ -69,8 +69,10 @@ class Row(NamedTuple):
 
 
 _NOBODY = Person("", "")
-_BYE = Person("bye", "")
-_NO_PLAYER = frozenset([_NOBODY, _BYE])
+_BYE, _HALF_BYE, _ZERO_BYE = (Person(name, "") for name in ("bye", "half bye", "zero bye"))
+_BYES = {_BYE: None, _HALF_BYE: Result.DRAW, _ZERO_BYE: Result.LOSS}
+"""What each is worth where the row gives no outcome."""
+_NO_PLAYER = frozenset([_NOBODY, *_BYES])
 _Play = tuple[tuple[Person, ...], tuple[int, ...], Result | None, Status]
 
 
@@ -113,8 +115,13 @@ def _people(table: Table, seat: int) -> list[Person]:
     for name, id in set(cells):
         person = Person("" if name in BLANK else name, "" if id in BLANK else read_id(id))
         is_bye = not person.id and (is_dummy(name) or _STATUSES.get(word_key(name)) is Status.BYE)
-        people[name, id] = _BYE if is_bye else person
+        people[name, id] = _kind_of_bye(name) if is_bye else person
     return list(map(people.__getitem__, cells))
+
+
+def _kind_of_bye(name: str) -> Person:
+    key = word_key(name)
+    return _HALF_BYE if "half" in key else _ZERO_BYE if "zero" in key or "paired" in key else _BYE
 
 
 def _noted_forfeits(table: Table, rows: Sequence[Row]) -> Iterator[Problem]:
@@ -178,7 +185,7 @@ def _play(people: tuple[Person, ...], texts: tuple[str, ...], said: str, stated:
         return people, tuple(map(read_score, texts)), None, Status.PLAYED
     texts, said = _in_their_places(texts, said)
     result, status = _verdict(said, stated)
-    if status is Status.BYE or _BYE in people:
+    if status is Status.BYE or not _BYES.keys().isdisjoint(people):
         return _bye(people, texts, result)
     if _NOBODY in people:
         raise Unreadable(
@@ -209,7 +216,7 @@ def _in_their_places(texts: tuple[str, ...], said: str) -> tuple[tuple[str, ...]
 
 
 def _bye(people: tuple[Person, ...], texts: tuple[str, ...], result: Result | None) -> _Play:
-    present = [seat for seat, person in enumerate(people) if person not in (_NOBODY, _BYE)]
+    present = [seat for seat, person in enumerate(people) if person not in _NO_PLAYER]
     if len(present) != 1 or len(people) > 2:
         raise Unreadable(_("A bye has exactly one player."))
     seat = present[0]
@@ -223,6 +230,8 @@ def _bye(people: tuple[Person, ...], texts: tuple[str, ...], result: Result | No
             result = Result.DRAW if scores[0] == against != 0 else Result.LOSS
     elif other and not own and not result:
         raise Unreadable(_("Player %(seat)s has no score."), seat=seat + 1)
+    if not scores and not result:
+        result = _BYES.get(people[1 - seat])
     result = Result.LOSS if result is Result.NEITHER else result
     return (people[seat],), scores, None if result is Result.WIN else result, Status.BYE
 

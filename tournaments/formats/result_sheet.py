@@ -27,7 +27,11 @@ _SAME_EVENT_WITHIN = dt.timedelta(days=7)
 def read_events(tables: Sequence[Table], options: Options, problems: list[Problem]) -> list[Event]:
     texts = chain(*(table.column(field) for table in tables for field in _DATE_FIELDS))
     dates = Dates(texts, options.date_order)
-    rows = (row for table in tables for row in _games_in(table, dates, problems))
+    rows = (
+        row
+        for table in tables
+        for row in once_each(table, read_rows(table, dates, problems), problems)
+    )
     runs = [(occasion, list(run)) for occasion, run in groupby(rows, attrgetter("occasion"))]
     settled = dict(_apply_options({occasion for occasion, _run in runs}, options))
     placed = _placed(((settled[occasion], run) for occasion, run in runs), problems)
@@ -37,12 +41,6 @@ def read_events(tables: Sequence[Table], options: Options, problems: list[Proble
         events[0].date = options.date or events[0].date
     problems += _continued_rounds(events)
     return events
-
-
-def _games_in(table: Table, dates: Dates, problems: list[Problem]) -> list[Row]:
-    rows = read_rows(table, dates, problems)
-    # An export always has a status, and is read as it was written.
-    return rows if "status" in table.cells else once_each(rows, problems)
 
 
 def _apply_options(

@@ -51,6 +51,7 @@ class Table:
     """Each field's column."""
     unread: list[list[str]]
     """The columns that hold no field."""
+    headings: Cells
 
     def column(self, field: str) -> list[str]:
         return self.cells.get(field, [])
@@ -205,7 +206,7 @@ class _Sheet:
         if titles:
             starts, rounds = list(titles), ["", *titles.values()]
             cells["round"] = [rounds[bisect(starts, line)] for line in lines]
-        return Table(self.source, self.title, lines, cells, unread)
+        return Table(self.source, self.title, lines, cells, unread, self.headings)
 
     def _round_titles(self) -> dict[int, str]:
         """Where there is no column for it, the round that each row such as "Round 2" opens."""

@@ -1,3 +1,5 @@
+import re
+
 from .sheets import assert_problems, games, read_one
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
@@ -18,16 +20,22 @@ def test_games_given_from_both_sides_count_once():
     ]
 
 
-def test_equal_scores_need_fewer_games_to_show_it():
-    assert len(games(read_one(both_sides(PAIRINGS[:2], "412:377", "377:412")))) == 2
+def test_equal_scores_show_it_under_any_headings():
+    text = both_sides(PAIRINGS[:2], "412:377", "377:412").replace("Player,Opponent", "Home,Away")
+    assert len(games(read_one(text))) == 2
 
 
-def test_double_rounds_are_two_games_each():
-    assert len(games(read_one(both_sides(PAIRINGS, "W", "W")))) == 12
-    assert len(games(read_one(both_sides(PAIRINGS[:5])))) == 10
+def test_return_games_are_games_of_their_own():
+    drawn = both_sides(PAIRINGS, "D", "D")
+    for text in (
+        both_sides(PAIRINGS, "W", "W"),
+        drawn.replace("Player,Opponent", "White,Black"),
+        drawn.replace("Result", "Result,Status"),
+        re.sub(r"(?m)^\d", "Final", drawn),
+    ):
+        assert len(games(read_one(text))) == 12
 
 
 def test_sides_that_disagree_are_an_error():
-    twice = [(round + later, a, b) for later in (0, 3) for round, a, b in PAIRINGS]
-    reading = read_one(both_sides(twice).removesuffix("L") + "W")
-    assert [(each.line, "row 13" in each.text()) for each in reading.errors] == [(25, True)]
+    reading = read_one(both_sides(PAIRINGS).removesuffix("L") + "W")
+    assert [(each.line, "row 7" in each.text()) for each in reading.errors] == [(13, True)]
