@@ -90,6 +90,13 @@ def compact() -> None:
         _execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def analyse_on_commit(*changed: type[models.Model]) -> None:
+    """Until PostgreSQL looks for itself, it plans queries for these tables as they were before."""
+    if not is_sqlite():
+        tables = ", ".join(connection.ops.quote_name(each._meta.db_table) for each in changed)
+        transaction.on_commit(lambda: _execute(f"ANALYZE (SKIP_LOCKED) {tables}"), robust=True)
+
+
 def insert_rows(
     model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:

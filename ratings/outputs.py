@@ -9,13 +9,14 @@ from typing import Any
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from pydantic_core import to_json
 
-from federation.database import chunks, insert_rows
+from federation.database import analyse_on_commit, chunks, insert_rows
 from federation.models import Player, Pool
 from ratings.engine.replay import Row
 from ratings.engine.systems import SYSTEMS
 from ratings.models import HistoryRow, LiveRating
 
 _COLUMNS = ("player_id", "day", "order", "section_id", "before", "after", "played", "state")
+_MANY = 10_000
 _WRITTEN = ("pool_id", "player_id", "day", "before", "played", "games", "state")
 
 
@@ -32,8 +33,9 @@ def latest_rows(pool: Pool, players: Iterable[int], among: Q) -> dict[int, Row]:
     latest = Subquery(rows.order_by("-day", "-order").values("pk")[:1])
     found = {}
     for ids in chunks(players):
-        of_players = Player.objects.filter(pk__in=ids).annotate(row=latest).values("row")
-        for _pk, row in _as_rows(pool, HistoryRow.objects.filter(pk__in=of_players)):
+        # In two queries, since PostgreSQL can plan a joined one that takes hours.
+        pks = list(Player.objects.filter(pk__in=ids).order_by().values_list(latest, flat=True))
+        for _pk, row in _as_rows(pool, HistoryRow.objects.filter(pk__in=pks)):
             found[row.player] = row
     return found
 
@@ -96,6 +98,8 @@ def store(pool: Pool, update: Update, *, everyone: bool) -> int:
     insert_rows(
         HistoryRow, (*_WRITTEN, "after", "order", "section_id"), _values(pool, update.fresh)
     )
+    if len(update.fresh) > _MANY:
+        analyse_on_commit(HistoryRow, LiveRating)
     players = update.players
     if everyone:
         players = {*update.latest, *pool.live_ratings.values_list("player", flat=True)}

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
@@ -44,6 +43,10 @@ class Filter(NamedTuple):
     played_since: dt.date | None = None
 
 
+def _rank(rating: float, rising: list[float]) -> int:
+    return len(rising) - bisect_right(rising, rating) + 1
+
+
 class Lines(ABC):
     """A list, best first. It can be long, so only the lines that are sliced out of it are read."""
 
@@ -52,15 +55,20 @@ class Lines(ABC):
         self._order: list[int] | None = None
 
     def __len__(self) -> int:
-        return len(self._rising)
+        return self._count
 
     def __iter__(self) -> Iterator[Line]:
         return iter(self[:])
 
     def __getitem__(self, part: slice) -> list[Line]:
         lines = self._between(part) if self._order is None else self._of(self._order[part])
+        if not lines:
+            return []
+        lowest = min(line.rating for line in lines)
+        overall = sorted(self.whole._ratings_above(lowest))
+        own = overall if self.whole is self else sorted(self._ratings_above(lowest))
         for line in lines:
-            line.rank, line.place = self.whole._rank(line.rating), self._rank(line.rating)
+            line.rank, line.place = _rank(line.rating, overall), _rank(line.rating, own)
         return lines
 
     def filtered(self, wanted: Filter) -> "Lines":
@@ -85,13 +93,6 @@ class Lines(ABC):
         self._order = sorted(filled, key=filled.__getitem__, reverse=falling)
         self._order += filterfalse(filled.__contains__, cells)
 
-    def _rank(self, rating: float) -> int:
-        return len(self._rising) - bisect_right(self._rising, rating) + 1
-
-    @cached_property
-    def _rising(self) -> list[float]:
-        return sorted(self._ratings())
-
     @abstractmethod
     def has(self, field: str) -> bool:
         """Whether any line has a value there."""
@@ -101,8 +102,12 @@ class Lines(ABC):
     def choices(self) -> dict[str, set[str]]:
         """The clubs, countries and age groups that occur, by the field of `Filter`."""
 
+    @property
     @abstractmethod
-    def _ratings(self) -> Iterable[float]: ...
+    def _count(self) -> int: ...
+
+    @abstractmethod
+    def _ratings_above(self, rating: float) -> Iterable[float]: ...
 
     @abstractmethod
     def _column(self, field: str) -> Iterable[tuple[int, Any]]:

@@ -44,8 +44,12 @@ class _HeldLines(Lines):
             "age_group": {name for line in self.lines for name in line.age_groups},
         }
 
-    def _ratings(self) -> Iterable[float]:
-        return (line.rating for line in self.lines)
+    @property
+    def _count(self) -> int:
+        return len(self.lines)
+
+    def _ratings_above(self, rating: float) -> Iterable[float]:
+        return (line.rating for line in self.lines if line.rating > rating)
 
     def _column(self, field: str) -> Iterable[tuple[int, Any]]:
         return ((line.player, getattr(line, field)) for line in self.lines)

@@ -107,8 +107,12 @@ class _StoredLines(Lines):
         rows: QuerySet[Any] = self.rows.alias(cell=F(column) if isinstance(column, str) else column)
         return rows
 
-    def _ratings(self) -> Iterable[float]:
-        return self.rows.order_by().values_list("rating", flat=True)
+    @cached_property
+    def _count(self) -> int:
+        return self.rows.count()
+
+    def _ratings_above(self, rating: float) -> Iterable[float]:
+        return self.rows.filter(rating__gt=rating).order_by().values_list("rating", flat=True)
 
     def _column(self, field: str) -> Iterable[tuple[int, Any]]:
         cells, read = self._select("player", field), self.sources[field].read

@@ -314,7 +314,8 @@ def test_query_counts_do_not_grow(db, system):
             counted.append(len(queries))
         return counted
 
-    assert counts(1, 1) == counts(2, 4)
+    counts(1, 1)  # A first month has no earlier ratings to ask for.
+    assert counts(2, 1) == counts(3, 4)
 
 
 def test_reference_page_has_every_address_and_no_dead_or_outside_link(db):

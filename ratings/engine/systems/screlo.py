@@ -118,7 +118,8 @@ def spend(state: Standing, surplus: int) -> list[tuple[int, int, int | None]]:
             break
         legs.append((room, ks[band], boundary // 100))
         rating, left, band = boundary, left - room, band + direction
-    return [*legs, (left, ks[band], None)]
+    legs.append((left, ks[band], None))
+    return legs
 
 
 @dataclass(frozen=True)
@@ -157,10 +158,12 @@ class Screlo(CountedSystem):
 
         totals, accelerations = {}, {}
         for player, state in states.items():
-            totals[player] = sum([spent * k for spent, k, _ in spend(state, surpluses[player])])
-            threshold = _threshold(state, len(met[player]))
-            if threshold is not None and totals[player] > threshold * UNIT:
-                accelerations[player] = totals[player] - threshold * UNIT
+            base = 0
+            for spent, k, _boundary in spend(state, surpluses[player]):
+                base += spent * k
+            totals[player], threshold = base, _threshold(state, len(met[player]))
+            if threshold is not None and base > threshold * UNIT:
+                accelerations[player] = base - threshold * UNIT
         for player, acceleration in accelerations.items():
             totals[player] += acceleration
             for opponent in self._fed(met[player]):
