@@ -149,6 +149,7 @@ if (form.dataset.keep) {
   keepTyping(`round ${form.dataset.keep}`);
   const wrong = list.querySelector(".wrong");
   const blank = boxes(list, ".game").find((row) => boxes(row).every((box) => !box.value));
-  focus(boxes(wrong ?? blank ?? list)[0]);
+  // On a slow line, someone may be typing before this script has arrived.
+  if (!list.contains(document.activeElement)) focus(boxes(wrong ?? blank ?? list)[0]);
 }
 entrants.refresh();

@@ -105,6 +105,7 @@ def test_correction_from_report_to_new_ratings(site, visit):
     press(director, "Send the answer")
     press(director, "Correct the tournament")
     follow(director, "Round 1")
+    round_is_open(director, 1)
     director.get_by_label("Score 1").first.fill("300")
     director.get_by_label("Score 2").first.fill("400")
     press(director, "Save")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from ..installation import eventually
 from ..office import sheet
-from .steps import follow, press, rows_of
+from .steps import follow, press, round_is_open, rows_of
 
 pytestmark = pytest.mark.browser
 
@@ -35,6 +35,7 @@ def test_preview_publish_correct_explain_and_revise(site, visit):
     follow(admin, "Open")
     press(admin, "Correct")
     follow(admin, "Round 1")
+    round_is_open(admin, 1)
     admin.get_by_label("Score 2").first.fill("500")
     press(admin, "Save")
     follow(admin, "Check and submit")
