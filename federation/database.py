@@ -115,7 +115,7 @@ def insert_rows(
 
 
 def _insert_many(cursor: Any, table: str, rows: Sequence[Sequence[Any]]) -> None:
-    """Many rows to a statement take half the time of one to each."""
+    """Many rows to a statement, since SQLite pays for each statement."""
     places = f"({', '.join(['%s'] * len(rows[0]))})"
     for count, groups in groupby(chunks(rows, _MOST_VALUES // len(rows[0])), len):
         values = ([*chain.from_iterable(group)] for group in groups)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_collection() -> Iterator[None]:
-    """A history is millions of small objects with no cycles. Searching them adds a third."""
+    """A history is millions of small objects with no cycles. Searching them is wasted time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

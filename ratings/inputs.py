@@ -21,7 +21,7 @@ from tournaments.storage import read_games
 def load_history(
     pool: Pool, since: dt.date = dt.date.min, *, with_scores: bool = True
 ) -> engine.History:
-    """Scores are a third of a history's memory, so a caller that reads none can do without."""
+    """Scores take much of a history's memory, so a caller that reads none can do without."""
     sections = stored_sections(rated_sections(pool, since), with_scores=with_scores)
     return make_history(pool, sections, since)
 
@@ -66,7 +66,7 @@ def _played_games(section_ids: list[int], with_scores: bool) -> dict[int, list[e
     entries = Entry.objects.filter(section__in=section_ids).order_by()
     for section_id, number, player in entries.values_list("section", "number", "player"):
         players[section_id][number] = player
-    new = partial(tuple.__new__, engine.Game)  # A third of the cost of `Game(…)`.
+    new = partial(tuple.__new__, engine.Game)  # Cheaper than `Game(…)`.
     packed = PackedGames.objects.filter(section__in=section_ids).values_list("section", "content")
     games = {
         pk: list(map(new, unpack(content, players[pk], with_scores=with_scores)))

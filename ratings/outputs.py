@@ -33,7 +33,7 @@ def latest_rows(pool: Pool, players: Iterable[int], among: Q) -> dict[int, Row]:
     latest = Subquery(rows.order_by("-day", "-order").values("pk")[:1])
     found = {}
     for ids in chunks(players):
-        # In two queries, since PostgreSQL can plan a joined one that takes hours.
+        # In two queries, since PostgreSQL can plan a joined one ruinously.
         pks = list(Player.objects.filter(pk__in=ids).order_by().values_list(latest, flat=True))
         for _pk, row in _as_rows(pool, HistoryRow.objects.filter(pk__in=pks)):
             found[row.player] = row
@@ -78,9 +78,9 @@ class Update:
 
 def compare(stored: dict[int, Row], rows: list[Row], earlier: Mapping[int, Row]) -> Update:
     left = {row[:3]: pk for pk, row in stored.items()}
-    fresh = [] if stored else rows
-    for row in rows if stored else ():
-        if stored.get(left.get(row[:3], 0)) == row:
+    fresh = []
+    for row in rows:
+        if left and stored.get(left.get(row[:3], 0)) == row:
             del left[row[:3]]
         else:
             fresh.append(row)

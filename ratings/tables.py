@@ -60,7 +60,7 @@ class RatingListTable(tables.Table):
             self.columns["change"].column.verbose_name = _("Change")
 
     def cells(self, line: Line) -> dict[str, object]:
-        """All of a row's at once. A `render_` method for each takes five times as long."""
+        """All of a row's at once. A `render_` method for each is far slower."""
         address = f"{reverse('player', args=[line.public_id])}?pool={self.pool.slug}"
         rating, spread = figure(line.rating, 0), ""
         if line.deviation is not None:

@@ -21,7 +21,7 @@ class AsOfForm(forms.Form):
 
 
 class _LongSelect(forms.Select):
-    """Django renders a template for each option, which for 200 clubs is a third of the page."""
+    """Django renders a template for each option, which is slow for hundreds of clubs."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         options = format_html_join(
