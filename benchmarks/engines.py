@@ -13,9 +13,9 @@ from benchmarks.measuring import seconds
 from federation.memory import without_collection
 from federation.models import Pool
 from ratings.engine.history import History, Rules
-from ratings.engine.replay import Row, replay
-from ratings.inputs import load_history
+from ratings.engine.replay import ReplayRow, replay
 from ratings.models import HistoryRow, LiveRating
+from ratings.runs.load import load_history
 
 
 def elote(history: History) -> None:
@@ -34,7 +34,7 @@ if __name__ == "__main__":
         stored = load_history(Pool.objects.get(), with_scores=False)
         rules = [Rules(stored.rules[0].since, {"tournaments": "games"})]
         history = replace(stored, system="elo", rules=rules)
-        rows: list[Row] = []
+        rows: list[ReplayRow] = []
         engine = seconds(lambda: rows.extend(replay(history)))
         print(json.dumps({"engine": engine, "elote": seconds(lambda: elote(history))}))
     HistoryRow.objects.all().delete()

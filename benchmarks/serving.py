@@ -19,13 +19,13 @@ from benchmarks.history import HEADER, Federation
 from benchmarks.measuring import seconds
 from federation.database import writing
 from federation.models import Pool
-from ratings.actions.pools import ask_for_full_run
+from ratings.runs.live import ask_for_full_run
 from tests.installation import fetch
-from tournaments.actions.approval import approve_revision, submit_revision
-from tournaments.actions.imports import import_results
+from tournaments.approval.decisions import approve_revision, submit_revision
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
-from tournaments.import_plan import plan_results
+from tournaments.imports.plan import plan_results
+from tournaments.imports.store import import_results
 
 VIEWS = ["sort=name", "sort=-games", "sort=-change", "club=Club+7", "country=SWE&active=24"]
 

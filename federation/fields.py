@@ -10,7 +10,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from federation.models import Player, PlayerQuerySet
-from federation.names import LONGEST_NAME, id_key, tidy
+from federation.names.folding import LONGEST_NAME, id_key, tidy
 
 EARLIEST_YEAR = 1850
 

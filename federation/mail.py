@@ -10,7 +10,7 @@ from federation.models import User
 logger = logging.getLogger(__name__)
 
 
-def addressed(account: User, subject: str, body: str) -> EmailMessage:
+def email_to(account: User, subject: str, body: str) -> EmailMessage:
     return EmailMessage(" ".join(subject.split()), body, to=[account.email])
 
 

@@ -11,7 +11,7 @@ from federation.models import Federation
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
-def speak_to_reader(get_response: Handler) -> Handler:
+def language_middleware(get_response: Handler) -> Handler:
     """Answer in the language that was chosen, or the browser's, or else the federation's."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -30,7 +30,7 @@ def speak_to_reader(get_response: Handler) -> Handler:
     return middleware
 
 
-def know_reader(get_response: Handler) -> Handler:
+def load_user_middleware(get_response: Handler) -> Handler:
     """Finding the account can end a session that is void, and a page's snapshot may not write."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -40,7 +40,7 @@ def know_reader(get_response: Handler) -> Handler:
     return middleware
 
 
-def refuse_nul(get_response: Handler) -> Handler:
+def refuse_nul_middleware(get_response: Handler) -> Handler:
     """No id or name has a NUL in it, and PostgreSQL fails when it is asked for one that does."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

@@ -16,8 +16,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from federation.names import LONGEST_NAME, fold, id_key, name_key
-from federation.spelling import search_texts, spelled
+from federation.names.folding import LONGEST_NAME, fold, id_key, name_key
+from federation.names.spelling import search_texts, spelled
 
 
 class Federation(models.Model):

@@ -1,46 +1,23 @@
-"""What the views of every app share: who may open them, and how forms and tables are shown."""
+"""What the views of every app share: how forms, tables, downloads and refusals are shown."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
-from django.views.decorators.cache import never_cache
 from django_tables2 import RequestConfig, Table
 
-from federation.models import Federation, Player, Pool, Role, User
+from federation.models import Federation, Player, Pool
 from federation.refusals import Refused
 
 View = Callable[..., HttpResponse]
-
-
-class StaffRequest(HttpRequest):
-    user: User
-
-
-def requires(role: Role) -> Callable[[View], View]:
-    """Send the public to sign in, and refuse those below the role."""
-
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def guarded(request: StaffRequest, **kwargs: Any) -> HttpResponse:
-            if request.user.role < role:
-                raise PermissionDenied
-            return view(request, **kwargs)
-
-        return never_cache(login_required(guarded))
-
-    return decorate
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:

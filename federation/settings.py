@@ -63,13 +63,13 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "federation.middleware.refuse_nul",
+    "federation.middleware.refuse_nul_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "federation.middleware.speak_to_reader",
+    "federation.middleware.language_middleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "federation.middleware.know_reader",
+    "federation.middleware.load_user_middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -140,8 +140,8 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = dt.timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_CLIENT_IP_CALLABLE = "federation.throttling.client_address"
-AXES_USERNAME_CALLABLE = "federation.throttling.counted_username"
+AXES_CLIENT_IP_CALLABLE = "federation.accounts.throttling.client_address"
+AXES_USERNAME_CALLABLE = "federation.accounts.throttling.counted_username"
 AXES_LOCKOUT_TEMPLATE = "federation/locked_out.html"
 AXES_DISABLE_ACCESS_LOG = True
 

@@ -1,13 +1,18 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path
+from django.urls import include, path, register_converter
 
-from federation.views import accounts, face, own_account, people, signing_in
+from federation.converters import DayConverter
+from federation.views import backups, branding, own_account, players, signing_in
+from federation.views.accounts import accounts, edit_account, make_link, remove_device
+from federation.views.branding import edit_federation
+
+register_converter(DayConverter, "day")
 
 public = [
-    path("about/", face.about, name="about"),
-    path("colours.css", face.colours, name="colours"),
-    path("logo", face.logo, name="logo"),
-    path("preferences/", face.preferences, name="preferences"),
+    path("about/", branding.about, name="about"),
+    path("colours.css", branding.colours, name="colours"),
+    path("logo", branding.logo, name="logo"),
+    path("preferences/", branding.preferences, name="preferences"),
 ]
 
 signed_in = [
@@ -21,27 +26,28 @@ signed_in = [
 ]
 
 officers = [
-    path("players/", people.players, name="players"),
-    path("players/<str:public_id>/delete/", people.delete_player, name="delete_player"),
-    path("clubs/", people.clubs, name="clubs"),
-    path("clubs/new/", people.edit_club, name="new_club"),
-    path("clubs/<int:pk>/", people.edit_club, name="edit_club"),
+    path("players/", players.players, name="players"),
+    path("players/<str:public_id>/delete/", players.delete_player, name="delete_player"),
+    path("clubs/", players.clubs, name="clubs"),
+    path("clubs/new/", players.edit_club, name="new_club"),
+    path("clubs/<int:pk>/", players.edit_club, name="edit_club"),
 ]
 
 admins = [
-    path("accounts/", accounts.accounts, name="accounts"),
-    path("accounts/new/", accounts.edit_account, name="new_account"),
-    path("accounts/<int:pk>/", accounts.edit_account, name="edit_account"),
-    path("accounts/<int:pk>/link/", accounts.make_link, name="make_link"),
-    path("accounts/<int:pk>/remove-device/", accounts.remove_device, name="remove_device"),
-    path("federation/", accounts.edit_federation, name="edit_federation"),
+    path("accounts/", accounts, name="accounts"),
+    path("accounts/new/", edit_account, name="new_account"),
+    path("accounts/<int:pk>/", edit_account, name="edit_account"),
+    path("accounts/<int:pk>/link/", make_link, name="make_link"),
+    path("accounts/<int:pk>/remove-device/", remove_device, name="remove_device"),
+    path("federation/", edit_federation, name="edit_federation"),
+    path("backups/", backups.backups, name="backups"),
+    path("backups/<day:day>/", backups.download_backup, name="download_backup"),
 ]
 
 urlpatterns = [
     *public,
     *signed_in,
     path("office/", include(officers + admins)),
-    path("api/", include("ratings.api.urls")),
     path("", include("tournaments.urls")),
     path("", include("ratings.urls")),
 ]

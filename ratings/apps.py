@@ -9,4 +9,4 @@ class RatingsConfig(AppConfig):
 
     def ready(self) -> None:
         if settings.REDIS_URL:
-            import_module("ratings.runs.waking")
+            import_module("ratings.signals")

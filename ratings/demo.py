@@ -9,11 +9,11 @@ from decimal import Decimal
 from tournaments.formats.records import (
     Entrant,
     Event,
-    Game,
+    GameRecord,
     Kind,
     ListedPlayer,
     Result,
-    Section,
+    SectionRecord,
     Status,
 )
 
@@ -31,7 +31,7 @@ TOWNS = ["Eastmere", "Northwick", "Saltholm", "Westerfold", "Lindenau"]
 OCCASIONS = ["Winter Open", "Spring Cup", "Midsummer Trophy", "Harvest Open", "Championship"]
 
 
-class Invention:
+class DemoData:
     """The same federation every time, with dates that lead up to today."""
 
     def __init__(self, today: dt.date) -> None:
@@ -86,8 +86,8 @@ class Invention:
             table = self.random.sample(self.people[:24], self.random.choice([2, 2, 2, 3, 4]))
             scores = tuple(self._score(person) * 2 // len(table) for person in table)
             abandoned = (1,) if self.random.random() < 0.04 else ()
-            game = Game("1", tuple(range(1, len(table) + 1)), scores, abandoned=abandoned)
-            section = Section(entrants=dict(enumerate(table, 1)), games=[game])
+            game = GameRecord("1", tuple(range(1, len(table) + 1)), scores, abandoned=abandoned)
+            section = SectionRecord(entrants=dict(enumerate(table, 1)), games=[game])
             day, time = self.today - dt.timedelta(days=ago), dt.time(self.random.randint(17, 21))
             yield Event("", day, time, kind=Kind.MATCH, sections=[section])
 
@@ -110,8 +110,10 @@ class Invention:
     def _score(self, person: Entrant) -> int:
         return round(self.random.gauss(385 + 32 * self.strength[person.id], 52))
 
-    def _swiss(self, name: str, field: list[Entrant], rounds: int, *, scored: bool) -> Section:
-        section = Section(name, entrants=dict(enumerate(field, 1)))
+    def _swiss(
+        self, name: str, field: list[Entrant], rounds: int, *, scored: bool
+    ) -> SectionRecord:
+        section = SectionRecord(name, entrants=dict(enumerate(field, 1)))
         points = dict.fromkeys(section.entrants, 0)
         met: set[frozenset[int]] = set()
         for round in map(str, range(1, rounds + 1)):
@@ -128,11 +130,13 @@ class Invention:
                     points[seat] += won
         return section
 
-    def _game(self, round: str, seated: dict[int, Entrant], scored: bool) -> Game:
+    def _game(self, round: str, seated: dict[int, Entrant], scored: bool) -> GameRecord:
         if len(seated) == 1:
-            return Game(round, tuple(seated), status=Status.BYE)
+            return GameRecord(round, tuple(seated), status=Status.BYE)
         first, second = map(self._score, seated.values())
         if scored:
-            return Game(round, tuple(seated), (first, second))
+            return GameRecord(round, tuple(seated), (first, second))
         decisive = Result.WIN if first > second else Result.LOSS
-        return Game(round, tuple(seated), (), Result.DRAW if abs(first - second) < 20 else decisive)
+        return GameRecord(
+            round, tuple(seated), (), Result.DRAW if abs(first - second) < 20 else decisive
+        )

@@ -16,11 +16,11 @@ from django.db import connection
 from federation.celery import app
 from federation.database import Busy
 from federation.models import Pool
-from ratings.actions.lists import prepare_due_lists
+from ratings.lists.publishing import prepare_due_lists
 from ratings.models import Heartbeat, Run
+from ratings.queued_runs import do_queued
 from ratings.runs.live import is_due, pool_lock, run_owed
-from ratings.runs.queued import do_queued
-from tournaments.actions.imports import discard_old_uploads
+from tournaments.imports.store import discard_old_uploads
 
 LOOK_EVERY = 2.0 if settings.REDIS_URL else 0.25
 SEND_AGAIN_AFTER = 5.0

@@ -3,8 +3,7 @@ from django.test import Client
 from hypothesis import settings
 
 from federation.models import Role, User
-
-from .office import make_pool
+from tests.office import make_pool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 import redis
 
-from .installation import eventually
+from tests.installation import eventually
 
 
 def free_port():

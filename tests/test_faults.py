@@ -12,9 +12,9 @@ from urllib.error import HTTPError
 import psycopg
 import pytest
 
-from .installation import MANAGE, Installation, Visitor, eventually, fetch
-from .office import sheet
-from .servers import Postgres, Redis
+from tests.installation import MANAGE, Installation, Visitor, eventually, fetch
+from tests.office import sheet
+from tests.servers import Postgres, Redis
 
 OPEN, CUP = "Open,2020-01-05,1,Ann,400,Bo,300", "Cup,2020-02-05,1,Ann,300,Bo,400"
 TWICE_AT_ONCE = """

@@ -5,16 +5,15 @@ import datetime as dt
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
+from federation.accounts.setup import setup_token
+from federation.backups import automatic
 from federation.models import Club, Logo, Player
-from ratings.actions.lists import ask_for_preview
-from ratings.actions.people import merge_players
-from ratings.backups import automatic
+from ratings.lists.publishing import ask_for_preview
 from ratings.models import Heartbeat, Merge, Run
-from ratings.setup import setup_token
-from tournaments.actions.reports import report_result
+from ratings.players.merge import merge_players
+from tests.office import command, decide, draft, send_players, sheet, upload
+from tournaments.approval.reports import report_result
 from tournaments.models import Batch
-
-from .office import command, decide, draft, send_players, sheet, upload
 
 ROLES = ["public", "stranger", "director", "officer", "admin"]
 EVERYONE, STAFF, OWNER, OFFICERS, ADMINS = (ROLES[first:] for first in range(5))

@@ -12,8 +12,7 @@ from django.test import override_settings
 from django.urls import reverse
 
 from federation.models import Federation
-
-from .office import confirm, make_pool, ratings, send, text_of
+from tests.office import confirm, make_pool, ratings, send, text_of
 
 LANGUAGES = [code for code, _name in settings.LANGUAGES if code != "en"]
 

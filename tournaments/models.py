@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.models import Player, Pool, User
-from federation.names import LONGEST_NAME
+from federation.names.folding import LONGEST_NAME
 from tournaments.formats import limits
 from tournaments.formats.records import Kind, Result, Status
 

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
 
-from tournaments.formats.records import POINT, Game, Status
+from tournaments.formats.records import POINT, GameRecord, Status
 
 Played = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...], tuple[int, ...]]
 """A game's seats, points, scores, and the seats that gave up."""
@@ -15,7 +15,7 @@ Played = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...], tuple[int, ...
 _SHARES = {points: (points, POINT - points) for points in (0, POINT // 2, POINT)}
 
 
-def pack(games: Iterable[Game]) -> bytes | None:
+def pack(games: Iterable[GameRecord]) -> bytes | None:
     """How many numbers a game has, then each game: two start numbers, points, and any scores."""
     played = [game for game in games if game.status is Status.PLAYED]
     width = 5 if played and played[0].scores else 3

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from federation.models import Pool
-from tournaments.formats import records
-from tournaments.formats.records import Event
+from tournaments.formats.records import Event, SectionRecord
 from tournaments.models import Revision, Section
 
 
@@ -39,7 +38,7 @@ class Slot(NamedTuple):
 def slot_of(
     pool: Pool,
     event: Event | Revision,
-    section: records.Section | Section,
+    section: SectionRecord | Section,
     place: int = 0,
     position: int = 0,
 ) -> Slot:
@@ -78,7 +77,7 @@ def first_rated_day(pool: Pool, *revisions: Revision | None) -> dt.date:
     )
 
 
-def equals_of(revision: Revision) -> list[Revision]:
+def same_day_tournaments(revision: Revision) -> list[Revision]:
     """The rated tournaments that only their places order against this one, with it, in order."""
     pool = revision.tournament.pool
     moments = {stored_slot(pool, section)[:3] for section in revision.sections.all()}

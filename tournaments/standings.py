@@ -6,16 +6,23 @@ from fractions import Fraction
 from itertools import groupby
 
 from federation.models import TieBreak
-from tournaments.formats.records import POINT, Entrant, Game, Section, Status, in_round_order
+from tournaments.formats.records import (
+    POINT,
+    Entrant,
+    GameRecord,
+    SectionRecord,
+    Status,
+    in_round_order,
+)
 
 
 @dataclass(eq=False)
-class Seat:
+class GameSide:
     """One player's side of a game."""
 
-    game: Game
+    game: GameRecord
     index: int
-    opponents: list["Standing"]
+    opponents: list["StandingsRow"]
 
     @property
     def points(self) -> Fraction:
@@ -40,9 +47,9 @@ class Seat:
 
 
 @dataclass(eq=False)
-class Standing:
+class StandingsRow:
     entrant: Entrant
-    seats: list[Seat] = field(default_factory=list)
+    seats: list[GameSide] = field(default_factory=list)
     points: Fraction = Fraction()
     tie_breaks: dict[TieBreak, Fraction] = field(default_factory=dict)
     rank: int = 0
@@ -54,38 +61,40 @@ class Standing:
         return self.points, *self.tie_breaks.values()
 
     @property
-    def played(self) -> list[Seat]:
+    def played(self) -> list[GameSide]:
         return [seat for seat in self.seats if seat.game.status is Status.PLAYED]
 
 
 @dataclass
-class Table:
-    rows: list[Standing]
+class Standings:
+    rows: list[StandingsRow]
     tie_breaks: list[TieBreak]
     """The first, and as many more as it took."""
     rounds: list[str]
 
     @property
-    def crosstable(self) -> list[tuple[Standing, list[list[Seat]]]]:
+    def crosstable(self) -> list[tuple[StandingsRow, list[list[GameSide]]]]:
         """Each row with its games in each round."""
         crossed = []
         for row in self.rows:
-            cells: dict[str, list[Seat]] = {name: [] for name in self.rounds}
+            cells: dict[str, list[GameSide]] = {name: [] for name in self.rounds}
             for seat in row.seats:
                 cells[seat.game.round].append(seat)
             crossed.append((row, list(cells.values())))
         return crossed
 
 
-def standings(section: Section, tie_breaks: Sequence[str]) -> Table:
+def standings(section: SectionRecord, tie_breaks: Sequence[str]) -> Standings:
     """Everyone who has a game, a forfeit or a bye. Those level on all counts share a rank."""
     games = in_round_order(section.games)
     # A player has several start numbers in a league's stages, or after a merge.
-    by_id = {each.id: Standing(each) for each in section.entrants.values()}
+    by_id = {each.id: StandingsRow(each) for each in section.entrants.values()}
     by_number = {number: by_id[each.id] for number, each in section.entrants.items()}
     for game in games:
         for index, number in enumerate(game.seats):
-            seat = Seat(game, index, [by_number[other] for other in game.seats if other != number])
+            seat = GameSide(
+                game, index, [by_number[other] for other in game.seats if other != number]
+            )
             by_number[number].seats.append(seat)
     rows = [row for row in by_id.values() if row.seats]
     for row in rows:
@@ -105,21 +114,21 @@ def standings(section: Section, tie_breaks: Sequence[str]) -> Table:
             for row, value in zip(level, values, strict=True):
                 row.tie_breaks[tie_break] = value
 
-    ranked: list[Standing] = []
+    ranked: list[StandingsRow] = []
     for level in _levels(rows):
         for line, row in enumerate(level, len(ranked) + 1):
             row.rank, row.line = len(ranked) + 1, line
         ranked.extend(level)
-    return Table(ranked, used, list(dict.fromkeys(game.round for game in games)))
+    return Standings(ranked, used, list(dict.fromkeys(game.round for game in games)))
 
 
-def league_table(sections: Sequence[Section], tie_breaks: Sequence[str]) -> Table | None:
+def league_table(sections: Sequence[SectionRecord], tie_breaks: Sequence[str]) -> Standings | None:
     """One table over all sections, where they are stages: on their own days, sharing players."""
     stages = [section for section in sections if section.games]
     fields = [{each.id for each in stage.entrants.values()} for stage in stages]
     if len(set().union(*fields)) == sum(map(len, fields)) or not any(s.date for s in stages):
         return None
-    whole = Section()
+    whole = SectionRecord()
     for stage in stages:
         offset = max(whole.entrants, default=0)
         whole.entrants |= {offset + number: each for number, each in stage.entrants.items()}
@@ -127,13 +136,13 @@ def league_table(sections: Sequence[Section], tie_breaks: Sequence[str]) -> Tabl
     return standings(whole, tie_breaks)
 
 
-def _levels(rows: list[Standing]) -> list[list[Standing]]:
+def _levels(rows: list[StandingsRow]) -> list[list[StandingsRow]]:
     """Those who are still level, best first."""
     ordered = sorted(rows, key=lambda row: row.merit, reverse=True)
     return [list(level) for _merit, level in groupby(ordered, lambda row: row.merit)]
 
 
-def _all_met(level: list[Standing]) -> bool:
+def _all_met(level: list[StandingsRow]) -> bool:
     everyone = set(level)
     return all(
         everyone <= {row, *(other for seat in row.played for other in seat.opponents)}
@@ -141,7 +150,7 @@ def _all_met(level: list[Standing]) -> bool:
     )
 
 
-def _tie_break(tie_break: TieBreak, row: Standing, level: list[Standing]) -> Fraction:
+def _tie_break(tie_break: TieBreak, row: StandingsRow, level: list[StandingsRow]) -> Fraction:
     meetings = ((seat, other) for seat in row.played for other in seat.opponents)
     match tie_break:
         case TieBreak.SPREAD:

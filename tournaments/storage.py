@@ -9,7 +9,15 @@ from django.db.models import QuerySet
 from federation.database import chunks, insert_rows
 from federation.models import Player
 from tournaments.formats import records
-from tournaments.formats.records import Entrant, Event, Kind, Result, Status
+from tournaments.formats.records import (
+    Entrant,
+    Event,
+    GameRecord,
+    Kind,
+    Result,
+    SectionRecord,
+    Status,
+)
 from tournaments.models import Entry, Game, PackedGames, Revision, Section
 from tournaments.packing import pack
 
@@ -43,8 +51,8 @@ def load_events(revisions: Iterable[Revision]) -> dict[int, Event]:
     return events
 
 
-def load_sections(rows: Sequence[Section]) -> list[records.Section]:
-    sections = {row.pk: records.Section(row.name, row.date) for row in rows}
+def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
+    sections = {row.pk: SectionRecord(row.name, row.date) for row in rows}
     for ids in chunks(sections):
         numbers = {}
         entries = Entry.objects.filter(section__in=ids).values_list(
@@ -66,7 +74,7 @@ def read_games(
     games: QuerySet[Game],
     seat_columns: Sequence[str] = SEATED_PLAYERS,
     seat_of: Callable[[int], int] = int,
-) -> Iterator[tuple[int, records.Game]]:
+) -> Iterator[tuple[int, GameRecord]]:
     """In rating order, each with its section's id. By default the seats are players' ids."""
     columns = (*_GAME_COLUMNS, *seat_columns, *_SCORES)
     row: Any
@@ -75,7 +83,7 @@ def read_games(
         scores = () if row[9] is None else row[9 : 9 + len(seats)]
         abandoned = tuple(map(int, row[4])) if row[4] else ()
         result, status = _RESULTS.get(row[3]), _STATUSES[row[2]]
-        yield row[0], records.Game(row[1], seats, scores, result, status, abandoned)
+        yield row[0], GameRecord(row[1], seats, scores, result, status, abandoned)
 
 
 def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
@@ -94,7 +102,7 @@ def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
         _store_contents({row.pk: section for row, section in some})
 
 
-def replace_contents(row: Section, section: records.Section) -> None:
+def replace_contents(row: Section, section: SectionRecord) -> None:
     """Make a stored section hold exactly these entrants and games."""
     PackedGames.objects.filter(section=row).delete()
     row.games.all().delete()
@@ -102,7 +110,7 @@ def replace_contents(row: Section, section: records.Section) -> None:
     _store_contents({row.pk: section})
 
 
-def _store_contents(sections: Mapping[int, records.Section]) -> None:
+def _store_contents(sections: Mapping[int, SectionRecord]) -> None:
     entrants = (each for section in sections.values() for each in section.entrants.values())
     named = chunks({id for each in entrants for id in (each.id, each.entered_as)})
     pks = Player.objects.order_by().values_list("public_id", "pk")
@@ -127,7 +135,7 @@ def _store_contents(sections: Mapping[int, records.Section]) -> None:
 
 
 def _entry_rows(
-    section_id: int, section: records.Section, players: Mapping[str, int]
+    section_id: int, section: SectionRecord, players: Mapping[str, int]
 ) -> Iterator[tuple[object, ...]]:
     points: dict[int, list[int]] = {number: [] for number in section.entrants}
     for game in section.games:
@@ -140,7 +148,7 @@ def _entry_rows(
 
 
 def _game_rows(
-    section_id: int, games: list[records.Game], entries: Mapping[int, int]
+    section_id: int, games: list[GameRecord], entries: Mapping[int, int]
 ) -> Iterator[tuple[object, ...]]:
     empty = (None,) * len(SEATS)
     for position, game in enumerate(games):

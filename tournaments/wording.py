@@ -2,7 +2,14 @@
 
 from django.utils.translation import gettext as _
 
-from tournaments.formats.records import Event, Game, Result, Section, Status, is_numbered
+from tournaments.formats.records import (
+    Event,
+    GameRecord,
+    Result,
+    SectionRecord,
+    Status,
+    is_numbered,
+)
 
 RESULTS = {Result.WIN: "1–0", Result.DRAW: "½–½", Result.LOSS: "0–1", Result.NEITHER: "0–0"}
 
@@ -22,7 +29,7 @@ def round_label(name: str) -> str:
     return name or _("No round")
 
 
-def game_label(section: Section, game: Game) -> str:
+def game_label(section: SectionRecord, game: GameRecord) -> str:
     """Such as "Ann Lee 412 – Bo Ek 388" or "Ann Lee – Bo Ek, 1–0, forfeit"."""
     sides = [section.entrants[seat].name for seat in game.seats]
     for index, score in enumerate(game.scores):

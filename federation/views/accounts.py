@@ -1,23 +1,41 @@
-"""The admin's pages for accounts and for the federation itself."""
+"""The admin's pages for accounts."""
 
 from contextlib import nullcontext
 
+import django_tables2 as tables
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_POST
 
-from federation import access, links, mail
-from federation.actions import log
+from federation import mail
+from federation.accounts import links, two_factor
+from federation.accounts.access import end_sessions, log_account
+from federation.accounts.forms import AccountForm
+from federation.accounts.roles import StaffRequest, requires
+from federation.accounts.throttling import lift_lock_out
+from federation.accounts.two_factor import has_device
+from federation.changes import log
 from federation.database import writing
-from federation.forms import AccountForm, FaceForm, describe_edit
+from federation.forms import describe_edit
 from federation.models import Change, Federation, Role, User
-from federation.pages import StaffRequest, absolute, paged, posted, render_form, requires
-from federation.tables import AccountTable
-from federation.throttling import lift_lock_out
+from federation.pages import absolute, paged, posted, render_form
+from federation.tables import WIDE_ONLY
+
+
+class AccountTable(tables.Table):
+    username = tables.Column(gettext_lazy("Username"), linkify=("edit_account", [tables.A("pk")]))
+    name = tables.Column(pgettext_lazy("of a person", "Name"))
+    email = tables.Column(gettext_lazy("E-mail"), attrs=WIDE_ONLY)
+    role = tables.Column(gettext_lazy("Role"))
+    trusted = tables.BooleanColumn(
+        verbose_name=gettext_lazy("Trusted"), yesno="✓,", attrs=WIDE_ONLY
+    )
+    is_active = tables.BooleanColumn(verbose_name=gettext_lazy("May sign in"), yesno="✓,✗")
 
 
 @requires(Role.ADMIN)
@@ -42,7 +60,7 @@ def edit_account(request: StaffRequest, pk: int | None = None) -> HttpResponse:
         messages.success(request, _("Saved the account of %(name)s.") % {"name": account})
         if not account.is_active:
             # They are refused anyway, but would work again if the account were let back in.
-            access.end_sessions(account)
+            end_sessions(account)
             if account == request.user:
                 logout(request)
         elif not pk and not account.has_usable_password():
@@ -53,7 +71,7 @@ def edit_account(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     context = {
         "template": "federation/account.html",
         "link": request.session.pop(f"link_{pk}", None),
-        "has_device": access.has_device(form.instance),
+        "has_device": has_device(form.instance),
     }
     return render_form(request, form, _("Account"), _("Save"), **context)
 
@@ -67,9 +85,9 @@ def make_link(request: StaffRequest, pk: int) -> HttpResponse:
 def _hand_out_link(request: StaffRequest, account: User) -> HttpResponse:
     """Show the admin a new link, once, and mail it where that can be done."""
     link = request.session[f"link_{account.pk}"] = absolute(request, links.link_path(account))
-    access.log_account(account, _("password link made"), by=request.user)
+    log_account(account, _("password link made"), by=request.user)
     if settings.MAIL_URL and account.email:
-        if mail.send([links.letter(Federation.current(), account, link)]):
+        if mail.send([links.link_email(Federation.current(), account, link)]):
             messages.success(
                 request, _("The link is sent to %(email)s.") % {"email": account.email}
             )
@@ -82,19 +100,8 @@ def _hand_out_link(request: StaffRequest, account: User) -> HttpResponse:
 @require_POST
 def remove_device(request: StaffRequest, pk: int) -> HttpResponse:
     account = get_object_or_404(User, pk=pk)
-    if access.remove_device(account, by=request.user):
+    if two_factor.remove_device(account, by=request.user):
         # The lost phone may itself be signed in.
-        access.end_sessions(account, keep=request.session.session_key)
+        end_sessions(account, keep=request.session.session_key)
     messages.success(request, _("Two-factor sign-in is off."))
     return redirect("edit_account", pk)
-
-
-@requires(Role.ADMIN)
-def edit_federation(request: StaffRequest) -> HttpResponse:
-    form = FaceForm(posted(request), request.FILES or None, instance=Federation.current())
-    if form.is_valid():
-        with writing():
-            log(Change.What.SETTINGS, by=request.user, reason=describe_edit(form.save().name, form))
-        messages.success(request, _("Saved."))
-        return redirect("edit_federation")
-    return render_form(request, form, _("Federation"), _("Save"))

@@ -12,10 +12,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 
-from federation import access
-from federation.forms import NewDeviceForm, OwnPasswordForm
+from federation.accounts.access import end_sessions, set_password
+from federation.accounts.forms import NewDeviceForm, OwnPasswordForm
+from federation.accounts.roles import StaffRequest, requires
+from federation.accounts.two_factor import add_device, has_device, remove_device
 from federation.models import Role
-from federation.pages import StaffRequest, posted, refusals_on, render_form, requires
+from federation.pages import posted, refusals_on, render_form
 
 OFFERED_KEY = "offered_key"
 
@@ -25,17 +27,17 @@ def change_password(request: StaffRequest) -> HttpResponse:
     account = request.user
     form = PasswordChangeForm(account, posted(request))
     if form.is_valid():
-        access.set_password(account, form.cleaned_data["new_password1"], by=account)
+        set_password(account, form.cleaned_data["new_password1"], by=account)
         update_session_auth_hash(request, account)
         messages.success(request, _("Your password is changed."))
         return redirect("desk")
-    context = {"template": "federation/password.html", "has_device": access.has_device(account)}
+    context = {"template": "federation/password.html", "has_device": has_device(account)}
     return render_form(request, form, _("Change your password"), _("Save"), **context)
 
 
 @requires(Role.DIRECTOR)
 def two_factor(request: StaffRequest) -> HttpResponse:
-    return _turn_off(request) if access.has_device(request.user) else _turn_on(request)
+    return _turn_off(request) if has_device(request.user) else _turn_on(request)
 
 
 def _turn_on(request: StaffRequest) -> HttpResponse:
@@ -43,10 +45,10 @@ def _turn_on(request: StaffRequest) -> HttpResponse:
     form = NewDeviceForm(request.user, posted(request))
     if form.is_valid():
         with refusals_on(form):
-            access.add_device(request.user, key, form.cleaned_data["code"])
+            add_device(request.user, key, form.cleaned_data["code"])
             del request.session[OFFERED_KEY]
             request.session.cycle_key()
-            access.end_sessions(request.user, keep=request.session.session_key)
+            end_sessions(request.user, keep=request.session.session_key)
             messages.success(request, _("Two-factor sign-in is on."))
             return redirect("desk")
     device = TOTPDevice(user=request.user, key=key)
@@ -64,7 +66,7 @@ def _turn_off(request: StaffRequest) -> HttpResponse:
     if "code" in request.POST:
         return redirect("desk")
     if form.is_valid():
-        access.remove_device(request.user, by=request.user)
+        remove_device(request.user, by=request.user)
         messages.success(request, _("Two-factor sign-in is off."))
         return redirect("desk")
     note = _("Two-factor sign-in is on.")

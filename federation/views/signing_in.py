@@ -15,14 +15,17 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from federation import access, links, mail
+from federation import mail
+from federation.accounts import links
+from federation.accounts.access import BACKEND, set_password
+from federation.accounts.forms import CodeForm, ForgottenPasswordForm
+from federation.accounts.throttling import count_ask_for_link
+from federation.accounts.two_factor import check_code, has_device
 from federation.database import writing
-from federation.forms import CodeForm, ForgottenPasswordForm
 from federation.models import Federation, User
 from federation.pages import posted, refusals_on, render_form
-from federation.throttling import count_ask_for_link
 
-HALF_WAY = "awaiting_code"
+AWAITING_CODE = "awaiting_code"
 SECONDS_FOR_CODE = 600
 
 
@@ -30,14 +33,14 @@ class SignIn(LoginView):
     template_name = "federation/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(may_ask=links.anyone_may_ask(), **kwargs)
+        return super().get_context_data(may_ask=links.self_service_is_on(), **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         account = form.get_user()
-        if not access.has_device(account):
+        if not has_device(account):
             return super().form_valid(form)
         logout(self.request)
-        self.request.session[HALF_WAY] = {
+        self.request.session[AWAITING_CODE] = {
             "account": account.pk,
             "password": account.get_session_auth_hash(),
             "until": time.time() + SECONDS_FOR_CODE,
@@ -48,7 +51,7 @@ class SignIn(LoginView):
 
 def _awaited_account(request: HttpRequest) -> User | None:
     """Whose password was lately given here, if it is still theirs and they may still sign in."""
-    given = request.session.get(HALF_WAY)
+    given = request.session.get(AWAITING_CODE)
     if not given or given["until"] < time.time():
         return None
     account = User.objects.filter(pk=given["account"], is_active=True).first()
@@ -65,9 +68,9 @@ def sign_in_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            access.check_code(account, form.cleaned_data["code"])
-            onward = request.session.pop(HALF_WAY)["next"]
-            login(request, account, access.BACKEND)
+            check_code(account, form.cleaned_data["code"])
+            onward = request.session.pop(AWAITING_CODE)["next"]
+            login(request, account, BACKEND)
             return redirect(onward)
     note = _("If you lose your phone, an admin can turn two-factor sign-in off.")
     return render_form(request, form, _("Two-factor sign-in"), _("Sign in"), note=note)
@@ -75,7 +78,7 @@ def sign_in_code(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def forgot_password(request: HttpRequest) -> HttpResponse:
-    if not links.anyone_may_ask():
+    if not links.self_service_is_on():
         raise Http404
     form = ForgottenPasswordForm(posted(request))
     if form.is_valid():
@@ -91,7 +94,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 def _mail_links(email: str) -> None:
     federation = Federation.current()
     letters = [
-        links.letter(federation, account, settings.SITE_URL + links.link_path(account))
+        links.link_email(federation, account, settings.SITE_URL + links.link_path(account))
         for account in User.objects.filter(email__iexact=email, is_active=True)
     ]
     # Waiting for the mail server would tell the asker that there is an account.
@@ -103,7 +106,7 @@ def choose_password(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     """It signs nobody in, so it is no way round an authenticator app."""
     account = links.account_of_link(pk, token)
     if not account:
-        context = {"may_ask": links.anyone_may_ask()}
+        context = {"may_ask": links.self_service_is_on()}
         return render(request, "federation/void_link.html", context, status=404)
     form = SetPasswordForm(account, posted(request))
     note = _("Your username is %(username)s.") % {"username": account.username}
@@ -111,7 +114,7 @@ def choose_password(request: HttpRequest, pk: int, token: str) -> HttpResponse:
         with writing():
             if not links.account_of_link(pk, token):  # Another request was quicker.
                 return redirect(request.path)
-            access.set_password(account, form.cleaned_data["new_password1"], by=account)
+            set_password(account, form.cleaned_data["new_password1"], by=account)
         messages.success(request, f"{_('Your password is changed.')} {note}")
         return redirect("sign_in")
     return render_form(request, form, _("Choose your password"), _("Save"), note=note)

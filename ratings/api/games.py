@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ratings.api import schemas
-from tournaments.formats.records import POINT, Game
+from tournaments.formats.records import POINT, GameRecord
 from tournaments.models import Section
 
 
@@ -18,7 +18,7 @@ def refer_to_section(section: Section) -> schemas.SectionRef:
 
 
 def show_game(
-    section: Section, game: Game, seated: Mapping[int, schemas.PlayerRef]
+    section: Section, game: GameRecord, seated: Mapping[int, schemas.PlayerRef]
 ) -> schemas.Game:
     """`seated` has the player for each number in the game's seats."""
     seats = [

@@ -12,8 +12,9 @@ from ninja.errors import HttpError
 
 from federation.pages import absolute
 from ratings.api import schemas
-from ratings.api.asking import Day, Page, Paging, find_pool, page_of
-from ratings.lists.lines import Line
+from ratings.api.pagination import Page, Paging, page_of
+from ratings.api.parameters import Day, find_pool
+from ratings.lists.lines import ListLine
 from ratings.lists.replayed import lines_as_of
 from ratings.lists.stored import live_lines, official_lines
 from ratings.models import OfficialList
@@ -93,7 +94,7 @@ def _show(request: HttpRequest, official: OfficialList) -> schemas.OfficialList:
     )
 
 
-def _show_line(line: Line, official: schemas.ListRef | None = None) -> schemas.Line:
+def _show_line(line: ListLine, official: schemas.ListRef | None = None) -> schemas.Line:
     return schemas.Line(
         source="official" if official else "live",
         official_list=official,

@@ -8,15 +8,16 @@ from ninja.errors import HttpError
 
 from federation.models import Player, Pool
 from ratings.api import schemas
-from ratings.api.asking import Page, Paging, find_pool, page_of
 from ratings.api.games import refer_to_section, show_game
 from ratings.api.lists import refer_to_list
+from ratings.api.pagination import Page, Paging, page_of
+from ratings.api.parameters import find_pool
 from ratings.engine.replay import Rulebook
-from ratings.inputs import make_history
 from ratings.models import HistoryRow
-from ratings.public.careers import Side, names_for, sides_of
-from ratings.public.positions import pools_of, position_of
-from ratings.public.visibility import public_players
+from ratings.queries.careers import PlayerGame, games_of, names_for
+from ratings.queries.positions import pools_of, position_of
+from ratings.runs.load import make_history
+from ratings.visibility import public_players
 from tournaments.models import prefetch_match_names
 
 router = Router(tags=["Players"])
@@ -76,7 +77,7 @@ def player_games(
 ) -> Page[schemas.Game]:
     """The games that they played in a pool, the latest first. No byes or forfeits."""
 
-    def show(page: list[Side]) -> Iterator[schemas.Game]:
+    def show(page: list[PlayerGame]) -> Iterator[schemas.Game]:
         named = names_for(page)
         seated = {
             pk: schemas.PlayerRef(id=each.public_id, name=each.name)
@@ -84,7 +85,7 @@ def player_games(
         }
         return (show_game(named["sections"][side.section_id], side.game, seated) for side in page)
 
-    return page_of(request, paging, sides_of(_find(id), find_pool(pool)), show)
+    return page_of(request, paging, games_of(_find(id), find_pool(pool)), show)
 
 
 def _find(id: str) -> Player:

@@ -5,7 +5,8 @@ from ninja import Query, Router
 
 from federation.models import Pool
 from ratings.api import schemas
-from ratings.api.asking import Page, Paging, find_pool, page_of
+from ratings.api.pagination import Page, Paging, page_of
+from ratings.api.parameters import find_pool
 from ratings.models import traits_of
 
 router = Router(tags=["Pools"])

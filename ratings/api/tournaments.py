@@ -9,15 +9,15 @@ from ninja import Query, Router
 from ninja.errors import HttpError
 
 from ratings.api import schemas
-from ratings.api.asking import Page, Paging, find_pool, page_of
 from ratings.api.games import show_game
+from ratings.api.pagination import Page, Paging, page_of
+from ratings.api.parameters import find_pool
 from ratings.models import HistoryRow
-from ratings.public.results import changes_in, is_being_rated, played_sections
-from ratings.public.visibility import public_tournaments
-from tournaments.formats import records
-from tournaments.formats.records import Kind
+from ratings.queries.results import changes_in, is_being_rated, played_sections
+from ratings.visibility import public_tournaments
+from tournaments.formats.records import Kind, SectionRecord
 from tournaments.models import Revision, Section, prefetch_match_names
-from tournaments.standings import Table, league_table, standings
+from tournaments.standings import Standings, league_table, standings
 from tournaments.storage import load_event
 
 router = Router(tags=["Tournaments"])
@@ -99,7 +99,7 @@ def _state(revision: Revision) -> Literal["rated", "received", "withdrawn"]:
     return "rated" if revision.tournament.current_id else "received"
 
 
-def _results(revision: Revision) -> dict[Section, records.Section]:
+def _results(revision: Revision) -> dict[Section, SectionRecord]:
     return played_sections(revision, load_event(revision)) if _state(revision) == "rated" else {}
 
 
@@ -115,7 +115,7 @@ def _show(revision: Revision) -> schemas.Tournament:
     )
 
 
-def _show_table(table: Table, changes: Mapping[str, HistoryRow]) -> list[schemas.Standing]:
+def _show_table(table: Standings, changes: Mapping[str, HistoryRow]) -> list[schemas.Standing]:
     rated = {id: schemas.RatingChange.model_validate(row) for id, row in changes.items()}
     return [
         schemas.Standing(

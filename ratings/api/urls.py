@@ -13,7 +13,7 @@ from ninja import NinjaAPI
 from federation.database import snapshot
 from federation.pages import View
 from ratings.api import lists, players, pools, tournaments
-from ratings.api.asking import LARGEST_PAGE_SIZE
+from ratings.api.pagination import LARGEST_PAGE_SIZE
 from ratings.api.reference import Reference
 
 api = NinjaAPI(

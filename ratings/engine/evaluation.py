@@ -7,9 +7,9 @@ from math import log
 from statistics import fmean
 from typing import Any
 
-from ratings.engine.history import Game, History
+from ratings.engine.history import History, RatedGame
 from ratings.engine.protocol import Step, System
-from ratings.engine.replay import Row, Rulebook, replay
+from ratings.engine.replay import ReplayRow, Rulebook, replay
 from ratings.engine.systems import SYSTEMS
 from tournaments.formats.problems import gettext_noop as _
 
@@ -18,7 +18,7 @@ CLIP = 0.005
 BINS = 10
 TOP = 10
 
-Forecast = tuple[Game, Sequence[tuple[float, float]]]
+Forecast = tuple[RatedGame, Sequence[tuple[float, float]]]
 
 
 @dataclass
@@ -54,7 +54,7 @@ def obstacle(history: History) -> str:
     return ""
 
 
-def forecasts(history: History) -> tuple[list[Forecast], list[Row]]:
+def forecasts(history: History) -> tuple[list[Forecast], list[ReplayRow]]:
     """Each game with what was foretold of it, and the replay's rows."""
     foretold: list[Forecast] = []
 
@@ -106,7 +106,7 @@ def evaluate(history: History) -> Evaluation:
     return result
 
 
-def _hit(game: Game, seats: Sequence[tuple[float, float]]) -> float:
+def _hit(game: RatedGame, seats: Sequence[tuple[float, float]]) -> float:
     best = max(due for due, _got in seats)
     favourites = [seat for seat, (due, _got) in enumerate(seats) if due == best]
     return fmean(game.points[seat] > 0 for seat in favourites)
@@ -129,7 +129,7 @@ def _calibration(pairs: list[tuple[float, float]]) -> list[tuple[float, float, i
     ]
 
 
-def _drift(rows: list[Row]) -> Iterator[tuple[int, float]]:
+def _drift(rows: list[ReplayRow]) -> Iterator[tuple[int, float]]:
     for year, of_year in groupby(rows, lambda row: row.day.year):
         closing = {row.player: row.after for row in of_year if row.section is not None}
         if ratings := [rating for rating in closing.values() if rating is not None]:

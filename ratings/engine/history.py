@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 
-class Game(NamedTuple):
+class RatedGame(NamedTuple):
     """A played game, with a value per seat in each of the first three fields."""
 
     players: tuple[int, ...]
@@ -19,13 +19,13 @@ class Game(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Section:
+class RatedSection:
     id: int
     day: dt.date
     """The day that the pool orders it by: its last, or its first."""
     first_day: dt.date
     last_day: dt.date
-    games: Sequence[Game]
+    games: Sequence[RatedGame]
     is_match: bool = False
     juniors: frozenset[int] = frozenset()
     """Those who are 18 or younger in its last year. The engine never sees a birth year."""
@@ -54,5 +54,5 @@ class History:
     rules: Sequence[Rules]
     """Oldest first. The first also holds before its date."""
     set_ratings: Sequence[SetRating]
-    sections: Sequence[Section]
+    sections: Sequence[RatedSection]
     """In rating order."""

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ratings.engine.arithmetic import month_number
-from ratings.engine.replay import Row
+from ratings.engine.replay import ReplayRow
 
 
 @dataclass(frozen=True)
-class Listing:
+class ListingRule:
     """Who is listed on a day. By default, everyone with a rating."""
 
     day: dt.date
@@ -34,7 +34,7 @@ class Listed(NamedTuple):
     games: int | None
 
 
-def make_list(latest: Iterable[Row], listing: Listing) -> list[Listed]:
+def make_list(latest: Iterable[ReplayRow], listing: ListingRule) -> list[Listed]:
     """Someone who has only a set rating counts as active on its day."""
     since = listing.active_since
     return rank(

@@ -10,13 +10,13 @@ from decimal import Decimal
 from itertools import count
 from typing import Any
 
-from ratings.engine.history import Game, History, Rules, Section, SetRating
-from ratings.engine.listing import Listed, Listing, make_list
+from ratings.engine.history import History, RatedGame, RatedSection, Rules, SetRating
+from ratings.engine.listing import Listed, ListingRule, make_list
 from ratings.engine.replay import replay
 
 FORMAT, VERSION = "ratingdesk-proof", 1
 
-Entry = tuple[int, float, int | None]
+ListedFigures = tuple[int, float, int | None]
 """A player's rank, rating and games."""
 
 
@@ -25,7 +25,11 @@ class NotAProof(Exception):
 
 
 def write_proof(
-    pool: str, history: History, listing: Listing, rows: Sequence[Listed], ids: Mapping[int, str]
+    pool: str,
+    history: History,
+    listing: ListingRule,
+    rows: Sequence[Listed],
+    ids: Mapping[int, str],
 ) -> tuple[bytes, str]:
     """The file and its checksum. It knows the players only by their public `ids`."""
     content = {
@@ -71,11 +75,11 @@ class Verdict:
     checksum: str
     """Of what the file holds, whatever it claims."""
     intact: bool
-    listed: dict[str, Entry]
-    replayed: dict[str, Entry]
+    listed: dict[str, ListedFigures]
+    replayed: dict[str, ListedFigures]
 
 
-def differing(one: Mapping[str, Entry], other: Mapping[str, Entry]) -> list[str]:
+def differing(one: Mapping[str, ListedFigures], other: Mapping[str, ListedFigures]) -> list[str]:
     return [id for id in {**one, **other} if one.get(id) != other.get(id)]
 
 
@@ -98,7 +102,7 @@ def verify(file: bytes) -> Verdict:
         raise NotAProof(f"{type(error).__name__}: {str(error)[:200]}") from None
 
 
-def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, Listing]:
+def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, ListingRule]:
     day = dt.date.fromisoformat
     history = History(
         content["system"],
@@ -108,13 +112,13 @@ def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, Listing]
             for id, when, rating, games, deviation in content["set_ratings"]
         ],
         [
-            Section(
+            RatedSection(
                 number,
                 day(each["day"]),
                 day(each["first_day"]),
                 day(each["last_day"]),
                 [
-                    Game(tuple([numbers[id] for id in ids]), *map(tuple, rest))
+                    RatedGame(tuple([numbers[id] for id in ids]), *map(tuple, rest))
                     for ids, *rest in each["games"]
                 ],
                 each["match"],
@@ -125,7 +129,7 @@ def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, Listing]
     )
     rule = content["listing"]
     unlisted = frozenset(numbers[id] for id in rule["unlisted"])
-    return history, Listing(
+    return history, ListingRule(
         day(content["cut_off"]), rule["least_games"], rule["idle_months"], unlisted
     )
 

@@ -11,7 +11,7 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
-from ratings.engine.history import Game, Section, SetRating
+from ratings.engine.history import RatedGame, RatedSection, SetRating
 
 T = TypeVar("T")
 State = TypeVar("State", bound=tuple[Any, ...])
@@ -35,7 +35,7 @@ class Period(Enum):
 class Meeting(NamedTuple):
     """One player's side of a two-seat game."""
 
-    section: Section
+    section: RatedSection
     opponent: int
     points: int
 
@@ -45,19 +45,19 @@ class Step:
     """One section, or all the sections of a calendar month, which is rated on its last day."""
 
     day: dt.date
-    sections: Sequence[Section]
+    sections: Sequence[RatedSection]
     set_ratings: Sequence[SetRating] = ()
     """Those within a month and before its last day, which the states already include."""
     superseded: Mapping[int, Sequence[tuple[dt.date, Any]]] = field(default_factory=dict)
     """By player, the day of each of those with the state that it replaced."""
 
     @property
-    def games(self) -> list[Game]:
+    def games(self) -> list[RatedGame]:
         return [game for section in self.sections for game in section.games]
 
-    def last_sections(self) -> dict[int, Section]:
+    def last_sections(self) -> dict[int, RatedSection]:
         """Every player, with the last section that they played in."""
-        last: dict[int, Section] = {}
+        last: dict[int, RatedSection] = {}
         for section in self.sections:
             last |= dict.fromkeys(chain.from_iterable(map(itemgetter(0), section.games)), section)
         return last
@@ -71,7 +71,7 @@ class Step:
                 met[second].append(new(Meeting, (section, first, second_points)))
         return met
 
-    def state_in(self, section: Section, player: int, states: Mapping[int, T]) -> T:
+    def state_in(self, section: RatedSection, player: int, states: Mapping[int, T]) -> T:
         """A player's state as it was during a section, before any rating that was set later."""
         replaced = self.superseded.get(player, ())
         return next((state for day, state in replaced if day >= section.last_day), states[player])
@@ -161,10 +161,10 @@ class System(Protocol[State]):
     def deviation(self, state: State) -> float | None:
         """How uncertain the rating is, where the system says."""
 
-    def in_turn(self, section: Section) -> bool:
+    def in_turn(self, section: RatedSection) -> bool:
         """Whether each of these games is rated from the states that the one before it left."""
 
-    def forecast(self, states: Sequence[State], game: Game) -> Sequence[tuple[float, float]]:
+    def forecast(self, states: Sequence[State], game: RatedGame) -> Sequence[tuple[float, float]]:
         """For each seat, the share that its state foretold and the one it got. May be empty."""
 
     def rate(

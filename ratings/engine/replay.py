@@ -18,7 +18,7 @@ from ratings.engine.systems import SYSTEMS, make_system
 _day = attrgetter("day")
 
 
-class Row(NamedTuple):
+class ReplayRow(NamedTuple):
     """What one step or one set rating did to one player. Their last row is where they stand."""
 
     player: int
@@ -60,8 +60,10 @@ class Rulebook:
 
 
 def replay(
-    history: History, earlier: Mapping[int, Row] | None = None, observe: Observer | None = None
-) -> Iterator[Row]:
+    history: History,
+    earlier: Mapping[int, ReplayRow] | None = None,
+    observe: Observer | None = None,
+) -> Iterator[ReplayRow]:
     """Every rating change, in order. `earlier` holds the last rows from before this history."""
     rulebook = Rulebook(history)
     latest = dict(earlier or {})
@@ -84,7 +86,7 @@ def replay(
                 if day < period.end(day):
                     superseded[start][event.player].append((day, known))
                 old, played = (last.after, last.played) if last else (None, None)
-                row = Row(event.player, day, order, None, old, rating(state), played, state)
+                row = ReplayRow(event.player, day, order, None, old, rating(state), played, state)
                 latest[event.player] = row
                 yield row
                 continue
@@ -102,14 +104,14 @@ def replay(
             for player, state in system.rate(before, event).items():
                 section, old = sections[player], rating(before[player])
                 row = new(
-                    Row,
+                    ReplayRow,
                     (player, day, order, section.id, old, rating(state), section.last_day, state),
                 )
                 latest[player] = row
                 yield row
 
 
-def explain(history: History, earlier: Mapping[int, Row]) -> dict[int, tuple[Row, Any]]:
+def explain(history: History, earlier: Mapping[int, ReplayRow]) -> dict[int, tuple[ReplayRow, Any]]:
     """Each player's row and working for a history of one step, by the same code that rates it."""
     working: dict[int, Any] = {}
     rows = replay(history, earlier, lambda step, system, states: system.rate(states, step, working))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from ratings.engine.history import History, SetRating
-from ratings.engine.replay import Row, replay
+from ratings.engine.replay import ReplayRow, replay
 from ratings.engine.systems import SYSTEMS
 
 _day = attrgetter("day")
@@ -17,13 +17,13 @@ _day = attrgetter("day")
 class Walk:
     """The days that it is asked about must not go back."""
 
-    def __init__(self, history: History, earlier: Mapping[int, Row]) -> None:
+    def __init__(self, history: History, earlier: Mapping[int, ReplayRow]) -> None:
         self._history, self._period = history, SYSTEMS[history.system].traits.period
         self._sections = list(history.sections)
         self._set_ratings = sorted(history.set_ratings, key=_day)
         self._settled = dict(earlier)
 
-    def until(self, day: dt.date) -> Mapping[int, Row]:
+    def until(self, day: dt.date) -> Mapping[int, ReplayRow]:
         """Everyone's last row at the end of a day. Its own period stays open to set ratings."""
         sections, given, start = self._sections, self._set_ratings, self._period.start(day)
         past, past_given = (bisect_left(each, start, key=_day) for each in (sections, given))
@@ -35,7 +35,7 @@ class Walk:
     def add(self, given: SetRating) -> None:
         insort(self._set_ratings, given, key=_day)
 
-    def _replay(self, sections: int, set_ratings: int) -> dict[int, Row]:
+    def _replay(self, sections: int, set_ratings: int) -> dict[int, ReplayRow]:
         part = replace(
             self._history,
             sections=self._sections[:sections],

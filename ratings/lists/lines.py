@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import get_language
 
-from federation.alphabet import reader_order
+from federation.names.sorting import sort_key
 
 WORDS = ("name", "club", "country")
 
 
 @dataclass(slots=True)
-class Line:
+class ListLine:
     player: int
     public_id: str
     name: str
@@ -57,10 +57,10 @@ class Lines(ABC):
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[Line]:
+    def __iter__(self) -> Iterator[ListLine]:
         return iter(self[:])
 
-    def __getitem__(self, part: slice) -> list[Line]:
+    def __getitem__(self, part: slice) -> list[ListLine]:
         lines = self._between(part) if self._order is None else self._of(self._order[part])
         if not lines:
             return []
@@ -89,7 +89,7 @@ class Lines(ABC):
         filled = {player: value for player, value in cells.items() if value or value == 0}
         if field in WORDS:
             language = get_language()
-            filled = {player: reader_order(text, language) for player, text in filled.items()}
+            filled = {player: sort_key(text, language) for player, text in filled.items()}
         self._order = sorted(filled, key=filled.__getitem__, reverse=falling)
         self._order += filterfalse(filled.__contains__, cells)
 
@@ -114,10 +114,10 @@ class Lines(ABC):
         """Each player with their value, best player first."""
 
     @abstractmethod
-    def _between(self, part: slice) -> list[Line]: ...
+    def _between(self, part: slice) -> list[ListLine]: ...
 
     @abstractmethod
-    def _of(self, players: list[int]) -> list[Line]: ...
+    def _of(self, players: list[int]) -> list[ListLine]: ...
 
     @abstractmethod
     def _only(self, wanted: Filter) -> "Lines": ...

@@ -11,15 +11,16 @@ from django.db import transaction
 
 from federation.database import snapshot, writing
 from federation.models import Change, Player, Pool
-from ratings import outputs
 from ratings.engine.listing import Effect, Listed, effect, make_list
 from ratings.engine.proof import write_proof
-from ratings.engine.replay import Row, replay
-from ratings.inputs import load_history, players_in
+from ratings.engine.replay import ReplayRow, replay
 from ratings.lists.age_groups import AgeGroups
+from ratings.lists.deviations import deviations
+from ratings.lists.listing import listing_of
 from ratings.models import ListRow, OfficialList, Proof, Run
-from ratings.previews.projection import deviations, listing_of
+from ratings.runs import store
 from ratings.runs.live import pool_lock, run_owed
+from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import Progress, finish, reporting
 from tournaments.models import Revision
 
@@ -33,12 +34,12 @@ def prepare_list(run: Run, report: Progress) -> None:
         run_owed(pool)
         with snapshot():
             pool.refresh_from_db()
-            whole, stored = load_history(pool), outputs.stored_rows(pool, dt.date.min)
+            whole, stored = load_history(pool), store.stored_rows(pool, dt.date.min)
             listing, deviation = listing_of(pool, draft.cut_off), deviations(pool, draft.cut_off)
             ids = dict(Player.objects.values_list("pk", "public_id"))
         if not pool.is_owed:
             rows = list(reporting(replay(whole), whole, report, 25, 50))
-            update = outputs.compare(stored, rows, {})
+            update = store.compare(stored, rows, {})
             run.players_moved = _repair(pool, update)
 
     history = replace(
@@ -59,10 +60,10 @@ def prepare_list(run: Run, report: Progress) -> None:
         finish(run)
 
 
-def _repair(pool: Pool, update: outputs.Update) -> int:
+def _repair(pool: Pool, update: store.Update) -> int:
     """Live runs replay only what they must. This holds their results against a whole replay."""
     with transaction.atomic():
-        wrong = max(len(update.players), outputs.store(pool, update, everyone=True))
+        wrong = max(len(update.players), store.store(pool, update, everyone=True))
     if wrong:
         logger.error(
             "The stored ratings of %s players in %s were wrong: repaired.", wrong, pool.slug
@@ -74,12 +75,12 @@ def store_rows(
     official: OfficialList,
     listed: Sequence[Listed],
     *,
-    latest: Mapping[int, Row] | None = None,
+    latest: Mapping[int, ReplayRow] | None = None,
     deviation: Callable[[Any], float | None] | None = None,
     written: Mapping[int, ListRow] | None = None,
 ) -> None:
     """Save a list with its rows. `written` has an imported one's names as its file gave them."""
-    official.previous, official.replaces = neighbours_of(official)
+    official.previous, official.replaces = previous_and_replaced(official)
     official.save()
     players = Player.objects.select_related("club").in_bulk()
     earlier = by_survivor(official.previous.rows.all()) if official.previous else {}
@@ -99,7 +100,9 @@ def store_rows(
     ListRow.objects.bulk_create(rows)
 
 
-def neighbours_of(official: OfficialList) -> tuple[OfficialList | None, OfficialList | None]:
+def previous_and_replaced(
+    official: OfficialList,
+) -> tuple[OfficialList | None, OfficialList | None]:
     """The list in force before its cut-off, and the one at it."""
     lists = OfficialList.objects.in_force().filter(pool=official.pool)
     day = official.cut_off
@@ -140,7 +143,7 @@ def is_outdated(preview: OfficialList) -> bool:
     """Whether anything that it was made from has changed. Later results do not matter to it."""
     later = preview.pool.changes.filter(version__gt=preview.version or 0)
     relevant = later.filter(earliest__lte=preview.cut_off) | later.filter(what=Change.What.LISTING)
-    return relevant.exclude(what=Change.What.FULL).exists() or neighbours_of(preview) != (
+    return relevant.exclude(what=Change.What.FULL).exists() or previous_and_replaced(preview) != (
         preview.previous,
         preview.replaces,
     )

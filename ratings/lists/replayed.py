@@ -8,8 +8,10 @@ from typing import Any
 from federation.models import Player, Pool
 from ratings.engine.listing import make_list
 from ratings.lists.age_groups import AgeGroups
-from ratings.lists.lines import Filter, Line, Lines
-from ratings.previews.projection import Alteration, deviations, listing_of, project
+from ratings.lists.deviations import deviations
+from ratings.lists.lines import Filter, Lines, ListLine
+from ratings.lists.listing import listing_of
+from ratings.previews.projection import Alteration, project
 
 
 def lines_as_of(pool: Pool, day: dt.date) -> Lines:
@@ -24,12 +26,12 @@ def lines_as_of(pool: Pool, day: dt.date) -> Lines:
     for each in make_list(map(latest.__getitem__, players), listing_of(pool, day)):
         (pk, id, name, club, country, born), row = players[each.player], latest[each.player]
         figures = each.rating, each.games, row.played, row.change, deviation(row.state)
-        lines.append(Line(pk, id, name, club, country, *figures, age_groups=groups.of(born)))
-    return _HeldLines(lines)
+        lines.append(ListLine(pk, id, name, club, country, *figures, age_groups=groups.of(born)))
+    return _MemoryLines(lines)
 
 
-class _HeldLines(Lines):
-    def __init__(self, lines: list[Line]) -> None:
+class _MemoryLines(Lines):
+    def __init__(self, lines: list[ListLine]) -> None:
         super().__init__()
         self.lines = lines
 
@@ -54,15 +56,15 @@ class _HeldLines(Lines):
     def _column(self, field: str) -> Iterable[tuple[int, Any]]:
         return ((line.player, getattr(line, field)) for line in self.lines)
 
-    def _between(self, part: slice) -> list[Line]:
+    def _between(self, part: slice) -> list[ListLine]:
         return self.lines[part]
 
-    def _of(self, players: list[int]) -> list[Line]:
+    def _of(self, players: list[int]) -> list[ListLine]:
         by_player = {line.player: line for line in self.lines}
         return [by_player[player] for player in players]
 
     def _only(self, wanted: Filter) -> Lines:
-        return _HeldLines(
+        return _MemoryLines(
             [
                 line
                 for line in self.lines

@@ -1,20 +1,19 @@
 """The lists that the database filters and pages: the live one, and official ones."""
 
-import datetime as dt
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import F, OrderBy, Q, QuerySet
-from django.db.models.functions import Coalesce
 
 from federation.database import chunks
 from federation.models import Pool
 from ratings.engine.systems import SYSTEMS
 from ratings.lists.age_groups import AgeGroups
-from ratings.lists.lines import WORDS, Filter, Line, Lines
-from ratings.models import LiveRating, OfficialList, traits_of
-from ratings.previews.projection import deviations, listing_of
+from ratings.lists.deviations import deviations
+from ratings.lists.lines import WORDS, Filter, Lines, ListLine
+from ratings.lists.listing import listed
+from ratings.models import OfficialList, traits_of
 
 
 class _Source(NamedTuple):
@@ -26,18 +25,6 @@ class _Source(NamedTuple):
 
 _SHARED = {name: _Source(name) for name in ("player", "rating", "games", "played")}
 _SHARED["public_id"] = _Source("player__public_id")
-
-
-def listed(pool: Pool) -> QuerySet[LiveRating]:
-    """The live ratings that the pool lists today, best first. `make_list` is the same rule."""
-    listing = listing_of(pool)
-    ratings = pool.live_ratings.exclude(player__in=listing.unlisted)
-    if listing.least_games:
-        ratings = ratings.filter(games__gte=listing.least_games)
-    if listing.active_since > dt.date.min:
-        active = ratings.alias(active=Coalesce("played", "day"))
-        ratings = active.filter(active__gte=listing.active_since)
-    return ratings.order_by("-rating", "player__key", "player_id")
 
 
 def live_lines(pool: Pool) -> Lines:
@@ -118,10 +105,10 @@ class _StoredLines(Lines):
         cells, read = self._select("player", field), self.sources[field].read
         return ((player, read(value)) for player, value in cells) if read else cells
 
-    def _between(self, part: slice) -> list[Line]:
+    def _between(self, part: slice) -> list[ListLine]:
         return list(map(self._line, self._select(*self.sources)[part]))
 
-    def _of(self, players: list[int]) -> list[Line]:
+    def _of(self, players: list[int]) -> list[ListLine]:
         rows = self._select(*self.sources).order_by()
         lines = (self._line(row) for ids in chunks(players) for row in rows.filter(player__in=ids))
         by_player = {line.player: line for line in lines}
@@ -146,6 +133,6 @@ class _StoredLines(Lines):
         read = self.sources[field].read
         return read(value) if read else value
 
-    def _line(self, row: tuple[Any, ...]) -> Line:
+    def _line(self, row: tuple[Any, ...]) -> ListLine:
         cells = zip(self.sources, row, strict=True)
-        return Line(**{field: self._read(field, value) for field, value in cells})
+        return ListLine(**{field: self._read(field, value) for field, value in cells})

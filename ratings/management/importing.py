@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
-from tournaments.findings import Finding, errors_in, warnings_in
+from tournaments.checks.findings import Finding, errors_in, warnings_in
 from tournaments.formats import limits
 from tournaments.formats.reading import Source
-from tournaments.matching import DOUBT
+from tournaments.imports.matching import DOUBT
 
 _HINTS = {
     "columns": "rename the headings, or upload the file to pick its columns",

@@ -11,9 +11,9 @@ from federation.management.base import OfficeCommand
 from federation.models import Pool
 from federation.refusals import Refused
 from ratings.models import Run
+from ratings.queued_runs import do_queued
 from ratings.runs.live import rate_pool
-from ratings.runs.queued import do_queued
-from tournaments.formats.sheet_writer import write_csv
+from tournaments.formats.sheets.writer import write_csv
 
 
 def progress_bar(title: str, total: int) -> "tqdm[Never]":

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from federation.models import Player, Pool, User
-from federation.names import LONGEST_NAME
+from federation.names.folding import LONGEST_NAME
 
 
 class OfficialListQuerySet(models.QuerySet["OfficialList"]):

@@ -51,7 +51,7 @@ class Run(models.Model):
         return self.state in (self.State.QUEUED, self.State.RUNNING)
 
     @property
-    def last_words(self) -> str:
+    def error_summary(self) -> str:
         """The line of a failure that says what it was."""
         return gettext(self.error.strip().rpartition("\n")[2])
 

@@ -10,16 +10,17 @@ from django.db.models import Q
 
 from federation.models import Federation, Player, Pool
 from ratings.engine import history as engine
-from ratings.engine.replay import Row, explain
-from ratings.inputs import make_history
+from ratings.engine.history import RatedGame, RatedSection
+from ratings.engine.replay import ReplayRow, explain
 from ratings.models import traits_of
-from ratings.outputs import latest_rows
+from ratings.runs.load import make_history
+from ratings.runs.store import latest_rows
 from tournaments.formats.records import Result, share_point
 
 EXAMPLE_SCORES = {Result.WIN: (400, 300), Result.DRAW: (350, 350), Result.LOSS: (300, 400)}
 
 
-class Typed(NamedTuple):
+class TypedRating(NamedTuple):
     """Someone who is only a rating."""
 
     rating: Decimal
@@ -31,28 +32,28 @@ class Typed(NamedTuple):
         return f"{self.rating.normalize():f}"
 
 
-class Imagined(NamedTuple):
-    opponent: Player | Typed
+class ImaginedGame(NamedTuple):
+    opponent: Player | TypedRating
     result: Result | None
     scores: tuple[int, ...] = ()
 
 
 class Outcome(NamedTuple):
-    row: Row
+    row: ReplayRow
     working: Any
 
 
 def what_if(
     pool: Pool,
-    own: Player | Typed,
-    games: Sequence[Imagined],
+    own: Player | TypedRating,
+    games: Sequence[ImaginedGame],
     *,
     is_match: bool,
     junior: bool = False,
-) -> tuple[dict[int, Outcome], dict[int, Player | Typed]]:
+) -> tuple[dict[int, Outcome], dict[int, Player | TypedRating]]:
     """Outcomes and people by number, with `own` as 0. The games are a period of their own."""
     traits, today = traits_of(pool), Federation.today()
-    people: dict[int, Player | Typed] = {0: own}
+    people: dict[int, Player | TypedRating] = {0: own}
     played = []
     for opponent, result, scores in games:
         # Equal typed ratings are different people, unless this is a match.
@@ -61,7 +62,7 @@ def what_if(
             next(same, len(people)) if is_match or isinstance(opponent, Player) else len(people)
         )
         people[number] = opponent
-        played.append(engine.Game((0, number), share_point(scores, result), scores))
+        played.append(RatedGame((0, number), share_point(scores, result), scores))
 
     stored = latest_rows(
         pool, [each.pk for each in people.values() if isinstance(each, Player)], Q()
@@ -80,12 +81,12 @@ def what_if(
             each.deviation,
         )
         for n, each in people.items()
-        if isinstance(each, Typed)
+        if isinstance(each, TypedRating)
     ]
-    section = engine.Section(0, day, day, day, played, is_match, frozenset([0] * junior))
+    section = RatedSection(0, day, day, day, played, is_match, frozenset([0] * junior))
     history = replace(make_history(pool, [section]), set_ratings=set_ratings)
     return {n: Outcome(*pair) for n, pair in explain(history, earlier).items()}, people
 
 
-def one_game(pool: Pool, opponent: Player | Typed, result: Result) -> Imagined:
-    return Imagined(opponent, result, EXAMPLE_SCORES[result] if pool.needs_scores else ())
+def one_game(pool: Pool, opponent: Player | TypedRating, result: Result) -> ImaginedGame:
+    return ImaginedGame(opponent, result, EXAMPLE_SCORES[result] if pool.needs_scores else ())

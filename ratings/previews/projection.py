@@ -6,17 +6,16 @@ Call all of this in a transaction or a snapshot.
 import datetime as dt
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from django.db.models import Max, Min
+from django.db.models import Min
 
-from federation.models import Federation, Player, Pool
+from federation.models import Pool
 from ratings.engine import history as engine
-from ratings.engine.listing import Effect, Listing, effect, make_list
-from ratings.engine.replay import Observer, Row, Rulebook, replay
-from ratings.inputs import make_history, players_in, stored_sections
+from ratings.engine.history import RatedSection
+from ratings.engine.replay import Observer, ReplayRow, replay
 from ratings.models import HistoryRow, traits_of
-from ratings.outputs import live_rows, rows_before
+from ratings.runs.load import make_history, players_in, stored_sections
+from ratings.runs.store import live_rows, rows_before
 from tournaments.models import Revision
 from tournaments.schedule import Slot, rated_sections
 
@@ -30,7 +29,7 @@ class Alteration:
     """The first day that it touches."""
     until: dt.date = dt.date.max
     """What ended after this day is left out."""
-    added: Sequence[tuple[Slot, engine.Section]] = ()
+    added: Sequence[tuple[Slot, RatedSection]] = ()
     without: Collection[int] = ()
     places: Mapping[int, int] = field(default_factory=dict)
     """These two go by tournament."""
@@ -41,9 +40,9 @@ class Alteration:
 class Projection:
     history: engine.History
     """The part that was replayed."""
-    rows: list[Row]
-    earlier: dict[int, Row]
-    latest: dict[int, Row]
+    rows: list[ReplayRow]
+    earlier: dict[int, ReplayRow]
+    latest: dict[int, ReplayRow]
     """The last row of everyone who is rated, and of some who are not."""
 
 
@@ -77,34 +76,3 @@ def _first_day_cut(pool: Pool, until: dt.date) -> dt.date:
     started = running.aggregate(day=Min("start_date"))["day"] or dt.date.max
     next_day = until + dt.timedelta(days=1)
     return min(started, next_day) if pool.order == Pool.Order.FIRST_DAY else next_day
-
-
-def listing_of(pool: Pool, day: dt.date | None = None) -> Listing:
-    """Who the pool lists on a day, or today."""
-    guests = Player.objects.filter(unlisted=True).order_by()
-    unlisted = frozenset(guests.values_list("pk", flat=True))
-    day = day or Federation.today()
-    return Listing(day, pool.least_games, pool.idle_months, unlisted)
-
-
-def effect_of(alteration: Alteration) -> Effect:
-    """What an alteration would do to the live list."""
-    pool = Pool.objects.get(pk=alteration.pool.pk)
-    listing = listing_of(pool)
-    before, after = (
-        {each.player: each.rating for each in make_list(project(one).latest.values(), listing)}
-        for one in (Alteration(pool), alteration)
-    )
-    return effect(before, after, pool.thresholds)
-
-
-def deviations(pool: Pool, until: dt.date = dt.date.max) -> Callable[[Any], float | None]:
-    """From a state to its deviation at the end of the last period that is rated by `until`."""
-    traits = traits_of(pool)
-    if not traits.has_deviation:
-        return lambda state: None
-    rows = HistoryRow.objects.filter(pool=pool, played__lte=until).exclude(section=None)
-    last = rows.aggregate(day=Max("played"))["day"] or dt.date.min
-    system = Rulebook(make_history(pool, [])).on(last)
-    following = traits.period.end(last) + dt.timedelta(days=1)
-    return lambda state: system.deviation(system.age(state, following))

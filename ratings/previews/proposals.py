@@ -11,14 +11,14 @@ from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
 from federation.templatetags.figures import figure
-from ratings.engine import history as engine
 from ratings.engine.arithmetic import change_between
+from ratings.engine.history import RatedSection
 from ratings.engine.protocol import Step, System
-from ratings.engine.replay import Row
-from ratings.inputs import proposed_section
+from ratings.engine.replay import ReplayRow
 from ratings.previews.projection import Alteration, project
-from tournaments.findings import Finding
-from tournaments.formats.records import Entrant, Event, Section
+from ratings.runs.load import proposed_section
+from tournaments.checks.findings import Finding
+from tournaments.formats.records import Entrant, Event, SectionRecord
 from tournaments.juniors import is_junior
 from tournaments.models import Tournament
 from tournaments.schedule import Slot, first_rated_day, next_place, slot_of
@@ -36,7 +36,7 @@ class Proposal(NamedTuple):
     """Whose rated version and place the event takes, if it has them."""
 
 
-class Move(NamedTuple):
+class RatingMove(NamedTuple):
     entrant: Entrant
     before: float | None
     after: float | None
@@ -49,7 +49,7 @@ class Move(NamedTuple):
 
 @dataclass
 class Preview:
-    sections: list[tuple[Section, list[Move]]]
+    sections: list[tuple[SectionRecord, list[RatingMove]]]
     warnings: list[Finding]
     ratings: dict[str, float]
     """Every live rating that would result, by public id."""
@@ -59,9 +59,9 @@ class Preview:
 
 class _Proposed(NamedTuple):
     event: Event
-    section: Section
+    section: SectionRecord
     slot: Slot
-    rated: engine.Section
+    rated: RatedSection
     entrants: dict[int, Entrant]
     """By the engine's number for the player, which is negative for one who is not stored yet."""
 
@@ -124,13 +124,18 @@ def _proposed(
 
 
 def _moves(
-    rows: list[Row], known: set[int], step_of: dict[int, list[int]], proposed: dict[int, _Proposed]
-) -> list[tuple[int, list[Move]]]:
+    rows: list[ReplayRow],
+    known: set[int],
+    step_of: dict[int, list[int]],
+    proposed: dict[int, _Proposed],
+) -> list[tuple[int, list[RatingMove]]]:
     moves = defaultdict(list)
     for row in rows:
         for id in step_of.get(row.section or 0, ()):
             if entrant := proposed[id].entrants.get(row.player):
-                moves[id].append(Move(entrant, row.before, row.after, row.player not in known))
+                moves[id].append(
+                    RatingMove(entrant, row.before, row.after, row.player not in known)
+                )
         known.add(row.player)
     return list(moves.items())
 

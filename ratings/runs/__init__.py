@@ -1,1 +1,1 @@
-"""Background work: the live recalculation, and the runs that someone asked for."""
+"""Rating a pool: loading its history, storing its ratings, restatements and the worker."""

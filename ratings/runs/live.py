@@ -7,12 +7,13 @@ from itertools import chain
 from django.db import transaction
 from django.utils import timezone
 
+from federation.changes import record_change
 from federation.database import lock, snapshot
-from federation.models import Pool
-from ratings import outputs
+from federation.models import Change, Pool, User
 from ratings.engine.replay import replay
-from ratings.inputs import load_history, players_in
 from ratings.models import Restatement, Run, traits_of
+from ratings.runs import store
+from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
 from ratings.runs.restatements import find_restatements
 
@@ -61,15 +62,19 @@ def _recalculate(run: Run, report: Progress) -> None:
         run.to_version = pool.version
         since = traits_of(pool).period.start(pool.owed_since())
         history = load_history(pool, since, with_scores=pool.needs_scores)
-        stored = outputs.stored_rows(pool, since)
+        stored = store.stored_rows(pool, since)
         players = chain(players_in(history), (row.player for row in stored.values()))
-        earlier = outputs.rows_before(pool, players, since) if pool.rated_version else {}
+        earlier = store.rows_before(pool, players, since) if pool.rated_version else {}
     rows = list(reporting(replay(history, earlier), history, report, READ, REPLAYED))
-    update = outputs.compare(stored, rows, earlier)
+    update = store.compare(stored, rows, earlier)
     restatements = find_restatements(run, history, earlier, stored.values(), rows)
     with transaction.atomic():
-        run.players_moved = outputs.store(pool, update, everyone=since == dt.date.min)
+        run.players_moved = store.store(pool, update, everyone=since == dt.date.min)
         Restatement.objects.bulk_create(restatements)
         pool.rated_version = run.to_version
         pool.save(update_fields=["rated_version"])
         finish(run)
+
+
+def ask_for_full_run(pool: Pool, *, by: User | None) -> None:
+    record_change(pool, Change.What.FULL, by=by)

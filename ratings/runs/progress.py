@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from federation.memory import without_collection
 from ratings.engine.history import History
-from ratings.engine.replay import Row
+from ratings.engine.replay import ReplayRow
 from ratings.models import Run
 
 INTERRUPTED = gettext_noop("The worker stopped before it had finished.")
@@ -53,8 +53,8 @@ def fail(run: Run, error: str) -> None:
 
 
 def reporting(
-    rows: Iterable[Row], history: History, report: Progress, start: int, end: int
-) -> Iterator[Row]:
+    rows: Iterable[ReplayRow], history: History, report: Progress, start: int, end: int
+) -> Iterator[ReplayRow]:
     """A replay's rows, while the percent goes from `start` to `end`."""
     count = len(history.sections)
     milestones = {

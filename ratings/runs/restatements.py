@@ -9,7 +9,7 @@ from federation.database import chunks
 from federation.models import Change
 from ratings.engine.history import History
 from ratings.engine.protocol import Step
-from ratings.engine.replay import Row, steps
+from ratings.engine.replay import ReplayRow, steps
 from ratings.models import Restatement, Run
 from tournaments.models import Section
 
@@ -19,17 +19,21 @@ _HANDOVERS = (Change.What.MERGE, Change.What.UNMERGE, Change.What.MOVE)
 """These give a player games that were rated already, also after the last of their own."""
 
 
-class _Parting(NamedTuple):
+class _Divergence(NamedTuple):
     """Where a player's new history first leaves the old one."""
 
     moment: tuple[dt.date, int]
-    row: Row
+    row: ReplayRow
     is_past: bool
     """False where the new history only goes on from the end of the old."""
 
 
 def find_restatements(
-    run: Run, history: History, earlier: Mapping[int, Row], old: Iterable[Row], new: Sequence[Row]
+    run: Run,
+    history: History,
+    earlier: Mapping[int, ReplayRow],
+    old: Iterable[ReplayRow],
+    new: Sequence[ReplayRow],
 ) -> list[Restatement]:
     olds = _by_player(sorted(old, key=lambda row: row[1:3]))
     changes = list(run.causes)
@@ -39,7 +43,7 @@ def find_restatements(
         return []
     news = _by_player(new)
     tournaments = _tournaments(row for rows in (*olds.values(), new) for row in rows)
-    partings = dict(_partings(olds, news, tournaments))
+    partings = dict(_divergences(olds, news, tournaments))
     tracer = _Tracer(history, changes, partings, tournaments)
 
     restatements = []
@@ -65,23 +69,25 @@ def find_restatements(
     return restatements
 
 
-def _by_player(rows: Iterable[Row]) -> dict[int, list[Row]]:
+def _by_player(rows: Iterable[ReplayRow]) -> dict[int, list[ReplayRow]]:
     by_player = defaultdict(list)
     for row in rows:
         by_player[row.player].append(row)
     return dict(by_player)
 
 
-def _tournaments(rows: Iterable[Row]) -> dict[int | None, int]:
+def _tournaments(rows: Iterable[ReplayRow]) -> dict[int | None, int]:
     """By section. A corrected tournament has new sections, and is the same tournament."""
     sections = Section.objects.values_list("pk", "revision__tournament")
     ids = {row.section for row in rows if row.section}
     return {pk: of for chunk in chunks(ids) for pk, of in sections.filter(pk__in=chunk)}
 
 
-def _partings(
-    olds: dict[int, list[Row]], news: dict[int, list[Row]], tournaments: dict[int | None, int]
-) -> Iterator[tuple[int, _Parting]]:
+def _divergences(
+    olds: dict[int, list[ReplayRow]],
+    news: dict[int, list[ReplayRow]],
+    tournaments: dict[int | None, int],
+) -> Iterator[tuple[int, _Divergence]]:
     for player in {**olds, **news}:
         old, new = olds.get(player, []), news.get(player, [])
         same = 0
@@ -92,10 +98,10 @@ def _partings(
         if same < len(old):
             remaining = {tournaments.get(row.section, row.section) for row in new[same:]}
             if tournaments.get(old[same].section, old[same].section) not in remaining:
-                yield player, _Parting((old[same].day, -1), old[same], True)
+                yield player, _Divergence((old[same].day, -1), old[same], True)
                 continue
         if same < len(new):
-            yield player, _Parting(new[same][1:3], new[same], same < len(old))
+            yield player, _Divergence(new[same][1:3], new[same], same < len(old))
 
 
 class _Tracer:
@@ -105,7 +111,7 @@ class _Tracer:
         self,
         history: History,
         changes: list[Change],
-        partings: dict[int, _Parting],
+        partings: dict[int, _Divergence],
         tournaments: dict[int | None, int],
     ) -> None:
         self.changes, self.partings, self.tournaments = changes, partings, tournaments

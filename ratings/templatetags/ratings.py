@@ -12,11 +12,11 @@ from federation.database import chunks
 from federation.models import Player, Pool
 from ratings.engine.protocol import Period
 from ratings.models import LiveRating, OfficialList, traits_of
-from tournaments.matching import Person, handle
+from tournaments.imports.matching import Person, answer_key
 from tournaments.models import Revision, prefetch_match_names
 
 register = template.Library()
-register.filter(handle)
+register.filter(answer_key)
 
 
 @register.filter

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ..installation import PASSWORD, Installation
-from ..servers import Redis
+from tests.installation import PASSWORD, Installation
+from tests.servers import Redis
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 

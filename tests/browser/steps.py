@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from ..installation import eventually
+from tests.installation import eventually
 
 
 def press(page, name):

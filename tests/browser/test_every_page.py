@@ -7,8 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from ..installation import Installation
-from .steps import press
+from tests.browser.steps import press
+from tests.installation import Installation
 
 pytestmark = pytest.mark.browser
 

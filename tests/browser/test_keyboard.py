@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from ..office import sheet
-from .steps import follow, press, round_is_open, rows_of, type_in
+from tests.browser.steps import follow, press, round_is_open, rows_of, type_in
+from tests.office import sheet
 
 pytestmark = pytest.mark.browser
 

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from ..installation import Installation
-from ..office import sheet
-from .steps import await_list, follow, press, round_is_open, rows_of, type_in
+from tests.browser.steps import await_list, follow, press, round_is_open, rows_of, type_in
+from tests.installation import Installation
+from tests.office import sheet
 
 pytestmark = pytest.mark.browser
 

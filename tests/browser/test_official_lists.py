@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from ..installation import eventually
-from ..office import sheet
-from .steps import follow, press, round_is_open, rows_of
+from tests.browser.steps import follow, press, round_is_open, rows_of
+from tests.installation import eventually
+from tests.office import sheet
 
 pytestmark = pytest.mark.browser
 

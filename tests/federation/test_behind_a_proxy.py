@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from ..installation import MANAGE, PASSWORD, Installation
+from tests.installation import MANAGE, PASSWORD, Installation
 
 URL = "https://ratings.example"
 

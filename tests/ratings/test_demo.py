@@ -5,10 +5,9 @@ from django.core.management import CommandError
 
 from federation.models import Pool
 from ratings.engine.systems import SYSTEMS
+from tests.federation.accounts.signing_in import gets_in
+from tests.office import command
 from tournaments.models import Revision
-
-from ..federation.signing_in import gets_in
-from ..office import command
 
 
 @pytest.fixture(autouse=True)

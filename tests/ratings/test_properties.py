@@ -11,23 +11,22 @@ from django.db import transaction
 
 from federation.models import Player
 from federation.refusals import Refused
-from ratings.actions.imports import undo_import
-from ratings.actions.people import merge_players, undo_merge
-from ratings.actions.pools import change_rules
 from ratings.engine.protocol import Period
 from ratings.engine.replay import replay
 from ratings.engine.systems import SYSTEMS
-from ratings.inputs import load_history
+from ratings.imports.undo import undo_import
 from ratings.lists.replayed import lines_as_of
 from ratings.models import HistoryRow, Merge, OfficialList, Run
-from ratings.people.merging import clash_of
+from ratings.players.clashes import clash_of
+from ratings.players.merge import merge_players, undo_merge
+from ratings.pools.rules import change_rules
 from ratings.previews.proposals import Proposal, preview
-from tournaments.actions.approval import make_current, swap_places, withdraw_tournament
-from tournaments.actions.drafts import start_correction
+from ratings.runs.load import load_history
+from tests.office import command, make_pool, send, send_players, with_file
+from tournaments.approval.decisions import make_current, swap_places, withdraw_tournament
+from tournaments.entry.drafts import start_correction
 from tournaments.models import Batch, Revision
 from tournaments.storage import load_event, load_sections, replace_contents
-
-from ..office import command, make_pool, send, send_players, with_file
 
 HEADER = (
     "tournament,date,start_date,kind,section,section_date,round,"

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.formats.records import Game, Result, Status
+from tournaments.formats.records import GameRecord, Result, Status
 from tournaments.packing import pack, unpack
 
 SCORES = st.integers(-1_000_000, 1_000_000)
@@ -13,7 +13,7 @@ def games(draw):
     scores = draw(st.just(()) | st.tuples(*[SCORES] * len(seats)))
     results = st.sampled_from(Result)
     result = draw(st.none() | results if scores else results) if len(seats) == 2 else None
-    return Game(
+    return GameRecord(
         "1",
         seats,
         scores or (() if result else (1, 2, 3)),

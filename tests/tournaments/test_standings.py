@@ -2,13 +2,13 @@ from fractions import Fraction
 
 import pytest
 
-from tournaments.formats.records import Entrant, Game, Result, Section, Status
+from tournaments.formats.records import Entrant, GameRecord, Result, SectionRecord, Status
 from tournaments.standings import standings
 
 
 def table(games, *tie_breaks):
     entrants = {number: Entrant(name, name) for number, name in enumerate("ABCDE", 1)}
-    return standings(Section(entrants=entrants, games=games), tie_breaks).rows
+    return standings(SectionRecord(entrants=entrants, games=games), tie_breaks).rows
 
 
 def order(rows):
@@ -17,12 +17,12 @@ def order(rows):
 
 # A and B have 2 points, C 1, and D and E ½.
 GAMES = [
-    Game("1", (2, 1), (301, 300)),
-    Game("2", (1, 3), (400, 300)),
-    Game("3", (1, 4), (400, 300)),
-    Game("2", (2, 5), (310, 300)),
-    Game("3", (3, 2), (310, 300)),
-    Game("1", (4, 5), (300, 300)),
+    GameRecord("1", (2, 1), (301, 300)),
+    GameRecord("2", (1, 3), (400, 300)),
+    GameRecord("3", (1, 4), (400, 300)),
+    GameRecord("2", (2, 5), (310, 300)),
+    GameRecord("3", (3, 2), (310, 300)),
+    GameRecord("1", (4, 5), (300, 300)),
 ]
 
 
@@ -46,21 +46,21 @@ def test_tie_break_values():
 
 
 def test_head_to_head_needs_all_who_are_level_to_have_met():
-    games = [Game("1", (1, 2), (), Result.WIN), Game("2", (2, 4), (), Result.WIN)]
-    assert order(table([*games, Game("1", (3, 5), (), Result.WIN)], "head_to_head")).startswith(
-        "1A 1B 1C"
-    )
+    games = [GameRecord("1", (1, 2), (), Result.WIN), GameRecord("2", (2, 4), (), Result.WIN)]
+    assert order(
+        table([*games, GameRecord("1", (3, 5), (), Result.WIN)], "head_to_head")
+    ).startswith("1A 1B 1C")
 
 
 def test_byes_and_forfeits_count_and_those_without_games_are_left_out():
     games = [
-        Game("1", (1,), (50,), status=Status.BYE),
-        Game("1", (2, 3), (), Result.LOSS, Status.FORFEIT),
-        Game("1", (4,), (), Result.DRAW, Status.BYE),
+        GameRecord("1", (1,), (50,), status=Status.BYE),
+        GameRecord("1", (2, 3), (), Result.LOSS, Status.FORFEIT),
+        GameRecord("1", (4,), (), Result.DRAW, Status.BYE),
     ]
     assert order(table(games, "spread")) == "1A 2C 3D 4B"
 
 
 def test_top_scores_at_a_table_share_its_point():
-    rows = table([Game("1", (1, 2, 3, 4), (200, 200, 200, 150))])
+    rows = table([GameRecord("1", (1, 2, 3, 4), (200, 200, 200, 150))])
     assert [row.points for row in rows] == [Fraction(1, 3)] * 3 + [0]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from federation.names import ID_PATTERN, LONGEST_NAME
+from federation.names.folding import ID_PATTERN, LONGEST_NAME
 from tournaments.formats import limits
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Source
-from tournaments.formats.records import Entrant, Event, ListedPlayer, Section
+from tournaments.formats.records import Entrant, Event, ListedPlayer, SectionRecord
 
 
 class BrokenFile(Exception):
@@ -24,7 +24,7 @@ def check_size(source: Source) -> None:
 
 
 def check_limits(event: Event, source: str) -> Iterator[Problem]:
-    first = event.sections[0] if event.sections else Section()
+    first = event.sections[0] if event.sections else SectionRecord()
     for fault in _event_faults(event):
         yield fault.at(first.source or source, _first_line(first))
     for section in event.sections:
@@ -51,7 +51,7 @@ def _event_faults(event: Event) -> Iterator[Unreadable]:
         )
 
 
-def _section_faults(section: Section) -> Iterator[tuple[Unreadable, int]]:
+def _section_faults(section: SectionRecord) -> Iterator[tuple[Unreadable, int]]:
     start = _first_line(section)
     for fault in _too_long([section.name], LONGEST_NAME):
         yield fault, start
@@ -92,5 +92,5 @@ def _too_long(texts: Iterable[str], limit: int) -> Iterator[Unreadable]:
             yield Unreadable(message, text=text[:30], limit=limit)
 
 
-def _first_line(section: Section) -> int:
+def _first_line(section: SectionRecord) -> int:
     return section.games[0].line if section.games else 0

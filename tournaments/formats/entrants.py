@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from federation.names import fold, tidy
+from federation.names.folding import fold, tidy
 from tournaments.formats import limits
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _

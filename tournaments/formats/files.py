@@ -5,26 +5,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from tournaments.formats import (
-    bounds,
-    delimited,
-    pgn,
-    swiss_perfect,
-    tou,
-    trf,
-    tsh,
-    tsh_config,
-    workbooks,
-)
+from tournaments.formats import bounds
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import Text, decode, detect_encoding, with_line_feeds
-from tournaments.formats.headers import PLAYERS, RESULTS, Layout
-from tournaments.formats.player_sheet import read_listed
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.programs import pgn, tou, trf, tsh, tsh_config
 from tournaments.formats.reading import Options, Reading, Source
-from tournaments.formats.result_sheet import read_events
-from tournaments.formats.tables import Table, find_tables
+from tournaments.formats.sheets import delimited, swiss_perfect, workbooks
+from tournaments.formats.sheets.headings import PLAYERS, RESULTS, Layout
+from tournaments.formats.sheets.players import read_listed
+from tournaments.formats.sheets.results import read_events
+from tournaments.formats.sheets.tables import SheetTable, find_tables
 
 _Reader = Callable[[Options], Reading]
 
@@ -138,7 +130,7 @@ def _read_sheet(opened: Source | Text, options: Options) -> Reading:
 
 def _read_tables(
     opened: Source | Text, layout: Layout, options: Options
-) -> tuple[Reading, list[Table]]:
+) -> tuple[Reading, list[SheetTable]]:
     if isinstance(opened, Text):
         format, worksheet = delimited.read(opened.name, opened.text, layout)
         reading, worksheets = Reading(format, opened.encoding), [worksheet]

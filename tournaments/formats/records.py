@@ -64,7 +64,7 @@ def tally(points: list[int]) -> Tally:
     return Tally(won, len(points) - won - lost, lost)
 
 
-class Game(NamedTuple):
+class GameRecord(NamedTuple):
     """A game, a forfeit or a bye. A bye has one seat, and is a win unless its result says not."""
 
     round: str
@@ -111,13 +111,13 @@ class Entrant:
 
 
 @dataclass(slots=True)
-class Section:
+class SectionRecord:
     name: str = ""
     date: dt.date | None = None
     """Only when it has a day of its own, as the stage of a league does."""
     entrants: dict[int, Entrant] = field(default_factory=dict)
     """By start number, from 1."""
-    games: list[Game] = field(default_factory=list)
+    games: list[GameRecord] = field(default_factory=list)
     source: str = ""
     """The name of the file that the line numbers refer to."""
 
@@ -132,7 +132,7 @@ class Event:
     time: dt.time | None = None
     start_date: dt.date | None = None
     kind: Kind = Kind.TOURNAMENT
-    sections: list[Section] = field(default_factory=list)
+    sections: list[SectionRecord] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,9 +165,9 @@ def is_numbered(round: str) -> bool:
     return round.isascii() and round.isdigit()
 
 
-def in_round_order(games: Iterable[Game]) -> list[Game]:
+def in_round_order(games: Iterable[GameRecord]) -> list[GameRecord]:
     """Numbered rounds first, then named ones as they appear; within a round, as recorded."""
-    rounds: dict[str, list[Game]] = {}
+    rounds: dict[str, list[GameRecord]] = {}
     for game in games:
         rounds.setdefault(game.round, []).append(game)
     names = sorted(rounds, key=lambda name: (0, len(name), name) if is_numbered(name) else (1,))

@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from federation.names import tidy
+from federation.names.folding import tidy
 from tournaments.formats.dates import Dates
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import DateOrder, Options, Reading
-from tournaments.formats.records import Event, Section
+from tournaments.formats.records import Event, SectionRecord
 
 
 class Stated(NamedTuple):
@@ -39,7 +39,7 @@ class Heading:
 def add_event(
     reading: Reading,
     heading: Heading,
-    sections: list[Section],
+    sections: list[SectionRecord],
     options: Options,
     *,
     alone: bool = True,

@@ -12,7 +12,7 @@ from django.utils.translation import pgettext
 
 from federation.templatetags.figures import figure
 from tournaments.formats.records import POINT, Status
-from tournaments.standings import Seat, Table
+from tournaments.standings import GameSide, Standings
 from tournaments.wording import event_title, round_label
 
 register = template.Library()
@@ -45,17 +45,17 @@ def total(lines: Iterable[object], field: str) -> Decimal:
 
 
 @register.filter
-def has_scores(table: Table) -> bool:
+def has_scores(table: Standings) -> bool:
     return any(seat.game.scores for row in table.rows for seat in row.seats)
 
 
 @register.simple_tag
-def crosstable_cells(cells: list[list[Seat]]) -> str:
+def crosstable_cells(cells: list[list[GameSide]]) -> str:
     """One row's cells. A large tournament has thousands, which is too many for a template loop."""
     return mark_safe("".join(f"<td>{''.join(map(_crossed, cell))}</td>" for cell in cells))
 
 
-def _crossed(seat: Seat) -> str:
+def _crossed(seat: GameSide) -> str:
     """Only the opponents' names and the translations need escaping."""
     game, won = seat.game, seat.game.points[seat.index]
     against = ", ".join([str(other.line) for other in seat.opponents]) or escape(_("bye"))

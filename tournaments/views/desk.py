@@ -1,21 +1,47 @@
 """Where staff begin: what waits for them, and the forms that start something new."""
 
+from typing import Any
+
+import django_tables2 as tables
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from federation.accounts.roles import StaffRequest, requires
 from federation.database import writing
 from federation.models import Pool, Role
-from federation.pages import StaffRequest, paged, posted, refusals_on, render_form, requires
+from federation.pages import paged, posted, refusals_on, render_form
 from federation.refusals import Refused
-from tournaments.actions.drafts import start_draft
-from tournaments.formats.records import Event, Kind, Section
-from tournaments.forms.details import DetailsForm
-from tournaments.forms.games import Entrants, ScoresForm, game_rows
-from tournaments.forms.match import MatchForm
-from tournaments.models import Report, Revision
-from tournaments.tables import DeskTable
+from federation.tables import WIDE_ONLY
+from tournaments.entry.drafts import start_draft
+from tournaments.entry.forms import DetailsForm
+from tournaments.entry.game_forms import Entrants, ScoresForm, game_rows
+from tournaments.entry.match_form import MatchForm
+from tournaments.formats.records import Event, Kind, SectionRecord
+from tournaments.models import Report, Revision, prefetch_match_names
+
+
+class DeskTable(tables.Table):
+    name = tables.Column(gettext_lazy("Tournament"), empty_values=(), linkify=True)
+    date = tables.Column(gettext_lazy("Date"), attrs=WIDE_ONLY)
+    pool = tables.Column(gettext_lazy("Pool"), accessor="tournament__pool", attrs=WIDE_ONLY)
+    author = tables.Column(
+        gettext_lazy("Entered by"), default=gettext_lazy("command line"), attrs=WIDE_ONLY
+    )
+    state = tables.TemplateColumn(
+        template_name="tournaments/state.html", verbose_name=gettext_lazy("State")
+    )
+
+    class Meta:
+        orderable = False
+
+    def before_render(self, request: Any) -> None:
+        prefetch_match_names(row.record for row in self.paginated_rows)
+
+    def render_name(self, record: Revision) -> str:
+        return str(record)
 
 
 @requires(Role.DIRECTOR)
@@ -54,7 +80,7 @@ def new_match(request: StaffRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
     now = timezone.localtime().replace(second=0, microsecond=0)
     form = MatchForm(posted(request), pool=pool, initial={"date": now.date(), "time": now.time()})
-    section = Section(entrants=form.entrants())
+    section = SectionRecord(entrants=form.entrants())
     rows = game_rows(
         ScoresForm, posted(request), blank=2, pool=pool, entrants=Entrants(section.entrants)
     )

@@ -8,25 +8,26 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from federation.accounts.roles import StaffRequest, requires
 from federation.database import writing
-from federation.forms import NewPlayerForm
 from federation.models import Player, Role
-from federation.names import name_key
-from federation.pages import (
-    StaffRequest,
-    number_in,
-    posted,
-    refusals_as_messages,
-    refusals_on,
-    render_form,
-    requires,
+from federation.names.folding import name_key
+from federation.names.resemblance import resemble
+from federation.pages import number_in, posted, refusals_as_messages, refusals_on, render_form
+from federation.players.forms import NewPlayerForm
+from tournaments.approval.permissions import may_edit, may_manage, may_open
+from tournaments.entry.drafts import (
+    change_details,
+    delete_section,
+    discard_draft,
+    enter_player,
+    remove_entrant,
+    save_section,
+    start_correction,
 )
-from tournaments.actions import drafts
+from tournaments.entry.forms import DetailsForm, SectionForm
 from tournaments.formats.records import Kind, is_numbered
-from tournaments.forms.details import DetailsForm, SectionForm
 from tournaments.models import Revision, Section, Tournament
-from tournaments.permissions import may_edit, may_manage, may_open
-from tournaments.resemblance import resemble
 from tournaments.standings import standings
 from tournaments.storage import load_sections
 
@@ -73,9 +74,7 @@ def details(request: StaffRequest, pk: int) -> HttpResponse:
     form.fields["pool"].disabled = revision.is_correction
     if form.is_valid():
         with refusals_on(form):
-            drafts.change_details(
-                revision, form.event(), form.cleaned_data["pool"], by=request.user
-            )
+            change_details(revision, form.event(), form.cleaned_data["pool"], by=request.user)
             return redirect("draft", pk)
     return render_form(request, form, _("Name and dates"), _("Save"), back=revision)
 
@@ -84,7 +83,7 @@ def details(request: StaffRequest, pk: int) -> HttpResponse:
 @require_POST
 def discard(request: StaffRequest, pk: int) -> HttpResponse:
     with refusals_as_messages(request):
-        drafts.discard_draft(open_revision(request, pk), by=request.user)
+        discard_draft(open_revision(request, pk), by=request.user)
         messages.success(request, _("The draft is discarded."))
     return redirect("desk")
 
@@ -96,7 +95,7 @@ def correct(request: StaffRequest, pk: int) -> HttpResponse:
     if not may_manage(request.user, tournament):
         raise Http404
     with refusals_as_messages(request):
-        revision = drafts.start_correction(tournament, by=request.user)
+        revision = start_correction(tournament, by=request.user)
         if "stage" in request.POST:
             return redirect("new_section", revision.pk)
         return redirect(revision)
@@ -111,11 +110,11 @@ def edit_section(request: StaffRequest, pk: int, position: int = 0) -> HttpRespo
     form = SectionForm(posted(request), initial=initial)
     with refusals_on(form):
         if section and "delete" in request.POST:
-            drafts.delete_section(section, by=request.user)
+            delete_section(section, by=request.user)
             return redirect("draft", pk)
         if form.is_valid():
             name, date = form.cleaned_data["name"], form.cleaned_data["date"]
-            return redirect(drafts.save_section(revision, section, name, date, by=request.user))
+            return redirect(save_section(revision, section, name, date, by=request.user))
     title = _("Section or stage") if section else _("New section or stage")
     template = "tournaments/section_form.html"
     return render_form(
@@ -130,10 +129,10 @@ def entrants(request: StaffRequest, pk: int, position: int) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
             if number := number_in(request.POST.get("remove")):
-                drafts.remove_entrant(section, number, by=request.user)
+                remove_entrant(section, number, by=request.user)
             elif player := _chosen(request, section):
                 replacing = number_in(request.POST.get("replace"))
-                drafts.enter_player(section, player, by=request.user, replacing=replacing)
+                enter_player(section, player, by=request.user, replacing=replacing)
             else:
                 typed = {name: request.POST.get(name, "") for name in ("q", "replace")}
                 return redirect(f"{section.get_absolute_url()}?{urlencode(typed)}")
@@ -179,7 +178,7 @@ def new_entrant(request: StaffRequest, pk: int, position: int) -> HttpResponse:
     if form.is_valid():
         replacing = number_in(request.GET.get("replace"))
         with refusals_on(form), writing():
-            drafts.enter_player(section, form.save(), by=request.user, replacing=replacing)
+            enter_player(section, form.save(), by=request.user, replacing=replacing)
             return redirect(f"{section.get_absolute_url()}?adding")
     template = "federation/player_form.html"
     return render_form(

@@ -6,13 +6,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from federation.accounts.throttling import client_address
 from federation.models import User
 from federation.pages import posted, refusals_on, render_form
-from federation.throttling import client_address
-from tournaments.actions.reports import answer_report, report_result
-from tournaments.forms.details import AnswerForm, ReportForm
+from tournaments.approval.permissions import may_manage
+from tournaments.approval.reports import AnswerForm, ReportForm, answer_report, report_result
 from tournaments.models import Report, Revision
-from tournaments.permissions import may_manage
 
 
 def new_report(request: HttpRequest, pk: int) -> HttpResponse:

@@ -9,15 +9,16 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from federation.accounts.roles import StaffRequest, requires
 from federation.models import Role
-from federation.names import name_key, tidy
-from federation.pages import StaffRequest, posted, requires
+from federation.names.folding import name_key, tidy
+from federation.pages import posted
 from federation.refusals import Refused
-from tournaments.actions.drafts import RoundChanged, round_stamp, save_round
+from tournaments.approval.permissions import may_edit
+from tournaments.entry.game_forms import Entrants, GameForm, game_rows
+from tournaments.entry.rounds import RoundChanged, round_stamp, save_round
 from tournaments.formats import limits
 from tournaments.formats.records import is_numbered, round_name
-from tournaments.forms.games import Entrants, GameForm, game_rows
-from tournaments.permissions import may_edit
 from tournaments.standings import standings
 from tournaments.storage import load_sections
 from tournaments.views.drafts import open_section

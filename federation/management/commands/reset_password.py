@@ -4,7 +4,8 @@ from typing import Any
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
-from federation.access import remove_device, set_password
+from federation.accounts.access import set_password
+from federation.accounts.two_factor import remove_device
 from federation.management.base import OfficeCommand
 from federation.models import User
 from federation.refusals import Refused

@@ -7,15 +7,15 @@ from math import exp
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import divide
-from ratings.engine.history import Game, Section
+from ratings.engine.history import RatedGame, RatedSection
 from ratings.engine.protocol import BadSettings, Setting, Step, Traits, setting
-from ratings.engine.systems.counted import START, CountedSystem, Standing
+from ratings.engine.systems.counted import START, CountedState, CountedSystem
 from tournaments.formats.problems import gettext_noop as _
 
 MILLION = 1_000_000
 
 
-class Seat(NamedTuple):
+class ScoredSeat(NamedTuple):
     player: int
     rating: int
     score: int
@@ -25,8 +25,8 @@ class Seat(NamedTuple):
 class Line(NamedTuple):
     """One game, as one of its players sees it."""
 
-    own: Seat
-    opponents: list[Seat]
+    own: ScoredSeat
+    opponents: list[ScoredSeat]
     earlier_games: int
     score_share: float
     rating_share: float
@@ -61,7 +61,7 @@ def counted_scores(scores: Sequence[int]) -> list[int]:
     return [score - min(scores) for score in scores]
 
 
-def shares(states: Sequence[Standing], scores: Sequence[int]) -> list[tuple[float, float]]:
+def shares(states: Sequence[CountedState], scores: Sequence[int]) -> list[tuple[float, float]]:
     """Each seat's share of the ratings, and of the squared scores."""
     squares = [score * score for score in counted_scores(scores)]
     all_squares, all_ratings = sum(squares), sum([state.rating for state in states])
@@ -99,15 +99,17 @@ class Betapet(CountedSystem):
         if self.base + self.boost >= 1:
             raise BadSettings(_("Base weight and boost must add up to less than 1."))
 
-    def in_turn(self, section: Section) -> bool:
+    def in_turn(self, section: RatedSection) -> bool:
         return True
 
-    def forecast(self, states: Sequence[Standing], game: Game) -> Sequence[tuple[float, float]]:
+    def forecast(
+        self, states: Sequence[CountedState], game: RatedGame
+    ) -> Sequence[tuple[float, float]]:
         return shares(states, game.scores)
 
     def rate(
-        self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
-    ) -> dict[int, Standing]:
+        self, states: Mapping[int, CountedState], step: Step, working: dict[int, Any] | None = None
+    ) -> dict[int, CountedState]:
         after = dict(states)
         for players, _points, scores, abandoned in step.games:
             before = [after[player] for player in players]
@@ -117,10 +119,10 @@ class Betapet(CountedSystem):
                 # Six decimals first, so that a float just short of a half still rounds up.
                 exact = round((score_share - rating_share) * rating * weight * MILLION)
                 change, limit = _limited(divide(exact, MILLION), rating, index + 1, abandoned)
-                after[players[index]] = Standing(rating + change, games + 1)
+                after[players[index]] = CountedState(rating + change, games + 1)
                 if working is not None:
                     old = [state.rating for state in before]
-                    seats = list(map(Seat, players, old, scores, counted_scores(scores)))
+                    seats = list(map(ScoredSeat, players, old, scores, counted_scores(scores)))
                     line = Line(
                         own=seats.pop(index),
                         opponents=seats,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import divide, expectation
-from ratings.engine.history import Game, Section, SetRating
+from ratings.engine.history import RatedGame, RatedSection, SetRating
 from ratings.engine.protocol import Setting, setting
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT
@@ -14,13 +14,13 @@ from tournaments.formats.records import POINT
 START = Setting(_("Start rating"), _("For a player with no set rating."), least=1, most=10_000)
 
 
-class Standing(NamedTuple):
+class CountedState(NamedTuple):
     rating: int
     """In the system's `scale`."""
     games: int
 
 
-def forecast_of(chance: float, game: Game) -> list[tuple[float, float]]:
+def forecast_of(chance: float, game: RatedGame) -> list[tuple[float, float]]:
     """Both seats' forecasts, from the share of the point that the first one expects."""
     return [(chance, game.points[0] / POINT), (1 - chance, game.points[1] / POINT)]
 
@@ -29,29 +29,31 @@ def forecast_of(chance: float, game: Game) -> list[tuple[float, float]]:
 class CountedSystem:
     start: int = setting(1500, START)
 
-    state_type: ClassVar[type[Any]] = Standing
+    state_type: ClassVar[type[Any]] = CountedState
     scale: ClassVar[int] = 1
     """Stored units per rating point, so that all arithmetic is on whole numbers."""
 
-    def newcomer(self) -> Standing:
-        return Standing(self.start * self.scale, 0)
+    def newcomer(self) -> CountedState:
+        return CountedState(self.start * self.scale, 0)
 
-    def assign(self, state: Standing, given: SetRating) -> Standing:
+    def assign(self, state: CountedState, given: SetRating) -> CountedState:
         games = state.games if given.games is None else given.games
-        return Standing(int(given.rating * self.scale), games)
+        return CountedState(int(given.rating * self.scale), games)
 
-    def age(self, state: Standing, day: dt.date) -> Standing:
+    def age(self, state: CountedState, day: dt.date) -> CountedState:
         return state
 
-    def rating(self, state: Standing) -> float:
+    def rating(self, state: CountedState) -> float:
         return state.rating / self.scale
 
-    def deviation(self, state: Standing) -> None:
+    def deviation(self, state: CountedState) -> None:
         return None
 
-    def in_turn(self, section: Section) -> bool:
+    def in_turn(self, section: RatedSection) -> bool:
         return False
 
-    def forecast(self, states: Sequence[Standing], game: Game) -> Sequence[tuple[float, float]]:
+    def forecast(
+        self, states: Sequence[CountedState], game: RatedGame
+    ) -> Sequence[tuple[float, float]]:
         difference = divide(states[0].rating - states[1].rating, self.scale)
         return forecast_of(expectation(difference) / 100, game)

@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import EXPECTANCY, divide, expectation, figure
-from ratings.engine.history import Game, Section
+from ratings.engine.history import RatedGame, RatedSection
 from ratings.engine.protocol import Setting, Step, Traits, setting
-from ratings.engine.systems.counted import START, CountedSystem, Standing
+from ratings.engine.systems.counted import START, CountedState, CountedSystem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT
 
@@ -96,7 +96,7 @@ def _changes(k: int) -> list[list[int]]:
     ]
 
 
-def _line(state: Standing, total: int, count: int, met: list[tuple[int, int]]) -> Line:
+def _line(state: CountedState, total: int, count: int, met: list[tuple[int, int]]) -> Line:
     """Some games, each taken to be against the rating `total / count`."""
     difference = divide(state.rating * count - total, count)
     points, k = sum([points for _opponent, points in met]), _k(*state)
@@ -106,8 +106,10 @@ def _line(state: Standing, total: int, count: int, met: list[tuple[int, int]]) -
 
 
 def _game_by_game(
-    states: Mapping[int, Standing], games: Sequence[Game], working: dict[int, Working] | None
-) -> dict[int, Standing]:
+    states: Mapping[int, CountedState],
+    games: Sequence[RatedGame],
+    working: dict[int, Working] | None,
+) -> dict[int, CountedState]:
     """The innermost loop of a replay, so it makes no calls: `_k` is written out in it."""
     master, novice, usual = map(_changes, (MASTER_K, NOVICE_K, USUAL_K))
     now = {player: [*state] for player, state in states.items()}
@@ -122,10 +124,10 @@ def _game_by_game(
         first[0], first[1] = a + own[won][lead], m + 1
         second[0], second[1] = b + theirs[lost][-lead], n + 1
         if working:
-            working[one].lines.append(_line(Standing(a, m), b, 1, [(other, won)]))
-            working[other].lines.append(_line(Standing(b, n), a, 1, [(one, lost)]))
+            working[one].lines.append(_line(CountedState(a, m), b, 1, [(other, won)]))
+            working[other].lines.append(_line(CountedState(b, n), a, 1, [(one, lost)]))
     new = tuple.__new__  # Half the cost of `Standing(…)`.
-    return {player: new(Standing, state) for player, state in now.items()}
+    return {player: new(CountedState, state) for player, state in now.items()}
 
 
 @dataclass(frozen=True)
@@ -150,12 +152,12 @@ class Elo(CountedSystem):
     traits: ClassVar[Traits] = Traits(_("Table Elo"), established_games=NOVICE_GAMES)
     decimals: ClassVar[int] = 0
 
-    def in_turn(self, section: Section) -> bool:
+    def in_turn(self, section: RatedSection) -> bool:
         return section.is_match or self.tournaments == "games"
 
     def rate(
-        self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
-    ) -> dict[int, Standing]:
+        self, states: Mapping[int, CountedState], step: Step, working: dict[int, Any] | None = None
+    ) -> dict[int, CountedState]:
         in_turn = self.in_turn(step.sections[0])
         if working is not None:
             working.update({p: Working(None if in_turn else len(states), []) for p in states})
@@ -165,7 +167,7 @@ class Elo(CountedSystem):
         for player, meetings in step.meetings().items():
             state, met = states[player], [(each.opponent, each.points) for each in meetings]
             line = _line(state, total, len(states), met)
-            after[player] = Standing(state.rating + line.change, state.games + len(met))
+            after[player] = CountedState(state.rating + line.change, state.games + len(met))
             if working:
                 working[player].lines.append(line)
         return after

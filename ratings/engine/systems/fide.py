@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import divide, expectation, figure, month_number
-from ratings.engine.history import Game, Section, SetRating
+from ratings.engine.history import RatedGame, RatedSection, SetRating
 from ratings.engine.protocol import Meeting, Period, Step, Traits
 from ratings.engine.systems.counted import forecast_of
 from tournaments.formats.problems import gettext_noop as _
@@ -170,10 +170,10 @@ class Fide:
     def deviation(self, state: Record) -> None:
         return None
 
-    def in_turn(self, section: Section) -> bool:
+    def in_turn(self, section: RatedSection) -> bool:
         return False
 
-    def forecast(self, states: Sequence[Record], game: Game) -> Sequence[tuple[float, float]]:
+    def forecast(self, states: Sequence[Record], game: RatedGame) -> Sequence[tuple[float, float]]:
         first, second = (state.rating for state in states)
         if not first or not second:
             return []
@@ -205,7 +205,7 @@ class Fide:
         return after
 
 
-def _counts(own: Record, opponent: Record, section: Section) -> bool:
+def _counts(own: Record, opponent: Record, section: RatedSection) -> bool:
     if section.is_match and not own.rating_on(section.first_day):
         return False
     return bool(opponent.rating_on(section.first_day))

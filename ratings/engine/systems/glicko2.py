@@ -7,7 +7,7 @@ from math import exp, log, pi, sqrt
 from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import month_number
-from ratings.engine.history import Game, Section, SetRating
+from ratings.engine.history import RatedGame, RatedSection, SetRating
 from ratings.engine.protocol import Meeting, Period, Setting, Step, Traits, setting
 from ratings.engine.systems.counted import START, forecast_of
 from tournaments.formats.problems import gettext_noop as _
@@ -154,10 +154,12 @@ class Glicko2:
     def deviation(self, state: Estimate) -> float:
         return state.deviation
 
-    def in_turn(self, section: Section) -> bool:
+    def in_turn(self, section: RatedSection) -> bool:
         return False
 
-    def forecast(self, states: Sequence[Estimate], game: Game) -> Sequence[tuple[float, float]]:
+    def forecast(
+        self, states: Sequence[Estimate], game: RatedGame
+    ) -> Sequence[tuple[float, float]]:
         first, second = states
         both = sqrt(first.deviation**2 + second.deviation**2)
         return forecast_of(chance(first.rating - second.rating, both), game)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from ratings.engine.arithmetic import EXPECTANCY, divide, expectation, figure
 from ratings.engine.protocol import Setting, Step, Traits, setting
-from ratings.engine.systems.counted import START, CountedSystem, Standing
+from ratings.engine.systems.counted import START, CountedState, CountedSystem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT
 
@@ -100,11 +100,11 @@ def _expected(lead: int, table: list[int]) -> int:
     return expected if lead > 0 else 100 - expected
 
 
-def _threshold(state: Standing, games: int) -> int | None:
+def _threshold(state: CountedState, games: int) -> int | None:
     return ACCELERATION_PER_GAME * games if state.games <= NOVICE_GAMES else None
 
 
-def spend(state: Standing, surplus: int) -> list[tuple[int, int, int | None]]:
+def spend(state: CountedState, surplus: int) -> list[tuple[int, int, int | None]]:
     """Split a surplus, in hundredths, into legs: parts spent, K, and the boundary reached."""
     ks = NOVICE_K if state.games <= NOVICE_GAMES else VETERAN_K
     band = bisect_right(BOUNDARIES, state.rating)
@@ -141,8 +141,8 @@ class Screlo(CountedSystem):
     scale: ClassVar[int] = 100
 
     def rate(
-        self, states: Mapping[int, Standing], step: Step, working: dict[int, Any] | None = None
-    ) -> dict[int, Standing]:
+        self, states: Mapping[int, CountedState], step: Step, working: dict[int, Any] | None = None
+    ) -> dict[int, CountedState]:
         section = step.sections[0]
         clamped = section.last_day.year in CLAMPED_YEARS
         table = _EXPECTED_CLAMPED if clamped else _EXPECTED
@@ -171,7 +171,7 @@ class Screlo(CountedSystem):
 
         grain = 10 ** (2 - self.decimals)
         after = {
-            player: Standing(
+            player: CountedState(
                 rating + divide(totals[player], PARTS * grain) * grain, games + len(met[player])
             )
             for player, (rating, games) in states.items()

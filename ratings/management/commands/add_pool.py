@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from federation.management.base import OfficeCommand
 from federation.models import Pool, TieBreak
 from federation.refusals import Refused
-from ratings.actions.pools import add_pool
 from ratings.engine.systems import SYSTEMS, declared_settings
-from ratings.forms.comparison import assigned, error_lines
-from ratings.forms.pools import NewPoolForm, PoolForm, RulesForm
+from ratings.pools.comparison_form import assigned, error_lines
+from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm
+from ratings.pools.rules import add_pool
 
 
 class Command(OfficeCommand):

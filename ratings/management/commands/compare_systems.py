@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from federation.management.base import OfficeCommand, find_pool
 from ratings.engine.evaluation import CLIP
 from ratings.engine.systems import SYSTEMS
-from ratings.forms.comparison import read_candidate
 from ratings.management.rating import work_now
-from ratings.runs.comparison import ask_for_comparison, results_of, top_players
+from ratings.pools.comparison import ask_for_comparison, results_of, top_players
+from ratings.pools.comparison_form import read_candidate
 
 
 class Command(OfficeCommand):

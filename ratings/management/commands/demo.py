@@ -10,18 +10,17 @@ from federation.database import writing
 from federation.management.base import OfficeCommand
 from federation.models import Federation, Player, Pool, Role, User
 from federation.refusals import Refused
-from ratings.actions.imports import import_players
-from ratings.actions.lists import ask_for_preview, publish_list
-from ratings.actions.pools import add_pool
-from ratings.demo import Invention
+from ratings.demo import DemoData
+from ratings.lists.publishing import ask_for_preview, publish_list
 from ratings.management.rating import rate_now, work_now
-from ratings.people.list_plan import plan_list
-from tournaments.actions.approval import submit_revision
-from tournaments.actions.imports import import_results
-from tournaments.checks import check_event
+from ratings.players.list_import import import_players, plan_list
+from ratings.pools.rules import add_pool
+from tournaments.approval.decisions import submit_revision
+from tournaments.checks.events import check_event
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Event
-from tournaments.import_plan import plan_results
+from tournaments.imports.plan import plan_results
+from tournaments.imports.store import import_results
 
 ACCOUNTS = {"director": "Dana Director", "officer": "Otto Officer", "admin": "Ada Admin"}
 
@@ -34,7 +33,7 @@ class Command(OfficeCommand):
         if not marker.exists():
             if User.objects.exists() or Pool.objects.exists() or Player.objects.exists():
                 raise Refused(_("This data folder is in use. The demo needs an empty one."))
-            _invent()
+            _store_demo()
             marker.touch()
         for pool in Pool.objects.all():
             rate_now(pool)
@@ -47,13 +46,13 @@ class Command(OfficeCommand):
 
 
 @writing()
-def _invent() -> None:
+def _store_demo() -> None:
     federation = Federation.objects.create(id=1, name="Lakeland Games Federation")
     director, officer, admin = (
         User.objects.create(username=username, name=name, role=Role[username.upper()])
         for username, name in ACCOUNTS.items()
     )
-    invention = Invention(federation.now().date())
+    invention = DemoData(federation.now().date())
     classic = Pool(name="Classic", slug="classic", system="screlo", list_interval=3)
     classic.thresholds, classic.age_groups = [["Expert", 1800]], [["U25", 0, 24], ["60+", 60, 120]]
     words = add_pool(classic)
@@ -86,5 +85,5 @@ def _invent() -> None:
 
     plan = plan_results(words, Reading(events=[invention.latest_tournament()]))
     [waiting] = import_results(plan, files="saltholm.csv", by=director, approve=False)
-    seen = [each.key for each in check_event(plan.items[0].event, words, invention.today)]
+    seen = [each.key for each in check_event(plan.events[0].event, words, invention.today)]
     submit_revision(waiting, version=waiting.version, by=director, acknowledged=seen)

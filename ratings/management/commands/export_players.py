@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from federation.management.base import find_pool
-from ratings.exports import listed_players
 from ratings.management.rating import ExportCommand, rate_now
-from tournaments.formats.sheet_writer import player_rows
+from ratings.players.list_export import listed_players
+from tournaments.formats.sheets.writer import player_rows
 
 
 class Command(ExportCommand):

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from federation.management.base import find_pool, iso_date
 from federation.refusals import Refused
-from ratings.exports import history_rows, official_rows, rating_rows
 from ratings.management.rating import ExportCommand, rate_now
 from ratings.models import OfficialList
+from ratings.queries.exports import history_rows, official_rows, rating_rows
 
 
 class Command(ExportCommand):

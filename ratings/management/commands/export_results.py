@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from federation.management.base import find_pool
-from ratings.exports import rated_events
 from ratings.management.rating import ExportCommand
-from tournaments.formats.sheet_writer import result_rows
+from ratings.queries.exports import rated_events
+from tournaments.formats.sheets.writer import result_rows
 
 
 class Command(ExportCommand):

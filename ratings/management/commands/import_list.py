@@ -6,9 +6,8 @@ from django.utils.translation import gettext as _
 
 from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
-from ratings.actions.lists import import_old_list
+from ratings.lists.earlier import import_old_list, plan_old_list
 from ratings.management.importing import ImportCommand, read_source
-from ratings.people.list_plan import plan_old_list
 from tournaments.formats.files import read_players
 from tournaments.formats.reading import Options
 

@@ -7,9 +7,8 @@ from django.utils.translation import gettext as _
 from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.refusals import Refused
-from ratings.actions.imports import import_players
 from ratings.management.importing import ImportCommand, read_source
-from ratings.people.list_plan import plan_list
+from ratings.players.list_import import import_players, plan_list
 from tournaments.formats.files import read_players
 from tournaments.formats.reading import Options
 

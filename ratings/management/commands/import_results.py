@@ -6,17 +6,17 @@ from django.utils.translation import gettext as _
 
 from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
-from federation.names import tidy
+from federation.names.folding import tidy
 from federation.refusals import Refused
-from ratings.actions.claims import accept_visitors
+from ratings.imports.dry_run import ListComparison, compare_with_list, preview_plan
+from ratings.imports.file_ratings import accept_visitors
 from ratings.management.importing import ImportCommand, read_source
 from ratings.management.rating import progress_bar
-from ratings.previews.dry_run import Comparison, compare_with_list, preview_plan
-from tournaments.actions.imports import import_results
-from tournaments.fates import Fate
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
-from tournaments.import_plan import ResultsPlan, plan_results
+from tournaments.imports.existing import ImportAction
+from tournaments.imports.plan import ResultsPlan, plan_results
+from tournaments.imports.store import import_results
 from tournaments.models import Revision
 
 
@@ -86,13 +86,13 @@ class Command(ImportCommand):
             )
 
     def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
-        for item in plan.items:
+        for item in plan.events:
             values = {"event": item.label, "state": item.stored_state}
-            if item.fate is Fate.SKIP:
+            if item.action is ImportAction.SKIP:
                 self.stdout.write(
                     _("Skipped %(event)s: already here, unchanged (%(state)s).") % values
                 )
-            elif item.fate is Fate.REPLACE:
+            elif item.action is ImportAction.REPLACE:
                 self.list_names(_("Correction to %(event)s:") % values, map(str, item.differences))
             if approve and item.suspected_duplicate:
                 text = _("%(event)s is left as a draft: it looks like a duplicate.")
@@ -104,7 +104,7 @@ class Command(ImportCommand):
         counts = {"events": len(incoming), "games": sum(i.games for i in incoming), "new": len(new)}
         self.stdout.write(_("Events: %(events)s. Games: %(games)s. New players: %(new)s.") % counts)
 
-    def _compare(self, comparison: Comparison) -> None:
+    def _compare(self, comparison: ListComparison) -> None:
         self.list_names(
             _("Ratings that differ from the list (listed, computed, difference):"),
             (

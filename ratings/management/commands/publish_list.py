@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand, find_pool, iso_date
 from federation.models import Player
-from ratings.actions.lists import ask_for_preview, discard_preview, publish_list
 from ratings.engine.listing import Shift
 from ratings.lists import official
+from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
 from ratings.management.rating import work_now
 from ratings.models import OfficialList, pool_decimals
 

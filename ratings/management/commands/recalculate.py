@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand, find_pool
 from federation.models import Pool
-from ratings.actions.pools import ask_for_full_run
 from ratings.management.rating import rate_now
+from ratings.runs.live import ask_for_full_run
 
 
 class Command(OfficeCommand):

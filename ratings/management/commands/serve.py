@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from waitress.server import create_server
 
-from ratings.backups.automatic import backing_up_daily, copy_before_migrating
-from ratings.setup import setup_token
-from ratings.worker import supervised_worker
+from federation.accounts.setup import setup_token
+from federation.backups.automatic import backing_up_daily, copy_before_migrating
+from ratings.runs.worker import supervised_worker
 from tournaments.formats import limits
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
-from ratings.actions.imports import undo_import
+from ratings.imports.undo import undo_import
 from tournaments.models import Batch
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
-from ratings.engine.proof import Entry, NotAProof, Verdict, differing, verify
+from ratings.engine.proof import ListedFigures, NotAProof, Verdict, differing, verify
 from ratings.management.importing import read_source
 from ratings.models import OfficialList
 
@@ -62,7 +62,9 @@ def _faults(verdict: Verdict, official: OfficialList | None) -> Iterator[str]:
         yield from _rows({row[0]: row[1:] for row in rows}, verdict.listed)
 
 
-def _rows(listed: Mapping[str, Entry], expected: Mapping[str, Entry]) -> Iterator[str]:
+def _rows(
+    listed: Mapping[str, ListedFigures], expected: Mapping[str, ListedFigures]
+) -> Iterator[str]:
     text = _("Player %(id)s has rank, rating and games %(listed)s, and should have %(expected)s.")
     for id in differing(listed, expected):
         yield text % {"id": id, "listed": listed.get(id, "—"), "expected": expected.get(id, "—")}

@@ -3,22 +3,22 @@
 import datetime as dt
 from decimal import Decimal
 
-from ratings.engine.history import Game, History, Rules, Section, SetRating
+from ratings.engine.history import History, RatedGame, RatedSection, Rules, SetRating
 from ratings.engine.replay import explain, replay
 
 DAY = dt.date(2020, 6, 1)
 
 
 def beats(winner, loser):
-    return Game((winner, loser), (12, 0))
+    return RatedGame((winner, loser), (12, 0))
 
 
 def draws(one, other):
-    return Game((one, other), (6, 6))
+    return RatedGame((one, other), (6, 6))
 
 
 def section(games, day=DAY, id=1, is_match=False):
-    return Section(id, day, day, day, games, is_match)
+    return RatedSection(id, day, day, day, games, is_match)
 
 
 def history(system, players, sections, **settings):

@@ -1,17 +1,16 @@
 import pytest
 
-from ratings.engine.history import Game
+from ratings.engine.history import RatedGame
 from ratings.engine.protocol import BadSettings
 from ratings.engine.systems.betapet import Betapet
-
-from .histories import rate
+from tests.ratings.engine.histories import rate
 
 VETERAN = (1500, 100)
 
 
 def changes(scores, players, abandoned=(), **settings):
     seats = tuple(range(len(scores)))
-    game = Game(seats, (0,) * len(seats), scores, abandoned)
+    game = RatedGame(seats, (0,) * len(seats), scores, abandoned)
     after = rate("betapet", dict(enumerate(players)), [game], **settings)
     return [after[seat] - rating for seat, (rating, _) in enumerate(players)]
 

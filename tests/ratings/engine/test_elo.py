@@ -1,6 +1,6 @@
 import pytest
 
-from .histories import beats, draws, rate, working
+from tests.ratings.engine.histories import beats, draws, rate, working
 
 FIELD = {"A": (1700, 30), "B": (1600, 30), "C": (1550, 30), "D": (1450, 30)}
 ROUND_ROBIN = [

@@ -6,17 +6,16 @@ from math import log
 import pytest
 
 from ratings.engine.evaluation import evaluate, forecasts
-from ratings.engine.history import Game
+from ratings.engine.history import RatedGame
 from ratings.engine.systems import SYSTEMS
+from tests.ratings.engine.histories import beats, draws, history, section
 from tournaments.formats.records import share_point
-
-from .histories import beats, draws, history, section
 
 PLAYERS = {name: (1500 + 100 * n, 99) for n, name in enumerate("ABCDE")}
 
 
 def scored(players, scores):
-    return Game(tuple(players), share_point(scores, None), scores)
+    return RatedGame(tuple(players), share_point(scores, None), scores)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

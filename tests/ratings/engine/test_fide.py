@@ -4,10 +4,9 @@ from decimal import Decimal
 
 import pytest
 
-from ratings.engine.history import Section, SetRating
+from ratings.engine.history import RatedSection, SetRating
 from ratings.engine.replay import replay
-
-from .histories import beats, draws, final, history, rate, section, working
+from tests.ratings.engine.histories import beats, draws, final, history, rate, section, working
 
 OCTOBER, NOVEMBER = dt.date(2025, 10, 25), dt.date(2025, 11, 20)
 FIELD = dict.fromkeys(range(40), (2000, 100))
@@ -109,7 +108,7 @@ def test_month_is_summed_and_rounded_once_from_the_same_list():
 def test_tournament_uses_the_ratings_in_force_on_its_first_day():
     january = section(against_field("X", 10, 0), dt.date(2020, 1, 20))
     last = dt.date(2020, 2, 2)
-    long = Section(2, last, dt.date(2020, 1, 30), last, [beats("X", 20)])
+    long = RatedSection(2, last, dt.date(2020, 1, 30), last, [beats("X", 20)])
     ratings = final(history("fide", FIELD | {"X": (2000, 99)}, [january, long]))
     assert (ratings["X"], ratings[20]) == (2110, 1990)
 
@@ -117,7 +116,7 @@ def test_tournament_uses_the_ratings_in_force_on_its_first_day():
 def test_first_rating_got_during_a_tournament_counts_for_oneself_and_not_for_opponents():
     january = section([draws("X", n) for n in range(5)], dt.date(2020, 1, 20))
     last = dt.date(2020, 2, 2)
-    long = Section(2, last, dt.date(2020, 1, 30), last, [beats("X", 20)])
+    long = RatedSection(2, last, dt.date(2020, 1, 30), last, [beats("X", 20)])
     ratings = final(history("fide", FIELD, [january, long]))
     # (5 × 2000 + 3600) / 7 is 1943, which expects 0.42 against 2000, at K 40.
     assert (ratings["X"], ratings[20]) == (1943 + 23, 2000)

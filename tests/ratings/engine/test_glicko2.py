@@ -8,8 +8,7 @@ import pytest
 from ratings.engine.history import SetRating
 from ratings.engine.replay import replay
 from ratings.engine.systems.glicko2 import Estimate, Glicko2
-
-from .histories import beats, draws, history, section
+from tests.ratings.engine.histories import beats, draws, history, section
 
 JANUARY = dt.date(2020, 1, 5)
 

@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratings.engine.history import Game, Rules, SetRating
+from ratings.engine.history import RatedGame, Rules, SetRating
 from ratings.engine.replay import replay
 from ratings.engine.systems import SYSTEMS
+from tests.ratings.engine.histories import beats, final, history, rate, section, working
 from tournaments.formats.records import share_point
-
-from .histories import beats, final, history, rate, section, working
 
 MAY, JUNE = dt.date(2020, 5, 1), dt.date(2020, 6, 1)
 
@@ -40,7 +39,7 @@ def test_rules_apply_from_their_date():
 def games(draw):
     players = tuple(draw(st.permutations("ABCD"))[:2])
     scores = draw(st.tuples(st.integers(-5, 20), st.integers(-5, 20)))
-    return Game(players, share_point(scores, None), scores)
+    return RatedGame(players, share_point(scores, None), scores)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -71,5 +70,5 @@ def test_game_between_strangers_moves_nobody_else(system, played, given_on):
     alone = history(system, dict.fromkeys("ABC", (1800, 40)), sections)
     given = SetRating("A", MAY.replace(day=given_on), Decimal(2500))
     alone = replace(alone, set_ratings=[*alone.set_ratings, given])
-    strangers = section([Game(("X", "Y"), (12, 0), (2, 1))], MAY.replace(day=28), 99)
+    strangers = section([RatedGame(("X", "Y"), (12, 0), (2, 1))], MAY.replace(day=28), 99)
     assert final(alone).items() <= final(replace(alone, sections=[*sections, strangers])).items()

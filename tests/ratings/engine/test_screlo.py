@@ -4,10 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from ratings.engine.systems.counted import Standing
+from ratings.engine.systems.counted import CountedState
 from ratings.engine.systems.screlo import UNIT, spend
-
-from .histories import beats, draws, rate, working
+from tests.ratings.engine.histories import beats, draws, rate, working
 
 PLAYERS = {"A": (1780, 21), "B": (1850, 121), "C": (1990, 60)}
 GAMES = [
@@ -70,7 +69,7 @@ def test_published_acceleration_of_15_feeds_back_075():
     ],
 )
 def test_surplus_is_spent_at_each_k_in_turn(rating, games, surplus, base):
-    legs = spend(Standing(rating * 100, games), surplus * 100)
+    legs = spend(CountedState(rating * 100, games), surplus * 100)
     assert Fraction(sum(spent * k for spent, k, _ in legs), UNIT) == base
 
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.tournaments.formats.sheets import DAY, assert_problems, read, read_one, source
+from tests.tournaments.formats.sheets.samples import DAY, assert_problems, read, read_one, source
 from tournaments.formats import limits
 from tournaments.formats.files import read_players, read_results, without_secrets
 from tournaments.formats.reading import Options, Source
-from tournaments.formats.sheet_writer import template_rows, write_csv, write_xlsx
+from tournaments.formats.sheets.writer import template_rows, write_csv, write_xlsx
 
 TOU = "*M02.01.2020 Cup\n*A\n0\nAda Lind  2400 2\nBo Ek  300 1\n*** END OF FILE ***\n"
 PGN = '[Event "Vase"]\n[White "Ada"]\n[Black "Bo"]\n[Result "1-0"]\n\n1. e4 1-0\n'
@@ -160,7 +160,7 @@ def test_damaged_list_gives_players_or_an_error(file):
 
 @settings(derandomize=True, max_examples=15, deadline=None)
 @given(
-    damaged([path.read_bytes() for path in sorted(Path(__file__).parent.glob("*/spring_cup.*"))])
+    damaged([path.read_bytes() for path in sorted(Path(__file__).parent.glob("**/spring_cup.*"))])
 )
 def test_damaged_workbook_gives_events_or_an_error(file):
     reading = read_results([file], Options())

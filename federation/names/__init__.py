@@ -1,0 +1,1 @@
+"""Names: how they are folded, spelled, sorted, compared and searched."""

@@ -1,0 +1,1 @@
+"""The register of players and clubs. What can move a rating is in `ratings.players`."""

@@ -1,0 +1,91 @@
+"""The officer's pages for players and clubs."""
+
+import django_tables2 as tables
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.views.decorators.http import require_POST
+
+from federation.accounts.roles import StaffRequest, requires
+from federation.changes import log
+from federation.database import writing
+from federation.forms import describe_edit
+from federation.models import Change, Club, Player, Role
+from federation.pages import paged, posted, refusals_as_messages, render_form
+from federation.players import records
+from federation.players.forms import ClubForm
+from federation.tables import FIGURE, WIDE_FIGURE, WIDE_ONLY
+
+
+class PlayerTable(tables.Table):
+    name = tables.Column(
+        pgettext_lazy("of a person", "Name"),
+        order_by="key",
+        linkify=("edit_player", [tables.A("public_id")]),
+    )
+    public_id = tables.Column(gettext_lazy("Id"))
+    club = tables.Column(gettext_lazy("Club"), order_by="club__key")
+    country = tables.Column(gettext_lazy("Country"), attrs=WIDE_ONLY)
+    birth_year = tables.Column(gettext_lazy("Born"), attrs=WIDE_FIGURE)
+
+    class Meta:
+        default = ""
+        empty_text = gettext_lazy("No players here. Add one, or upload a player list.")
+
+
+class ClubTable(tables.Table):
+    name = tables.Column(
+        gettext_lazy("Name"), order_by="key", linkify=("edit_club", [tables.A("pk")])
+    )
+    size = tables.Column(gettext_lazy("Players"), attrs=FIGURE)
+
+    class Meta:
+        empty_text = gettext_lazy(
+            "No clubs yet. Add one here, or type its name in a player's details."
+        )
+
+
+@requires(Role.OFFICER)
+def players(request: StaffRequest) -> HttpResponse:
+    text = request.GET.get("q", "").strip()
+    found = Player.objects.search(text).select_related("club")
+    context = {"table": paged(request, PlayerTable(found)), "text": text}
+    return render(request, "federation/players.html", context)
+
+
+@requires(Role.OFFICER)
+@require_POST
+def delete_player(request: StaffRequest, public_id: str) -> HttpResponse:
+    player = get_object_or_404(Player, public_id=public_id)
+    with refusals_as_messages(request):
+        records.delete_player(player, by=request.user)
+        messages.success(request, _("Deleted %(player)s.") % {"player": player.label})
+    return redirect("players")
+
+
+@requires(Role.OFFICER)
+def clubs(request: StaffRequest) -> HttpResponse:
+    table = ClubTable(Club.objects.annotate(size=Count("players")).order_by("key"))
+    return render(request, "federation/clubs.html", {"table": paged(request, table)})
+
+
+@requires(Role.OFFICER)
+def edit_club(request: StaffRequest, pk: int | None = None) -> HttpResponse:
+    club = get_object_or_404(Club, pk=pk) if pk else None
+    form = ClubForm(posted(request), instance=club)
+    if club and "delete" in request.POST:
+        with writing():
+            club.delete()
+            log(Change.What.SETTINGS, by=request.user, reason=f"{club}: {_('deleted')}")
+        return redirect("clubs")
+    if request.method == "POST":
+        with writing():
+            if form.is_valid():
+                edit = describe_edit(str(form.save()), form)
+                log(Change.What.SETTINGS, by=request.user, reason=edit)
+                return redirect("clubs")
+    title = _("Club") if club else _("New club")
+    return render_form(request, form, title, _("Save"), template="federation/club_form.html")

@@ -1,0 +1,81 @@
+"""The ratings that an import would give, and how they compare with a federation's own list."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from federation.models import Alias, Player
+from federation.names.folding import name_key
+from federation.refusals import Refused
+from ratings.previews.proposals import Preview, Proposal, preview
+from tournaments.checks.findings import errors_in, from_problem
+from tournaments.formats.files import read_players
+from tournaments.formats.reading import Options, Source
+from tournaments.imports.plan import ResultsPlan
+
+
+def preview_plan(plan: ResultsPlan) -> Preview | None:
+    """Replay the plan, if it has no errors, and add the warnings that need ratings to it."""
+    if errors_in(plan.findings):
+        return None
+    proposals = [
+        Proposal(item.event, item.stored.tournament if item.stored else None)
+        for item in plan.incoming
+        if not item.suspected_duplicate
+    ]
+    result = preview(plan.pool, proposals)
+    plan.findings += result.warnings
+    return result
+
+
+class Mismatch(NamedTuple):
+    name: str
+    listed: Decimal
+    computed: Decimal
+
+    @property
+    def difference(self) -> Decimal:
+        return self.computed - self.listed
+
+
+@dataclass
+class ListComparison:
+    equal: int = 0
+    mismatches: list[Mismatch] = field(default_factory=list)
+    """The largest first."""
+    unrated: list[str] = field(default_factory=list)
+    """Those on the list who would have no rating, or whose name several players have."""
+
+
+def compare_with_list(
+    plan: ResultsPlan, ratings: Mapping[str, float], file: Source
+) -> ListComparison:
+    """Ratings are compared to as many decimals as the list gives."""
+    reading = read_players(file, Options())
+    if reading.errors:
+        raise Refused(*(str(from_problem(problem)) for problem in reading.errors))
+    called: dict[str, set[str]] = defaultdict(set)
+    for key, public_id in [
+        *Player.objects.values_list("key", "public_id"),
+        *Alias.objects.values_list("key", "player__public_id"),
+        *((name_key(each.entrant.name), each.player.public_id) for each in plan.people),
+    ]:
+        called[key].add(public_id)
+
+    rated = [(listed.person, listed.rating) for listed in reading.players if listed.rating]
+    grain = Decimal(1).scaleb(min((int(r.as_tuple().exponent) for _p, r in rated), default=0))
+    comparison = ListComparison()
+    for person, listed in rated:
+        ids = {person.id} & ratings.keys() or called[name_key(person.name)] & ratings.keys()
+        if len(ids) != 1:
+            comparison.unrated.append(person.name or person.id)
+            continue
+        computed = Decimal(str(ratings[ids.pop()])).quantize(grain, ROUND_HALF_UP)
+        if computed == listed:
+            comparison.equal += 1
+        else:
+            comparison.mismatches.append(Mismatch(person.name or person.id, listed, computed))
+    comparison.mismatches.sort(key=lambda each: -abs(each.difference))
+    return comparison

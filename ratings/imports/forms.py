@@ -1,0 +1,214 @@
+"""The forms that take files, say how to read them, and accept their ratings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from federation.fields import DayField, LineField
+from federation.models import Pool
+from federation.names.folding import LONGEST_NAME
+from tournaments.formats import limits
+from tournaments.formats.files import without_secrets
+from tournaments.formats.reading import Options, Source
+from tournaments.formats.sheets.headings import PLAYER_FIELDS, RESULT_FIELDS, SEATS
+
+ENCODINGS = [
+    ("", _("Automatic")),
+    ("utf-8", "UTF-8"),
+    ("utf-16", "UTF-16"),
+    ("cp1252", _("Western European (Windows-1252)")),
+    ("cp1250", _("Central European (Windows-1250)")),
+    ("iso8859-2", _("Central European (ISO 8859-2)")),
+    ("cp1251", _("Cyrillic (Windows-1251)")),
+    ("koi8-r", _("Cyrillic (KOI8-R)")),
+    ("cp866", _("Cyrillic (DOS)")),
+    ("cp1253", _("Greek (Windows-1253)")),
+    ("cp1254", _("Turkish (Windows-1254)")),
+    ("cp1257", _("Baltic (Windows-1257)")),
+    ("cp850", _("Western European (DOS)")),
+    ("mac-roman", _("Western European (Mac)")),
+]
+_LABELS = {
+    "tournament": _("Tournament"),
+    "date": _("Last day"),
+    "start_date": _("First day"),
+    "kind": _("Kind"),
+    "section": _("Section"),
+    "section_date": _("Day of the section"),
+    "round": _("Round"),
+    "result": _("Result"),
+    "status": _("Played, forfeit or bye"),
+    "abandoned": _("Abandoned by"),
+    "id": _("Id"),
+    "name": pgettext_lazy("of a person", "Name"),
+    "first_name": _("First name"),
+    "last_name": _("Last name"),
+    "club": _("Club"),
+    "country": _("Country"),
+    "birth_year": _("Birth year"),
+    "aliases": _("Other spellings"),
+    "rating": _("Rating"),
+    "games": _("Games"),
+    "as_of": _("Date of the rating"),
+    "reason": _("Reason"),
+    "outside_id": _("Outside ids"),
+    "deviation": _("Deviation"),
+    "unlisted": _("unlisted"),
+    "fide_id": _("FIDE id"),
+}
+_SEAT_LABELS = {
+    "player": _("Player %(seat)s"),
+    "id": _("Id %(seat)s"),
+    "score": _("Score %(seat)s"),
+}
+
+
+def field_labels(fields: tuple[str, ...]) -> dict[str, str]:
+    seats = {f"{k}{n}": text % {"seat": n} for k, text in _SEAT_LABELS.items() for n in SEATS}
+    return {field: str((_LABELS | seats)[field]) for field in fields}
+
+
+class _ManyFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class SourcesField(forms.Field):
+    """Uploaded files as `Source`s, with any secrets already taken out."""
+
+    def to_python(self, value: Any) -> list[Source]:
+        files: list[UploadedFile[bytes]] = (
+            value if isinstance(value, list) else [value] * bool(value)
+        )
+        if sum(file.size or 0 for file in files) > limits.UPLOAD_BYTES:
+            text = _("An upload can be at most %(limit)s MB. Split it, or use the command line.")
+            raise forms.ValidationError(text % {"limit": limits.UPLOAD_BYTES // 2**20})
+        return [without_secrets(Source(file.name or "", file.read())) for file in files]
+
+
+class ResultsUploadForm(forms.Form):
+    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
+    files = SourcesField(
+        label=_("Files"),
+        widget=_ManyFiles,
+        help_text=_(
+            "A spreadsheet with a game per row (CSV, TSV, XLSX, XLS, ODS), a Swiss Perfect "
+            "crosstable, TRF, TOU or PGN. For tsh, choose all the .t files and config.tsh together."
+        ),
+    )  # type: ignore[assignment]
+
+
+class ListUploadForm(forms.Form):
+    files = SourcesField(
+        label=_("File"),
+        widget=forms.FileInput,
+        help_text=_(
+            "A spreadsheet with a name column, and any of: id, club, country, birth_year, "
+            "aliases, rating, games, as_of."
+        ),
+    )  # type: ignore[assignment]
+    pool = forms.ModelChoiceField(
+        Pool.objects.all(),
+        label=_("Set its ratings in"),
+        required=False,
+        empty_label=_("No pool: take only the players"),
+    )
+
+
+class OldListUploadForm(forms.Form):
+    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
+    files = SourcesField(
+        label=_("File"),
+        widget=forms.FileInput,
+        help_text=_("A spreadsheet with names or ids, and ratings. It moves no live rating."),
+    )  # type: ignore[assignment]
+
+
+class ReadingForm(forms.Form):
+    """Also reads the choices that the review page makes for each column and each person."""
+
+    encoding = forms.ChoiceField(label=_("Encoding"), choices=ENCODINGS, required=False)
+    date_order = forms.ChoiceField(
+        label=_("Order within dates"),
+        required=False,
+        choices=[
+            ("", _("Automatic")),
+            ("dmy", _("Day, month, year")),
+            ("mdy", _("Month, day, year")),
+            ("ymd", _("Year, month, day")),
+        ],
+    )
+    sheet_fields: tuple[str, ...] = ()
+
+    def value(self, name: str) -> Any:
+        """A field's value, or None where it is empty, wrong or not sent."""
+        self.is_valid()
+        return getattr(self, "cleaned_data", {}).get(name)
+
+    def options(self) -> Options:
+        columns = {
+            int(index): "" if field == "ignore" else field
+            for index, field in self._group("column-").items()
+            if index.isdecimal() and len(index) < 5 and field in (*self.sheet_fields, "ignore")
+        }
+        return Options(
+            name=self.value("name") or "",
+            date=self.value("date"),
+            date_order=self.value("date_order") or None,
+            encoding=self.value("encoding") or "",
+            columns=columns,
+        )
+
+    def answers(self) -> Mapping[str, str]:
+        return self._group("who-")
+
+    def _group(self, prefix: str) -> dict[str, str]:
+        sent = self.data.items()
+        return {key.removeprefix(prefix): value for key, value in sent if key.startswith(prefix)}
+
+
+class ResultsReadingForm(ReadingForm):
+    name = LineField(label=_("Tournament name"), required=False, max_length=LONGEST_NAME)
+    date = DayField(label=_("Last day"), required=False)
+    replace = forms.BooleanField(label=_("Send as a correction"), required=False)
+    reason = LineField(label=_("Why is it corrected?"), required=False, max_length=1000)
+    compare = SourcesField(
+        label=_("Compare with a rating list"),
+        required=False,
+        widget=forms.FileInput,
+        help_text=_("Optional. A sheet with names or ids, and ratings."),
+    )
+    accept_ratings = forms.BooleanField(
+        label=_("When approving, accept the file's ratings of newcomers and returning visitors"),
+        required=False,
+    )
+    sheet_fields = RESULT_FIELDS
+
+
+class OldListReadingForm(ReadingForm):
+    as_of = DayField(label=_("Date of the list"), required=False)
+    reason = LineField(
+        label=_("Why it is revised, if its date has a list"), required=False, max_length=1000
+    )
+    sheet_fields = PLAYER_FIELDS
+
+
+class ListReadingForm(ReadingForm):
+    as_of = DayField(label=_("Date of the ratings"), required=False)
+    games = forms.IntegerField(
+        label=_("Games, where a row has none"), required=False, min_value=0, max_value=1_000_000
+    )
+    sheet_fields = PLAYER_FIELDS
+
+
+class FileRatingsForm(forms.Form):
+    games = forms.IntegerField(
+        label=_("Their earlier games"),
+        required=False,
+        min_value=0,
+        max_value=1_000_000,
+        help_text=_("Leave empty to rate them as established players."),
+    )

@@ -1,0 +1,102 @@
+"""Undoing an import of results or of players."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from federation.changes import log, record_change
+from federation.database import chunks, writing
+from federation.models import Alias, Change, Club, OutsideId, Player, Pool, User
+from federation.refusals import Refused
+from ratings.imports.undo_plan import UndoPlan
+from ratings.players.edit import record_edits
+from ratings.pools.set_ratings import keep_game_counts
+from ratings.runs.live import pool_lock, run_owed
+from tournaments.models import Batch, Revision, Tournament
+
+
+@contextmanager
+def locking_all_pools() -> Iterator[None]:
+    """Write while no run does. A run takes its pool's lock before it writes, and so must this."""
+    with ExitStack() as locks:
+        for pool in Pool.objects.order_by("pk"):
+            locks.enter_context(pool_lock(pool))
+        with writing():
+            yield
+
+
+def undo_import(batch: Batch, *, by: User | None) -> None:
+    """Take away what an import added, and put back the versions and details that it replaced."""
+    with locking_all_pools():
+        undo_locked_import(batch, by=by)
+
+
+def undo_locked_import(batch: Batch, *, by: User | None) -> None:
+    """As `undo_import`, for a caller that is `holding_pools`.
+
+    The ratings refer to the sections and players that go, so they are redone in the same step.
+    """
+    plan = UndoPlan(batch)
+    days = plan.first_days()
+    Batch.objects.filter(pk=batch.pk).update(undone_at=timezone.now())
+    _undo_revisions(plan)
+    keep_game_counts(plan.set_ratings)
+    batch.set_ratings.all().delete()
+    for pool, day in days.items():
+        record_change(pool, Change.What.UNDO, by=by, earliest=day)
+        run = run_owed(pool)
+        if run and run.error:
+            raise Refused(_("The ratings could not be redone:"), run.error)
+    if not days:
+        log(Change.What.UNDO, by=by, pool=batch.pool)
+    _undo_people(batch, by)
+
+
+def _undo_revisions(plan: UndoPlan) -> None:
+    for each in plan.rated:
+        revision, tournament = each.revision, each.revision.tournament
+        if each.previous:
+            tournament.current, tournament.withdrawn = each.previous, each.leaves_withdrawn
+            tournament.save()
+        elif each.replaced_draft:
+            tournament.current, tournament.withdrawn, tournament.place = None, False, None
+            tournament.save()
+            revision.state, revision.approved_at = Revision.State.DRAFT, None
+            revision.version += 1
+            revision.save()
+    gone = []
+    for revision, previous, replaced_draft in plan.imported:
+        if previous:
+            revision.delete()
+        elif not replaced_draft:
+            gone.append(revision.tournament_id)
+    for ids in chunks(gone):
+        Tournament.objects.filter(pk__in=ids).delete()
+
+
+def _undo_people(batch: Batch, by: User | None) -> None:
+    """What has been used or edited since is kept."""
+    clubs = {None, *Club.objects.values_list("pk", flat=True)}
+    edits = {}
+    for pk, changes in batch.overwritten.items():
+        if player := Player.objects.filter(pk=pk).first():
+            for name, (old, new) in changes.items():
+                if getattr(player, name) == new and (name != "club_id" or old in clubs):
+                    setattr(player, name, old)
+            player.save()
+            edits[player] = changes
+    record_edits(edits, by=by)
+    unused = {
+        "alias": Alias.objects.all(),
+        "outsideid": OutsideId.objects.all(),
+        "player": Player.objects.current().filter(
+            entries=None, set_ratings=None, history=None, listings=None, merged=None
+        ),
+        "club": Club.objects.filter(players=None),
+    }
+    for name, rows in unused.items():
+        for ids in chunks(batch.added.get(name, [])):
+            rows.filter(pk__in=ids).delete()
+    Batch.objects.filter(pk=batch.pk).update(added={}, overwritten={})

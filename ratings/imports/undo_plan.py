@@ -1,0 +1,125 @@
+"""What undoing an import would touch. Making a plan writes nothing."""
+
+import datetime as dt
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from federation.database import chunks
+from federation.models import Pool
+from federation.refusals import Refused
+from ratings.engine import history as engine
+from ratings.pools.set_ratings import without_set_ratings
+from ratings.previews.projection import Alteration
+from ratings.runs.load import stored_sections
+from tournaments.imports.store import REPLACED_DRAFTS
+from tournaments.juniors import is_junior
+from tournaments.models import Batch, Entry, Revision
+from tournaments.schedule import first_rated_day, stored_slot
+
+
+class Imported(NamedTuple):
+    revision: Revision
+    previous: Revision | None
+    """The version that it corrected."""
+    replaced_draft: bool
+    """That draft is gone, so this one stays in its place."""
+
+    @property
+    def leaves_withdrawn(self) -> bool:
+        return self.revision.tournament.withdrawn or self.revision.reinstates
+
+
+class UndoPlan:
+    def __init__(self, batch: Batch) -> None:
+        """Refuses an import that cannot be undone."""
+        batch.refresh_from_db()
+        if batch.undone_at:
+            raise Refused(_("This import is already undone."))
+        self.batch = batch
+        self.set_ratings = list(batch.set_ratings.select_related("pool"))
+        versions = Revision.objects.filter(tournament__revisions__batch=batch).order_by("pk")
+        drafts = set(batch.added.get(REPLACED_DRAFTS, []))
+        self.imported: list[Imported] = []
+        latest: dict[int, Revision] = {}
+        for revision in versions.select_related("tournament__pool").prefetch_related("sections"):
+            previous = latest.get(revision.tournament_id)
+            if previous and previous.batch_id == batch.pk:
+                text = _(
+                    "%(event)s has been corrected since. Undo or discard that correction first."
+                )
+                raise Refused(text % {"event": previous})
+            if revision.batch_id == batch.pk:
+                self.imported.append(Imported(revision, previous, revision.tournament_id in drafts))
+            latest[revision.tournament_id] = revision
+        self.rated = [
+            each
+            for each in self.imported
+            if each.revision.tournament.current_id == each.revision.pk
+        ]
+
+    def first_days(self) -> dict[Pool, dt.date]:
+        """By pool, since a draft can have been moved to another one than the import's."""
+        days = [(each.pool, each.day) for each in self.set_ratings]
+        for revision, previous, _draft in self.rated:
+            pool = revision.tournament.pool
+            days.append((pool, first_rated_day(pool, revision, previous)))
+        return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
+
+    def remarked_entries(self) -> list[Entry]:
+        """Those that become a junior's, or stop being one, as birth years are put back."""
+        years = {
+            int(pk): changes["birth_year"]
+            for pk, changes in self.batch.overwritten.items()
+            if "birth_year" in changes
+        }
+        entries = Entry.objects.filter(
+            section__revision__in=Revision.objects.rated().filter(tournament__pool__uses_age=True)
+        ).select_related("player", "section__revision__tournament__pool")
+        remarked = []
+        for ids in chunks(years):
+            for entry in entries.filter(player__in=ids):
+                old, new = years[entry.player_id]
+                was_junior = is_junior(old, entry.section.last_day)
+                if entry.player.birth_year == new and was_junior != entry.junior:
+                    remarked.append(entry)
+        return remarked
+
+
+def preview_undo(plan: UndoPlan) -> list[Alteration]:
+    remarked: dict[int, set[int]] = defaultdict(set)
+    entries = plan.remarked_entries()
+    for entry in entries:
+        remarked[entry.section_id].add(entry.player_id)
+    days = plan.first_days()
+    for entry in entries:
+        pool = entry.section.revision.tournament.pool
+        days[pool] = min(days.get(pool, dt.date.max), stored_slot(pool, entry.section).day)
+
+    def of_pool(pool: Pool, since: dt.date) -> Alteration:
+        rated = [each for each in plan.rated if each.revision.tournament.pool == pool]
+        back = [
+            (stored_slot(pool, section), section)
+            for each in rated
+            if each.previous and not each.leaves_withdrawn
+            for section in each.previous.sections.all()
+        ]
+
+        def edit(history: engine.History) -> engine.History:
+            sections = [
+                replace(each, juniors=each.juniors ^ remarked[each.id]) for each in history.sections
+            ]
+            going = [each for each in plan.set_ratings if each.pool_id == pool.pk]
+            return replace(without_set_ratings(history, pool, going), sections=sections)
+
+        return Alteration(
+            pool,
+            since,
+            added=list(zip((slot for slot, _row in back), stored_sections(back), strict=True)),
+            without={each.revision.tournament_id for each in rated},
+            edit=edit,
+        )
+
+    return [of_pool(pool, since) for pool, since in days.items()]

@@ -1,0 +1,24 @@
+"""The deviations that lists and pages show, which grow while a player is idle."""
+
+import datetime as dt
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Max
+
+from federation.models import Pool
+from ratings.engine.replay import Rulebook
+from ratings.models import HistoryRow, traits_of
+from ratings.runs.load import make_history
+
+
+def deviations(pool: Pool, until: dt.date = dt.date.max) -> Callable[[Any], float | None]:
+    """From a state to its deviation at the end of the last period that is rated by `until`."""
+    traits = traits_of(pool)
+    if not traits.has_deviation:
+        return lambda state: None
+    rows = HistoryRow.objects.filter(pool=pool, played__lte=until).exclude(section=None)
+    last = rows.aggregate(day=Max("played"))["day"] or dt.date.min
+    system = Rulebook(make_history(pool, [])).on(last)
+    following = traits.period.end(last) + dt.timedelta(days=1)
+    return lambda state: system.deviation(system.age(state, following))

@@ -1,1 +1,0 @@
-"""Who is who: player lists, likely duplicates and erasure."""

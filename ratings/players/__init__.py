@@ -1,0 +1,1 @@
+"""What an officer does to players: editing, merging, moving, erasing and player lists."""

@@ -1,0 +1,82 @@
+"""Which records may be one person's, with what an officer needs to decide."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import combinations, product
+from typing import NamedTuple
+
+from django.db.models import F, Max, Min, Sum
+from django.db.models.functions import Coalesce
+from rapidfuzz.distance import OSA
+
+from federation.database import chunks, writing
+from federation.models import Player
+from federation.names.resemblance import NameIndex
+from ratings.models import Distinction
+from ratings.players.clashes import clashes
+from tournaments.models import Entry, Revision
+
+
+class PlayerSummary(NamedTuple):
+    """A player with their rated games in all pools."""
+
+    player: Player
+    games: int = 0
+    first_year: int | None = None
+    last_year: int | None = None
+
+
+def summaries_of(players: Collection[Player]) -> dict[Player, PlayerSummary]:
+    by_pk = {player.pk: player for player in players}
+    records = {player: PlayerSummary(player) for player in players}
+    rated = Entry.objects.filter(section__revision__in=Revision.objects.rated()).order_by()
+    day = Coalesce("section__date", "section__revision__date")
+    totals = rated.values_list("player").annotate(
+        games=Sum(F("won") + F("drawn") + F("lost")), first=Min(day), last=Max(day)
+    )
+    for ids in chunks(by_pk):
+        for pk, games, first, last in totals.filter(player__in=ids):
+            records[by_pk[pk]] = PlayerSummary(by_pk[pk], games, first.year, last.year)
+    return records
+
+
+def likely_duplicates() -> list[tuple[PlayerSummary, PlayerSummary]]:
+    """The most likely pair first, and in each the record to keep: that with more games."""
+    pairs = {frozenset([one.pk, other.pk]): (one, other) for one, other in _named_alike()}
+    told_apart = map(frozenset, Distinction.objects.values_list("one", "other"))
+    for two_people in (*told_apart, *clashes(pairs)):
+        pairs.pop(two_people, None)
+    records = summaries_of({player for pair in pairs.values() for player in pair})
+    ordered = (
+        sorted((records[each] for each in pair), key=lambda each: (-each.games, each.player.pk))
+        for pair in pairs.values()
+    )
+    return sorted(((kept, other) for kept, other in ordered), key=lambda pair: _unlikeliness(*pair))
+
+
+def _named_alike() -> list[tuple[Player, Player]]:
+    by_key = defaultdict(list)
+    for player in Player.objects.current().filter(erased=False).select_related("club"):
+        by_key[player.key].append(player)
+    index = NameIndex()
+    pairs: list[tuple[Player, Player]] = []
+    for key, namesakes in by_key.items():
+        similar = [player for other in index.like(key) for player in by_key[other]]
+        pairs += [*combinations(namesakes, 2), *product(similar, namesakes)]
+        index.add(key)
+    return pairs
+
+
+def _unlikeliness(kept: PlayerSummary, other: PlayerSummary) -> tuple[bool, float, int]:
+    """Two birth years speak most against a pair, then unlike names, then two long careers."""
+    years = {kept.player.birth_year, other.player.birth_year} - {None}
+    keys = kept.player.key, other.player.key
+    in_any_order = (" ".join(sorted(key.split())) for key in keys)
+    distance = min(OSA.normalized_distance(*keys), OSA.normalized_distance(*in_any_order))
+    return len(years) > 1, distance, other.games
+
+
+@writing()
+def tell_apart(one: Player, other: Player) -> None:
+    first, second = sorted([one, other], key=lambda player: player.pk)
+    Distinction.objects.get_or_create(one=first, other=second)

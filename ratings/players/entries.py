@@ -1,0 +1,60 @@
+"""What merging and moving share: giving entries to another player."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import replace
+
+from django.db.models import F, QuerySet
+
+from federation.models import Player, Pool
+from ratings.engine import history as engine
+from ratings.engine.history import RatedSection
+from ratings.models import SetRating
+from tournaments.juniors import is_junior, mark_juniors
+from tournaments.models import Entry, Revision
+from tournaments.schedule import stored_slot
+
+
+def first_days(entries: QuerySet[Entry], set_ratings: QuerySet[SetRating]) -> dict[Pool, dt.date]:
+    """For each pool, the first day that depends on any of these."""
+    rated = entries.filter(section__revision__in=Revision.objects.rated())
+    days = [(each.pool, each.day) for each in set_ratings.select_related("pool")]
+    for entry in rated.select_related("section__revision__tournament__pool"):
+        pool = entry.section.revision.tournament.pool
+        days.append((pool, stored_slot(pool, entry.section).day))
+    return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
+
+
+def outdate_drafts(entries: QuerySet[Entry]) -> None:
+    revisions = Revision.objects.open().filter(pk__in=entries.values("section__revision"))
+    revisions.update(version=F("version") + 1)
+
+
+def remark_juniors(entries: QuerySet[Entry]) -> None:
+    """An entry that changes hands is a junior's only if its new player's birth year says so."""
+    mark_juniors(entries.filter(section__revision__tournament__pool__uses_age=True), afresh=True)
+
+
+NEW_PLAYER = -1
+"""Stands for a player who is not stored yet."""
+
+
+def with_games_moved(
+    history: engine.History, source: Player, target: Player, where: Callable[[RatedSection], bool]
+) -> engine.History:
+    """The history with one player's games given to another, who may not be stored yet."""
+    new = {source.pk: target.pk or NEW_PLAYER}
+
+    def given(section: RatedSection) -> RatedSection:
+        games = [
+            game._replace(players=tuple(new.get(player, player) for player in game.players))
+            if source.pk in game.players
+            else game
+            for game in section.games
+        ]
+        juniors = section.juniors - {source.pk}
+        if games != section.games and is_junior(target.birth_year, section.last_day):
+            juniors |= {new[source.pk]}
+        return replace(section, games=games, juniors=juniors)
+
+    return replace(history, sections=[given(s) if where(s) else s for s in history.sections])

@@ -1,0 +1,145 @@
+"""All that erasing a person would remove, and what an officer must decide first."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from django.apps import apps
+from django.db import models
+
+from federation.models import Alias, OutsideId, Player
+from ratings.models import ListRow
+from ratings.players.mentions import Find, MentionFinder, blanked
+from tournaments.formats.files import all_text
+from tournaments.formats.reading import Source
+from tournaments.models import Batch, Upload
+
+_AROUND = 80
+"""The characters that are shown on either side of doubtful words."""
+# Whose text is a namesake's own name, or is no prose at all.
+_NOT_PROSE = (Player, Alias, OutsideId)
+_IDENTIFIERS = {
+    "username",
+    "email",
+    "password",
+    "slug",
+    "system",
+    "time_zone",
+    "token",
+    "sender",
+    "checksum",
+    "key",
+    "colour",
+    "logo_stamp",
+    "content_type",
+}
+
+
+class Mention(NamedTuple):
+    model: type[models.Model]
+    field: str
+    text: str
+    erased: str
+
+
+class Doubt(NamedTuple):
+    """Words that may be the name, in a text or in an upload."""
+
+    key: str
+    words: str
+    is_anothers: bool
+    goes: bool
+    before: str = ""
+    after: str = ""
+    upload: Upload | None = None
+
+
+class ErasePlan:
+    """Making one writes nothing.
+
+    `answers` says by a doubt's key whether it goes. Unanswered, all go but other players' names.
+    """
+
+    def __init__(
+        self,
+        player: Player,
+        more_words: Iterable[str] = (),
+        answers: Mapping[str, bool] | None = None,
+    ) -> None:
+        self.records = player.survivor.with_merged()
+        self._answers = answers or {}
+        self._search = MentionFinder([*self._spellings(), *more_words], self._other_names())
+        self.doubts: dict[str, Doubt] = {}
+        self.sure_texts: dict[str, str] = {}
+        """Each text that holds an exact spelling, and what becomes of it."""
+        self.sure_uploads: list[Upload] = []
+        self.mentions = list(self._mentions())
+        for upload in Upload.objects.select_related("owner").order_by("pk"):
+            self._look_into(upload)
+
+    @property
+    def uploads(self) -> list[Upload]:
+        """All that are deleted."""
+        chosen = (each.upload for each in self.doubts.values() if each.upload and each.goes)
+        return [*self.sure_uploads, *chosen]
+
+    def _spellings(self) -> set[str]:
+        names = {each.name for each in self.records if not each.erased}
+        names |= set(Alias.objects.filter(player__in=self.records).values_list("name", flat=True))
+        listed = ListRow.objects.filter(player__in=self.records, player__erased=False)
+        names |= set(listed.values_list("name", flat=True))
+        for overwritten in Batch.objects.values_list("overwritten", flat=True):
+            for each in self.records:
+                names |= set(overwritten.get(str(each.pk), {}).get("name", []))
+        return names
+
+    def _other_names(self) -> list[str]:
+        players = Player.objects.exclude(pk__in=[each.pk for each in self.records])
+        aliases = Alias.objects.exclude(player__in=self.records)
+        return [*players.values_list("name", flat=True), *aliases.values_list("name", flat=True)]
+
+    def _mentions(self) -> Iterator[Mention]:
+        """Every text field of every table is searched, so that none can be forgotten."""
+        ours = (apps.get_app_config(name) for name in ("federation", "tournaments", "ratings"))
+        for model in (model for app in ours for model in app.get_models()):
+            for field in model._meta.concrete_fields if model not in _NOT_PROSE else ():
+                is_text = isinstance(field, models.CharField | models.TextField)
+                is_name = (model, field.name) == (ListRow, "name")
+                if is_text and not field.choices and field.name not in _IDENTIFIERS and not is_name:
+                    texts = model._default_manager.order_by().values_list(field.name, flat=True)
+                    for text in texts.distinct():
+                        if (erased := self._scrub(text)) != text:
+                            yield Mention(model, field.name, text, erased[: field.max_length])
+
+    def _scrub(self, text: str) -> str:
+        finds = self._search.finds(text)
+        going = [each for each in finds if each.is_exact or self._doubt_in(text, each).goes]
+        erased = blanked(text, going)
+        if any(each.is_exact for each in finds):
+            self.sure_texts[text] = erased
+        return erased
+
+    def _doubt_in(self, text: str, find: Find) -> Doubt:
+        start, end = find.start, find.end
+        before = text[:start] if start <= _AROUND else "…" + text[start - _AROUND : start]
+        after = text[end:] if len(text) - end <= _AROUND else text[end : end + _AROUND] + "…"
+        key = hashlib.sha256(f"{start} {end} {text}".encode()).hexdigest()[:16]
+        goes = self._answers.get(key, not find.is_anothers)
+        self.doubts[key] = Doubt(key, text[start:end], find.is_anothers, goes, before, after)
+        return self.doubts[key]
+
+    def _look_into(self, upload: Upload) -> None:
+        is_anothers: dict[str, bool] = defaultdict(lambda: True)
+        for file in upload.files.iterator(1):
+            for text in (file.name, all_text(Source(file.name, bytes(file.content)))):
+                for find in self._search.finds(text):
+                    if find.is_exact:
+                        self.sure_uploads.append(upload)
+                        return
+                    is_anothers[text[find.start : find.end]] &= find.is_anothers
+        if is_anothers:
+            key, spared = f"upload-{upload.pk}", all(is_anothers.values())
+            words = "; ".join(sorted(is_anothers, key=is_anothers.__getitem__))
+            goes = self._answers.get(key, not spared)
+            self.doubts[key] = Doubt(key, words, spared, goes, upload=upload)

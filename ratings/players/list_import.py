@@ -1,0 +1,179 @@
+"""Importing a player list: the plan, which writes nothing, and storing it."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from federation.changes import log, record_change
+from federation.database import writing
+from federation.models import Change, Player, Pool, User
+from federation.names.folding import fold
+from ratings.models import SetRating, traits_of
+from ratings.players.edit import record_edits
+from ratings.pools.set_ratings import SetRatingCheck
+from tournaments.checks.findings import Finding, file_place, from_problem, refuse_errors
+from tournaments.formats.reading import Reading
+from tournaments.formats.records import ListedPlayer
+from tournaments.imports.matching import Person, match_people, person_key
+from tournaments.imports.store import add_spellings, clubs_named, store_people
+from tournaments.models import Batch
+
+
+@dataclass
+class ListPlan:
+    pool: Pool | None
+    people: list[Person]
+    findings: list[Finding]
+    details: list[tuple[Player, dict[str, object]]] = field(default_factory=list)
+    """What the list changes about stored players. A club is given by its name."""
+    aliases: list[tuple[Player, str]] = field(default_factory=list)
+    set_ratings: list[SetRating] = field(default_factory=list)
+
+
+def plan_list(
+    reading: Reading,
+    source: str,
+    *,
+    pool: Pool | None = None,
+    as_of: dt.date | None = None,
+    games: int | None = None,
+    answers: Mapping[str, str] | None = None,
+) -> ListPlan:
+    """`as_of` and `games` stand in where a row has none."""
+    findings = [*map(from_problem, reading.problems)]
+    people: dict[str, Person] = {}
+    for listed in reading.players:
+        entrant, place = listed.person, file_place(source, listed.person.line)
+        person = people.setdefault(
+            person_key(entrant), Person(person_key(entrant), entrant, source)
+        )
+        if _conflict(person, listed):
+            text = _("%(name)s is also in %(place)s, with other details. Give namesakes their ids.")
+            findings.append(Finding(text % {"name": entrant.name, "place": person.place}, place))
+    findings += match_people(people.values(), answers or {})
+
+    plan = ListPlan(pool, list(people.values()), findings)
+    guests = {person_key(row.person): row.unlisted for row in reading.players}
+    for person in plan.people:
+        if person.is_new:
+            person.player.unlisted = bool(guests[person.key])
+        elif not person.player.erased and (changed := _changed_details(person, guests[person.key])):
+            plan.details.append((person.player, changed))
+    rows = [(people[person_key(listed.person)].player, listed) for listed in reading.players]
+    plan.aliases = [(player, alias) for player, listed in rows for alias in listed.aliases]
+    rated = [
+        (
+            player,
+            replace(row, as_of=row.as_of or as_of, games=games if row.games is None else row.games),
+        )
+        for player, row in rows
+        if row.rating
+    ]
+    if pool:
+        findings += _plan_ratings(plan, pool, rated, source)
+    elif rated:
+        text = _("The ratings in this list are left out, because no pool is given for them.")
+        findings.append(Finding(text, source, "no-pool", "pool"))
+    return plan
+
+
+def _conflict(person: Person, listed: ListedPlayer) -> bool:
+    first, again = person.entrant, listed.person
+    pairs = [(first.club, again.club), (first.country, again.country), (first.name, again.name)]
+    pairs.append((str(first.birth_year or ""), str(again.birth_year or "")))
+    if not first.id:
+        del pairs[2]
+    return any(one and other and fold(one) != fold(other) for one, other in pairs)
+
+
+def _changed_details(person: Person, unlisted: bool | None) -> dict[str, object]:
+    """An empty cell changes nothing, and only a row with an id can rename a player."""
+    entrant, player = person.entrant, person.player
+    given = {
+        "name": entrant.name if entrant.id == player.public_id else "",
+        "country": entrant.country,
+        "birth_year": entrant.birth_year,
+    }
+    changed: dict[str, object] = {
+        name: value for name, value in given.items() if value and value != getattr(player, name)
+    }
+    if fold(entrant.club) not in ("", player.club.key if player.club else ""):
+        changed["club"] = entrant.club
+    if unlisted not in (None, player.unlisted):
+        changed["unlisted"] = unlisted
+    return changed
+
+
+def _plan_ratings(
+    plan: ListPlan, pool: Pool, rows: list[tuple[Player, ListedPlayer]], source: str
+) -> Iterator[Finding]:
+    if undated := [listed for _player, listed in rows if not listed.as_of]:
+        place = file_place(source, undated[0].person.line)
+        yield Finding(_("A rating needs the date that it is from."), place, option="as_of")
+    check, has_deviation = SetRatingCheck(pool, Q()), traits_of(pool).has_deviation
+    known = {
+        (each.player.public_id, each.day): each
+        for each in pool.set_ratings.select_related("player")
+    }
+    counted: set[str] = set()
+    for player, listed in sorted(rows, key=lambda row: row[1].as_of or dt.date.max):
+        if not listed.as_of or not listed.rating:
+            continue
+        place = file_place(source, listed.person.line)
+        if listed.games is not None:
+            counted.add(player.public_id)
+        new = SetRating(
+            pool=pool,
+            player=player,
+            day=listed.as_of,
+            rating=listed.rating,
+            games=listed.games,
+            deviation=float(listed.deviation) if listed.deviation and has_deviation else None,
+            reason=listed.reason or _("Taken over from a rating list."),
+        )
+        old = known.setdefault((player.public_id, listed.as_of), new)
+        if old is new:
+            if error := check.error(new, has_count=player.public_id in counted):
+                yield replace(error, place=place)
+            plan.set_ratings.append(new)
+        elif old.rating != new.rating or len({old.games, new.games} - {None}) > 1:
+            text = _(
+                "%(player)s already has another rating or game count set for %(day)s. "
+                "If these are two people, give them ids."
+            )
+            yield Finding(text % {"player": player.name, "day": new.day}, place)
+
+
+@writing()
+def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
+    """Store a plan that was made in this transaction."""
+    refuse_errors(plan.findings)
+    batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
+    store_people(batch, plan.people)
+    clubs = clubs_named(batch, (str(changed.get("club", "")) for _player, changed in plan.details))
+    former_names = []
+    for player, changed in plan.details:
+        values = {name: value for name, value in changed.items() if name != "club"}
+        if "club" in changed:
+            values["club_id"] = clubs[fold(str(changed["club"]))].pk
+        batch.overwritten[player.pk] = {
+            name: [getattr(player, name), values[name]] for name in values
+        }
+        former_names.append((player, player.name))
+        vars(player).update(values)
+        player.save()
+    record_edits(dict(plan.details), by=by)
+    add_spellings(batch, plan.aliases + former_names)
+    if plan.pool and plan.set_ratings:
+        for each in plan.set_ratings:
+            each.batch = batch
+        SetRating.objects.bulk_create(plan.set_ratings)
+        earliest = min(each.day for each in plan.set_ratings)
+        record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
+    elif not plan.details and not any(batch.added.values()):
+        batch.delete()
+        return
+    log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)

@@ -1,0 +1,1 @@
+"""Pools: their rules, set ratings, and the comparison of systems."""

@@ -1,0 +1,245 @@
+"""Forms for a pool, for its system's settings and for a set rating. `add_pool` uses them too."""
+
+import datetime as dt
+import re
+from typing import Any
+
+from anyascii import anyascii
+from django import forms
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.text import format_lazy, slugify
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from federation.fields import DayField, LineField
+from federation.models import Pool, TieBreak
+from federation.names.folding import tidy
+from ratings.engine.protocol import BadSettings, Period, Setting
+from ratings.engine.systems import SYSTEMS, declared_settings, make_system
+from ratings.models import traits_of
+
+
+def _system_choices() -> list[tuple[str, str]]:
+    return [
+        (
+            name,
+            format_html(
+                '<strong>{}</strong> <span class="d-block text-secondary">{}</span>',
+                gettext(system.traits.title),
+                render_to_string(f"ratings/systems/{name}/summary.html"),
+            ),
+        )
+        for name, system in SYSTEMS.items()
+    ]
+
+
+class NewPoolForm(forms.ModelForm):  # type: ignore[type-arg]
+    system = forms.ChoiceField(
+        label=_("Rating system"),
+        choices=_system_choices,
+        widget=forms.RadioSelect,
+        help_text=_("A pool keeps its system. Its settings can be changed afterwards."),
+    )
+
+    class Meta:
+        model = Pool
+        fields = ["name", "slug", "system"]
+        field_classes = {"name": LineField}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["slug"].required = False
+        self.fields["slug"].error_messages["invalid"] = _(
+            "Use only the letters a to z, digits and hyphens."
+        )
+
+    def clean_slug(self) -> str:
+        name = self.cleaned_data.get("name", "")
+        slug: str = self.cleaned_data["slug"] or slugify(anyascii(name))[:50] or "pool"
+        if Pool.objects.filter(slug=slug).exists():
+            raise forms.ValidationError(_("There is already a pool “%(slug)s”.") % {"slug": slug})
+        return slug
+
+
+class TieBreaksWidget(forms.MultiWidget):
+    def __init__(self) -> None:
+        choices = [("", "—"), *TieBreak.choices]
+        super().__init__(
+            [
+                forms.Select({"class": "form-select mb-1", "aria-label": f"{n}."}, choices)
+                for n in range(1, len(TieBreak) + 1)
+            ]
+        )
+
+    def decompress(self, value: Any) -> list[str]:
+        return list(value or [])
+
+
+class _LinesField(forms.CharField):
+    """Lines that each end in some numbers, kept as lists of a name and those numbers."""
+
+    def __init__(self, pattern: str, layout: str, example: Any, **kwargs: Any) -> None:
+        self.pattern, self.layout, self.example = re.compile(pattern), layout, example
+        help_text = format_lazy("{} {}", _("One on each line, such as:"), example)
+        widget = forms.Textarea({"rows": 3})
+        super().__init__(
+            required=False, max_length=2000, widget=widget, help_text=help_text, **kwargs
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        return (
+            "\n".join(self.layout.format(*each) for each in value)
+            if isinstance(value, list)
+            else value
+        )
+
+    def clean(self, value: Any) -> list[list[Any]]:
+        lists = []
+        for line in filter(None, map(tidy, re.split(r"[\n;]", super().clean(value)))):
+            if not (parts := self.pattern.fullmatch(line)):
+                text = _("“%(line)s” is not written like “%(example)s”.")
+                raise forms.ValidationError(text % {"line": line, "example": self.example})
+            lists.append([parts[1].strip(" :"), *map(int, parts.groups()[1:])])
+        return lists
+
+
+class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
+    tie_breaks = forms.Field(
+        label=_("Tie-breaks, in order"),
+        required=False,
+        widget=TieBreaksWidget,
+        help_text=_("They rank equal points in standings, and never affect a rating."),
+    )
+
+    thresholds = _LinesField(
+        r"(.+?) ?([0-9]{1,5})", "{} {}", _("Master 2000"), label=_("Titles and section limits")
+    )
+    age_groups = _LinesField(
+        r"(.+?) ?([0-9]{1,3}) ?[-–] ?([0-9]{1,3})",
+        "{} {}-{}",
+        _("Juniors 0-18"),
+        label=_("Age groups"),
+    )
+
+    class Meta:
+        model = Pool
+        fields = [
+            *("name", "order", "tie_breaks", "least_games", "idle_months"),
+            *("thresholds", "age_groups", "list_interval"),
+        ]
+        field_classes = {"name": LineField}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        interval: Any = self.fields["list_interval"]
+        interval.choices = [("", _("Never")), *Pool.Interval.choices]
+        self.fields["age_groups"].help_text = format_lazy(
+            "{}. {}",
+            self.fields["age_groups"].help_text,
+            _("Lists show the groups, so the year in which someone changes group tells their age."),
+        )
+        if traits_of(self.instance).period is Period.MONTH:
+            order: Any = self.fields["order"]
+            order.choices = Pool.Order.choices[:1]
+
+    def clean_age_groups(self) -> list[list[Any]]:
+        groups: list[list[Any]] = self.cleaned_data["age_groups"]
+        if any(most <= least for _name, least, most in groups):
+            raise forms.ValidationError(
+                _("A group spans two ages or more, to keep birth years private.")
+            )
+        return groups
+
+    def changed_fields(self) -> list[str]:
+        return [name for name in self.fields if self.cleaned_data[name] != self.initial[name]]
+
+    def clean_tie_breaks(self) -> list[str]:
+        names = [name for name in dict.fromkeys(self.cleaned_data["tie_breaks"]) if name]
+        if not set(names) <= set(TieBreak.values):
+            raise forms.ValidationError(_("Choose from: %(all)s.") % {"all": ", ".join(TieBreak)})
+        return names
+
+
+class RulesForm(forms.Form):
+    """A field for each setting that the system declares."""
+
+    since = DayField(
+        label=_("Applies from"),
+        required=False,
+        help_text=_(
+            "Earlier tournaments keep the rules of their time. Leave empty to change the pool's "
+            "first rules, which re-rates it from its first game."
+        ),
+    )
+
+    def __init__(self, *args: Any, system: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.system = system
+        declared = declared_settings(system)
+        self.fields = {name: _setting_field(*declared[name]) for name in declared} | self.fields
+
+    def clean(self) -> None:
+        self.since_day: dt.date = self.cleaned_data.pop("since", None) or dt.date.min
+        if SYSTEMS[self.system].traits.period.start(self.since_day) != self.since_day:
+            self.add_error("since", _("This system rates by the month: choose the first of one."))
+        if not self.errors:
+            try:
+                make_system(self.system, self.cleaned_data)
+            except BadSettings as bad:
+                raise forms.ValidationError(gettext(str(bad))) from None
+
+
+def _setting_field(default: Any, setting: Setting) -> forms.Field:
+    common: dict[str, Any] = {
+        "label": gettext(setting.label),
+        "help_text": gettext(setting.help),
+        "initial": default,
+    }
+    if setting.choices:
+        choices = [(value, gettext(label)) for value, label in setting.choices.items()]
+        invalid = _("Choose from: %(all)s.") % {"all": ", ".join(map(str, setting.choices))}
+        common |= {"coerce": type(default), "error_messages": {"invalid_choice": invalid}}
+        return forms.TypedChoiceField(choices=choices, **common)
+    common |= {"min_value": setting.least, "max_value": setting.most}
+    if isinstance(default, int):
+        return forms.IntegerField(**common)
+    return forms.FloatField(localize=True, **common)
+
+
+def described_settings(system: str, settings: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Each setting's label with its value, in the reader's words."""
+    described = []
+    for name, (default, setting) in declared_settings(system).items():
+        value = settings.get(name, default)
+        shown = gettext(setting.choices[value]) if setting.choices else value
+        described.append((gettext(setting.label), shown))
+    return described
+
+
+class SetRatingForm(forms.Form):
+    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
+    rating = forms.DecimalField(label=_("Rating"), max_digits=9, decimal_places=4, localize=True)
+    day = DayField(
+        label=_("At the end of"),
+        help_text=_("It replaces what the games up to this day gave. Later games build on it."),
+    )
+    games = forms.IntegerField(
+        label=_("Games played by then"),
+        required=False,
+        min_value=0,
+        max_value=1_000_000,
+        help_text=_("Leave empty to keep the count of their games here."),
+    )
+    deviation = forms.FloatField(
+        label=_("Deviation"),
+        required=False,
+        localize=True,
+        help_text=_("Where the pool has one: how uncertain the rating is. Empty keeps theirs."),
+    )
+    reason = LineField(label=_("Reason"), max_length=500, help_text=_("Shown on their page."))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not any(traits_of(pool).has_deviation for pool in Pool.objects.all()):
+            del self.fields["deviation"]

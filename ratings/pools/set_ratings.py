@@ -1,0 +1,148 @@
+"""Set ratings: checking, storing and removing them, and previews of both."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from django.db.models import Min, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from federation.changes import record_change
+from federation.database import writing
+from federation.fields import EARLIEST_YEAR
+from federation.models import Change, Federation, Pool, User
+from federation.refusals import Refused
+from ratings.engine import history as engine
+from ratings.engine.replay import Rulebook
+from ratings.models import HistoryRow, SetRating
+from ratings.previews.projection import Alteration
+from ratings.runs.load import make_history
+from tournaments.checks.findings import Finding
+from tournaments.models import Entry, Revision
+
+HIGHEST_RATING = 99_999
+WIDEST_DEVIATION = 350
+
+
+class SetRatingCheck:
+    """Reads the pool once, and then checks any number of ratings."""
+
+    def __init__(self, pool: Pool, players: Q) -> None:
+        self._rulebook = Rulebook(make_history(pool, []))
+        self._today = Federation.today()
+        self._pool = pool
+        rated = Revision.objects.rated().filter(tournament__pool=pool)
+        entries = Entry.objects.filter(players, section__revision__in=rated)
+        played = entries.exclude(won=0, drawn=0, lost=0).order_by().values_list("player")
+        counted = pool.set_ratings.filter(players).exclude(games=None).order_by()
+        self._counted_from: dict[int, dt.date] = {}
+        for player, day in [
+            *played.annotate(day=Min(Coalesce("section__date", "section__revision__date"))),
+            *counted.values_list("player", "day"),
+        ]:
+            self._counted_from[player] = min(day, self._counted_from.get(player, day))
+
+    def error(self, given: SetRating, *, has_count: bool = False) -> Finding | None:
+        """`has_count` says that an earlier rating, which is not stored yet, gives a game count."""
+        player, day, rating = given.player, given.day, given.rating
+        has_count = has_count or given.games is not None
+        decimals = self._rulebook.on(day).decimals
+        values = {"player": player.name, "day": day, "rating": rating, "pool": self._pool}
+        if day > self._today or day.year < EARLIEST_YEAR:
+            return Finding(_("A rating cannot be set for %(day)s.") % values)
+        if not 0 < rating <= HIGHEST_RATING:
+            return Finding(_("The rating %(rating)s is not between 1 and 99999.") % values)
+        if rating != round(rating, decimals):
+            return Finding(_("%(rating)s has more decimals than %(pool)s keeps.") % values)
+        if given.deviation is not None and not 1 <= given.deviation <= WIDEST_DEVIATION:
+            return Finding(_("A deviation is between 1 and %(most)s.") % {"most": WIDEST_DEVIATION})
+        if not has_count and self._counted_from.get(player.pk, dt.date.max) > day:
+            text = _(
+                "%(player)s has no games here up to %(day)s, so this rating needs a game count. "
+                "Without one a veteran would be rated as a novice."
+            )
+            return Finding(text % values, option="games")
+        return None
+
+
+def refuse_rating(given: SetRating) -> None:
+    pool, player = given.pool, given.player
+    check = SetRatingCheck(pool, Q(player=player))
+    if error := check.error(given):
+        raise Refused(str(error))
+    if pool.set_ratings.filter(player=player, day=given.day).exists():
+        raise Refused(_("A rating is already set for that day. Remove it first."))
+
+
+@writing()
+def set_rating(given: SetRating, *, by: User | None) -> None:
+    """Give a player a rating at the end of a day, in place of what their games gave until then."""
+    refuse_rating(given)
+    given.save()
+    record_change(
+        given.pool,
+        Change.What.SET_RATING,
+        by=by,
+        earliest=given.day,
+        player=given.player,
+        reason=given.reason,
+    )
+
+
+def keep_game_counts(going: Iterable[SetRating]) -> None:
+    """Where a later set rating leans on the game count of one that goes, write that into it."""
+    for each in (each for each in going if each.games is not None):
+        later = SetRating.objects.filter(pool=each.pool_id, player=each.player_id, day__gt=each.day)
+        rows = HistoryRow.objects.filter(pool=each.pool_id, player=each.player_id, section=None)
+        count = rows.filter(day=OuterRef("day")).values("games")
+        later.filter(games=None).update(games=Coalesce(Subquery(count), each.games))
+
+
+@writing()
+def unset_rating(rating: SetRating, *, by: User) -> None:
+    keep_game_counts([rating])
+    rating.delete()
+    record_change(
+        rating.pool, Change.What.UNSET_RATING, by=by, earliest=rating.day, player=rating.player
+    )
+
+
+def preview_set_rating(rating: SetRating) -> Alteration:
+    own = engine.SetRating(
+        rating.player_id, rating.day, rating.rating, rating.games, rating.deviation
+    )
+    return Alteration(
+        rating.pool,
+        rating.day,
+        edit=lambda history: replace(history, set_ratings=[*history.set_ratings, own]),
+    )
+
+
+def preview_unset_rating(rating: SetRating) -> Alteration:
+    return Alteration(
+        rating.pool,
+        rating.day,
+        edit=lambda history: without_set_ratings(history, rating.pool, [rating]),
+    )
+
+
+def without_set_ratings(
+    history: engine.History, pool: Pool, going: Sequence[SetRating]
+) -> engine.History:
+    """As in `keep_game_counts`, later set ratings keep a game count that came from these."""
+    gone = {(each.player_id, each.day) for each in going}
+    counted = [each for each in going if each.games is not None]
+    counted_from = {each.player_id: each.day for each in reversed(counted)}
+    rows = HistoryRow.objects.filter(pool=pool, section=None).values_list("player", "day", "games")
+    counts = {
+        (player, day): games
+        for player, day, games in rows
+        if day > counted_from.get(player, dt.date.max)
+    }
+    kept = [
+        replace(each, games=counts.get((each.player, each.day))) if each.games is None else each
+        for each in history.set_ratings
+        if (each.player, each.day) not in gone
+    ]
+    return replace(history, set_ratings=kept)

@@ -1,1 +1,0 @@
-"""The reads behind the public pages and the API."""

@@ -1,0 +1,1 @@
+"""The reads behind the public pages, the API and the exports."""

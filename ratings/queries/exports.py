@@ -1,0 +1,68 @@
+"""A pool's results, ratings and history as rows to export."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from federation.database import chunks
+from federation.models import Pool
+from ratings.engine.listing import rank
+from ratings.models import HistoryRow, OfficialList, pool_decimals
+from tournaments.formats.records import Event, Kind
+from tournaments.schedule import rated_sections
+from tournaments.storage import load_sections
+
+STORED_DECIMALS = 4
+
+
+def rated_events(pool: Pool) -> Iterator[Event]:
+    """An event for each section, in rating order."""
+    for rows in chunks((section for _slot, section in rated_sections(pool)), 200):
+        for row, section in zip(rows, load_sections(rows), strict=True):
+            of = row.revision
+            yield Event(of.name, of.date, of.time, of.start_date, Kind(of.kind), [section])
+
+
+def rating_rows(pool: Pool) -> Iterator[list[object]]:
+    """Every rated player, listed or not."""
+    ratings = list(pool.live_ratings.select_related("player").order_by("player__key", "player"))
+    ranked = rank((index, each.rating, each.games) for index, each in enumerate(ratings))
+    players = (ratings[each.player].player for each in ranked)
+    rows = (
+        (r.rank, p.public_id, p.name, r.rating, r.games)
+        for r, p in zip(ranked, players, strict=True)
+    )
+    yield from _list_rows(pool, rows)
+
+
+def official_rows(official: OfficialList) -> Iterator[list[object]]:
+    rows = official.rows.values_list("rank", "player__public_id", "name", "rating", "games")
+    yield from _list_rows(official.pool, rows)
+
+
+def _list_rows(pool: Pool, rows: Iterable[Sequence[Any]]) -> Iterator[list[object]]:
+    decimals = pool_decimals(pool, most=STORED_DECIMALS)
+    yield ["rank", "id", "player", "rating", "games"]
+    yield from ([*row[:3], _stored(row[3], decimals), row[4]] for row in rows)
+
+
+def history_rows(pool: Pool) -> Iterator[list[object]]:
+    """A row per player and step, in rating order. `games` is the count afterwards."""
+    decimals = pool_decimals(pool, most=STORED_DECIMALS)
+    yield ["tournament", "section", "date", "id", "player", "before", "after", "games"]
+    rows = HistoryRow.objects.filter(pool=pool).exclude(section=None)
+    for *occasion, before, after, games in rows.order_by(
+        "day", "order", "player__key", "player__public_id"
+    ).values_list(
+        *("section__revision__name", "section__name", "played"),
+        *("player__public_id", "player__name", "before", "after", "games"),
+    ):
+        yield [*occasion, _stored(before, decimals), _stored(after, decimals), games]
+
+
+def _stored(rating: float | None, decimals: int) -> Decimal | None:
+    """An imported list can have more decimals than its pool."""
+    if rating is None:
+        return None
+    rounded = Decimal(f"{rating:.{decimals}f}")
+    return rounded if float(rounded) == rating else Decimal(str(rating))

@@ -1,0 +1,56 @@
+"""What the home page shows: each pool's leaders, the latest tournaments, and totals."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from django.db.models import Count, Max
+
+from federation.models import Pool
+from ratings.lists.lines import ListLine
+from ratings.lists.stored import live_lines
+from ratings.models import LiveRating, OfficialList, Run
+from ratings.queries.results import field_sizes
+from ratings.visibility import public_tournaments
+from tournaments.formats.records import Kind
+from tournaments.models import Revision
+
+
+class Leaders(NamedTuple):
+    pool: Pool
+    top: list[ListLine]
+    official: OfficialList | None
+    """The latest."""
+
+
+class Totals(NamedTuple):
+    players: int
+    tournaments: int
+    matches: int
+    updated: dt.datetime | None
+
+
+def pool_leaders() -> list[Leaders]:
+    """Fewer of each where the pools take more than one row."""
+    pools, lists = Pool.objects.all(), OfficialList.objects.in_force().select_related("pool")
+    most = 10 if len(pools) <= 2 else 5
+    return [
+        Leaders(pool, live_lines(pool)[:most], lists.filter(pool=pool).first()) for pool in pools
+    ]
+
+
+def latest_tournaments(most: int) -> list[tuple[Revision, int | None]]:
+    """Each with its number of players."""
+    latest = list(public_tournaments()[:most])
+    sizes = field_sizes(latest)
+    return [(each, sizes.get(each.pk)) for each in latest]
+
+
+def totals() -> Totals:
+    events = dict(Revision.objects.rated().values_list("kind").annotate(Count("pk")))
+    runs = Run.objects.filter(kind=Run.Kind.LIVE, state=Run.State.DONE)
+    return Totals(
+        LiveRating.objects.aggregate(n=Count("player", distinct=True))["n"],
+        events.get(Kind.TOURNAMENT, 0),
+        events.get(Kind.MATCH, 0),
+        runs.aggregate(at=Max("finished_at"))["at"],
+    )

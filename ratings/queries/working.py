@@ -1,0 +1,51 @@
+"""The working behind a stored change, computed on demand from the stored states."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from federation.models import Player
+from ratings.engine.protocol import Period
+from ratings.engine.replay import explain
+from ratings.models import HistoryRow, traits_of
+from ratings.runs.load import make_history, players_in, step_of, stored_sections
+from ratings.runs.store import rows_before
+from tournaments.models import Revision, Section
+from tournaments.schedule import Slot
+
+
+@dataclass
+class Worked:
+    row: HistoryRow
+    section: Section
+    working: Any | None
+    sections: dict[int, Section]
+    """All that were rated in the same step."""
+    players: dict[int, Player]
+
+
+def worked_change(player: Player, tournament: int, position: int) -> Worked | None:
+    """What the step that rated one section of a tournament did to a player."""
+    sections = Section.objects.filter(
+        revision__tournament=tournament, position=position, entries__player=player
+    )
+    # While a correction is being rated, the stored rows still belong to the version before it.
+    approved = sections.filter(revision__state=Revision.State.APPROVED).order_by("-revision")
+    for section in approved.select_related("revision__tournament__pool")[:2]:
+        step = step_of(section.revision.tournament.pool, section)
+        rated = {each.pk: each for _slot, each in step}
+        if row := player.history.filter(section__in=rated).select_related("pool").first():
+            players = Player.objects.filter(entries__section__in=rated).in_bulk()
+            return Worked(row, section, _working_of(row, step), rated, players)
+    return None
+
+
+def _working_of(row: HistoryRow, step: Sequence[tuple[Slot, Section]]) -> Any | None:
+    """None while a run is owed that will change this row, since the two would not agree."""
+    pool, period = row.pool, traits_of(row.pool).period
+    # A month is replayed from its start, with the ratings that were set within it.
+    start = period.start(row.day), row.order if period is Period.SECTION else 0
+    history = make_history(pool, stored_sections(step), start[0], row.day)
+    explained = explain(history, rows_before(pool, players_in(history), *start))
+    again, working = explained.get(row.player_id, (None, None))
+    return working if again and (again.before, again.after) == (row.before, row.after) else None

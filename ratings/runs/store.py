@@ -1,0 +1,128 @@
+"""The stored ratings, in bulk: reading them back as the engine's rows, and writing what differs."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from pydantic_core import to_json
+
+from federation.database import analyse_on_commit, chunks, insert_rows
+from federation.models import Player, Pool
+from ratings.engine.replay import ReplayRow
+from ratings.engine.systems import SYSTEMS
+from ratings.models import HistoryRow, LiveRating
+
+_COLUMNS = ("player_id", "day", "order", "section_id", "before", "after", "played", "state")
+_MANY = 10_000
+_WRITTEN = ("pool_id", "player_id", "day", "before", "played", "games", "state")
+
+
+def _as_rows(pool: Pool, rows: QuerySet[HistoryRow]) -> Iterator[tuple[int, ReplayRow]]:
+    state: Callable[..., Any] = SYSTEMS[pool.system].state_type
+    values: Any
+    for values in rows.values_list(*_COLUMNS, "pk").iterator(10_000):
+        yield values[8], ReplayRow._make((*values[:7], state(*values[7])))
+
+
+def latest_rows(pool: Pool, players: Iterable[int], among: Q) -> dict[int, ReplayRow]:
+    """Each of these players' last row among those that fit a condition."""
+    rows = HistoryRow.objects.filter(among, pool=pool, player=OuterRef("pk"))
+    latest = Subquery(rows.order_by("-day", "-order").values("pk")[:1])
+    found = {}
+    for ids in chunks(players):
+        # In two queries, since PostgreSQL can plan a joined one ruinously.
+        pks = list(Player.objects.filter(pk__in=ids).order_by().values_list(latest, flat=True))
+        for _pk, row in _as_rows(pool, HistoryRow.objects.filter(pk__in=pks)):
+            found[row.player] = row
+    return found
+
+
+def rows_before(
+    pool: Pool, players: Iterable[int], day: dt.date, order: int = 0
+) -> dict[int, ReplayRow]:
+    if day == dt.date.min:
+        return {}
+    return latest_rows(pool, set(players), Q(day__lte=day) & ~Q(day=day, order__gte=order))
+
+
+def live_rows(pool: Pool, players: Iterable[int] | None = None) -> dict[int, ReplayRow]:
+    """Where each rated player stands."""
+    state: Callable[..., Any] = SYSTEMS[pool.system].state_type
+    live = (
+        pool.live_ratings.all() if players is None else pool.live_ratings.filter(player__in=players)
+    )
+    return {
+        player: ReplayRow(player, day, 0, None, before, rating, played, state(*values))
+        for player, day, before, rating, played, values in live.values_list(
+            "player", "day", "before", "rating", "played", "state"
+        )
+    }
+
+
+def stored_rows(pool: Pool, since: dt.date) -> dict[int, ReplayRow]:
+    """By their ids."""
+    return dict(_as_rows(pool, HistoryRow.objects.filter(pool=pool, day__gte=since)))
+
+
+@dataclass
+class Update:
+    """What it takes to turn the stored rows into the replayed ones."""
+
+    stale: list[int]
+    fresh: list[ReplayRow]
+    players: set[int]
+    latest: dict[int, ReplayRow]
+    """Where each of those players then stands, unless they have no row left."""
+
+
+def compare(
+    stored: dict[int, ReplayRow], rows: list[ReplayRow], earlier: Mapping[int, ReplayRow]
+) -> Update:
+    left = {row[:3]: pk for pk, row in stored.items()}
+    fresh = []
+    for row in rows:
+        if left and stored.get(left.get(row[:3], 0)) == row:
+            del left[row[:3]]
+        else:
+            fresh.append(row)
+    players = {key[0] for key in left} | {row.player for row in fresh}
+    return Update([*left.values()], fresh, players, {**earlier, **{r.player: r for r in rows}})
+
+
+def store(pool: Pool, update: Update, *, everyone: bool) -> int:
+    """Write an update, and say how many live ratings it moved. The caller holds a transaction.
+
+    With `everyone`, it is of a whole replay, and every live rating is written afresh.
+    """
+    for ids in chunks(update.stale):
+        HistoryRow.objects.filter(pk__in=ids).delete()
+    insert_rows(
+        HistoryRow, (*_WRITTEN, "after", "order", "section_id"), _values(pool, update.fresh)
+    )
+    if len(update.fresh) > _MANY:
+        analyse_on_commit(HistoryRow, LiveRating)
+    players = update.players
+    if everyone:
+        players = {*update.latest, *pool.live_ratings.values_list("player", flat=True)}
+    return sum(_refresh_live(pool, ids, update.latest) for ids in chunks(players))
+
+
+def _values(pool: Pool, rows: Iterable[ReplayRow]) -> Iterator[tuple[object, ...]]:
+    """`_WRITTEN`, then the rating, the order and the section."""
+    pk, text = pool.pk, cache(lambda day: day and str(day))
+    for player, day, order, section, before, after, played, state in rows:
+        json = to_json(state).decode()
+        yield pk, player, text(day), before, text(played), state.games, json, after, order, section
+
+
+def _refresh_live(pool: Pool, players: list[int], latest: Mapping[int, ReplayRow]) -> int:
+    old = pool.live_ratings.filter(player__in=players)
+    was = dict(old.values_list("player", "rating"))
+    rows = [latest[each] for each in players if each in latest and latest[each].after is not None]
+    old.delete()
+    insert_rows(LiveRating, (*_WRITTEN, "rating"), (each[:-2] for each in _values(pool, rows)))
+    now = {row.player: row.after for row in rows}
+    return sum(was.get(player) != now.get(player) for player in players)

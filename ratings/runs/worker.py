@@ -1,0 +1,51 @@
+"""The Celery worker that `serve` keeps beside the site, and the keeping of it."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from federation.celery import app
+from federation.subprocesses import start_subprocess
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def supervised_worker() -> Iterator[None]:
+    """Run a worker in a child process, and start another whenever it dies."""
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            # In a session of its own it gets no Ctrl-C, and ends when its input closes.
+            with start_subprocess(
+                "ratings.runs.worker", stdin=subprocess.PIPE, start_new_session=True
+            ) as worker:
+                while worker.poll() is None and not stopping.wait(0.2):
+                    pass
+            if not stopping.wait(1):
+                logger.error("The worker ended with code %s. Starting another.", worker.returncode)
+
+    supervisor = threading.Thread(target=supervise, name="supervisor")
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+
+
+def _end_with_parent() -> None:
+    """A run stores its ratings in one transaction, so it is safe to stop anywhere."""
+    sys.stdin.read()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # The solo pool needs no fork, which Windows lacks.
+    app.worker_main(["--quiet", "worker", "--pool=solo", "--without-gossip", "--without-mingle"])

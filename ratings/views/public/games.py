@@ -1,0 +1,82 @@
+"""A player's games, and two players against each other."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from federation.models import Player, Pool
+from ratings.models import pool_decimals
+from ratings.previews.calculator import EXAMPLE_SCORES, one_game, what_if
+from ratings.previews.calculator_form import VersusForm
+from ratings.queries.careers import games_of, names_for, tally
+from ratings.queries.chart import rating_chart
+from ratings.queries.histories import history_of
+from ratings.queries.positions import pools_of
+from ratings.views.public.players import about_a_player, chosen_pool
+from ratings.visibility import public_players
+
+
+@about_a_player
+def games(request: HttpRequest, player: Player) -> HttpResponse:
+    if not (pools := pools_of(player)):
+        raise Http404
+    pool = chosen_pool(request, player, pools)
+    page = Paginator(games_of(player, pool), 100).get_page(request.GET.get("page"))
+    context = {
+        "player": player,
+        "pools": pools,
+        "pool": pool,
+        "page": page,
+        "has_scores": any(side.scores for side in page),
+        **names_for(list(page)),
+    }
+    return render(request, "ratings/public/games.html", context)
+
+
+@about_a_player
+def choose_rival(request: HttpRequest, player: Player) -> HttpResponse:
+    form = VersusForm(request.GET if "other" in request.GET else None)
+    if form.is_valid() and form.cleaned_data["other"] == player:
+        form.add_error("other", _("Choose two different players."))
+    if form.is_valid():
+        address = redirect(
+            "head_to_head", player.public_id, form.cleaned_data["other"].public_id
+        ).url
+        asked = Pool.objects.filter(slug=request.GET.get("pool", "")).first()
+        return redirect(f"{address}?pool={asked.slug}" if asked else address)
+    return render(request, "ratings/public/choose_rival.html", {"player": player, "form": form})
+
+
+@about_a_player
+def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpResponse:
+    asked = get_object_or_404(Player, public_id=other_id).survivor
+    other = get_object_or_404(public_players().exclude(pk=player.pk), pk=asked.pk)
+    own, theirs = pools_of(player), pools_of(other)
+    pools = [pool for pool in own if pool in theirs] or own or theirs
+    context: dict[str, Any] = {"player": player, "other": other, "pools": pools}
+    if pools:
+        pool = chosen_pool(request, player, pools)
+        sides = [side for side in games_of(player, pool) if other.pk in side.game.seats]
+        page = Paginator(sides, 100).get_page(request.GET.get("page"))
+        results = {each: one_game(pool, other, each) for each in EXAMPLE_SCORES}
+        context |= {
+            "pool": pool,
+            "decimals": pool_decimals(pool),
+            "ratings": dict(
+                pool.live_ratings.filter(player__in=[player, other]).values_list("player", "rating")
+            ),
+            "tally": tally(side.against(other.pk) for side in sides),
+            "page": page,
+            "chart": rating_chart([history_of(player, pool), history_of(other, pool)]),
+            "outcomes": [
+                (game, [outcomes[seat].row for seat in (0, 1)])
+                for game in results.values()
+                for outcomes in [what_if(pool, player, [game], is_match=True)[0]]
+            ],
+            "has_scores": any(side.scores for side in page),
+            **names_for(list(page)),
+        }
+    return render(request, "ratings/public/head_to_head.html", context)

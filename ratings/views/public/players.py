@@ -1,0 +1,82 @@
+"""A player's public page, and the working behind each of their changes."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from federation.database import snapshot
+from federation.models import Player, Pool
+from federation.pages import View
+from ratings.models import pool_decimals
+from ratings.queries.careers import career
+from ratings.queries.histories import chart_of, history_of, lines_for, peak_of
+from ratings.queries.positions import main_pool, pools_of, position_of
+from ratings.queries.restatements import players_passed_through, restatements_of
+from ratings.queries.working import worked_change
+from ratings.visibility import public_players
+
+
+def about_a_player(view: Callable[..., HttpResponse]) -> View:
+    """Give a view the player of its address, in a snapshot. A merged one's address leads on."""
+
+    @wraps(view)
+    @snapshot()
+    def found(request: HttpRequest, public_id: str, **kwargs: Any) -> HttpResponse:
+        player = get_object_or_404(Player.objects.select_related("club"), public_id=public_id)
+        if player.merged_into_id and request.resolver_match:
+            name = request.resolver_match.view_name
+            address = redirect(name, public_id=player.survivor.public_id, **kwargs).url
+            return redirect(f"{address}?{request.GET.urlencode()}".rstrip("?"))
+        if not request.user.is_authenticated and not public_players().filter(pk=player.pk).exists():
+            raise Http404
+        return view(request, player, **kwargs)
+
+    return found
+
+
+def chosen_pool(request: HttpRequest, player: Player, pools: list[Pool]) -> Pool:
+    asked = request.GET.get("pool")
+    return next((pool for pool in pools if pool.slug == asked), None) or main_pool(player, pools)
+
+
+@about_a_player
+def player(request: HttpRequest, player: Player) -> HttpResponse:
+    pools = pools_of(player)
+    context: dict[str, Any] = {"player": player, "pools": pools}
+    if pools:
+        pool = chosen_pool(request, player, pools)
+        rows, restatements = history_of(player, pool), restatements_of(player, pool)
+        page = Paginator(rows[::-1], 50).get_page(request.GET.get("page"))
+        context |= {
+            "pool": pool,
+            "decimals": pool_decimals(pool),
+            "ratings": dict(player.live_ratings.values_list("pool", "rating")),
+            **vars(position_of(player, pool)),
+            "restatements": restatements,
+            "players": players_passed_through(restatements),
+            "peak": peak_of(rows),
+            "chart": chart_of(pool, rows),
+            "page": page,
+            "lines": lines_for(player, pool, list(page)),
+            "career": career(player, pool),
+        }
+    return render(request, "ratings/public/player.html", context)
+
+
+@about_a_player
+def working(request: HttpRequest, player: Player, pk: int, position: int) -> HttpResponse:
+    if not (worked := worked_change(player, pk, position)):
+        raise Http404
+    pool = worked.row.pool
+    context = {
+        **vars(worked),
+        "pool": pool,
+        "player": player,
+        "system_template": f"ratings/systems/{pool.system}/working.html",
+        "decimals": pool_decimals(pool),
+    }
+    return render(request, "ratings/public/working.html", context)

@@ -1,0 +1,99 @@
+"""The list of tournaments, and each one's public page."""
+
+from itertools import pairwise
+from typing import Any
+
+import django_tables2 as tables
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_lazy as _
+
+from federation.database import snapshot
+from federation.models import User
+from federation.pages import number_in, paged
+from federation.tables import FIGURE, WIDE_ONLY
+from ratings.models import pool_decimals
+from ratings.queries.calendar import tournament_years, tournaments_in
+from ratings.queries.results import changes_in, field_sizes, is_being_rated, played_sections
+from ratings.views.public.downloads import formats_for
+from tournaments.approval.differences import differences
+from tournaments.approval.permissions import may_manage
+from tournaments.models import Revision, Tournament
+from tournaments.standings import league_table, standings
+from tournaments.storage import load_event, load_events
+
+
+class TournamentTable(tables.Table):
+    date = tables.Column(_("Date"), initial_sort_descending=True, attrs={"td": {"class": "day"}})
+    name = tables.TemplateColumn(
+        template_name="ratings/partials/tournament_link.html", verbose_name=_("Tournament")
+    )
+    pool = tables.Column(
+        _("Pool"), accessor="tournament__pool", order_by="tournament__pool__name", attrs=WIDE_ONLY
+    )
+    players = tables.Column(_("Players"), empty_values=(), orderable=False, attrs=FIGURE)
+
+    class Meta:
+        empty_text = _("No tournaments yet. A director signs in to enter the first one.")
+
+    def before_render(self, request: Any) -> None:
+        self.counts = field_sizes([row.record for row in self.paginated_rows])
+
+    def render_players(self, record: Revision) -> object:
+        return self.counts.get(record.pk, "")
+
+
+@snapshot()
+def tournaments(request: HttpRequest) -> HttpResponse:
+    slug, year = request.GET.get("pool", ""), number_in(request.GET.get("year"))
+    table = paged(request, TournamentTable(tournaments_in(slug, year)))
+    context = {"table": table, "slug": slug, "year": year, "years": tournament_years()}
+    return render(request, "ratings/public/tournaments.html", context)
+
+
+@snapshot()
+def tournament(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Tournament.objects.select_related("pool", "current"), pk=pk)
+    user = request.user
+    submitted = found.revisions.filter(state=Revision.State.SUBMITTED)
+    revision = found.current or get_object_or_404(
+        submitted if user.is_authenticated else submitted.public()
+    )
+    context: dict[str, Any] = {
+        "tournament": found,
+        "revision": revision,
+        "pool": found.pool,
+        "may_manage": isinstance(user, User) and may_manage(user, found),
+        "pending": found.revisions.open().first(),
+    }
+    if found.current and not found.withdrawn:
+        context |= _results(found, revision, request.GET.get("section", ""))
+    return render(request, "ratings/public/tournament.html", context)
+
+
+def _results(tournament: Tournament, revision: Revision, position: str) -> dict[str, Any]:
+    pool, event = tournament.pool, load_event(revision)
+    sections = played_sections(revision, event)
+    combined = league_table(event.sections, pool.tie_breaks)
+    shown = next((row for row in sections if str(row.position) == position), None)
+    if not shown and not combined:
+        shown = next(iter(sections))
+    return {
+        "sections": sections,
+        "section": shown,
+        "is_league": combined is not None,
+        "table": standings(sections[shown], pool.tie_breaks) if shown else combined,
+        "changes": changes_in(pool, [shown])[shown] if shown else {},
+        "decimals": pool_decimals(pool),
+        "is_owed": is_being_rated(pool, revision),
+        "exports": formats_for(event),
+        "corrections": _corrections(tournament),
+    }
+
+
+def _corrections(tournament: Tournament) -> list[tuple[Revision, Any]]:
+    """Each approved revision that has a reason, with what it changed. The latest comes first."""
+    approved = tournament.revisions.filter(state=Revision.State.APPROVED).order_by("pk")
+    steps = [(old, new) for old, new in pairwise(approved) if new.reason]
+    events = load_events({revision for step in steps for revision in step})
+    return [(new, differences(events[old.pk], events[new.pk])) for old, new in reversed(steps)]

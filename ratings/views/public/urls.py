@@ -1,0 +1,58 @@
+from django.contrib.sitemaps.views import sitemap
+from django.urls import URLPattern, URLResolver, include, path
+
+from ratings.views.public import (
+    clubs,
+    crawlers,
+    downloads,
+    feed,
+    games,
+    health,
+    lists,
+    players,
+    pool_pages,
+    search,
+    tournaments,
+)
+from ratings.views.public.home import home
+
+one_pool = [
+    path("", lists.rating_list, name="rating_list"),
+    path("lists/", lists.archive, name="archive"),
+    path("lists/<day:day>/", lists.official_list, name="official_list"),
+    path("lists/<day:day>/<int:revision>/", lists.official_list, name="list_revision"),
+    path("lists/<day:day>/<int:revision>/proof.json", downloads.proof, name="proof"),
+    path("recalculations/", lists.restating_runs, name="restating_runs"),
+    path("rules/", pool_pages.rules, name="rules"),
+    path("calculator/", pool_pages.calculator, name="calculator"),
+    path("statistics/", pool_pages.pool_statistics, name="statistics"),
+]
+
+one_player = [
+    path("", players.player, name="player"),
+    path("games/", games.games, name="games"),
+    path("versus/", games.choose_rival, name="choose_rival"),
+    path("versus/<str:other_id>/", games.head_to_head, name="head_to_head"),
+    path("feed.atom", feed.feed, name="feed"),
+]
+
+one_tournament = [
+    path("", tournaments.tournament, name="tournament"),
+    path("results.<slug:extension>", downloads.export_tournament, name="export_tournament"),
+    path("<int:position>/<str:public_id>/", players.working, name="working"),
+]
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("", home, name="home"),
+    path("ratings/<slug:slug>/", include(one_pool)),
+    path("players/<str:public_id>/", include(one_player)),
+    path("tournaments/", tournaments.tournaments, name="tournaments"),
+    path("tournaments/<int:pk>/", include(one_tournament)),
+    path("clubs/", clubs.clubs, name="public_clubs"),
+    path("clubs/<int:pk>/", clubs.club, name="club"),
+    path("search/", search.search_page, name="search"),
+    path("suggest-players/", search.suggest_players, name="suggest_players"),
+    path("sitemap.xml", sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap"),
+    path("health/", health.health, name="health"),
+    path("robots.txt", crawlers.robots, name="robots"),
+]

@@ -1,0 +1,1 @@
+"""The pages of directors, officers and admins."""

@@ -1,0 +1,69 @@
+"""The officer's list of imports, and undoing one."""
+
+import django_tables2 as tables
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from federation.accounts.roles import StaffRequest, requires
+from federation.database import snapshot
+from federation.models import Role
+from federation.pages import paged, refusals_as_messages
+from federation.tables import WIDE_ONLY
+from ratings.imports.undo import locking_all_pools, undo_locked_import
+from ratings.imports.undo_plan import UndoPlan, preview_undo
+from ratings.views.staff.confirming import Confirmation, preview_then
+from tournaments.models import Batch
+
+
+class BatchTable(tables.Table):
+    at = tables.Column(gettext_lazy("When"))
+    files = tables.Column(gettext_lazy("Files"), attrs={"td": {"class": "wrap"}})
+    pool = tables.Column(gettext_lazy("Pool"), default="", attrs=WIDE_ONLY)
+    by = tables.Column(gettext_lazy("By"), default=gettext_lazy("command line"), attrs=WIDE_ONLY)
+    undo = tables.TemplateColumn(
+        template_name="ratings/partials/undo_link.html", verbose_name=gettext_lazy("Undo")
+    )
+
+    class Meta:
+        orderable = False
+        empty_text = gettext_lazy("Nothing has been imported yet.")
+
+
+@requires(Role.OFFICER)
+def batches(request: StaffRequest) -> HttpResponse:
+    table = paged(request, BatchTable(Batch.objects.select_related("pool", "by")))
+    return render(request, "ratings/staff/imports.html", {"table": table})
+
+
+@requires(Role.OFFICER)
+def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Batch, pk=pk)
+    with refusals_as_messages(request):
+        with snapshot():
+            plan = UndoPlan(batch)
+            altered = preview_undo(plan)
+        question = Confirmation(
+            _("Undo an import"),
+            _("Undo the import"),
+            _("The import is undone."),
+            [
+                (_("Files"), Truncator(batch.files).chars(200)),
+                (_("When"), batch.at),
+                (_("Events"), len(plan.imported)),
+                (_("Set ratings"), len(plan.set_ratings)),
+                (_("New players"), len(batch.added.get("player", []))),
+            ],
+            template="ratings/staff/undo_import.html",
+            details={"staying": [each.revision for each in plan.imported if each.replaced_draft]},
+        )
+        return preview_then(
+            request,
+            question,
+            altered,
+            lambda: undo_locked_import(batch, by=request.user),
+            within=locking_all_pools,
+        ) or redirect("imports")
+    return redirect("imports")

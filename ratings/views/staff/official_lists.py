@@ -1,0 +1,68 @@
+"""The admin's way from a cut-off date to a published list."""
+
+import datetime as dt
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from federation.accounts.roles import StaffRequest, requires
+from federation.models import Role
+from federation.pages import posted, refusals_on, render_form
+from ratings.lists import official
+from ratings.lists.forms import CutOffForm, PublishForm
+from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
+from ratings.lists.stored import official_lines
+from ratings.models import OfficialList, pool_decimals
+from ratings.views.public.lists import show_list
+from ratings.views.staff.confirming import MOST_SHOWN, ShownEffect
+
+
+@requires(Role.ADMIN)
+def new_list(request: StaffRequest) -> HttpResponse:
+    end_of_month = timezone.localdate().replace(day=1) - dt.timedelta(days=1)
+    form = CutOffForm(posted(request), initial={"cut_off": end_of_month, **request.GET.dict()})
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(ask_for_preview(**form.cleaned_data, by=request.user))
+    title, template = _("Official lists"), "ratings/staff/new_list.html"
+    return render_form(request, form, title, _("Recalculate and preview"), template=template)
+
+
+@requires(Role.ADMIN)
+def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
+    preview = get_object_or_404(OfficialList.objects.select_related("pool", "run"), pk=pk)
+    action = request.POST.get("do")
+    if preview.revision:
+        return redirect(preview)
+    if action == "again":
+        return redirect(ask_for_preview(preview.pool, preview.cut_off, by=request.user))
+    if action == "discard":
+        discard_preview(preview)
+        return redirect("new_list")
+    if preview.version is None:
+        return render(request, "ratings/staff/list_preview.html", {"official": preview})
+
+    form = PublishForm(request.POST if action == "publish" else None)
+    if not preview.replaces:
+        del form.fields["reason"]
+    if form.is_valid():
+        with refusals_on(form):
+            publish_list(preview, **form.cleaned_data, by=request.user)
+            messages.success(request, _("The list is published."))
+            return redirect(preview)
+    effect = official.effect_against(preview, preview.previous)
+    context = {
+        "official": preview,
+        "form": form,
+        "is_outdated": official.is_outdated(preview),
+        "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
+        "errata": official.errata(preview),
+        "late_changes": official.late_changes(preview),
+        "unapproved": official.unapproved(preview),
+        "decimals": pool_decimals(preview.pool),
+    }
+    template, lines = "ratings/staff/list_preview.html", official_lines(preview)
+    return show_list(request, template, preview.pool, lines, preview.cut_off, context)

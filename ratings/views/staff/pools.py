@@ -1,0 +1,99 @@
+"""The admin's pages for pools and their rules."""
+
+import datetime as dt
+from collections.abc import Mapping
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from federation.accounts.roles import StaffRequest, requires
+from federation.models import Pool, Role
+from federation.pages import number_in, posted, render_form
+from ratings.models import traits_of
+from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm, described_settings
+from ratings.pools.rules import add_pool, change_pool, change_rules, drop_rules, preview_rules
+from ratings.previews.projection import Alteration
+from ratings.views.staff.confirming import Confirmation, preview_then
+
+
+@requires(Role.ADMIN)
+def pools(request: StaffRequest) -> HttpResponse:
+    return render(request, "ratings/staff/pools.html")
+
+
+@requires(Role.ADMIN)
+def new_pool(request: StaffRequest) -> HttpResponse:
+    form = NewPoolForm(posted(request))
+    if form.is_valid():
+        pool = add_pool(form.instance)
+        messages.success(request, _("The pool is made. Check its rules before results come in."))
+        return redirect("edit_pool", pool.slug)
+    return render_form(request, form, _("New pool"), _("Continue to its rules"))
+
+
+@requires(Role.ADMIN)
+def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
+    pool = get_object_or_404(Pool, slug=slug)
+    action, versions = request.POST.get("do"), list(pool.rules.all())
+    details = PoolForm(request.POST if action == "details" else None, instance=pool)
+    this_period = traits_of(pool).period.start(timezone.localdate())
+    since = this_period if pool.live_ratings.exists() else None
+    rules = RulesForm(
+        request.POST if action == "rules" else None,
+        system=pool.system,
+        initial={**versions[-1].settings, "since": since},
+    )
+    user, done = request.user, redirect("edit_pool", slug)
+    if details.is_valid():
+        changed = details.changed_fields()
+        write = partial(change_pool, pool, changed, by=user)
+        if "order" in changed:
+            question = Confirmation(
+                _("Order tournaments by another day"),
+                _("Change the order"),
+                _("The order is changed. The ratings follow in a moment."),
+                [(_("Pool"), pool), (details["order"].label, pool.get_order_display())],
+            )
+            return preview_then(request, question, [Alteration(pool, dt.date.min)], write) or done
+        write()
+        messages.success(request, _("Saved."))
+        return done
+    if rules.is_valid():
+        change = pool, rules.since_day, rules.cleaned_data
+        write = partial(change_rules, *change, by=user)
+        question = Confirmation(
+            _("Change the rules"),
+            _("Change the rules"),
+            _("The rules are changed. The ratings follow in a moment."),
+            _facts_of(*change),
+        )
+        return preview_then(request, question, [preview_rules(*change)], write) or done
+    if dropped := number_in(request.POST.get("drop")):
+        later = get_object_or_404(pool.rules.exclude(since=dt.date.min), pk=dropped)
+        write = partial(drop_rules, later, by=user)
+        question = Confirmation(
+            _("Remove these rules"),
+            _("Remove these rules"),
+            _("The rules are changed. The ratings follow in a moment."),
+            _facts_of(pool, later.since, later.settings),
+        )
+        return (
+            preview_then(request, question, [preview_rules(pool, later.since, None)], write) or done
+        )
+    described = [(each, described_settings(pool.system, each.settings)) for each in versions]
+    context = {"pool": pool, "details": details, "rules": rules, "versions": described}
+    return render(request, "ratings/staff/pool.html", context)
+
+
+def _facts_of(
+    pool: Pool, since: dt.date, settings: Mapping[str, object]
+) -> list[tuple[str, object]]:
+    return [
+        (_("Pool"), pool),
+        (_("Applies from"), _("From the beginning") if since == dt.date.min else since),
+        *described_settings(pool.system, dict(settings)),
+    ]

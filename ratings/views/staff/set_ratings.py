@@ -1,0 +1,80 @@
+"""The officer's page that sets and removes a player's set ratings."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from federation.accounts.roles import StaffRequest, requires
+from federation.models import Role
+from federation.pages import number_in, posted, refusals_on, render_form
+from federation.templatetags.figures import figure
+from ratings.models import SetRating
+from ratings.pools import set_ratings
+from ratings.pools.forms import SetRatingForm
+from ratings.pools.set_ratings import (
+    preview_set_rating,
+    preview_unset_rating,
+    refuse_rating,
+    unset_rating,
+)
+from ratings.views.staff.confirming import Confirmation, preview_then
+from ratings.views.staff.players import current_player
+
+
+@requires(Role.OFFICER)
+def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
+    player = current_player(public_id)
+    if removed := number_in(request.POST.get("remove")):
+        stored = get_object_or_404(player.set_ratings, pk=removed)
+        question = Confirmation(
+            _("Remove a set rating of %(player)s") % {"player": player},
+            _("Remove the rating"),
+            _("The set rating is removed. The ratings follow in a moment."),
+            _facts_of(stored),
+            [player.pk],
+        )
+        return preview_then(
+            request,
+            question,
+            [preview_unset_rating(stored)],
+            lambda: unset_rating(stored, by=request.user),
+        ) or redirect("set_rating", public_id)
+    form = SetRatingForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            given = SetRating(player=player, **form.cleaned_data)
+            refuse_rating(given)
+            question = Confirmation(
+                _("Set the rating of %(player)s") % {"player": player},
+                _("Set the rating"),
+                _("The rating is set. The ratings follow in a moment."),
+                _facts_of(given),
+                [player.pk],
+            )
+            return preview_then(
+                request,
+                question,
+                [preview_set_rating(given)],
+                lambda: set_ratings.set_rating(given, by=request.user),
+            ) or redirect("set_rating", public_id)
+    return render_form(
+        request,
+        form,
+        _("Set a rating"),
+        _("Show a preview"),
+        template="ratings/staff/set_rating.html",
+        back=player,
+        set_ratings=player.set_ratings.select_related("pool"),
+    )
+
+
+def _facts_of(rating: SetRating) -> list[tuple[str, object]]:
+    games = [] if rating.games is None else [(_("Games played by then"), rating.games)]
+    return [
+        (_("Pool"), rating.pool),
+        (_("Rating"), figure(rating.rating)),
+        (_("At the end of"), rating.day),
+        *games,
+        *([(_("Deviation"), figure(rating.deviation))] if rating.deviation else []),
+        (_("Reason"), rating.reason),
+    ]

@@ -1,0 +1,227 @@
+"""From an upload to drafts or players, by way of one review page."""
+
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.forms import Form
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from federation.accounts.roles import StaffRequest, requires
+from federation.database import snapshot, writing
+from federation.models import Role
+from federation.pages import download, posted, refusals_as_messages, render_form
+from federation.refusals import Refused
+from ratings.imports.dry_run import compare_with_list, preview_plan
+from ratings.imports.file_ratings import accept_visitors
+from ratings.imports.forms import (
+    ListReadingForm,
+    ListUploadForm,
+    OldListReadingForm,
+    OldListUploadForm,
+    ReadingForm,
+    ResultsReadingForm,
+    ResultsUploadForm,
+    field_labels,
+)
+from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
+from ratings.models import pool_decimals
+from ratings.players.list_import import ListPlan, import_players, plan_list
+from ratings.views.public.downloads import SHEETS
+from tournaments.checks.findings import errors_in, warnings_in
+from tournaments.formats.files import read_players, read_results
+from tournaments.formats.reading import Reading, Source
+from tournaments.formats.sheets.writer import template_rows, write_xlsx
+from tournaments.imports.matching import DOUBT, Person
+from tournaments.imports.plan import ResultsPlan, plan_results
+from tournaments.imports.store import import_results
+from tournaments.models import Upload
+from tournaments.standings import standings
+
+MOST_SURE_MATCHES = 500
+"""Past this, sure matches are counted and not listed."""
+
+Plan = ResultsPlan | ListPlan | OldListPlan
+
+
+class UploadKind(NamedTuple):
+    role: Role
+    title: object
+    upload_form: type[Form]
+    reading_form: type[ReadingForm]
+
+
+KINDS = {
+    "results": UploadKind(
+        Role.DIRECTOR, gettext_lazy("Upload results"), ResultsUploadForm, ResultsReadingForm
+    ),
+    "players": UploadKind(
+        Role.OFFICER, gettext_lazy("Upload a player list"), ListUploadForm, ListReadingForm
+    ),
+    "official": UploadKind(
+        Role.ADMIN,
+        gettext_lazy("Upload an earlier official list"),
+        OldListUploadForm,
+        OldListReadingForm,
+    ),
+}
+
+
+def _kind_for(request: StaffRequest, content: str) -> UploadKind:
+    if request.user.role < KINDS[content].role:
+        raise PermissionDenied
+    return KINDS[content]
+
+
+@requires(Role.DIRECTOR)
+def results_template(request: StaffRequest) -> HttpResponse:
+    return download(write_xlsx(template_rows()), "results.xlsx", SHEETS["xlsx"].content_type)
+
+
+@requires(Role.DIRECTOR)
+def new_upload(request: StaffRequest, content: str) -> HttpResponse:
+    kind = _kind_for(request, content)
+    form = kind.upload_form(posted(request), request.FILES or None)
+    if form.is_valid():
+        with writing():
+            upload = request.user.uploads.create(content=content, pool=form.cleaned_data["pool"])
+            for source in form.cleaned_data["files"]:
+                upload.files.create(name=source.name, content=source.content)
+        return redirect(upload)
+    template = "ratings/staff/upload.html" if content == Upload.Content.RESULTS else "form.html"
+    return render_form(request, form, str(kind.title), _("Read and review"), template=template)
+
+
+@requires(Role.DIRECTOR)
+def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
+    if not Upload.objects.filter(pk=pk).exists():
+        messages.info(request, _("That upload has been imported or discarded."))
+        return redirect("desk")
+    upload = get_object_or_404(request.user.uploads, pk=pk)
+    kind = _kind_for(request, upload.content)
+    action = request.POST.get("do", "")
+    if action == "discard":
+        upload.delete()
+        return redirect("desk")
+    sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
+    form = kind.reading_form(posted(request), request.FILES or None)
+    if upload.content == Upload.Content.RESULTS:
+        reading = read_results(sources, form.options())
+    else:
+        reading = read_players(sources[0], form.options())
+
+    if action in ("import", "approve") and form.is_valid():
+        with refusals_as_messages(request), writing():
+            plan = _plan(request, upload, form, reading)
+            settled = not _unanswered(plan) or "rest-are-new" in request.POST
+            if settled and not errors_in(plan.findings):
+                return _store(request, upload, form, plan, approve=action == "approve")
+        messages.error(request, _("Nothing is imported yet. Settle what is marked below."))
+    return _page(request, upload, form, reading, action)
+
+
+def _unanswered(plan: Plan) -> list[Person]:
+    return [each for each in plan.people if each.in_doubt and not each.answered]
+
+
+@snapshot()
+def _page(
+    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading, action: str
+) -> HttpResponse:
+    plan = _plan(request, upload, form, reading)
+    context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
+    findings = [each for each in plan.findings if each.option != DOUBT]
+    sure = [each for each in plan.people if not each.in_doubt and not each.is_new]
+    context |= {
+        "upload": upload,
+        "form": form,
+        "reading": reading,
+        "plan": plan,
+        "errors": errors_in(findings),
+        "misread": any(each.option != "replace" for each in errors_in(findings)),
+        "warnings": warnings_in(findings),
+        "asked": {each.option for each in findings},
+        "field_labels": field_labels(form.sheet_fields),
+        "chosen_columns": form.options().columns,
+        "answers": form.answers(),
+        "doubts": [each for each in plan.people if each.in_doubt],
+        "unanswered": _unanswered(plan),
+        "new": [each for each in plan.people if each.is_new and not each.in_doubt],
+        "sure": sure if len(sure) <= MOST_SURE_MATCHES else [],
+        "sure_count": len(sure),
+    }
+    return render(request, f"ratings/staff/upload_{upload.content}.html", context)
+
+
+def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
+    pool, answers = upload.pool, form.answers()
+    if pool and upload.content == Upload.Content.RESULTS:
+        replacing = bool(form.value("replace"))
+        return plan_results(pool, reading, by=request.user, replacing=replacing, answers=answers)
+    as_of, games = form.value("as_of"), form.value("games")
+    if upload.content == Upload.Content.OFFICIAL:
+        return plan_old_list(reading, str(upload), pool=pool, day=as_of, answers=answers)
+    return plan_list(reading, str(upload), pool=pool, as_of=as_of, games=games, answers=answers)
+
+
+def _results(form: ReadingForm, plan: ResultsPlan, action: str) -> dict[str, Any]:
+    """The games of a single event, and the ratings of a dry run if one is asked for."""
+    sections = plan.events[0].event.sections if len(plan.events) == 1 else []
+    context: dict[str, Any] = {
+        "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections]
+    }
+    result = preview_plan(plan)
+    if not result or action != "dry-run":
+        return context
+    moved = [(each.player, result.ratings.get(each.player.public_id)) for each in plan.people]
+    rated = {player.public_id: (player, rating) for player, rating in moved if rating}
+    context |= {
+        "outcome": sorted(rated.values(), key=lambda pair: -pair[1]),
+        "decimals": pool_decimals(plan.pool),
+    }
+    for source in form.value("compare") or []:
+        try:
+            context["comparison"] = compare_with_list(plan, result.ratings, source)
+        except Refused as refusal:
+            form.add_error("compare", list(refusal.lines[:10]))
+    return context
+
+
+def _store(
+    request: StaffRequest,
+    upload: Upload,
+    form: ReadingForm,
+    plan: Plan,
+    *,
+    approve: bool,
+) -> HttpResponse:
+    user, files = request.user, str(upload)
+    if approve and not user.is_officer:
+        raise PermissionDenied
+    if not Upload.objects.filter(pk=upload.pk).delete()[0]:
+        return redirect("desk")  # The button was pressed twice.
+    if isinstance(plan, ListPlan):
+        import_players(plan, files=files, by=user)
+        messages.success(request, _("The list is imported."))
+        return redirect("players")
+    reason = form.value("reason") or ""
+    if isinstance(plan, OldListPlan):
+        return redirect(import_old_list(plan, reason=reason, by=user))
+    revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
+    if form.value("accept_ratings"):
+        accept_visitors(plan.pool, revisions, by=user)
+    drafts = [each for each in revisions if each.state != each.State.APPROVED]
+    if approved := len(revisions) - len(drafts):
+        text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", approved)
+        messages.success(request, text % {"count": approved})
+    if drafts:
+        text = ngettext(
+            "%(count)s draft is made, and waits to be checked and submitted.",
+            "%(count)s drafts are made, and wait to be checked and submitted.",
+            len(drafts),
+        )
+        messages.info(request, text % {"count": len(drafts)})
+    return redirect("review", revisions[0].pk) if len(revisions) == 1 else redirect("desk")

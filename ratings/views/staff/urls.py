@@ -1,0 +1,65 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from ratings.views.staff import (
+    comparison,
+    imports,
+    log,
+    official_lists,
+    players,
+    pools,
+    review,
+    runs,
+    set_ratings,
+    setup,
+    tournaments,
+    uploads,
+)
+
+directors = [
+    path("drafts/<int:pk>/review/", review.review, name="review"),
+    path(
+        "drafts/<int:pk>/forfeit/<int:section>/<int:game>/",
+        review.make_forfeit,
+        name="make_forfeit",
+    ),
+    path("upload/", uploads.new_upload, {"content": "results"}, name="upload_results"),
+    path("upload/template.xlsx", uploads.results_template, name="results_template"),
+    path("uploads/<int:pk>/", uploads.review_upload, name="review_upload"),
+    path("runs/", runs.runs, name="runs"),
+    path("runs/<int:pk>/", runs.run, name="run"),
+]
+
+officers = [
+    path("drafts/<int:pk>/accept-ratings/", review.accept_ratings, name="accept_ratings"),
+    path("tournaments/<int:pk>/withdraw/", tournaments.withdraw, name="withdraw"),
+    path("tournaments/<int:pk>/order/", tournaments.same_day_order, name="same_day_order"),
+    path("new-player/", players.edit_player, name="new_player"),
+    path("players/<str:public_id>/", players.edit_player, name="edit_player"),
+    path("players/<str:public_id>/set-rating/", set_ratings.set_rating, name="set_rating"),
+    path("players/<str:public_id>/move-entry/", players.move_entry, name="move_entry"),
+    path("players/<str:public_id>/erase/", players.erase, name="erase"),
+    path("duplicates/", players.duplicates, name="duplicates"),
+    path("merge/", players.merge_page, name="merge"),
+    path("merges/<int:pk>/undo/", players.undo_merge, name="undo_merge"),
+    path("upload-players/", uploads.new_upload, {"content": "players"}, name="upload_players"),
+    path("imports/", imports.batches, name="imports"),
+    path("imports/<int:pk>/undo/", imports.undo_import, name="undo_import"),
+    path("log/", log.change_log, name="log"),
+]
+
+admins = [
+    path("pools/", pools.pools, name="pools"),
+    path("new-pool/", pools.new_pool, name="new_pool"),
+    path("pools/<slug:slug>/", pools.edit_pool, name="edit_pool"),
+    path("pools/<slug:slug>/recalculate/", runs.full_run, name="full_run"),
+    path("pools/<slug:slug>/compare/", comparison.compare, name="compare_systems"),
+    path("lists/", official_lists.new_list, name="new_list"),
+    path("lists/<int:pk>/", official_lists.list_preview, name="list_preview"),
+    path("upload-list/", uploads.new_upload, {"content": "official"}, name="upload_list"),
+]
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("set-up/<slug:token>/", setup.set_up, name="set_up"),
+    path("desk/", include(directors)),
+    path("office/", include(officers + admins)),
+]

@@ -1,0 +1,56 @@
+from django.urls import reverse
+
+from federation.models import Club, Player
+from tests.office import ratings, send, send_players, text_of
+
+
+def test_officer_adds_a_player_whose_id_then_never_changes(officer):
+    details = {"name": "Вера  Ольхова", "public_id": "0078", "club_name": "Eastmere"}
+    officer.client.post(reverse("new_player"), details | {"alias_lines": "Vera Olkhova"})
+    officer.client.post(reverse("edit_player", args=["78"]), details | {"public_id": "9"})
+    player = Player.objects.get()
+    assert (player.public_id, player.name, player.club.name) == ("78", "Вера Ольхова", "Eastmere")
+
+
+def test_namesake_is_added_only_on_purpose(officer):
+    officer.client.post(reverse("new_player"), {"name": "Ann Lee"})
+    page = officer.client.post(reverse("new_player"), {"name": "Lee, Ann"})
+    assert "We already have Ann Lee (P1)" in text_of(page)
+    assert "This is another person" in text_of(page)
+    officer.client.post(reverse("new_player"), {"name": "Ann Lee", "namesake": "on"})
+    assert [player.public_id for player in Player.objects.all()] == ["P1", "P2"]
+
+
+def test_outside_id_belongs_to_one_player(officer):
+    officer.client.post(reverse("new_player"), {"name": "Ann", "outside_id_lines": "fide:123456"})
+    page = officer.client.post(
+        reverse("new_player"), {"name": "Bo", "outside_id_lines": "FIDE:123456"}
+    )
+    assert "already belongs to Ann" in text_of(page)
+    assert Player.objects.count() == 1
+
+
+def test_player_with_results_cannot_be_deleted(officer, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    send_players("id,name\n7,Cy")
+    for public_id in ("P1", "7"):
+        officer.client.post(reverse("delete_player", args=[public_id]))
+    assert [player.name for player in Player.objects.all()] == ["Ann", "Bo"]
+
+
+def test_deleting_a_club_keeps_its_players(officer):
+    send_players("name,club\nAnn,Eastmere\nBo,EASTMERE")
+    officer.client.post(reverse("edit_club", args=[Club.objects.get().pk]), {"delete": ""})
+    assert [player.club for player in Player.objects.all()] == [None, None]
+
+
+def test_birth_year_is_on_no_public_page(client, pool):
+    send_players("id,name,birth_year\n1,Ann,1937")
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    assert "Ann" in ratings(pool)
+    tournament = pool.tournaments.get().get_absolute_url()
+    pages = ["/", "/ratings/elo/", "/players/1/", tournament]
+    for address in [*pages, f"{tournament}results.csv", f"{tournament}results.trf"]:
+        content = client.get(address).content.decode()
+        assert "Ann" in content
+        assert "1937" not in content

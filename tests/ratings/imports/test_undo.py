@@ -1,0 +1,74 @@
+from django.urls import reverse
+
+from ratings.models import Run
+from tests.office import command, decide, draft, make_pool, ratings, send, send_players, text_of
+from tournaments.entry.drafts import change_details
+from tournaments.models import Batch, Revision
+from tournaments.storage import load_event
+
+OPEN = "Open,2020-01-05,1,Ann,400,Bo,300"
+REVERSED = "Open,2020-01-05,1,Ann,300,Bo,400"
+
+
+def undo(officer, batch=None):
+    """Open the page and press its button. Returns what the page said."""
+    address = reverse("undo_import", args=[(batch or Batch.objects.first()).pk])
+    preview = officer.client.get(address)
+    done = officer.client.post(address, {"previewed": preview.context["stamp"]}, follow=True)
+    assert "The import is undone" in text_of(done)
+    return text_of(preview)
+
+
+def test_undo_re_rates_the_pool_that_a_draft_was_moved_to(officer, pool):
+    blitz = make_pool("elo", slug="blitz")
+    send(pool, f"{OPEN}\nCup,2020-02-05,1,Cy,400,Di,300", approve=False)
+    moved, stayed = Revision.objects.order_by("date")
+    change_details(moved, load_event(moved), blitz, by=officer)
+    for revision in (moved, stayed):
+        decide(officer, revision, "submit-and-approve")
+    assert (ratings(blitz)["Ann"], ratings(pool)["Cy"]) == (1563, 1563)
+    page = undo(officer)
+    assert ("Ann 1563 —" in page, "Cy 1563 —" in page) == (True, True)
+    assert (blitz.live_ratings.count(), pool.live_ratings.count()) == (0, 0)
+    assert not Run.objects.exclude(state="done").exists()
+
+
+def test_undo_page_shows_the_ratings_that_come_back_and_the_lists_that_it_reaches(officer, pool):
+    send(pool, f"Old,2019-01-05,1,Cy,400,Di,300\n{OPEN}")
+    send(pool, REVERSED, "--replace")
+    for day in ("2019-12-31", "2020-01-31"):
+        command("publish_list", "--pool", "elo", "--date", day)
+    page = undo(officer)
+    assert "Ann 1537 +26 1563" in page
+    assert "stay as published: 31 Jan 2020 Ratings that change 2" in page
+    assert ratings(pool)["Ann"] == 1563
+
+
+def test_undo_page_shows_what_set_ratings_and_birth_years_going_back_would_do(officer):
+    pool = make_pool("fide")
+    rated = "--pool", "fide", "--games", "99", "--as-of"
+    send_players("id,name,rating\n1,Ann,2000\n2,Bo,2000", *rated, "2019-12-31")
+    send(pool, OPEN)
+    send_players("id,name,birth_year,rating\n1,Ann,2007,\n2,Bo,,1800", *rated, "2020-06-30")
+    # Half a point is 20 at a junior's K of 40, and 10 at K 20.
+    page = undo(officer)
+    assert ("Ann 2020 −10 2010" in page, "Bo 1800 +190 1990" in page) == (True, True)
+    assert ratings(pool) == {"Ann": 2010, "Bo": 1990}
+
+
+def test_tournament_whose_draft_an_import_replaced_stays_as_a_draft(officer, director, pool):
+    draft(director, pool, OPEN)
+    send(pool, REVERSED, "--replace")
+    assert ratings(pool)["Bo"] == 1563
+    assert "cannot be put back. They stay as they are now, but unrated: Open" in undo(officer)
+    left = Revision.objects.get()
+    assert (left.state, left.tournament.director, ratings(pool)) == ("draft", director, {})
+    decide(officer, left, "submit-and-approve")
+    assert ratings(pool)["Bo"] == 1563
+
+
+def test_undo_that_would_be_refused_says_so_in_place_of_a_preview(officer, pool):
+    send(pool, OPEN)
+    address = reverse("undo_import", args=[Batch.objects.get().pk])
+    send(pool, REVERSED, "--replace")
+    assert "Open has been corrected since" in text_of(officer.client.get(address, follow=True))

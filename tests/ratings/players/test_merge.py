@@ -1,0 +1,128 @@
+import pytest
+from django.urls import reverse
+
+from federation.models import Player
+from ratings.models import Merge
+from ratings.players.erase import erase_player
+from tests.office import HEADER, confirm, decide, draft, ratings, send, send_players, text_of
+from tests.ratings.players.samples import MERGE, TYPO, history, juniors_pool, undo
+
+
+def test_merge_is_previewed_redirects_and_is_undone_exactly(officer, pool, client):
+    send(pool, TYPO)
+    before = history(pool)
+    page = confirm(officer, reverse("merge"), MERGE)
+    # She gains 13, then 12 with a lead of 13, and then loses 14 with a lead of 38.
+    assert "Margit Hazelwick 1563 −2 1561" in text_of(page)
+    assert ratings(pool) == {"Margit Hazelwick": 1561, "Bo": 1551, "Cy": 1538}
+    assert client.get("/players/P3/?pool=elo").url == "/players/P1/?pool=elo"
+    assert "1 Margit Hazelwick 2 " in text_of(
+        client.get(pool.tournaments.first().get_absolute_url())
+    )
+    assert "Events: 0." in send(pool, TYPO).out
+    undo(officer)
+    assert history(pool) == before
+    assert client.get("/players/P3/").status_code == 200
+
+
+def test_merge_is_undone_after_a_correction_and_with_set_ratings_of_one_day(officer, pool):
+    send(pool, TYPO)
+    listed = """
+        name,rating,as_of
+        Margit Hazelwick,1800,2019-01-01
+        Margit Hazlewick,1700,2019-01-01
+        Margit Hazlewick,1750,2020-01-31
+    """
+    send_players(listed, "--pool", "elo", "--games", "50")
+    before = history(pool)
+    confirm(officer, reverse("merge"), MERGE)
+    assert "Open,,2020-01-05,P1,Margit Hazelwick,1800," in history(pool)
+    assert "Cup,,2020-02-05,P1,Margit Hazelwick,1750," in history(pool)
+    tournament = pool.tournaments.first()
+    officer.client.post(reverse("correct", args=[tournament.pk]))
+    decide(officer, tournament.revisions.open().get(), "submit-and-approve", reason="Nothing")
+    undo(officer)
+    assert history(pool) == before
+
+
+def test_players_who_have_met_are_not_merged(officer, director, pool):
+    send(pool, TYPO)
+    draft(director, pool, "Gala,2020-03-05,1,Margit Hazelwick,400,Margit Hazlewick,300")
+    assert "have played each other, in Gala" in text_of(
+        officer.client.post(reverse("merge"), MERGE)
+    )
+
+
+def test_merge_is_undone_after_a_corrected_file_that_has_the_old_name(officer, pool):
+    send(pool, TYPO)
+    before = history(pool)
+    confirm(officer, reverse("merge"), MERGE)
+    send(pool, TYPO.replace(",410,", ",411,").replace(",420", ",421"), "--replace")
+    undo(officer)
+    assert history(pool) == before
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "was", "becomes"),
+    [("Ida Frosst", "Ida Frost", 2010, 2020), ("Ida Frost", "Ida Frosst", 2020, 2010)],
+)
+def test_merged_games_are_a_juniors_by_the_kept_birth_year_until_undone(
+    officer, source, target, was, becomes
+):
+    # A win between equals is half a point: 20 at a junior's K of 40, and 10 at K 20.
+    pool = juniors_pool()
+    send(pool, f"Open,2020-01-05,1,{source},400,Bo,300")
+    assert ratings(pool)[source] == was
+    before = history(pool)
+    page = text_of(confirm(officer, reverse("merge"), {"source": source, "target": target}))
+    assert f"{target} 2000 +{becomes - 2000} {becomes}" in page
+    assert ratings(pool)[target] == becomes
+    undo(officer)
+    assert history(pool) == before
+
+
+def test_undoing_a_merge_of_an_erased_junior_keeps_their_k(officer):
+    pool = juniors_pool()
+    send_players("id,name,birth_year\n2,Ida Frosst,2007")
+    send(pool, "Open,2020-01-05,1,Ida Frosst,400,Bo,300")
+    confirm(officer, reverse("merge"), {"source": "2", "target": "1"})
+    erase_player(Player.objects.get(public_id="1"), [], {}, by=None)
+    undo(officer)
+    assert "Open,,2020-01-05,2,Erased player,2000,2020," in history(pool)
+
+
+def test_merge_preview_shows_which_details_are_not_kept(officer):
+    juniors_pool()
+    page = text_of(officer.client.post(reverse("merge"), {"source": "1", "target": "2"}))
+    assert "Player Ida Frosst (2) Ida Frost (1)" in page
+    assert "Club — Eastmere not kept Country — — Birth year — 2007 not kept" in page
+
+
+def test_merge_form_swaps_the_two(officer, pool):
+    send(pool, TYPO)
+    form = officer.client.post(reverse("merge"), MERGE | {"swap": ""}).context["form"]
+    assert (form["source"].value(), form["target"].value()) == (MERGE["target"], MERGE["source"])
+
+
+def test_players_of_one_round_are_neither_suggested_nor_merged(officer, pool):
+    send(pool, f"{TYPO}\n    Cup,2020-02-05,1,Margit Hazelwick,300,Di,420")
+    assert "No two names look alike" in text_of(officer.client.get(reverse("duplicates")))
+    page = officer.client.post(reverse("merge"), MERGE | {"previewed": "seen 2"})
+    assert "played at the same time in Cup (2020-02-05): Round 1." in text_of(page)
+    assert not Merge.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Open,2020-01-05,1,Margit Hazelwick,400,Bo,300,\n"
+        "Open,2020-01-05,2,Margit Hazlewick,400,Cy,300,\n"
+        "Open,2020-01-05,2,Margit Hazelwick,,,,bye",
+        "Open,2020-01-05,,Margit Hazelwick,400,Bo,300,\n"
+        "Open,2020-01-05,,Margit Hazlewick,400,Cy,300,",
+    ],
+)
+def test_a_bye_or_games_without_rounds_stop_no_merge(officer, pool, rows):
+    send(pool, rows, header=f"{HEADER},status")
+    confirm(officer, reverse("merge"), MERGE)
+    assert Merge.objects.get().source.name == "Margit Hazlewick"

@@ -1,0 +1,75 @@
+import datetime as dt
+from unittest.mock import patch
+
+import pytest
+from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from federation.models import Pool
+from tests.office import HEADER, command, confirm, make_pool, ratings, send, text_of
+
+
+def test_command_takes_the_pools_and_the_systems_settings(db):
+    pool = make_pool("screlo", name="Classic", decimals=0, tie_breaks="buchholz,spread")
+    assert (pool.name, pool.tie_breaks) == ("Classic", ["buchholz", "spread"])
+    assert pool.rules.get().settings == {"start": 1600, "feedback": "opponent", "decimals": 0}
+
+
+@pytest.mark.parametrize(
+    ("system", "setting", "message"),
+    [
+        ("elo", "k=20", "with one of: name, order, tie_breaks, .*start, tournaments"),
+        ("elo", "tournaments=swiss", "tournaments: Choose from: mean, games"),
+        ("elo", "start=high", "start: Enter a whole number"),
+        ("elo", "tie_breaks=luck", "tie_breaks: Choose from: spread"),
+        ("betapet", "base=0.8", "must add up to less than 1"),
+        ("betapet", "decay=nan", "decay: Enter a number"),
+    ],
+)
+def test_bad_setting_is_named_and_makes_no_pool(db, system, setting, message):
+    with pytest.raises(CommandError, match=message):
+        command("add_pool", "blitz", "--system", system, "--set", setting)
+    assert not Pool.objects.exists()
+
+
+def test_slug_is_used_once(pool):
+    with pytest.raises(CommandError, match="already a pool “elo”"):
+        make_pool("screlo", slug="elo")
+
+
+def test_rules_changed_from_a_date_leave_earlier_tournaments_alone(admin, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300\nCup,2021-01-05,1,Cy,400,Di,300")
+    address = reverse("edit_pool", args=["elo"])
+    rules = {"do": "rules", "start": 1000, "tournaments": "games", "since": "2021-01-01"}
+    assert ratings(pool)["Cy"] == 1563
+    confirm(admin, address, rules)
+    assert ratings(pool) == {"Ann": 1563, "Bo": 1537, "Cy": 1013, "Di": 987}
+    confirm(admin, address, {"drop": pool.rules.last().pk})
+    assert ratings(pool)["Cy"] == 1563
+
+
+def test_pool_can_order_by_first_day(admin, pool):
+    rows = "Long,2020-01-20,1,Ann,400,Bo,300,2020-01-01\nShort,2020-01-10,1,Ann,300,Bo,400,"
+    send(pool, rows, header=f"{HEADER},start_date")
+    assert ratings(pool) == {"Ann": 1551, "Bo": 1549}
+    details = {"do": "details", "name": "Elo", "order": "first_day", "least_games": 0}
+    confirm(admin, reverse("edit_pool", args=["elo"]), details)
+    assert ratings(pool) == {"Ann": 1549, "Bo": 1551}
+
+
+def test_monthly_pools_rules_form_offers_a_day_that_it_takes(admin):
+    send(make_pool("glicko2"), "Open,2020-01-05,1,Ann,400,Bo,300")
+    command("recalculate")
+    address = reverse("edit_pool", args=["glicko2"])
+    with patch("django.utils.timezone.localdate", return_value=dt.date(2020, 3, 17)):
+        offered = admin.client.get(address).context["rules"].initial
+    page = text_of(admin.client.post(address, offered | {"do": "rules"}))
+    assert "Applies from 1 Mar 2020" in page
+
+
+def test_wrong_set_up_link_takes_no_write_lock(db, client):
+    with CaptureQueriesContext(connection) as queries:
+        assert client.post(reverse("set_up", args=["0" * 32])).status_code == 404
+    assert [each["sql"] for each in queries if "SAVEPOINT" in each["sql"]] == []

@@ -1,0 +1,157 @@
+import datetime as dt
+
+import pytest
+
+from tests.tournaments.formats.programs.samples import (
+    BYE,
+    DRAW,
+    FORFEIT,
+    LOSS,
+    NAMED,
+    NEITHER,
+    NO_OPTIONS,
+    PGN,
+    PLAYED,
+    WIN,
+    asked,
+    error_lines,
+    games,
+    names,
+    section,
+    warnings,
+)
+from tournaments.formats import limits
+from tournaments.formats.programs import pgn
+from tournaments.formats.records import Entrant
+
+
+def game(moves="", **changes):
+    """Six lines of tags unless some are added or taken out, and two more for any moves."""
+    usual = {"Event": "Open", "Date": "2024.03.24", "Round": "1", "White": "Vera", "Black": "Otto"}
+    tags = {**usual, "Result": "1-0", **changes}
+    text = "".join(f'[{name} "{value}"]\n' for name, value in tags.items() if value is not None)
+    return f"{text}\n{moves}\n" if moves else text
+
+
+def read(*texts, options=NO_OPTIONS):
+    return pgn.read("open.pgn", "\n".join(texts), options)
+
+
+def test_games_come_in_round_order_and_give_the_dates():
+    reading = read(PGN)
+    assert games(reading) == [("1", (3, 1), (), LOSS, PLAYED), ("2", (1, 2), (), DRAW, PLAYED)]
+    assert [one.line for one in section(reading).games] == [13, 1]
+    assert section(reading).entrants[1] == Entrant(
+        "Alund, Vera", outside_id="fide:9900011", rating=2105, line=4
+    )
+    (event,) = reading.events
+    assert (event.start_date, event.date) == (dt.date(2024, 3, 23), dt.date(2024, 3, 24))
+    assert (reading.format, event.name, reading.problems) == ("PGN", "Harbour Open", [])
+
+
+@pytest.mark.parametrize(("tag", "round"), [("03", "3"), ("3.1", "3"), ("?", ""), (None, "")])
+def test_round(tag, round):
+    assert games(read(game(Round=tag)))[0][0] == round
+
+
+@pytest.mark.parametrize(
+    ("tag", "name"), [(r"Vera \"V\" A\\B", 'Vera "V" A\\B'), ('Vera "V" A', 'Vera "V" A')]
+)
+def test_quotes_in_a_tag(tag, name):
+    assert names(read(game(White=tag)))[1] == name
+
+
+def test_tags_in_comments_are_not_games():
+    moves = '1. e4 {see\n[White "Ida"]\n} e5 ; [White "Emil"] {\n%[White "Una"]\n2. d4 1-0'
+    assert names(read(game(moves))) == {1: "Vera", 2: "Otto"}
+
+
+@pytest.mark.parametrize("between", ["\n", ""])
+def test_game_needs_no_event_and_no_moves(between):
+    reading = read(game() + between + game(Event=None, Round="2", Result="0-1"))
+    assert games(reading) == [("1", (1, 2), (), WIN, PLAYED), ("2", (1, 2), (), LOSS, PLAYED)]
+
+
+def test_blank_lines_between_all_tags_do_not_split_a_game():
+    assert len(games(read(PGN.replace("\n", "\n\n")))) == 2
+
+
+def test_win_without_moves_is_a_forfeit_where_other_games_have_them():
+    reading = read(game("1. e4 1-0"), game("{e4 was not played} 1-0"), game(Result="1/2-1/2"))
+    assert [one[3:] for one in games(reading)] == [(WIN, PLAYED), (WIN, FORFEIT), (DRAW, PLAYED)]
+    assert warnings(reading) == [(10, "Vera against Otto has no moves, so it is a forfeit.")]
+
+
+@pytest.mark.parametrize(("tag", "result"), [("+/-", WIN), ("-:+", LOSS), ("0-0", NEITHER)])
+def test_result_can_say_forfeit(tag, result):
+    assert games(read(game(Result=tag))) == [("1", (1, 2), (), result, FORFEIT)]
+
+
+@pytest.mark.parametrize("result", [WIN, DRAW])
+def test_game_terminated_as_unplayed_is_a_forfeit(result):
+    reading = read(game(Result=result, Termination="Unplayed"), game(Termination="Time forfeit"))
+    assert [one[3:] for one in games(reading)] == [(result, FORFEIT), (WIN, PLAYED)]
+
+
+def test_game_against_a_dummy_is_a_bye():
+    reading = read(game(Black="BYE"), game(White="bye", Result="1/2-1/2"))
+    assert games(reading) == [("1", (1,), (), None, BYE), ("1", (2,), (), DRAW, BYE)]
+    assert names(reading) == {1: "Vera", 2: "Otto"}
+
+
+def test_unfinished_game_is_left_out_with_a_warning():
+    reading = read(game(), game(Black="Ida", Result="*"))
+    assert (len(games(reading)), len(names(reading))) == (1, 3)
+    assert warnings(reading) == [(8, "Vera against Ida has no result, and is left out.")]
+
+
+def test_namesakes_are_told_apart_by_fide_id():
+    twins = [game(WhiteFideId="9900011"), game(WhiteFideId="9900022")]
+    assert [one[1] for one in games(read(*twins))] == [(1, 2), (3, 2)]
+    assert error_lines(read(*twins, game())) == [17]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (game(White="?"), 8),
+        (game(Black="Vera"), 8),
+        (game(Result="2-0"), 8),
+        (game(Result=None), 8),
+        (game("1. e4 0-1"), 8),
+        (game().replace('"Otto"]', '"Otto'), 12),
+        (game("1. e4 {never closed 1-0") + game(), 15),
+        (game("1. e4 {not closed 1-0") + game("1. d4 {closed} 1-0"), 15),
+        (game("1. e4 1-0\n1. d4 0-1"), 16),
+    ],
+)
+def test_damaged_game_is_an_error(text, line):
+    assert error_lines(read(game(), text)) == [line]
+
+
+def test_options_only_fill_gaps_among_several_events():
+    texts = [game(), game(Event="Blitz", Date="2024.??.??"), game(Event="?", Date="2024.01.05")]
+    assert asked(read(*texts)) == ["date", "name"]
+    assert [(event.name, str(event.date)) for event in read(*texts, options=NAMED).events] == [
+        ("Open", "2024-03-24"),
+        ("Blitz", "2024-03-25"),
+        ("Given Cup", "2024-01-05"),
+    ]
+
+
+def test_impossible_date_is_not_passed_over():
+    (error,) = read(game(), game(Date="2024.02.31")).errors
+    assert (error.line, error.option) == (9, "date")
+
+
+def test_titles_of_a_broadcast_are_not_tournaments():
+    texts = [game(Event="Round 1: Vera - Otto"), game(Event="Round 2: Otto - Vera", Round="2")]
+    assert asked(read(*texts)) == ["name"]
+    assert len(games(read(*texts, options=NAMED))) == 2
+
+
+def test_reading_stops_at_the_first_game_past_a_limit():
+    endless = (game(Round=str(round)) for round in range(1, limits.ROUNDS + 50))
+    assert error_lines(read(*endless)) == [7 * limits.ROUNDS + 1]
+    crowd = (game(White=f"Player {number}") for number in range(limits.ENTRANTS + 50))
+    assert error_lines(read(*crowd)) == [7 * (limits.ENTRANTS - 1) + 1]

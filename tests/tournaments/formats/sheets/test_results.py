@@ -1,0 +1,181 @@
+"""Which rows make an event, a section and an entrant."""
+
+from datetime import date, time
+
+import pytest
+
+from tests.tournaments.formats.sheets.samples import DAY, assert_problems, read, read_one
+from tournaments.formats.records import Entrant
+
+
+def read_events(headings, *rows, **options):
+    """The rows all hold the same game, and differ in the columns given."""
+    lines = [f"{headings},white,black,result", *(f"{row},Ada,Bo,1-0" for row in rows)]
+    return read("\n".join(lines), **options)
+
+
+def outline(reading):
+    return [
+        (event.name, str(event.date), [game.line for s in event.sections for game in s.games])
+        for event in reading.events
+    ]
+
+
+def test_tournament_is_its_name_and_day_in_order_of_first_appearance():
+    reading = read_events(
+        "tournament,date",
+        *("Zimný Open,2024-03-24", "Cup,2023-01-01", "zimny  open,24.3.2024", "Cup,2024-01-01"),
+    )
+    assert outline(reading) == [
+        ("Zimný Open", "2024-03-24", [2, 4]),
+        ("Cup", "2023-01-01", [3]),
+        ("Cup", "2024-01-01", [5]),
+    ]
+
+
+def test_blank_cell_does_not_disagree():
+    reading = read_events(
+        "tournament,date,start_date,section,section_date",
+        "Cup,2024-03-24,,B,",
+        "Cup,2024-03-24 18:30,2024-03-01,A,",
+        "Cup,2024-03-24,,b,2024-03-02",
+    )
+    [event] = reading.events
+    assert (event.time, event.start_date, reading.problems) == (time(18, 30), date(2024, 3, 1), [])
+    assert [(s.name, s.date, s.source) for s in event.sections] == [
+        ("B", date(2024, 3, 2), "sheet.csv"),
+        ("A", None, "sheet.csv"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("second", "words"),
+    [
+        ("2024-03-24 11:00,2024-03-01,2024-03-02", "time 11:00:00, but row 2 gives 10:00:00"),
+        ("2024-03-24 10:00,2024-03-02,2024-03-02", "start date 2024-03-02"),
+        ("2024-03-24 10:00,2024-03-01,2024-03-03", "section date 2024-03-03"),
+    ],
+)
+def test_rows_that_disagree_are_errors(second, words):
+    first = "Cup,2024-03-24 10:00,2024-03-01,2024-03-02"
+    reading = read_events("tournament,date,start_date,section_date", first, f"Cup,{second}")
+    assert_problems(reading, (3, words))
+
+
+def test_unknown_kind_and_impossible_date_are_errors_in_each_row():
+    rows = ["Cup,2024-03-24,blitz", "Cup,2024-02-30,", "Cup,2024-02-30,"]
+    reading = read_events("tournament,date,kind", *rows)
+    assert_problems(reading, (2, "not a kind"), (3, "2024-02-30"), (4, "2024-02-30"))
+
+
+def test_missing_name_date_or_order_is_asked_once():
+    rows = [",2024-03-24", ",2024-03-25", "Cup,", "Vase,", "A,01/02/2024", "B,03/04/2024"]
+    reading = read_events("tournament,date", *rows)
+    asked = [(problem.line, problem.option) for problem in reading.problems]
+    assert asked == [(2, "name"), (4, "date"), (6, "date_order")]
+
+
+def test_any_date_column_settles_the_order():
+    reading = read_events("tournament,date,start_date", "Cup,04/02/2024,03/30/2024")
+    assert outline(reading) == [("Cup", "2024-04-02", [2])]
+
+
+def test_options_replace_the_name_and_date_of_a_single_tournament():
+    reading = read_events("tournament,date", "Cup,2020-01-01 10:00", name="Open", date=DAY)
+    assert outline(reading) == [("Open", "2024-03-24", [2])]
+    assert (reading.events[0].time, reading.events[0].start_date) == (time(10), None)
+
+
+def test_options_only_fill_gaps_among_several():
+    rows = ["Cup,2020-01-01", "Vase,", ",2021-01-01"]
+    assert outline(read_events("tournament,date", *rows, name="Open", date=DAY)) == [
+        ("Cup", "2020-01-01", [2]),
+        ("Vase", "2024-03-24", [3]),
+        ("Open", "2021-01-01", [4]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "options"), [("tournament", {"date": DAY}), ("venue", {"name": "Cup"})]
+)
+def test_days_of_play_make_one_tournament(heading, options):
+    rows = ["Cup,2024-03-23 10:00", "Cup,2024-03-22 14:00", "Cup,2024-03-24 09:00"]
+    reading = read_events(f"{heading},date", *rows, **options)
+    assert (outline(reading), reading.problems) == ([("Cup", "2024-03-24", [2, 3, 4])], [])
+    assert (reading.events[0].start_date, reading.events[0].time) == (date(2024, 3, 22), None)
+
+
+def test_rounds_that_go_on_the_next_day_are_a_warning():
+    rows = ["Cup,2024-03-23,1", "Cup,2024-03-23,2", "Cup,2024-03-24,3"]
+    reading = read_events("tournament,date,round", *rows)
+    assert len(reading.events) == 2
+    assert_problems(reading, (4, "from 2024-03-23 to 2024-03-24"), warning=True)
+
+
+def test_rounds_that_start_again_the_next_day_are_not():
+    rows = ["Cup,2024-03-23,1", "Cup,2024-03-23,2", "Cup,2024-03-24,1", "Cup,2024-03-24,2"]
+    assert read_events("tournament,date,round", *rows).problems == []
+
+
+@pytest.mark.parametrize("heading", ["section", "round"])
+def test_column_filled_in_only_some_rows_is_a_warning(heading):
+    reading = read_events(heading, "1", "", name="Open", date=DAY)
+    assert_problems(reading, (3, f"no {heading}"), warning=True)
+
+
+def test_named_match_is_its_name_day_and_time():
+    rows = [f"Duel,2024-03-24 {hour}:00,match" for hour in (10, 14, 10)]
+    reading = read_events("tournament,date,kind", *rows, "Duel,2024-03-24,tournament")
+    assert [lines for *_, lines in outline(reading)] == [[2, 4], [3], [5]]
+    assert [event.kind for event in reading.events] == ["match", "match", "tournament"]
+
+
+def test_unnamed_match_is_a_run_of_rows_whose_rounds_go_up():
+    reading = read(
+        """
+        kind,date,round,white,black,result
+        match,2024-03-24,,Ada,Bo,1-0
+        match,2024-03-24,,Bo,ADA,1-0
+        match,2024-03-24,,Ada,Cy,1-0
+        match,2024-03-24,1,Ada,Bo,1-0
+        match,2024-03-24,2,Ada,Bo,1-0
+        match,2024-03-24,2,Ada,Bo,1-0
+        match,2024-03-24 20:00,3,Ada,Bo,1-0
+        match,2024-03-25 20:00,4,Ada,Bo,1-0
+        """,
+        name="For tournaments only",
+    )
+    rounds = [[game.round for game in event.sections[0].games] for event in reading.events]
+    assert rounds == [["1", "2"], ["1"], ["1", "2"], ["2"], ["3"], ["4"]]
+    assert ({event.name for event in reading.events}, reading.problems) == ({""}, [])
+
+
+def test_entrants_are_told_apart_by_id_and_else_by_name():
+    reading = read_one("""
+        player1,id1,player2,id2,result
+        Jan Berg,0078,Jan Berg,79,1-0
+        ,80,"Lönn, Åsa",,1-0
+        asa lonn,,,78.0,1-0
+        Cy Ek,80,Di,,1-0
+        Cy Ek,,Di,81,1-0
+    """)
+    [section] = reading.events[0].sections
+    assert section.entrants == {
+        1: Entrant("Jan Berg", "78", line=2),
+        2: Entrant("Jan Berg", "79", line=2),
+        3: Entrant("Cy Ek", "80", line=3),
+        4: Entrant("Lönn, Åsa", line=3),
+        5: Entrant("Di", "81", line=5),
+    }
+    assert [game.seats for game in section.games] == [(1, 2), (3, 4), (4, 1), (3, 5), (3, 5)]
+    assert reading.problems == []
+
+
+def test_namesake_without_an_id_is_not_guessed():
+    reading = read_one("player1,id1,player2,id2,result\nJan,1,Jan,2,1-0\nJan,,Bo,,1-0")
+    assert_problems(reading, (3, "any of 1, 2"))
+
+
+def test_one_id_under_two_names_is_a_warning():
+    reading = read_one("player1,id1,player2,result\nAda,1,Bo,1-0\nCy,1,Bo,1-0")
+    assert_problems(reading, (3, "“Cy” here, but “Ada”"), warning=True)

@@ -1,0 +1,130 @@
+import io
+from datetime import date, datetime, time
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games
+from tournaments.formats import limits
+from tournaments.formats.files import read_players, read_results
+from tournaments.formats.reading import Options, Source
+
+FIXTURES = Path(__file__).parent / "workbooks"
+HEADINGS = ["Round", "White", "Black", "Result"]
+ONE_GAME = [HEADINGS, [1, "Ada", "Bo", "1-0"]]
+
+
+def workbook(edit=None, **worksheets):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(
+        out, {"in_memory": True, "default_date_format": "m/d/yy h:mm"}
+    ) as book:
+        for title, rows in worksheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+        if edit:
+            edit(sheet)
+    return out.getvalue()
+
+
+def read_book(content, **options):
+    return read_results([Source("book", content)], Options("Open", DAY, **options))
+
+
+@pytest.mark.parametrize("format", ["XLS", "ODS"])
+def test_older_and_open_formats_are_told_by_content(format):
+    content = (FIXTURES / f"spring_cup.{format.lower()}").read_bytes()
+    reading = read_results([Source("misnamed.csv", content)], Options())
+    [event] = reading.events
+    assert (reading.format, event.name, event.date) == (format, "Spring Cup", date(2024, 3, 4))
+    assert games(reading) == [
+        ("1", ("Åsa Lönn", "Ľubo Šťur"), (412, -3), None, "played"),
+        ("2", ("Ľubo Šťur",), (50,), None, "bye"),
+    ]
+    assert [(each.id, each.line) for each in event.sections[0].entrants.values()] == [
+        ("7", 4),
+        ("12", 4),
+    ]
+
+
+def test_dates_times_and_halves_in_their_own_cell_types():
+    moment = datetime(2024, 3, 4, 19, 30, 7)
+    rows = [[], [None, "Kind", "Date", "White", "Black", "Result"]]
+    rows.append([None, "match", moment, "Ada", "Bo", 0.5])
+    reading = read_results([Source("book", workbook(Games=rows))], Options())
+    [event] = reading.events
+    assert (reading.format, event.date, event.time) == ("XLSX", date(2024, 3, 4), time(19, 30, 7))
+    assert [(game.result, game.line) for game in event.sections[0].games] == [("1/2-1/2", 3)]
+
+
+def test_player_list_in_a_workbook():
+    content = workbook(Players=[["Name", "Number", "Rating"], ["Ada", 123456789012, 1500.1 + 0.1]])
+    [ada] = read_players(Source("book", content), Options()).players
+    assert (ada.person.id, str(ada.rating)) == ("123456789012", "1500.2")
+
+
+def test_merged_round_belongs_to_each_of_its_games():
+    rows = [HEADINGS, [None, "Ada", "Bo", "1-0"], [None, "Cy", "Di", "0-1"]]
+    content = workbook(lambda sheet: sheet.merge_range("A2:A3", 4), Games=rows)
+    assert [game[0] for game in games(read_book(content))] == ["4", "4"]
+
+
+def test_failed_formula_is_not_a_blank():
+    content = workbook(lambda sheet: sheet.write_formula("A2", "=1/0", None, "#DIV/0!"), A=ONE_GAME)
+    assert_problems(read_book(content), (2, "#DIV/0!"))
+
+
+def test_worksheets_with_the_same_players_are_one_section():
+    reading = read_book(workbook(R1=ONE_GAME, R2=[HEADINGS, [2, "Cy", "Ada", "0-1"]]))
+    [section] = reading.events[0].sections
+    assert [game.seats for game in section.games] == [(1, 2), (3, 1)]
+    assert_problems(reading, (2, "R1, R2 were read as one section"), warning=True)
+
+
+def test_worksheets_with_different_players_are_a_section_each():
+    reading = read_book(workbook(Elite=ONE_GAME, Youth=[HEADINGS, [1, "Cy", "Di", "0-1"]]))
+    assert [(section.name, section.source) for section in reading.events[0].sections] == [
+        ("Elite", "book [Elite]"),
+        ("Youth", "book [Youth]"),
+    ]
+    assert_problems(reading, (2, "a section each"), warning=True)
+
+
+def test_worksheet_that_is_not_read_is_named():
+    reading = read_book(workbook(Notes=[["Thanks to all"]], Empty=[], Games=ONE_GAME))
+    assert len(games(reading)) == 1
+    assert [(each.source, each.warning) for each in reading.problems] == [("book [Notes]", True)]
+
+
+def test_chosen_columns_serve_every_worksheet_with_those_headings():
+    rows = [["Weiss", "Schwarz", "Result"], ["Ada", "Bo", "1-0"]]
+    reading = read_book(workbook(A=rows, B=rows), columns={0: "player1", 1: "player2"})
+    assert len(games(reading)) == 2
+
+
+@pytest.mark.parametrize("cell", ["XFD1048576", "XFD1", "Z1048576"])
+def test_tiny_workbook_with_a_huge_range_is_refused(cell):
+    content = workbook(lambda sheet: sheet.write(cell, 1), Games=ONE_GAME)
+    assert_problems(read_book(content), (0, "stray cell"))
+
+
+def test_huge_range_in_an_ods_is_refused():
+    assert_problems(read_book((FIXTURES / "stray_cell.ods").read_bytes()), (0, "damaged"))
+
+
+def test_unpacked_size_is_limited(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 2**20)
+    content = workbook(Games=[[f"{n}{'x' * 30_000}"] for n in range(40)])
+    assert_problems(read_book(content), (0, "larger than 1 MB"))
+
+
+def test_workbook_that_never_opens_is_given_up(monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_SECONDS", 0)
+    assert_problems(read_book(workbook(Games=ONE_GAME)), (0, "too long"))
+
+
+@pytest.mark.parametrize("name", ["spring_cup.xls", "spring_cup.ods"])
+def test_workbook_cut_short_is_refused(name):
+    assert_problems(read_book((FIXTURES / name).read_bytes()[:900]), (0, "damaged"))

@@ -1,0 +1,149 @@
+"""A revision's way from draft to rated, and what an officer can do afterwards."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from django.db.models import prefetch_related_objects
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from federation.changes import log, record_change, record_changes
+from federation.database import writing
+from federation.models import Change, Federation, Pool, User
+from federation.refusals import Refused
+from tournaments.approval.permissions import is_next_stage, may_approve
+from tournaments.approval.versions import refresh, require_version
+from tournaments.checks.duplicates import refuse_duplicate
+from tournaments.checks.events import check_event
+from tournaments.checks.findings import refuse_errors
+from tournaments.juniors import mark_juniors
+from tournaments.models import Entry, Revision, Tournament
+from tournaments.schedule import first_rated_day, next_place
+from tournaments.storage import load_event
+
+State = Revision.State
+
+
+@writing()
+def submit_revision(
+    revision: Revision,
+    *,
+    version: int,
+    by: User | None,
+    acknowledged: Sequence[str] = (),
+    reason: str = "",
+) -> None:
+    """Hand a draft to the officers. Its version is the one that its author has looked at."""
+    _require_state(revision, version, State.DRAFT, State.RETURNED)
+    _refuse_errors(revision)
+    if revision.is_correction and not reason and not is_next_stage(revision):
+        raise Refused(_("Say why the tournament is corrected."))
+    revision.state, revision.submitted_at = State.SUBMITTED, timezone.now()
+    revision.acknowledged, revision.reason = list(acknowledged), reason
+    revision.version += 1
+    revision.save()
+    _log(Change.What.SUBMISSION, revision, by, reason)
+
+
+@writing()
+def take_back_revision(revision: Revision, *, version: int) -> None:
+    _require_state(revision, version, State.SUBMITTED)
+    revision.state = State.DRAFT
+    revision.save()
+
+
+@writing()
+def return_revision(revision: Revision, *, version: int, reason: str, by: User) -> None:
+    _require_state(revision, version, State.SUBMITTED)
+    if not by.is_officer:
+        raise Refused(_("Only an officer can return this."))
+    revision.state, revision.return_reason = State.RETURNED, reason
+    revision.save()
+    _log(Change.What.RETURN, revision, by, reason)
+
+
+@writing()
+def approve_revision(revision: Revision, *, version: int, by: User | None) -> None:
+    """Make a submitted revision count, and ask for its pool to be re-rated."""
+    _require_state(revision, version, State.SUBMITTED)
+    if not may_approve(by, revision):
+        raise Refused(_("Only an officer can approve this."))
+    _refuse_errors(revision)
+    make_current(revision.tournament.pool, [revision], by=by)
+
+
+def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) -> None:
+    """The approval itself, for revisions that have passed their checks in this transaction."""
+    prefetch_related_objects(revisions, "sections")
+    places, now, changes = count(next_place(pool)), timezone.now(), []
+    for revision in revisions:
+        tournament = revision.tournament
+        changes.append(
+            Change(
+                what=Change.What.CORRECTION if revision.reason else Change.What.APPROVAL,
+                by=by,
+                earliest=first_rated_day(pool, revision, tournament.current),
+                tournament_id=tournament.pk,
+                reason=revision.reason,
+            )
+        )
+        revision.state, revision.approved_at = State.APPROVED, now
+        revision.reinstates = tournament.withdrawn
+        tournament.current, tournament.withdrawn = revision, False
+        tournament.place = tournament.place or next(places)
+    Revision.objects.bulk_update(revisions, ["state", "approved_at", "reinstates"])
+    Tournament.objects.bulk_update(
+        [revision.tournament for revision in revisions], ["current", "withdrawn", "place"]
+    )
+    if pool.uses_age:
+        mark_juniors(Entry.objects.filter(section__revision__in=revisions))
+    record_changes(pool, changes)
+
+
+@writing()
+def withdraw_tournament(tournament: Tournament, *, reason: str, by: User | None) -> None:
+    """Stop a tournament from counting. It keeps its address, and a correction brings it back."""
+    tournament.refresh_from_db()
+    if not tournament.current or tournament.withdrawn:
+        raise Refused(_("This tournament is not rated, so there is nothing to withdraw."))
+    tournament.withdrawn, tournament.withdrawal_reason = True, reason
+    tournament.save()
+    record_change(
+        tournament.pool,
+        Change.What.WITHDRAWAL,
+        by=by,
+        earliest=first_rated_day(tournament.pool, tournament.current),
+        tournament_id=tournament.pk,
+        reason=reason,
+    )
+
+
+@writing()
+def swap_places(one: Tournament, other: Tournament, *, by: User | None) -> None:
+    """Change which of two tournaments with equal dates is rated first."""
+    one.refresh_from_db()
+    other.refresh_from_db()
+    one.place, other.place = other.place, one.place
+    one.save()
+    other.save()
+    earliest = first_rated_day(one.pool, one.current, other.current)
+    record_change(one.pool, Change.What.REORDER, by=by, earliest=earliest, tournament_id=one.pk)
+
+
+def _log(what: Change.What, revision: Revision, by: User | None, reason: str) -> None:
+    tournament = revision.tournament
+    log(what, by=by, pool=tournament.pool, tournament_id=tournament.pk, reason=reason)
+
+
+def _require_state(revision: Revision, version: int, *states: State) -> None:
+    refresh(revision)
+    if revision.state not in states:
+        state = revision.get_state_display().lower()
+        raise Refused(_("Nothing was done, because this is now: %(state)s.") % {"state": state})
+    require_version(revision, version)
+
+
+def _refuse_errors(revision: Revision) -> None:
+    event, pool = load_event(revision), revision.tournament.pool
+    refuse_errors(check_event(event, pool, Federation.today()))
+    refuse_duplicate(pool, event, revision.tournament)

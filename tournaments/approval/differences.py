@@ -1,0 +1,149 @@
+"""How one version of an event differs from another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from tournaments.formats.records import Event, GameRecord, SectionRecord, in_round_order
+from tournaments.wording import game_label, round_label
+
+Essence = tuple[object, ...]
+
+
+class Difference(NamedTuple):
+    place: str
+    was: str
+    now: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.was or '—'} → {self.now or '—'}"
+
+
+def differences(old: Event, new: Event) -> list[Difference]:
+    """All that differs, but for start numbers, seat order and entrants without games."""
+    details = [
+        (_("Name"), old.name, new.name),
+        (_("Kind"), old.kind, new.kind),
+        (_("Last day"), old.date, new.date),
+        (_("First day"), old.start_date or old.date, new.start_date or new.date),
+        (_("Time"), old.time, new.time),
+    ]
+    if not old.start_date and not new.start_date:
+        del details[3]
+    found = [Difference(label, _text(a), _text(b)) for label, a, b in details if a != b]
+
+    before, after = _sections(old), _sections(new)
+    if len(before) == len(after) == 1 and before.keys() != after.keys():
+        [was], [now] = before, after
+        found.append(Difference(_("Section"), was, now))
+        before = {now: before[was]}
+    for name in before | after:
+        if name in before and name in after:
+            found.extend(_section_differences(before[name], after[name]))
+        else:
+            found.append(
+                Difference(name or _("Section"), _size(before.get(name)), _size(after.get(name)))
+            )
+    was, now = _order(before, after), _order(after, before)
+    if was != now:
+        found.append(Difference(_("Order of sections"), was, now))
+    return found
+
+
+def only_adds_stages(old: Event, new: Event) -> bool:
+    """Whether all that was rated stands, and the rest are stages on days of their own."""
+    before = _sections(old)
+    kept = [section for section in new.sections if section.name in before]
+    added = [section for name, section in _sections(new).items() if name not in before]
+    if not added or not all(section.date for section in added):
+        return False
+    # A league's last day may move on with its stages, unless a rated section goes by that day.
+    date = old.date if all(section.date for section in kept) else new.date
+    return not differences(old, Event(new.name, date, new.time, new.start_date, new.kind, kept))
+
+
+def _sections(event: Event) -> dict[str, SectionRecord]:
+    return {section.name: section for section in event.sections if section.games}
+
+
+def _order(sections: dict[str, SectionRecord], others: dict[str, SectionRecord]) -> str:
+    """The sections that both versions have, by day and then as they appear."""
+    shared = [name for name in sections if name in others]
+    return ", ".join(sorted(shared, key=lambda name: str(sections[name].date)))
+
+
+def _text(value: object) -> str:
+    return "" if value is None else str(value)
+
+
+def _size(section: SectionRecord | None) -> str:
+    if not section:
+        return ""
+    count = len(section.games)
+    return ngettext("%(count)s game", "%(count)s games", count) % {"count": count}
+
+
+def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Difference]:
+    def place(label: str) -> str:
+        return ", ".join(filter(None, [new.name, label]))
+
+    if old.date != new.date:
+        yield Difference(place(_("Day")), _text(old.date), _text(new.date))
+    before, after = _games(old), _games(new)
+    gone, come = _missing(before, after), _missing(after, before)
+    # A game that came stands beside one that went from the same round and shares a player.
+    waiting: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for index, game in reversed(list(enumerate(come))):
+        for seat in game.seats:
+            waiting[game.round, new.entrants[seat].id].append(index)
+    unpaired = dict(enumerate(come))
+    for game in gone:
+        now = ""
+        for seat in game.seats:
+            options = waiting[game.round, old.entrants[seat].id]
+            while options and not now:
+                if partner := unpaired.pop(options.pop(), None):
+                    now = game_label(new, partner)
+        yield Difference(place(round_label(game.round)), game_label(old, game), now)
+    for game in unpaired.values():
+        yield Difference(place(round_label(game.round)), "", game_label(new, game))
+    if not gone and not come and _sequences(old, before) != _sequences(new, after):
+        yield Difference(place(_("Order of games")), _("as entered before"), _("changed"))
+
+
+def _games(section: SectionRecord) -> list[tuple[Essence, GameRecord]]:
+    def essence(game: GameRecord) -> Essence:
+        points = game.points
+        sides = frozenset(
+            (section.entrants[seat].id, game.scores[i : i + 1], points[i], i + 1 in game.abandoned)
+            for i, seat in enumerate(game.seats)
+        )
+        return game.round, game.status, sides
+
+    return [(essence(game), game) for game in in_round_order(section.games)]
+
+
+def _missing(
+    games: list[tuple[Essence, GameRecord]], others: list[tuple[Essence, GameRecord]]
+) -> list[GameRecord]:
+    spare = Counter(essence for essence, _game in others)
+    missing = []
+    for essence, game in games:
+        spare[essence] -= 1
+        if spare[essence] < 0:
+            missing.append(game)
+    return missing
+
+
+def _sequences(
+    section: SectionRecord, games: list[tuple[Essence, GameRecord]]
+) -> dict[str, list[Essence]]:
+    """Each player's games in order: the only order that a rating can depend on."""
+    sequences = defaultdict(list)
+    for essence, game in games:
+        for seat in game.seats:
+            sequences[section.entrants[seat].id].append(essence)
+    return sequences

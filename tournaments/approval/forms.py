@@ -1,0 +1,44 @@
+"""The forms at the foot of the review page."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from federation.forms import ReasonForm
+
+
+class DecisionForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class ReturnForm(DecisionForm, ReasonForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["reason"].label = _("What should the director change?")
+        self.fields["reason"].widget.attrs.pop("autofocus")
+
+
+class SubmitForm(DecisionForm):
+    reason = forms.CharField(
+        label=_("Why is it corrected?"),
+        max_length=1000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text=_("Shown on the tournament's page."),
+    )
+
+    def __init__(
+        self, *args: Any, warnings: Sequence[str], correction: bool, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        if not correction:
+            del self.fields["reason"]
+        if warnings:
+            # Named for the warnings that it stands beside, so a tick does not cover later ones.
+            digest = hashlib.sha256("\n".join(warnings).encode()).hexdigest()[:12]
+            self.fields[f"checked_{digest}"] = forms.BooleanField(
+                label=_("I have checked the warnings, and the results are right"),
+                error_messages={"required": _("Look at the warnings above, and tick this box.")},
+            )

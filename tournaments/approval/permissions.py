@@ -1,0 +1,37 @@
+"""Who may do what to a tournament. `None` is the command line, which may do anything."""
+
+from federation.models import User
+from tournaments.approval.differences import only_adds_stages
+from tournaments.models import Revision, Tournament
+from tournaments.storage import load_event
+
+
+def may_manage(user: User | None, tournament: Tournament) -> bool:
+    """Propose a correction, and answer reports."""
+    return user is None or user.is_officer or tournament.director_id == user.pk
+
+
+def may_open(user: User | None, revision: Revision) -> bool:
+    return user is None or user.is_officer or revision.author_id == user.pk
+
+
+def may_edit(user: User | None, revision: Revision) -> bool:
+    if revision.state == Revision.State.SUBMITTED:
+        return user is None or user.is_officer
+    return revision.state != Revision.State.APPROVED and may_open(user, revision)
+
+
+def may_approve(user: User | None, revision: Revision) -> bool:
+    """A trusted director approves their own results, but never a change to rated ones."""
+    if user is None or user.is_officer:
+        return True
+    if not user.trusted or revision.author_id != user.pk or revision.return_reason:
+        return False
+    return not revision.is_correction or is_next_stage(revision)
+
+
+def is_next_stage(revision: Revision) -> bool:
+    tournament = revision.tournament
+    if not tournament.current or tournament.withdrawn:
+        return False
+    return only_adds_stages(load_event(tournament.current), load_event(revision))

@@ -1,0 +1,1 @@
+"""Every error and warning that results can get."""

@@ -1,0 +1,187 @@
+"""Checks between events: one that is entered twice, or two that nothing puts in order."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+from django.utils.translation import gettext as _
+
+from federation.database import chunks
+from federation.models import Pool
+from federation.names.folding import fold
+from federation.refusals import Refused
+from tournaments.checks.findings import Finding
+from tournaments.formats.records import Event, Kind, Status
+from tournaments.models import Entry, Revision, Section, Tournament
+from tournaments.schedule import Slot, slot_of
+from tournaments.storage import load_events
+from tournaments.wording import event_label
+
+DUPLICATE = "duplicate"
+SHARE = 0.8
+"""How much of the smaller of two events must be in the other for a suspected duplicate."""
+CONVINCING_SCORED, CONVINCING_PLAIN = 6, 10
+"""How many equal games are no coincidence even when the dates differ."""
+
+
+def identity(event: Event) -> tuple[object, ...]:
+    """What makes two events the same one: name and date, and for a match also time and players."""
+    if event.kind is Kind.TOURNAMENT:
+        return fold(event.name) or event.name, event.date, None
+    return fold(event.name) or event.name or frozenset(player_ids(event)), event.date, event.time
+
+
+def stored_on(pool: Pool, dates: Collection[dt.date]) -> list[Revision]:
+    """The pool's tournaments that end on these dates, as they are and as they are proposed."""
+    revisions = Revision.objects.standing().filter(tournament__pool=pool)
+    revisions = revisions.select_related("tournament").order_by("tournament__place", "pk")
+    return [each for chunk in chunks(dates) for each in revisions.filter(date__in=chunk)]
+
+
+def player_ids(event: Event) -> set[str]:
+    return {each.id for section in event.sections for each in section.entrants.values()}
+
+
+def check_duplicates(
+    pool: Pool, events: Sequence[Event], *, besides: Collection[int]
+) -> list[list[Finding]]:
+    """Each event's warnings against the pool's public ones and against those before it.
+
+    `besides` are the tournaments that the events replace.
+    """
+    index = _Index(pool)
+    for other in load_events(_candidates(pool, events, besides)).values():
+        index.add(other, signatures(other))
+    findings = []
+    for event in events:
+        games = signatures(event)
+        findings.append(list(index.duplicates(event, games)) or list(index.same_day(event)))
+        index.add(event, games)
+    return findings
+
+
+def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -> list[Revision]:
+    """The stored revisions that share a day, or enough players, with any of the events."""
+    revisions = Revision.objects.standing().filter(tournament__pool=pool)
+    revisions = revisions.filter(tournament__withdrawn=False, state__in=["approved", "submitted"])
+    if not revisions.exists():
+        return []
+    found: set[int] = set()
+    days = {section.date or event.date for event in events for section in event.sections}
+    for chunk in chunks(days):
+        found.update(revisions.filter(date__in=chunk).values_list("pk", flat=True))
+        found.update(Section.objects.filter(date__in=chunk).values_list("revision", flat=True))
+    fields = {frozenset(player_ids(event)) for event in events if _is_large(event)}
+    played_in = defaultdict(list)
+    for some in chunks(set[str]().union(*fields)):
+        entries = Entry.objects.filter(player__public_id__in=some).order_by()
+        for id, revision in entries.values_list("player__public_id", "section__revision"):
+            played_in[id].append(revision)
+    for ids in fields:
+        shared = Counter(chain.from_iterable(map(played_in.__getitem__, ids)))
+        found.update(revision for revision, count in shared.items() if 2 * count >= len(ids))
+    return [
+        each
+        for chunk in chunks(sorted(found))
+        for each in revisions.filter(pk__in=chunk)
+        if each.tournament_id not in besides
+    ]
+
+
+def _is_large(event: Event) -> bool:
+    return sum(len(section.games) for section in event.sections) >= CONVINCING_SCORED
+
+
+def signatures(event: Event) -> set[int]:
+    """A hash for each played game, which is the same wherever that game is entered."""
+    hashes = set()
+    for section in event.sections:
+        ids = {number: entrant.id for number, entrant in section.entrants.items()}
+        for game in section.games:
+            if game.status is Status.PLAYED:
+                sides = zip([ids[s] for s in game.seats], game.scores or game.points, strict=True)
+                hashes.add(hash((frozenset(sides), "" if game.scores else game.round)))
+    return hashes
+
+
+class _Index:
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self.events: list[Event] = []
+        self.sizes: list[int] = []
+        self.by_game: dict[tuple[int, dt.date] | int, list[int]] = defaultdict(list)
+        self.by_day: dict[tuple[dt.date, str], list[tuple[int, Slot]]] = defaultdict(list)
+
+    def add(self, event: Event, signatures: set[int]) -> None:
+        # A small event can only be a duplicate on its own date, so it is filed under that.
+        keys = signatures if _is_large(event) else {(each, event.date) for each in signatures}
+        for key in keys:
+            self.by_game[key].append(len(self.events))
+        for slot, player in self._slots(event):
+            self.by_day[slot.day, player].append((len(self.events), slot))
+        self.events.append(event)
+        self.sizes.append(len(signatures))
+
+    def duplicates(self, event: Event, signatures: set[int]) -> Iterator[Finding]:
+        shared = Counter(
+            number
+            for signature in signatures
+            for key in (signature, (signature, event.date))
+            for number in self.by_game.get(key, ())
+        )
+        scored = any(game.scores for section in event.sections for game in section.games)
+        for number, count in shared.most_common(5):
+            other = self.events[number]
+            same_moment = other.date == event.date and (
+                other.time == event.time or None in (other.time, event.time)
+            )
+            if same_moment and identity(other) != identity(event):
+                convincing = 1 if scored else 3
+            else:
+                convincing = CONVINCING_SCORED if scored else CONVINCING_PLAIN
+            if count >= max(convincing, SHARE * min(len(signatures), self.sizes[number])):
+                values = {"count": count, "total": len(signatures), "other": event_label(other)}
+                text = _("%(count)s of its %(total)s games are already entered, as %(other)s.")
+                yield Finding(text % values, event_label(event), DUPLICATE)
+                return
+
+    def same_day(self, event: Event) -> Iterator[Finding]:
+        # The latest other event of each player is enough to say so, and keeps a busy day linear.
+        numbers = {
+            number
+            for slot, player in self._slots(event)
+            for number, other in self.by_day.get((slot.day, player), [])[-3:]
+            if slot.unordered_with(other)
+        }
+        if numbers:
+            others = ", ".join(event_label(self.events[number]) for number in sorted(numbers)[:5])
+            text = _(
+                "It shares its day and players with %(others)s, and no time says which came "
+                "first. They are rated in the order of their approval."
+            )
+            yield Finding(text % {"others": others}, event_label(event), "same-day")
+
+    def _slots(self, event: Event) -> Iterator[tuple[Slot, str]]:
+        for section in event.sections:
+            slot = slot_of(self.pool, event, section)
+            for seat in {seat for game in section.games for seat in game.seats}:
+                yield slot, section.entrants[seat].id
+
+
+def refuse_duplicate(pool: Pool, event: Event, besides: Tournament | None = None) -> None:
+    """Within a pool, a name and a date are one tournament."""
+    others = [
+        other
+        for other in stored_on(pool, [event.date])
+        if other.tournament != besides and fold(other.name) == fold(event.name)
+    ]
+    # An import can bring several games of the same players on one day; each can be corrected.
+    if besides and any(
+        identity(own) == identity(event)
+        for own in load_events(besides.revisions.exclude(batch=None)).values()
+    ):
+        return
+    if any(identity(other) == identity(event) for other in load_events(others).values()):
+        text = _("%(event)s is already entered. If this is another one, change its name or time.")
+        raise Refused(text % {"event": event_label(event)})

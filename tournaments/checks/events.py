@@ -1,0 +1,159 @@
+"""What can be wrong within one event. Forms and files get the same checks."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from statistics import median_low
+
+from django.utils.translation import gettext as _
+
+from federation.fields import EARLIEST_YEAR
+from federation.models import Pool
+from tournaments.checks.findings import Finding, file_place, game_place
+from tournaments.formats.records import (
+    Event,
+    GameRecord,
+    Kind,
+    SectionRecord,
+    Status,
+    is_numbered,
+    share_point,
+)
+from tournaments.wording import event_label, game_label, round_label
+
+PLACEHOLDER = re.compile(r"[?\-–—_. ]+|n[./ ]*[an]\.?|tb[ad]|unknown|none", re.IGNORECASE)
+FORFEIT_SCORES = (50, 75, 100)
+LARGE_SCORES = 50
+"""Where the usual score is below this, one digit more or less proves nothing."""
+
+
+def check_event(event: Event, pool: Pool, today: dt.date) -> list[Finding]:
+    findings = list(_check_dates(event, today))
+    if not any(section.games for section in event.sections):
+        findings.append(Finding(_("There are no games yet.")))
+    elif not event.name and event.kind is Kind.MATCH and not _is_plain_match(event):
+        text = _("Without a name, a match has the same players throughout and one game a round.")
+        findings.append(Finding(text, event_label(event)))
+    for index, section in enumerate(event.sections):
+        findings.extend(
+            Finding(error, game_place(section, game))
+            for game in section.games
+            if (error := game_error(section, game, pool))
+        )
+        findings.extend(_placeholders(section))
+        findings.extend(_twice_in_a_round(section))
+        findings.extend(_doubtful_scores(section, index))
+    return findings
+
+
+def game_error(section: SectionRecord, game: GameRecord, pool: Pool) -> str:
+    """Why the pool cannot take this game, if it cannot."""
+    ids = [section.entrants[seat].id for seat in game.seats]
+    if len(set(ids)) < len(ids):
+        twice = section.entrants[game.seats[ids.index(max(ids, key=ids.count))]]
+        return _("%(name)s is entered as their own opponent.") % {"name": twice.name}
+    if len(game.seats) > pool.most_seats:
+        return _("This game has %(count)s players, and %(pool)s rates at most %(most)s.") % {
+            "count": len(game.seats),
+            "pool": pool,
+            "most": pool.most_seats,
+        }
+    if pool.needs_scores and game.status is Status.PLAYED and not game.scores:
+        return _("The scores are missing, and %(pool)s needs them.") % {"pool": pool}
+    return ""
+
+
+def _is_plain_match(event: Event) -> bool:
+    """Only such a match can be told from the next one when it is exported and read again."""
+    games = event.sections[0].games
+    rounds = {game.round for game in games if is_numbered(game.round)}
+    tables = {frozenset(game.seats) for game in games}
+    return len(event.sections) == len(tables) == 1 and len(rounds) == len(games)
+
+
+def _check_dates(event: Event, today: dt.date) -> Iterator[Finding]:
+    faults: dict[str, str] = {}
+    for section in (section for section in event.sections if section.games):
+        last = section.date or event.date
+        values = {"event": event_label(event), "date": min(last, event.start_date or last)}
+        place = file_place(section.source, section.games[0].line)
+        if min(last, event.start_date or last).year < EARLIEST_YEAR:
+            faults.setdefault(_("%(event)s has an impossible date, %(date)s.") % values, place)
+        if last > today:
+            values["date"] = last
+            faults.setdefault(_("%(event)s has games in the future, on %(date)s.") % values, place)
+    yield from (Finding(text, place) for text, place in faults.items())
+
+
+def _placeholders(section: SectionRecord) -> Iterator[Finding]:
+    for number, entrant in section.entrants.items():
+        if not PLACEHOLDER.fullmatch(entrant.name):
+            continue
+        for game in section.games:
+            if number in game.seats and game.status is Status.PLAYED:
+                text = _("“%(name)s” does not look like a person, and would be rated.")
+                yield Finding(
+                    text % {"name": entrant.name}, game_place(section, game), f"nobody:{entrant.id}"
+                )
+                break
+
+
+def _twice_in_a_round(section: SectionRecord) -> Iterator[Finding]:
+    seen: set[tuple[str, int]] = set()
+    for game in (game for game in section.games if game.round):
+        for seat in dict.fromkeys(game.seats):
+            if (game.round, seat) in seen:
+                entrant = section.entrants[seat]
+                values = {"name": entrant.name, "round": round_label(game.round)}
+                yield Finding(
+                    _("%(name)s plays more than once in %(round)s.") % values,
+                    game_place(section, game),
+                    f"twice:{game.round}:{entrant.id}",
+                )
+            seen.add((game.round, seat))
+
+
+def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Finding]:
+    scored = [
+        (index, game)
+        for index, game in enumerate(section.games)
+        if game.scores and game.status is Status.PLAYED
+    ]
+    if not scored:
+        return
+    usual = median_low([score for _index, game in scored for score in game.scores if score] or [0])
+    are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
+    seen: set[object] = set()
+    for index, game in scored:
+        low, high = min(game.scores), max(game.scores)
+        forfeit = None
+        repeated = (sides := frozenset(zip(game.seats, game.scores, strict=True))) in seen
+        seen.add(sides)
+        if game.result and game.points != share_point(game.scores, None):
+            code, text = "against", _("The result goes against the scores: %(game)s.")
+        elif len(game.seats) == 2 and (
+            _looks_like_forfeit(low, high, usual) or (are_points and high == 0)
+        ):
+            code, text = "forfeit", _("This looks like a forfeit, and would be rated: %(game)s.")
+            forfeit = section_index, index
+        elif low >= LARGE_SCORES and repeated:
+            code, text = "repeated", _("This game is entered more than once: %(game)s.")
+        elif (are_points and low == 1) or (
+            usual >= LARGE_SCORES and not game.abandoned and (high > usual * 3 or low < usual / 5)
+        ):
+            code, text = "typo", _("A score looks like a typing mistake: %(game)s.")
+        else:
+            continue
+        ids = ",".join(section.entrants[seat].id for seat in game.seats)
+        yield Finding(
+            text % {"game": game_label(section, game)},
+            game_place(section, game),
+            f"{code}:{game.round}:{ids}",
+            forfeit=forfeit,
+        )
+
+
+def _looks_like_forfeit(low: int, high: int, usual: int) -> bool:
+    if low not in (0, -high):
+        return False
+    return high in FORFEIT_SCORES or (usual >= LARGE_SCORES and (high % 50 == 0 or high < 10))

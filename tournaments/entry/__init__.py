@@ -1,0 +1,1 @@
+"""Typing results in: drafts, rounds and matches."""

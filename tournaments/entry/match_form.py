@@ -1,0 +1,65 @@
+"""The short form for a single game or a match."""
+
+from typing import Any
+
+from django import forms
+from django.forms import BoundField
+from django.utils.translation import gettext_lazy as _
+
+from federation.fields import DayField, LineField, PlayerField
+from federation.models import Player, Pool
+from federation.names.folding import LONGEST_NAME, name_key, tidy
+from federation.players.records import assign_ids
+from tournaments.entry.forms import time_field
+from tournaments.formats.records import Entrant
+
+
+class MatchForm(forms.Form):
+    date = DayField(label=_("Day"))
+    time = time_field(_("Orders the games of one day."))
+    name = LineField(label=_("Name, if it has one"), max_length=LONGEST_NAME, required=False)
+    add_new = forms.BooleanField(
+        label=_("Add the unknown names as new players"), required=False, widget=forms.HiddenInput
+    )
+
+    def __init__(self, *args: Any, pool: Pool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.seat_names = [f"player{seat}" for seat in range(1, pool.most_seats + 1)]
+        self.players: list[Player] = []
+        for seat, name in enumerate(self.seat_names, 1):
+            self.fields[name] = PlayerField(
+                label=_("Player %(seat)s") % {"seat": seat}, required=seat <= 2
+            )
+
+    def seat_fields(self) -> list[BoundField]:
+        return [self[name] for name in self.seat_names]
+
+    def clean(self) -> None:
+        for name in (name for name in self.seat_names if self.has_error(name, "unknown")):
+            self.fields["add_new"].widget = forms.CheckboxInput()
+            text = tidy(self.data[name])
+            if self.cleaned_data["add_new"] and len(text) <= LONGEST_NAME:
+                del self.errors[name]
+                self.cleaned_data[name] = Player(name=text, key=name_key(text))
+        if self.errors:
+            return
+        seated = [self.cleaned_data[name] for name in self.seat_names]
+        self.players = [player for player in seated if player]
+        if None in seated[: len(self.players)]:
+            raise forms.ValidationError(_("Fill in the players from the first, without a gap."))
+        if len({player.pk or player.key for player in self.players}) < len(self.players):
+            raise forms.ValidationError(_("The same player is entered twice."))
+        assign_ids(self.players)
+
+    def store_new_players(self) -> None:
+        """Call this while writing. Someone else may have taken the ids that they had until now."""
+        new = [player for player in self.players if not player.pk]
+        for player in new:
+            player.public_id = ""
+        assign_ids(new)
+        Player.objects.bulk_create(new)
+
+    def entrants(self) -> dict[int, Entrant]:
+        if not self.is_valid():
+            return {}
+        return {n: Entrant(each.name, each.public_id) for n, each in enumerate(self.players, 1)}

@@ -1,0 +1,1 @@
+"""The files of tournament programs: TRF, TOU, tsh and PGN."""

@@ -1,0 +1,36 @@
+"""A section as a line per player and a cell per round, for the writers of such formats."""
+
+from federation.names.folding import tidy
+from tournaments.formats import entrants, limits
+from tournaments.formats.records import GameRecord, Result, SectionRecord, Status, is_numbered
+
+
+def fits(section: SectionRecord) -> bool:
+    """Whether every game has a cell of its own on each of its two players' lines."""
+    names = [tidy(entrant.name) for entrant in section.entrants.values()]
+    if len(names) > limits.ENTRANTS or not all(names) or any(map(entrants.is_dummy, names)):
+        return False
+    cells = [(seat, game.round) for game in section.games for seat in game.seats]
+    return bool(cells) and len(set(cells)) == len(cells) and all(map(_has_cell, section.games))
+
+
+def lay_out(section: SectionRecord) -> dict[int, list[GameRecord | None]]:
+    """Each start number's game in each round, or None where the player was absent."""
+    rounds = max(int(game.round) for game in section.games)
+    lines: dict[int, list[GameRecord | None]] = {
+        number: [None] * rounds for number in sorted(section.entrants)
+    }
+    for game in section.games:
+        for seat in game.seats:
+            lines[seat][int(game.round) - 1] = game
+    return lines
+
+
+def _has_cell(game: GameRecord) -> bool:
+    return (
+        is_numbered(game.round)
+        and 1 <= int(game.round) <= limits.ROUNDS
+        and len(game.seats) == (1 if game.status is Status.BYE else 2)
+        and not game.abandoned
+        and not (game.status is Status.PLAYED and game.result is Result.NEITHER)
+    )

@@ -1,0 +1,134 @@
+"""tsh's files: a `.t` file of player lines per division, and perhaps a `config.tsh`."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice, zip_longest
+from pathlib import PureWindowsPath
+
+from federation.names.folding import tidy
+from tournaments.formats import entrants
+from tournaments.formats.outcomes import read_score
+from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.programs import tsh_config
+from tournaments.formats.programs.tsh_config import is_config
+from tournaments.formats.reading import Options, Reading
+from tournaments.formats.records import Entrant, Result, SectionRecord
+from tournaments.formats.sheets.crosstable import (
+    NOBODY,
+    Crosstable,
+    CrosstableRow,
+    PlayerLine,
+    Side,
+    check_rounds,
+    split_numbers,
+)
+from tournaments.formats.sheets.pairing import pair_by_round
+from tournaments.formats.titles import Heading, add_event
+
+_NUMBER = re.compile(r"[0-9]{1,6}")
+_PLAYER_LINE = re.compile(r"[^;0-9][^;]*?(?: [0-9]+){2} ?;[ 0-9-]*+(?:; ?(?:[a-z][^;]*+)?)*+")
+_ENTRY_TIME = re.compile(r"; *rtime [0-9 ]*?([0-9]{9,10}) *(?:;|$)", re.MULTILINE)
+_CLOCK_SLACK = dt.timedelta(days=7)
+
+
+def recognises(text: str) -> bool:
+    sample = [tidy(line.text) for line in islice(_player_lines(text[:100_000]), 10)]
+    matching = sum(bool(_PLAYER_LINE.fullmatch(line)) for line in sample)
+    return 2 * matching > len(sample) or is_config(text)
+
+
+def read(files: Mapping[str, str], options: Options) -> Reading:
+    """One tournament, with a section for each `.t` file."""
+    reading = Reading("tsh")
+    configs = [source for source, text in files.items() if is_config(text)]
+    divisions = {source: files[source] for source in sorted(files) if source not in configs}
+    for source in configs[1:]:
+        message = _("This is a second config.tsh. Send one tournament at a time.")
+        reading.problems.append(Problem(message, {}, source))
+    if not divisions:
+        message = _("The results are in the .t files. Send them together with config.tsh.")
+        reading.problems.append(Problem(message, {}, next(iter(files), "")))
+        return reading
+
+    config = tsh_config.read(configs[0], files[configs[0]]) if configs else None
+    names = _division_names(list(divisions), config, reading.problems)
+    sections = [
+        _read_division(source, divisions[source], name, reading.problems)
+        for source, name in names.items()
+    ]
+    heading = config.heading if config else Heading(next(iter(divisions)))
+    add_event(reading, heading, [section for section in sections if section.entrants], options)
+    if reading.events and not options.date:
+        reading.problems += _check_date(reading.events[0].date, heading, divisions)
+    return reading
+
+
+def _division_names(
+    sources: list[str], config: tsh_config.Config | None, problems: list[Problem]
+) -> dict[str, str]:
+    """Each file's section name, in the order of the config."""
+    names = {}
+    if config:
+        by_file = {PureWindowsPath(source).name.casefold(): source for source in sources}
+        for name, file, line in config.divisions:
+            if source := by_file.get(PureWindowsPath(file).name.casefold()):
+                names[source] = name
+            else:
+                message = _("Division %(name)s is left out, as its file %(file)s was not sent.")
+                values = {"name": name, "file": file}
+                problems.append(Problem(message, values, config.heading.source, line, warning=True))
+    for source in sources:
+        stem = tidy(PureWindowsPath(source).stem.upper())
+        names.setdefault(source, stem if len(sources) > 1 else "")
+    return names
+
+
+def _read_division(source: str, text: str, name: str, problems: list[Problem]) -> SectionRecord:
+    table = Crosstable(source, problems)
+    table.read(_player_lines(text), _read_row)
+    return table.section(pair_by_round(table), name)
+
+
+def _player_lines(text: str) -> Iterator[PlayerLine]:
+    number = 0
+    for at, line in enumerate(text.split("\n"), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            number += 1
+            yield PlayerLine(at, number, line)
+
+
+def _read_row(text: str, number: int) -> CrosstableRow:
+    first, *others = tidy(text).split(";")
+    name, numbers = split_numbers(first, _NUMBER)
+    fields = [field.split() for field in others]
+    if not numbers or not fields:
+        raise Unreadable(_("This line should be like “Last, First 1500 2 3; 410 385”."))
+    rating, *opponents = numbers
+    check_rounds(len(opponents))
+    if len(fields[0]) > len(opponents):
+        raise Unreadable(_("%(name)s has more scores than opponents."), name=name[:60])
+    order = next((field[1:] for field in fields[1:] if field[:1] == ["p12"]), [])
+
+    sides = []
+    for round, (against, points) in enumerate(zip_longest(opponents, fields[0]), 1):
+        score = None if points is None else read_score(points)
+        if (opponent := int(against)) != NOBODY:
+            sides.append(
+                Side(round, opponent, score=score, first=order[round - 1 : round] == ["1"])
+            )
+        elif score:
+            sides.append(Side(round, NOBODY, Result.WIN if score > 0 else Result.LOSS, score))
+    return CrosstableRow(Entrant(name, rating=entrants.rating(rating)), sides)
+
+
+def _check_date(date: dt.date, heading: Heading, divisions: Mapping[str, str]) -> list[Problem]:
+    """Directors reuse an old config, but tsh notes when each result was typed in."""
+    times = [int(time) for text in divisions.values() for time in _ENTRY_TIME.findall(text)]
+    typed = dt.datetime.fromtimestamp(max(times), dt.UTC).date() if times else date
+    if abs(typed - date) <= _CLOCK_SLACK:
+        return []
+    message = _("The date is given as %(date)s, but the last result was typed in on %(typed)s.")
+    values = {"date": date.isoformat(), "typed": typed.isoformat()}
+    return [Problem(message, values, heading.source, heading.last_day.line, True, "date")]

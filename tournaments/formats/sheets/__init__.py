@@ -1,0 +1,1 @@
+"""Sheets: CSV, workbooks and crosstables."""

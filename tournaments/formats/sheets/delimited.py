@@ -1,0 +1,78 @@
+"""Text with commas, semicolons, tabs or bars between its cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+
+from federation.names.folding import tidy
+from tournaments.formats import limits
+from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.problems import Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.sheets.headings import Layout
+from tournaments.formats.sheets.tables import HEADING_ROWS, Cells, Worksheet
+
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+"""Text that gets an apostrophe in front, so that no spreadsheet takes it for a formula."""
+
+_DELIMITERS = ",;\t|"
+_SAMPLE = 2**16
+
+
+def read(source_name: str, text: str, layout: Layout) -> tuple[str, Worksheet]:
+    """The name of the format, and the cells."""
+    delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(text[:_SAMPLE], delimiter, layout))
+    rows: list[Cells] = []
+    clean = cache(_clean)
+    unclosed = Unreadable(_("A quotation mark in this row is never closed."))
+    try:
+        # The blank line added here comes out as a row unless an open quotation swallows it.
+        for row in _split(text + "\n\n", delimiter):
+            if len(row) > limits.COLUMNS:
+                if any(row[limits.COLUMNS :]):
+                    raise Unreadable(
+                        _("There are more than %(limit)s columns."), limit=limits.COLUMNS
+                    )
+                del row[limits.COLUMNS :]
+            if "\n" in "".join(row) and _swallows_rows(row, delimiter):
+                raise unclosed
+            rows.append(tuple(map(clean, row)))
+    except csv.Error:
+        too_long = Unreadable(_("A cell is too long. Is a quotation mark left open in this row?"))
+        raise BrokenFile(too_long.at(source_name, len(rows) + 1)) from None
+    except Unreadable as error:
+        raise BrokenFile(error.at(source_name, len(rows) + 1)) from None
+    if rows[-1]:
+        raise BrokenFile(unclosed.at(source_name, len(rows)))
+    return "TSV" if delimiter == "\t" else "CSV", Worksheet(source_name, "", rows)
+
+
+def _split(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+
+
+def _fit(sample: str, delimiter: str, layout: Layout) -> tuple[int, int]:
+    """The most headings that a delimiter brings out, and how many rows it cuts to their width."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(islice(filter(any, _split(sample, delimiter)), HEADING_ROWS))
+    widths = Counter(map(len, rows))
+    known = [(sum(map(bool, layout.understand(row[: limits.COLUMNS]))), len(row)) for row in rows]
+    return max(
+        ((count, widths[width]) for count, width in known if count or width > 1), default=(0, 0)
+    )
+
+
+def _swallows_rows(row: list[str], delimiter: str) -> bool:
+    """Whether a cell of several lines holds what look like rows of their own."""
+    least = max(2, len(row) - 1)
+    return any(line.count(delimiter) >= least for cell in row for line in cell.split("\n")[1:])
+
+
+def _clean(cell: str) -> str:
+    return tidy(cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell)

@@ -1,0 +1,199 @@
+"""Which field a column holds, going by its heading in English, Slovak, Swedish or Russian."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+from federation.names.folding import fold
+
+T = TypeVar("T")
+
+SEATS = (1, 2, 3, 4)
+EVENT_FIELDS = ("tournament", "date", "start_date", "kind", "section", "section_date")
+SEAT_FIELDS = tuple(f"{part}{seat}" for seat in SEATS for part in ("player", "id", "score"))
+RESULT_FIELDS = (*EVENT_FIELDS, "round", *SEAT_FIELDS, "result", "status", "abandoned")
+
+PLAYER_LAYOUT = (
+    *("id", "name", "club", "country", "birth_year", "aliases"),
+    *("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted"),
+)
+PLAYER_FIELDS = (*PLAYER_LAYOUT, "first_name", "last_name", "fide_id")
+
+_LONGEST_HEADING = 80
+_SURNAME = re.compile("lastname|surname|familyname|priezvisko|efternamn|фамилия")
+
+
+def word_key(text: str) -> str:
+    """A heading or a keyword without its case, accents, punctuation and spaces."""
+    return fold(text[:_LONGEST_HEADING]).replace(" ", "")
+
+
+def vocabulary(spellings: Mapping[T, str]) -> dict[str, T]:
+    """From each meaning's comma-separated spellings to a look-up by `word_key`."""
+    return {
+        word_key(word): meaning for meaning, words in spellings.items() for word in words.split(",")
+    }
+
+
+_RESULT_HEADINGS = vocabulary(
+    {
+        "tournament": "tournament, tournament name, event, event name, competition, turnaj,"
+        "názov turnaja, súťaž, turnering, tävling, турнир, название турнира, соревнование",
+        "date": "date, end date, last day, game date, date played, played on, tournament date,"
+        "event date, date time, dátum, koniec, slutdatum, speldatum, дата, дата окончания",
+        "start_date": "start date, first day, začiatok, dátum začiatku, startdatum, дата начала",
+        "kind": "kind, type, druh, typ, тип, вид",
+        "section": "section, division, div, group, sekcia, skupina, divízia, sektion, grupp, klass,"
+        "секция, группа, дивизион",
+        "section_date": "section date, dátum skupiny, gruppdatum, дата группы",
+        "round": "round, rd, rnd, round no, round number, kolo, rond, runda, omgång, тур, раунд",
+        "result": "result, res, outcome, výsledok, resultat, результат, итог",
+        "status": "status, forfeit, stav, статус",
+        "abandoned": "abandoned, vzdal, avbrutet, avbröt, сдался",
+    }
+)
+_SEAT_WORDS = vocabulary(
+    {
+        1: "1, a, one, first, white, home, biely, biele, bieleho, domáci, vit, vits, hemma,"
+        "белые, белый, белых",
+        2: "2, b, two, second, black, away, opponent, opponents, opp, čierny, čierne, čierneho,"
+        "hostia, súper, súpera, svart, svarts, borta, motståndare, motståndarens, чёрные,"
+        "чёрный, чёрных, соперник, соперника, противник, противника",
+        3: "3, c, three, third",
+        4: "4, d, four, fourth",
+    }
+)
+_WINNER_WORDS = vocabulary(
+    {
+        1: "winner, winners, winning, víťaz, víťaza, vinnare, vinnarens, победитель, победителя",
+        2: "loser, losers, losing, porazený, porazeného, förlorare, förlorarens, проигравший,"
+        "проигравшего",
+    }
+)
+_PART_WORDS = vocabulary(
+    {
+        "player": "player, players, p, name, hráč, hráča, meno, spelare, spelarens, namn, игрок,"
+        "игрока, имя, фио, участник",
+        "id": "id, ид",
+        "score": "score, skóre, счёт, result, výsledok, resultat, результат",
+        "points": "points, pts, body, poäng, очки",
+    }
+)
+_PLAYER_HEADINGS = vocabulary(
+    {
+        "id": "id, number, player id, player number, member id, member number, membership number,"
+        "číslo, číslo hráča, nummer, medlemsnummer, spelar id, номер, ид, код",
+        "name": "name, player, player name, full name, meno, hráč, meno a priezvisko,"
+        "priezvisko a meno, namn, spelare, имя, игрок, фио, фамилия имя, участник",
+        "first_name": "first name, given name, forename, krstné meno, förnamn",
+        "last_name": "last name, surname, family name, priezvisko, efternamn, фамилия",
+        "club": "club, klub, oddiel, klubb, förening, клуб",
+        "country": "country, federation, fed, krajina, štát, land, страна, федерация",
+        "birth_year": "birth year, year of birth, born, birth date, date of birth, dob,"
+        "rok narodenia, dátum narodenia, födelseår, född, födelsedatum, год рождения,"
+        "дата рождения",
+        "aliases": "aliases, alias, also known as, prezývky, iné mená, andra namn, псевдонимы",
+        "rating": "rating, elo, rtg, current rating, rejting, koeficient, ratingtal, рейтинг, эло",
+        "games": "games, games played, rated games, partie, počet partií, hry, partier, matcher,"
+        "antal partier, партии, партий, игры",
+        "as_of": "as of, rating date, k dátumu, platný od, ratingdatum, gäller från, на дату,"
+        "дата рейтинга",
+        "reason": "reason, dôvod, orsak, anledning, причина",
+        "deviation": "deviation, rating deviation, rd, odchýlka, avvikelse, отклонение",
+        "unlisted": "unlisted",
+        "outside_id": "outside id, external id",
+        "fide_id": "fide id, id fide, fide number, fide no, id фиде, код фиде",
+    }
+)
+
+
+class Layout(NamedTuple):
+    """What one kind of sheet can hold."""
+
+    fields: tuple[str, ...]
+    understand: Callable[[Sequence[str]], list[str]]
+    """Each heading's field, or "" for a column that is not read."""
+    missing: Callable[[Collection[str]], list[str]]
+    """The fields that a sheet needs besides these."""
+
+
+class _SeatHeading(NamedTuple):
+    part: str
+    seat: int
+    """0 when the heading does not say, as a plain "Score" does not."""
+    by_outcome: bool
+    """Whether it says "Winner" or "Loser"."""
+
+
+def _result_fields(headings: Sequence[str]) -> list[str]:
+    fields = [_RESULT_HEADINGS.get(word_key(heading), "") for heading in headings]
+    for column, heading in enumerate(headings):
+        if _SURNAME.search(word_key(heading)):
+            fields[column] = "last_name"  # Not in this layout, and too important to pass over.
+    seated = {
+        column: found
+        for column, heading in enumerate(headings)
+        if not fields[column] and (found := _seat_heading(heading))
+    }
+    named = sum(found.part == "player" and not found.by_outcome for found in seated.values())
+    unseated: dict[str, list[int]] = {"player": [], "id": [], "score": []}
+    for column, (part, seat, by_outcome) in seated.items():
+        if by_outcome and named > 1:
+            continue  # Beside "Player 1" and "Player 2", the winner can be either of them.
+        if part == "points" and not seat and "result" in fields:
+            continue  # A pairing list shows each player's points so far.
+        part = "score" if part == "points" else part
+        if seat:
+            fields[column] = f"{part}{seat}"
+        else:
+            unseated[part].append(column)
+    if len(unseated["id"]) != len(unseated["player"]) + sum(f.startswith("player") for f in fields):
+        del unseated["id"]  # Unless each player has one, "ID" may well number the rows.
+    for part, columns in unseated.items():
+        for column, name in zip(columns, _free(part, fields, len(columns)), strict=False):
+            fields[column] = name
+    return fields
+
+
+def _free(part: str, fields: Sequence[str], wanted: int) -> list[str]:
+    """The fields for columns that name no seat. Several follow the players from left to right."""
+    players = [field.removeprefix("player") for field in fields if field.startswith("player")]
+    seats = [*(players if wanted > 1 else []), *map(str, range(1, len(fields) + 1))]
+    return [part + seat for seat in dict.fromkeys(seats) if part + seat not in fields]
+
+
+def _seat_heading(heading: str) -> _SeatHeading | None:
+    """`player1`, `WhiteScore`, `Winner's score` or `Poäng 2`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST_HEADING])
+    words = set(re.findall(r"[0-9]+|[^0-9 ]+", fold(spaced))) - {"s", "of"}
+    parts = {_PART_WORDS[word] for word in words if word in _PART_WORDS}
+    others = words - _PART_WORDS.keys()
+    if len(others) > 1 or len(parts - {"player"}) > 1:
+        return None
+    part = min(parts - {"player"}, default="player")
+    if not others:
+        return _SeatHeading(part, 0, False) if any(len(word) > 1 for word in words) else None
+    word = others.pop()
+    if not parts and (len(word) == 1 or word in ("one", "two", "three", "four")):
+        return None
+    if word in ("5", "6", "7", "8", "9"):
+        return _SeatHeading(part, int(word), False)
+    seat = _SEAT_WORDS.get(word) or _WINNER_WORDS.get(word)
+    return _SeatHeading(part, seat, word in _WINNER_WORDS) if seat else None
+
+
+def _missing_from_results(fields: Collection[str]) -> list[str]:
+    needs = [("player1", "id1"), ("player2", "id2"), ("result", "score1")]
+    return [either[0] for either in needs if not any(field in fields for field in either)]
+
+
+def _player_fields(headings: Sequence[str]) -> list[str]:
+    return [_PLAYER_HEADINGS.get(word_key(heading), "") for heading in headings]
+
+
+def _missing_from_players(fields: Collection[str]) -> list[str]:
+    return [] if "name" in fields or "last_name" in fields else ["name"]
+
+
+RESULTS = Layout(RESULT_FIELDS, _result_fields, _missing_from_results)
+PLAYERS = Layout(PLAYER_FIELDS, _player_fields, _missing_from_players)

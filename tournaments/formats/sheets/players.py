@@ -1,0 +1,135 @@
+"""A list of players, with or without ratings."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from federation.names.folding import fold, outside_id_key
+from tournaments.formats.bounds import check_listed
+from tournaments.formats.dates import YEARS, Dates
+from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Options
+from tournaments.formats.records import Entrant, ListedPlayer
+from tournaments.formats.sheets.headings import PLAYER_FIELDS, vocabulary, word_key
+from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
+
+_RATING = re.compile(r"-?[0-9]{1,5}([.,][0-9]{1,20})?")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][.,][0-9]{3}")
+_THOUSANDS_MARK = re.compile(r"(?<=[0-9])(?: (?=[0-9]{3})|,(?=[0-9]{3}\.)|\.(?=[0-9]{3},))")
+_COUNT = re.compile(r"([0-9]{1,6}|[1-9][0-9]{0,2}[ ,.][0-9]{3})(?:[.,]00?)?")
+_ANSWERS = vocabulary({True: "yes, true, 1, x, áno, ja, да", False: "no, false, 0, nie, nej, нет"})
+
+
+def read_listed(
+    tables: Sequence[SheetTable], options: Options, problems: list[Problem]
+) -> Iterator[ListedPlayer]:
+    dates = Dates((text for table in tables for text in table.column("as_of")), options.date_order)
+    for table in tables:
+        for line, row in zip(table.lines, table.rows(*PLAYER_FIELDS), strict=True):
+            cells = {
+                field: "" if text in BLANK else text
+                for field, text in zip(PLAYER_FIELDS, row, strict=True)
+            }
+            if not any(cells.values()):
+                continue
+            try:
+                listed = _listed(cells, _name(cells, table), dates, line)
+            except Unreadable as error:
+                problems.append(error.at(table.source, line))
+            else:
+                problems += check_listed(listed, table.source)
+                yield listed
+
+
+def _listed(cells: Mapping[str, str], name: str, dates: Dates, line: int) -> ListedPlayer:
+    person = Entrant(
+        name=name,
+        id=read_id(cells["id"]),
+        outside_id=_outside_ids(cells["outside_id"], read_id(cells["fide_id"])),
+        club=cells["club"],
+        country=cells["country"],
+        birth_year=_birth_year(cells["birth_year"]),
+        line=line,
+    )
+    return ListedPlayer(
+        person=person,
+        aliases=_split(cells["aliases"]),
+        rating=_rating(cells["rating"]) if cells["rating"] else None,
+        games=_games(cells["games"]) if cells["games"] else None,
+        as_of=dates.read(cells["as_of"])[0] if cells["as_of"] else None,
+        reason=cells["reason"],
+        deviation=_rating(cells["deviation"]) if cells["deviation"] else None,
+        unlisted=_yes_or_no(cells["unlisted"]) if cells["unlisted"] else None,
+    )
+
+
+def _name(cells: Mapping[str, str], table: SheetTable) -> str:
+    """Beside a first or a last name alone, "Name" is the other half unless it holds both."""
+    name, first, last = cells["name"], cells["first_name"], cells["last_name"]
+    if "first_name" in table.cells and "last_name" in table.cells:
+        name = name or f"{first} {last}"
+    elif not _includes(name, first or last):
+        name = f"{first} {name} {last}"
+    if not name.strip():
+        raise Unreadable(_("This player has no name."))
+    return name.strip()
+
+
+def _includes(name: str, half: str) -> bool:
+    return set(fold(half).split()) < set(fold(name).split())
+
+
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split("|")))))
+
+
+def _outside_ids(text: str, fide_id: str) -> str:
+    ids = []
+    for each in _split(text):
+        if not (key := outside_id_key(each)):
+            raise Unreadable(
+                _("The outside id “%(text)s” does not say whose it is. Write it like fide:1234."),
+                text=each,
+            )
+        ids.append(key)
+    if fide_id not in ("", "0"):
+        if not (fide_id.isascii() and fide_id.isdigit() and len(fide_id) <= 20):
+            raise Unreadable(_("The FIDE id “%(text)s” is not a number."), text=fide_id)
+        ids.append(f"fide:{fide_id}")
+    return "|".join(dict.fromkeys(ids))
+
+
+def _birth_year(text: str) -> int | None:
+    """From a year or a whole date, whichever way round its day and month are."""
+    if read_id(text) in ("", "0"):
+        return None
+    years = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", text)
+    if len(years) != 1 or not YEARS.start <= int(years[0]) <= dt.date.today().year:
+        raise Unreadable(_("“%(text)s” is not a year of birth. Write it like 1987."), text=text)
+    return int(years[0])
+
+
+def _rating(text: str) -> Decimal | None:
+    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise Unreadable(
+            _("The rating “%(text)s” can be read in two ways. Write it like 1500 or 1500.5."),
+            text=text,
+        )
+    plain = _THOUSANDS_MARK.sub("", text)
+    if not _RATING.fullmatch(plain):
+        raise Unreadable(_("The rating “%(text)s” is not a number."), text=text)
+    return Decimal(plain.replace(",", ".")) or None
+
+
+def _games(text: str) -> int:
+    if not (count := _COUNT.fullmatch(text)):
+        raise Unreadable(_("“%(text)s” is not a number of games."), text=text)
+    return int(re.sub("[ ,.]", "", count[1]))
+
+
+def _yes_or_no(text: str) -> bool:
+    if word_key(text) not in _ANSWERS:
+        raise Unreadable(_("“%(text)s” is neither yes nor no."), text=text)
+    return _ANSWERS[word_key(text)]

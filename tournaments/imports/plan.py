@@ -1,0 +1,129 @@
+"""What an import of results would do. Making the plan writes nothing."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+from federation.models import Federation, Pool, User
+from tournaments.checks.duplicates import DUPLICATE, check_duplicates
+from tournaments.checks.events import check_event
+from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
+from tournaments.formats.reading import Reading
+from tournaments.formats.records import Entrant, Event, SectionRecord, in_round_order
+from tournaments.imports.existing import ImportAction, PlannedEvent, decide_actions
+from tournaments.imports.matching import Person, match_people, people_in, person_keys
+from tournaments.schedule import slot_of
+
+
+@dataclass
+class ResultsPlan:
+    pool: Pool
+    people: list[Person]
+    events: list[PlannedEvent]
+    findings: list[Finding]
+
+    @property
+    def has_ratings(self) -> bool:
+        return any(person.entrant.rating for person in self.people)
+
+    @cached_property
+    def incoming(self) -> list[PlannedEvent]:
+        """Those that are not skipped, in an order that gives same-day sections the file's order."""
+        items = [item for item in self.events if item.action is not ImportAction.SKIP]
+        # The order of first appearance is not enough: a league's later stage may follow, on its
+        # own day, a tournament that appears after the league's first stage.
+        firsts: dict[object, dict[PlannedEvent, tuple[int, int]]] = defaultdict(dict)
+        sources: dict[str, int] = {}
+        for item in items:
+            for section in (each for each in item.event.sections if each.games):
+                source = sources.setdefault(section.source, len(sources))
+                line = min(game.line for game in section.games)
+                moment = slot_of(self.pool, item.event, section)
+                firsts[moment].setdefault(item, (source, line))
+        sorter: TopologicalSorter[PlannedEvent] = TopologicalSorter(dict.fromkeys(items, ()))
+        for equals in firsts.values():
+            for earlier, later in pairwise(sorted(equals, key=equals.__getitem__)):
+                sorter.add(later, earlier)
+        try:
+            return list(sorter.static_order())
+        except CycleError:
+            return items
+
+
+def plan_results(
+    pool: Pool,
+    reading: Reading,
+    *,
+    by: User | None = None,
+    replacing: bool = False,
+    answers: Mapping[str, str] | None = None,
+) -> ResultsPlan:
+    people = people_in(section for event in reading.events for section in event.sections)
+    findings = [*map(from_problem, reading.problems)]
+    doubts = match_people(people.values(), answers or {})
+    items = [PlannedEvent(_with_players(event, people)) for event in reading.events]
+    if not reading.errors:
+        findings += decide_actions(pool, items, by, replacing)
+
+    incoming = [item for item in items if item.action is not ImportAction.SKIP]
+    today = Federation.today()
+    replaced = {item.stored.tournament_id for item in incoming if item.stored}
+    nearby = check_duplicates(pool, [item.event for item in incoming], besides=replaced)
+    for item, warnings in zip(incoming, nearby, strict=True):
+        findings += check_event(item.event, pool, today) + warnings
+        item.suspected_duplicate = any(each.key == DUPLICATE for each in warnings)
+    findings = doubts + findings
+    _assign_file_warnings(warnings_in(findings), items, reading.events)
+    if not incoming:
+        findings = errors_in(findings)
+    return ResultsPlan(pool, list(people.values()), items, findings)
+
+
+def _assign_file_warnings(
+    warnings: list[Finding], items: list[PlannedEvent], events: list[Event]
+) -> None:
+    """Give each warning about the file to the event that has its line, or to a single event."""
+    by_line: dict[tuple[str, int], PlannedEvent] = {}
+    if len(items) > 1 and any(each.origin for each in warnings):
+        for item, event in zip(items, events, strict=True):
+            for section in event.sections:
+                lines = [game.line for game in section.games]
+                lines += [entrant.line for entrant in section.entrants.values()]
+                by_line.update(((section.source, line), item) for line in [0, *lines])
+    for warning in warnings:
+        if warning.origin and (
+            owner := items[0] if len(items) == 1 else by_line.get(warning.origin)
+        ):
+            owner.file_warnings.append(warning)
+
+
+def _with_players(event: Event, people: Mapping[str, Person]) -> Event:
+    """The event with players for entrants. Two spellings of one player become one entrant."""
+    sections = []
+    for section in event.sections:
+        entrants: dict[int, Entrant] = {}
+        numbers: dict[str, int] = {}
+        seat = {}
+        for number, key in person_keys(section).items():
+            person = people[key]
+            # Until namesakes are told apart, each stands for itself and meets nobody twice.
+            unsettled = person.has_namesakes and not person.answered
+            seat[number] = numbers.setdefault(
+                key if unsettled else f"{person.player.public_id} {person.entered_as}", number
+            )
+            entrants[seat[number]] = Entrant(
+                person.player.name,
+                person.player.public_id,
+                birth_year=person.player.birth_year,
+                entered_as=person.entered_as,
+                rating=section.entrants[number].rating,
+            )
+        games = section.games
+        if len(entrants) < len(section.entrants):
+            games = [game._replace(seats=tuple(seat[n] for n in game.seats)) for game in games]
+        games = in_round_order(games)
+        sections.append(SectionRecord(section.name, section.date, entrants, games, section.source))
+    return replace(event, sections=sections)
