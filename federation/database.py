@@ -1,8 +1,9 @@
 """What differs between SQLite and PostgreSQL: snapshots, locks and bulk writes."""
 
+import threading
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from django.db import Error, connection, models, transaction
 from filelock import FileLock, Timeout
 
 T = TypeVar("T")
+AnyModel = TypeVar("AnyModel", bound=models.Model)
 
 _MOST_VALUES = 900
 """That every SQLite takes in one statement."""
@@ -22,13 +24,43 @@ def is_sqlite() -> bool:
     return connection.vendor == "sqlite"
 
 
+class _Held(threading.local):
+    """The locks that this thread holds."""
+
+    names: tuple[str, ...] = ()
+
+
+_held = _Held()
+
+
+@contextmanager
+def _holding(name: str) -> Iterator[None]:
+    before = _held.names
+    _held.names = (*before, name)
+    try:
+        yield
+    finally:
+        _held.names = before
+
+
+def require_lock(name: str) -> None:
+    """Fail unless the caller is within `lock(name)`."""
+    if name not in _held.names:
+        raise RuntimeError(f"This needs the lock “{name}”.")
+
+
+def require_writing() -> None:
+    """Fail unless the caller is within `writing()`, as one who acts on earlier checks must be."""
+    require_lock("writing")
+
+
 @contextmanager
 def writing() -> Iterator[None]:
     """A transaction that no other write overlaps, so that what it checks stays true until it ends.
 
     SQLite has one writer anyway. Runs store their ratings outside this, and so in parallel.
     """
-    with transaction.atomic():
+    with transaction.atomic(), _holding("writing"):
         if not is_sqlite():
             _execute("SELECT pg_advisory_xact_lock(%s)", _WRITERS)
         yield
@@ -36,24 +68,32 @@ def writing() -> Iterator[None]:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Read the database as it is at one moment, without holding up any writer."""
-    if connection.in_atomic_block:
-        with transaction.atomic():
+    """Read the database as it is at one moment, without holding up any writer. A write fails."""
+    if is_sqlite():
+        with _sqlite_reading(), transaction.atomic():
             yield
-    elif is_sqlite():
-        # `atomic` alone would take the write lock.
-        sqlite: Any = connection
-        sqlite.ensure_connection()
-        usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
-        try:
-            with transaction.atomic():
-                yield
-        finally:
-            sqlite.transaction_mode = usual
     else:
+        # Within another transaction, it is too late to choose what is seen.
+        isolation = "" if connection.in_atomic_block else "ISOLATION LEVEL REPEATABLE READ"
         with transaction.atomic():
-            _execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            _execute(f"SET TRANSACTION {isolation} READ ONLY")
             yield
+
+
+@contextmanager
+def _sqlite_reading() -> Iterator[None]:
+    """Have SQLite refuse writes, and begin a transaction without taking the write lock."""
+    sqlite: Any = connection
+    sqlite.ensure_connection()
+    [was_read_only] = sqlite.connection.execute("PRAGMA query_only").fetchone()
+    usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+    sqlite.connection.execute("PRAGMA query_only = 1")
+    try:
+        yield
+    finally:
+        sqlite.transaction_mode = usual
+        if sqlite.connection:  # Django closes one that it could not roll back.
+            sqlite.connection.execute(f"PRAGMA query_only = {was_read_only}")
 
 
 class Busy(Exception):
@@ -63,14 +103,20 @@ class Busy(Exception):
 @contextmanager
 def lock(name: str, *, wait: bool = True) -> Iterator[None]:
     """A lock that holds across processes and hosts, and dies with its holder."""
-    if is_sqlite():
-        try:
-            held = FileLock(settings.DATA_DIR / "locks" / name).acquire(blocking=wait)
-        except Timeout:
-            raise Busy from None
-        with held:
-            yield
-        return
+    take = _file_lock if is_sqlite() else _advisory_lock
+    with take(name, wait), _holding(name):
+        yield
+
+
+def _file_lock(name: str, wait: bool) -> AbstractContextManager[object]:
+    try:
+        return FileLock(settings.DATA_DIR / "locks" / name).acquire(blocking=wait)
+    except Timeout:
+        raise Busy from None
+
+
+@contextmanager
+def _advisory_lock(name: str, wait: bool) -> Iterator[None]:
     key = zlib.crc32(name.encode()) + 1
     if wait:
         _execute("SELECT pg_advisory_lock(%s)", key)
@@ -127,6 +173,17 @@ def chunks(items: Iterable[T], size: int = _MOST_VALUES) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def in_order(rows: models.QuerySet[AnyModel], pks: list[int], most: int | None) -> list[AnyModel]:
+    """The rows that have these ids, in the ids' order. It reads little more than `most` of them."""
+    found: list[AnyModel] = []
+    for some in chunks(pks, 2 * most if most else _MOST_VALUES):
+        by_pk = rows.in_bulk(some)
+        found += [by_pk[pk] for pk in some if pk in by_pk]
+        if most and len(found) >= most:
+            break
+    return found[:most]
 
 
 def _execute(sql: str, *values: Any) -> Any:

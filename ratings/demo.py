@@ -38,16 +38,14 @@ class DemoData:
         self.today = today
         self.random = random.Random(7)
         names = [f"{first} {last}" for first in FIRST_NAMES for last in LAST_NAMES]
-        self.people = [
-            Entrant(
-                name,
-                str(number),
-                club=f"{self.random.choice(TOWNS)} Games Club",
-                country=self.random.choice(["SWE", "SVK", "FIN", "IRL"]),
-                birth_year=self.random.randint(1950, 2012),
-            )
-            for number, name in enumerate(self.random.sample(names, 69) + CYRILLIC_NAMES, 1001)
-        ]
+        self.people = []
+        for number, name in enumerate(self.random.sample(names, 69) + CYRILLIC_NAMES, 1001):
+            details = {
+                "club": f"{self.random.choice(TOWNS)} Games Club",
+                "country": self.random.choice(["SWE", "SVK", "FIN", "IRL"]),
+                "birth_year": self.random.randint(1950, 2012),
+            }
+            self.people.append(Entrant(name, str(number), details=details))
         self.strength = {person.id: self.random.gauss(0, 1) for person in self.people}
 
     def founding_list(self) -> list[ListedPlayer]:

@@ -1,7 +1,7 @@
 """Runs that someone asked for. The worker takes them, or a command does its own at once."""
 
 from federation.database import lock
-from ratings.lists.official import prepare_list
+from ratings.lists.recalculation import prepare_list
 from ratings.models import Run
 from ratings.pools.comparison import compare_systems
 from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, silent

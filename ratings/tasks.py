@@ -19,7 +19,8 @@ from federation.models import Pool
 from ratings.lists.publishing import prepare_due_lists
 from ratings.models import Heartbeat, Run
 from ratings.queued_runs import do_queued
-from ratings.runs.live import is_due, pool_lock, run_owed
+from ratings.runs.live import is_due, run_owed
+from ratings.runs.store import pool_lock
 from tournaments.imports.store import discard_old_uploads
 
 LOOK_EVERY = 2.0 if settings.REDIS_URL else 0.25

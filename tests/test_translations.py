@@ -30,7 +30,7 @@ def texts(entry):
 
 
 def marks(text):
-    return set(re.findall(r"%\(\w+\)[.\d]*[a-z]|</?\w+[^>]*>", text))
+    return set(re.findall(r"%\(\w+\)[.\d]*[a-z]|{\w+}|</?\w+[^>]*>", text))
 
 
 @pytest.fixture(scope="module")

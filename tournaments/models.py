@@ -3,8 +3,9 @@
 import datetime as dt
 import secrets
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, NoReturn, Self
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -29,7 +30,7 @@ class Batch(models.Model):
     """The ids of the players, clubs, aliases and outside ids that it added, by model name.
 
     Also those of the tournaments whose draft it replaced."""
-    overwritten = models.JSONField(default=dict)
+    overwritten = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     """The details that it replaced, by player."""
 
     class Meta:
@@ -204,8 +205,25 @@ def _seat(*, null: bool) -> "models.ForeignKey[Entry, Entry]":
     return models.ForeignKey(Entry, models.DO_NOTHING, null=null, related_name="+", db_index=False)
 
 
+def _refuse_write(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("Only tournaments.storage writes games, and never those that are approved.")
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    """Refuses writes, which would leave the packed copy behind, or change what was approved."""
+
+    bulk_create = bulk_update = _refuse_write
+
+    def delete(self) -> NoReturn:
+        _refuse_write()
+
+    def update(self, **values: Any) -> int:
+        """Only a round's name can change, as when a person is erased from it."""
+        return super().update(**values) if values.keys() == {"round"} else _refuse_write()
+
+
 class Game(models.Model):
-    """A row holds all seats of a game, which reads five times faster than a row per seat."""
+    """A game, forfeit or bye. One row holds all seats, which reads faster than a row per seat."""
 
     section = models.ForeignKey(Section, models.CASCADE, related_name="games", db_index=False)
     position = models.PositiveIntegerField()
@@ -225,6 +243,10 @@ class Game(models.Model):
     score2 = models.IntegerField(null=True)
     score3 = models.IntegerField(null=True)
     score4 = models.IntegerField(null=True)
+
+    objects = GameQuerySet.as_manager()
+
+    save = delete = _refuse_write
 
     class Meta:
         indexes = [

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from federation.database import chunks, insert_rows
+from federation.database import chunks, insert_rows, writing
 from federation.models import Player
-from tournaments.formats import records
+from federation.refusals import Refused
 from tournaments.formats.records import (
     Entrant,
     Event,
@@ -17,6 +18,9 @@ from tournaments.formats.records import (
     Result,
     SectionRecord,
     Status,
+    Tally,
+    in_round_order,
+    tally,
 )
 from tournaments.models import Entry, Game, PackedGames, Revision, Section
 from tournaments.packing import pack
@@ -28,7 +32,7 @@ _SCORES = ("score1", "score2", "score3", "score4")
 _GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
 _ENTRY_COLUMNS = (
     *("section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
-    *records.Tally._fields,
+    *Tally._fields,
 )
 _STATUSES = {status.value: status for status in Status}
 _RESULTS = {result.value: result for result in Result}
@@ -61,8 +65,9 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
         )
         for pk, section, number, name, id, country, rating, junior, entered_as in entries:
             numbers[pk] = number
+            details = {"country": country} if country else {}
             sections[section].entrants[number] = Entrant(
-                name, id, country=country, rating=rating, junior=junior, entered_as=entered_as or ""
+                name, id, details=details, rating=rating, junior=junior, entered_as=entered_as or ""
             )
         games = Game.objects.filter(section__in=ids)
         for section, game in read_games(games, SEATS, numbers.__getitem__):
@@ -102,12 +107,42 @@ def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
         _store_contents({row.pk: section for row, section in some})
 
 
+@writing()
 def replace_contents(row: Section, section: SectionRecord) -> None:
-    """Make a stored section hold exactly these entrants and games."""
+    """Make a section that is not approved hold exactly these entrants and games."""
+    if Revision.objects.filter(sections=row, state=Revision.State.APPROVED).exists():
+        raise Refused(_("This was submitted or approved meanwhile, so nothing was saved."))
     PackedGames.objects.filter(section=row).delete()
-    row.games.all().delete()
+    Game._base_manager.filter(section=row).delete()
     row.entries.all().delete()
     _store_contents({row.pk: section})
+
+
+def wrong_copies(rows: Sequence[Section]) -> list[Section]:
+    """The sections whose packed games, or whose entries' game counts, differ from their games."""
+    wrong = []
+    for some in chunks(rows, 200):
+        packs = dict(PackedGames.objects.filter(section__in=some).values_list("pk", "content"))
+        tallies: dict[int, dict[int, Tally]] = defaultdict(dict)
+        entries = Entry.objects.filter(section__in=some).order_by()
+        for pk, number, *counts in entries.values_list("section", "number", *Tally._fields):
+            tallies[pk][number] = Tally(*counts)
+        for row, section in zip(some, load_sections(some), strict=True):
+            has_wrong_pack = row.pk in packs and bytes(packs[row.pk]) != pack(section.games)
+            if has_wrong_pack or tallies[row.pk] != _tallies(section):
+                wrong.append(row)
+    return wrong
+
+
+@writing()
+def rewrite_copies(row: Section) -> None:
+    """Make a section's packed games, and its entries' game counts, again from its games."""
+    [section] = load_sections([row])
+    PackedGames.objects.filter(section=row).delete()
+    if content := pack(section.games):
+        PackedGames.objects.create(section=row, content=content)
+    for number, counts in _tallies(section).items():
+        row.entries.filter(number=number).update(**counts._asdict())
 
 
 def _store_contents(sections: Mapping[int, SectionRecord]) -> None:
@@ -124,7 +159,7 @@ def _store_contents(sections: Mapping[int, SectionRecord]) -> None:
     stored = Entry.objects.filter(section__in=sections).order_by()
     for section_id, number, pk in stored.values_list("section", "number", "pk"):
         entries[section_id][number] = pk
-    games = {pk: records.in_round_order(section.games) for pk, section in sections.items()}
+    games = {pk: in_round_order(section.games) for pk, section in sections.items()}
     insert_rows(
         Game,
         ("position", *_GAME_COLUMNS, *(f"{seat}_id" for seat in SEATS), *_SCORES),
@@ -137,14 +172,20 @@ def _store_contents(sections: Mapping[int, SectionRecord]) -> None:
 def _entry_rows(
     section_id: int, section: SectionRecord, players: Mapping[str, int]
 ) -> Iterator[tuple[object, ...]]:
+    tallies = _tallies(section)
+    for number, each in section.entrants.items():
+        who = players[each.id], players.get(each.entered_as), each.junior, each.rating
+        yield section_id, number, *who, *tallies[number]
+
+
+def _tallies(section: SectionRecord) -> dict[int, Tally]:
+    """By start number, the played games that were won, drawn and lost."""
     points: dict[int, list[int]] = {number: [] for number in section.entrants}
     for game in section.games:
         if game.status is Status.PLAYED:
             for seat, share in zip(game.seats, game.points, strict=True):
                 points[seat].append(share)
-    for number, each in section.entrants.items():
-        who = players[each.id], players.get(each.entered_as), each.junior, each.rating
-        yield section_id, number, *who, *records.tally(points[number])
+    return {number: tally(own) for number, own in points.items()}
 
 
 def _game_rows(

@@ -1,22 +1,17 @@
-"""The one search by name, for the public and for staff.
+"""Which names fit what someone typed into a search box, and how well. No Django.
 
-Matches are ranked in Python, so that they are the same on any database.
+This is done in Python, so that it is the same on any database.
 """
 
 import re
 from collections.abc import Sequence
-from itertools import compress, count, repeat
+from itertools import chain, compress, count, repeat
 from operator import itemgetter
-from typing import TypeVar
 
-from django.db.models import Model, QuerySet
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from federation.database import chunks
 from federation.names.spelling import latin, respelled, search_texts, spelled
-
-AnyModel = TypeVar("AnyModel", bound=Model)
 
 LONGEST_QUERY = 100
 _TELLING = 4
@@ -25,66 +20,60 @@ _WHOLE, _BEGUN, _RESPELLED, _INSIDE, _MISTYPED = range(5)
 
 
 def best_matches(
-    query: str, names: Sequence[tuple[int, str]], *, in_order: bool = False
+    query: str, names: Sequence[tuple[int, str]], *, in_order: bool = False, forgiving: bool = True
 ) -> list[int]:
     """The ids whose names fit every word of the query, the closest fit first.
 
-    Equal fits go by the alphabet or, with `in_order`, stay as they are.
+    Equal fits go by the alphabet or, with `in_order`, stay as they are. Without `forgiving`, no
+    word may be mistyped or respelled.
     """
-    asked = query_words(query)
+    asked = _words(query)
     if not asked or not names:
         return []
     lines = spelled(map(itemgetter(1), names))
-    clue = re.compile("|".join(map(re.escape, clues_for(asked))))
-    fitting = dict.fromkeys(compress(count(), map(clue.search, search_texts(lines))), 0)
+    clue = re.compile("|".join(map(re.escape, clues_for(query))))
+    total_costs = dict.fromkeys(compress(count(), map(clue.search, search_texts(lines))), 0)
     for word in asked:
-        words = {index: lines[index].split() for index in fitting}
-        costs = _costs(word, list({each for own in words.values() for each in own}))
-        fitting = {
-            index: fitting[index] + min(map(costs.get, own, repeat(_MISTYPED)))
-            for index, own in words.items()
-            if not costs.keys().isdisjoint(own)
-        }
-    found = fitting if in_order else sorted(fitting, key=lines.__getitem__)
-    return list(dict.fromkeys(names[n][0] for n in sorted(found, key=fitting.__getitem__)))
+        words_of = {index: lines[index].split() for index in total_costs}
+        costs = _costs(word, list(set(chain.from_iterable(words_of.values()))), forgiving)
+        for index, words in words_of.items():
+            if fits := costs.keys() & words:
+                total_costs[index] += min(map(costs.__getitem__, fits))
+            else:
+                del total_costs[index]
+    found = list(total_costs) if in_order else sorted(total_costs, key=lines.__getitem__)
+    found.sort(key=total_costs.__getitem__)
+    return list(dict.fromkeys(names[index][0] for index in found))
 
 
-def query_words(query: str) -> list[str]:
+def _words(query: str) -> list[str]:
     return latin(query[:LONGEST_QUERY]).replace("'", "").split()
 
 
-def clues_for(asked: list[str]) -> list[str]:
-    """Every name that fits has one of these. One slip leaves a word's beginning or end whole."""
-    word = max(asked, key=len, default="")
+def clues_for(query: str) -> list[str]:
+    """Pieces of text, one of which is in every name that fits the query.
+
+    One typing mistake leaves a word's beginning or its end whole.
+    """
+    word = max(_words(query), key=len, default="")
     if len(word) < _TELLING:
         return [word if len(word) == _TELLING - 1 else f" {word}"]
     half = len(word) // 2
     return [f" {word[:half]}", f"{word[half + 1 :]} ", word, f" {respelled(word)}"]
 
 
-def _costs(asked: str, vocabulary: list[str]) -> dict[str, int]:
+def _costs(asked: str, vocabulary: list[str], forgiving: bool) -> dict[str, int]:
     """The words that one of the query can stand for, each with how far it is from it."""
     costs: dict[str, int] = {}
-    if len(asked) >= _TELLING and not asked.isdigit():
+    if forgiving and len(asked) >= _TELLING and not asked.isdigit():
         slips = process.extract(asked, vocabulary, scorer=OSA.distance, score_cutoff=1, limit=None)
         costs.update((word, _MISTYPED) for word, _distance, _index in slips)
     holding = [word for word in vocabulary if asked in word]
     if len(asked) >= _TELLING - 1:
         costs |= dict.fromkeys(holding, _INSIDE)
-    if len(asked) >= _TELLING:
+    if forgiving and len(asked) >= _TELLING:
         plain, plain_words = respelled(asked), respelled(" ".join(vocabulary)).split()
         alike = compress(vocabulary, map(str.startswith, plain_words, repeat(plain)))
         costs |= dict.fromkeys(alike, _RESPELLED)
     begun = (word for word in holding if word.startswith(asked))
     return costs | {word: _WHOLE if word == asked else _BEGUN for word in begun}
-
-
-def first_among(rows: QuerySet[AnyModel], ids: list[int], most: int) -> list[AnyModel]:
-    """The first of these ids that are among the rows."""
-    found: list[AnyModel] = []
-    for some in chunks(ids, 2 * most):
-        by_id = rows.in_bulk(some)
-        found += [by_id[pk] for pk in some if pk in by_id]
-        if len(found) >= most:
-            break
-    return found[:most]

@@ -7,9 +7,16 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from federation.fields import EARLIEST_YEAR, LineField
-from federation.models import Club, Federation, Player
+from federation.models import DETAILS, Club, Federation, Player
 from federation.names.folding import ID_PATTERN, LONGEST_NAME, fold, id_key, outside_id_key, tidy
 from federation.players.records import find_or_add_club, save_player
+
+DETAIL_FIELDS = ["club_name" if each.name == "club" else each.name for each in DETAILS]
+_LINES = [
+    each.name
+    for each in DETAILS
+    if each.field.get_internal_type() == "CharField" and not each.field.choices
+]
 
 
 class ClubForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -42,8 +49,8 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Player
-        fields = ["name", "club_name", "country", "birth_year"]
-        field_classes = {"name": LineField, "country": LineField}
+        fields = ["name", *DETAIL_FIELDS]
+        field_classes = dict.fromkeys(["name", *_LINES], LineField)
 
     @property
     def clubs(self) -> list[Club]:
@@ -58,7 +65,7 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
         name = self.cleaned_data.get("name")
-        namesakes = Player.objects.called(name) if name and not self.instance.pk else []
+        namesakes = list(Player.objects.called(name)) if name and not self.instance.pk else []
         if namesakes:
             self.fields["namesake"].widget = forms.CheckboxInput()
             if not self.cleaned_data["namesake"]:
@@ -98,7 +105,7 @@ class PlayerForm(NewPlayerForm):
     )
 
     class Meta(NewPlayerForm.Meta):
-        fields = ["name", "public_id", "club_name", "country", "birth_year", "unlisted"]
+        fields = ["name", "public_id", *DETAIL_FIELDS, "unlisted"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,8 +1,10 @@
 """The officer's pages for players and clubs."""
 
+from collections.abc import Iterable
+
 import django_tables2 as tables
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, IntegerField
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,7 +15,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.changes import log
 from federation.database import writing
 from federation.forms import describe_edit
-from federation.models import Change, Club, Player, Role
+from federation.models import DETAILS, Change, Club, Detail, Player, Role
 from federation.pages import paged, posted, refusals_as_messages, render_form
 from federation.players import records
 from federation.players.forms import ClubForm
@@ -27,13 +29,20 @@ class PlayerTable(tables.Table):
         linkify=("edit_player", [tables.A("public_id")]),
     )
     public_id = tables.Column(gettext_lazy("Id"))
-    club = tables.Column(gettext_lazy("Club"), order_by="club__key")
-    country = tables.Column(gettext_lazy("Country"), attrs=WIDE_ONLY)
-    birth_year = tables.Column(gettext_lazy("Born"), attrs=WIDE_FIGURE)
 
     class Meta:
         default = ""
         empty_text = gettext_lazy("No players here. Add one, or upload a player list.")
+
+    def __init__(self, players: Iterable[Player]) -> None:
+        super().__init__(players, extra_columns=[(each.name, _column(each)) for each in DETAILS])
+
+
+def _column(detail: Detail) -> tables.Column:
+    if detail.name == "club":
+        return tables.Column(detail.label, order_by="club__key")
+    is_number = isinstance(detail.field, IntegerField)
+    return tables.Column(detail.label, attrs=WIDE_FIGURE if is_number else WIDE_ONLY)
 
 
 class ClubTable(tables.Table):
@@ -51,7 +60,7 @@ class ClubTable(tables.Table):
 @requires(Role.OFFICER)
 def players(request: StaffRequest) -> HttpResponse:
     text = request.GET.get("q", "").strip()
-    found = Player.objects.search(text).select_related("club")
+    found = Player.objects.search(text) if text else Player.objects.current().select_related("club")
     context = {"table": paged(request, PlayerTable(found)), "text": text}
     return render(request, "federation/players.html", context)
 

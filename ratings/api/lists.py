@@ -95,18 +95,7 @@ def _show(request: HttpRequest, official: OfficialList) -> schemas.OfficialList:
 
 
 def _show_line(line: ListLine, official: schemas.ListRef | None = None) -> schemas.Line:
-    return schemas.Line(
-        source="official" if official else "live",
-        official_list=official,
-        rating=line.rating,
-        deviation=line.deviation,
-        rank=line.rank,
-        games=line.games,
-        played=line.played,
-        player=schemas.Player(
-            id=line.public_id, name=line.name, club=line.club or None, country=line.country or None
-        ),
-        age_groups=list(line.age_groups),
-        change=line.change,
-        climb=line.climb,
-    )
+    cells = {name: None if value == "" else value for name, value in vars(line).items()}
+    player = schemas.PlayerOnList(**cells, id=line.public_id)
+    source = "official" if official else "live"
+    return schemas.Line(**cells | {"player": player}, source=source, official_list=official)

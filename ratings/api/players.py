@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
 
-from federation.models import Player, Pool
+from federation.models import DETAILS, Player, Pool
 from ratings.api import schemas
 from ratings.api.games import refer_to_section, show_game
 from ratings.api.lists import refer_to_list
@@ -98,10 +98,10 @@ def _find(id: str) -> Player:
 
 
 def _show(player: Player) -> schemas.Player:
-    club = player.club.name if player.club else None
-    return schemas.Player(
-        id=player.public_id, name=player.name, club=club, country=player.country or None
-    )
+    details = {
+        detail.name: player.plain_detail(detail.name) for detail in DETAILS if detail.is_public
+    }
+    return schemas.Player(id=player.public_id, name=player.name, **details)
 
 
 def _ratings(request: HttpRequest, player: Player, pool: Pool) -> schemas.PoolRatings:

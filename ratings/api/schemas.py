@@ -1,10 +1,14 @@
 """What the API answers with. Nothing leaves it that is not a field here."""
 
 import datetime as dt
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from ninja.orm.fields import get_schema_field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
 
+from federation.models import DETAILS, Detail
+from ratings.lists.columns import BY_NAME, COLUMNS
 from tournaments.formats.records import Kind, Status
 
 Difference = Annotated[float, AfterValidator(lambda value: round(value, 6))]
@@ -86,19 +90,30 @@ class PlayerRef(Out):
     name: str
 
 
-class Player(PlayerRef):
-    club: str | None
-    country: str | None
+def _with_details(name: str, details: Iterable[Detail]) -> Any:
+    """A player with those of these details that are public."""
+    fields: dict[str, Any] = {}
+    for detail in details:
+        if detail.is_public:
+            kind = str if detail.field.is_relation else get_schema_field(detail.field)[0]
+            fields[detail.name] = kind | None
+    return create_model(name, __base__=PlayerRef, **fields)
 
 
-class Line(Rating):
-    player: Player
-    age_groups: list[str]
-    """As of this year or, on an official list, of the year of its cut-off."""
-    change: Difference | None
-    """In the last event or, on an official list, since the previous list."""
-    climb: int | None
-    """Places gained since the previous official list."""
+def _with_columns() -> Any:
+    """A rating with the columns of a list that are neither in it already nor the player's."""
+    fields: dict[str, Any] = {}
+    for column in COLUMNS:
+        if column.name not in Rating.model_fields | PlayerOnList.model_fields:
+            kind: Any = Difference if column.type is float else column.type
+            kind = kind | None if column.blank is None else kind
+            fields[column.name] = kind, Field(description=column.about)
+    return create_model("Line", __base__=Rating, player=PlayerOnList, **fields)
+
+
+Player: Any = _with_details("Player", DETAILS)
+PlayerOnList: Any = _with_details("PlayerOnList", [d for d in DETAILS if d.name in BY_NAME])
+Line: Any = _with_columns()
 
 
 class OfficialRating(Rating):

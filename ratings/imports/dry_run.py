@@ -11,9 +11,9 @@ from federation.names.folding import name_key
 from federation.refusals import Refused
 from ratings.previews.proposals import Preview, Proposal, preview
 from tournaments.checks.findings import errors_in, from_problem
-from tournaments.formats.files import read_players
 from tournaments.formats.reading import Options, Source
 from tournaments.imports.plan import ResultsPlan
+from tournaments.imports.player_lists import read_player_list
 
 
 def preview_plan(plan: ResultsPlan) -> Preview | None:
@@ -53,7 +53,7 @@ def compare_with_list(
     plan: ResultsPlan, ratings: Mapping[str, float], file: Source
 ) -> ListComparison:
     """Ratings are compared to as many decimals as the list gives."""
-    reading = read_players(file, Options())
+    reading = read_player_list(file, Options())
     if reading.errors:
         raise Refused(*(str(from_problem(problem)) for problem in reading.errors))
     called: dict[str, set[str]] = defaultdict(set)

@@ -5,16 +5,19 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from federation.fields import DayField, LineField
-from federation.models import Pool
+from federation.models import DETAILS, Pool
 from federation.names.folding import LONGEST_NAME
 from tournaments.formats import limits
 from tournaments.formats.files import without_secrets
 from tournaments.formats.reading import Options, Source
-from tournaments.formats.sheets.headings import PLAYER_FIELDS, RESULT_FIELDS, SEATS
+from tournaments.formats.registry import FORMATS
+from tournaments.formats.sheets.headings import RESULT_FIELDS, SEATS
+from tournaments.imports.player_lists import DETAIL_HEADINGS, PLAYER_FIELDS
 
 ENCODINGS = [
     ("", _("Automatic")),
@@ -47,9 +50,6 @@ _LABELS = {
     "name": pgettext_lazy("of a person", "Name"),
     "first_name": _("First name"),
     "last_name": _("Last name"),
-    "club": _("Club"),
-    "country": _("Country"),
-    "birth_year": _("Birth year"),
     "aliases": _("Other spellings"),
     "rating": _("Rating"),
     "games": _("Games"),
@@ -69,7 +69,8 @@ _SEAT_LABELS = {
 
 def field_labels(fields: tuple[str, ...]) -> dict[str, str]:
     seats = {f"{k}{n}": text % {"seat": n} for k, text in _SEAT_LABELS.items() for n in SEATS}
-    return {field: str((_LABELS | seats)[field]) for field in fields}
+    labels = _LABELS | seats | {each.name: each.label for each in DETAILS}
+    return {field: str(labels[field]) for field in fields}
 
 
 class _ManyFiles(forms.FileInput):
@@ -94,9 +95,12 @@ class ResultsUploadForm(forms.Form):
     files = SourcesField(
         label=_("Files"),
         widget=_ManyFiles,
-        help_text=_(
-            "A spreadsheet with a game per row (CSV, TSV, XLSX, XLS, ODS), a Swiss Perfect "
-            "crosstable, TRF, TOU or PGN. For tsh, choose all the .t files and config.tsh together."
+        help_text=format_lazy(
+            _(
+                "A spreadsheet with a game per row (CSV, TSV, XLSX, XLS, ODS), or one of these: "
+                "{formats}. For tsh, choose all the .t files and config.tsh together."
+            ),
+            formats=", ".join(each.title for each in FORMATS if each.reader),
         ),
     )  # type: ignore[assignment]
 
@@ -105,9 +109,9 @@ class ListUploadForm(forms.Form):
     files = SourcesField(
         label=_("File"),
         widget=forms.FileInput,
-        help_text=_(
-            "A spreadsheet with a name column, and any of: id, club, country, birth_year, "
-            "aliases, rating, games, as_of."
+        help_text=format_lazy(
+            _("A spreadsheet with a name column, and any of: {columns}."),
+            columns=", ".join(["id", *DETAIL_HEADINGS, "aliases", "rating", "games", "as_of"]),
         ),
     )  # type: ignore[assignment]
     pool = forms.ModelChoiceField(

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change
-from federation.database import chunks, writing
+from federation.database import chunks, require_writing, writing
 from federation.models import Alias, Change, Club, OutsideId, Player, Pool, User
 from federation.refusals import Refused
 from ratings.imports.undo_plan import UndoPlan
 from ratings.players.edit import record_edits
 from ratings.pools.set_ratings import keep_game_counts
-from ratings.runs.live import pool_lock, run_owed
+from ratings.runs.live import run_owed
+from ratings.runs.store import pool_lock
 from tournaments.models import Batch, Revision, Tournament
 
 
@@ -34,10 +36,11 @@ def undo_import(batch: Batch, *, by: User | None) -> None:
 
 
 def undo_locked_import(batch: Batch, *, by: User | None) -> None:
-    """As `undo_import`, for a caller that is `holding_pools`.
+    """As `undo_import`, within `locking_all_pools`.
 
     The ratings refer to the sections and players that go, so they are redone in the same step.
     """
+    require_writing()
     plan = UndoPlan(batch)
     days = plan.first_days()
     Batch.objects.filter(pk=batch.pk).update(undone_at=timezone.now())
@@ -82,7 +85,9 @@ def _undo_people(batch: Batch, by: User | None) -> None:
     edits = {}
     for pk, changes in batch.overwritten.items():
         if player := Player.objects.filter(pk=pk).first():
-            for name, (old, new) in changes.items():
+            for name, values in changes.items():
+                field: Any = Player._meta.get_field(name)
+                old, new = map(field.to_python, values)
                 if getattr(player, name) == new and (name != "club_id" or old in clubs):
                     setattr(player, name, old)
             player.save()

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from federation.database import writing
+from federation.database import require_writing
 from federation.models import Player, Pool, User
 from ratings.engine.listing import rank
+from ratings.lists.lines import ListLine
 from ratings.lists.official import store_rows
 from ratings.lists.publishing import mark_published, refuse_future
-from ratings.models import ListRow, OfficialList
+from ratings.models import OfficialList
 from tournaments.checks.findings import Finding, file_place, from_problem, refuse_errors
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import ListedPlayer, SectionRecord
@@ -58,9 +59,9 @@ def plan_old_list(
     return OldListPlan(pool, day, list(people.values()), rows, findings)
 
 
-@writing()
 def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> OfficialList:
     """Publish a list as it once was. It has no proof, and moves no rating."""
+    require_writing()
     refuse_errors(plan.findings)
     assert plan.pool
     assert plan.day
@@ -70,12 +71,20 @@ def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> 
     store_people(batch, plan.people)
     batch.delete()
     official = OfficialList(pool=plan.pool, cut_off=plan.day)
-    listed = rank((player.pk, float(row.rating or 0), row.games) for player, row in plan.rows)
-    written = {
-        player.pk: ListRow(name=row.person.name, club=row.person.club, country=row.person.country)
-        for player, row in plan.rows
-        if row.person.name and not player.erased
-    }
-    store_rows(official, listed, written=written)
+    store_rows(official, _as_published(plan))
     mark_published(official, reason, by)
     return official
+
+
+def _as_published(plan: OldListPlan) -> list[ListLine]:
+    """The lines with the file's own names and details, unless a player has been erased."""
+    by_name = sorted(plan.rows, key=lambda pair: (pair[0].key, pair[0].pk))
+    rows = {player.pk: (player, row) for player, row in by_name}
+    lines = []
+    for each in rank((pk, float(row.rating or 0), row.games) for pk, (_p, row) in rows.items()):
+        player, row = rows[each.player]
+        line = ListLine(**each._asdict(), name=player.name)
+        if not player.erased:
+            vars(line).update(row.person.details, name=row.person.name)
+        lines.append(line)
+    return lines

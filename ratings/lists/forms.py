@@ -13,7 +13,10 @@ from federation.fields import DayField, LineField
 from federation.models import Pool
 from federation.names.sorting import sort_key
 from ratings.engine.listing import ListingRule
+from ratings.lists.columns import FILTERED
 from ratings.lists.lines import Filter, Lines
+
+PERIODS = [("6", _("6 months")), ("12", _("A year")), ("24", _("Two years"))]
 
 
 class AsOfForm(forms.Form):
@@ -34,44 +37,38 @@ class _LongSelect(forms.Select):
 
 
 class FilterForm(forms.Form):
-    """Offers only what the list has. Its values are in the address, so a view can be shared."""
-
-    club = forms.ChoiceField(label=_("Club"), required=False, widget=_LongSelect)
-    country = forms.ChoiceField(label=_("Country"), required=False, widget=_LongSelect)
-    group = forms.ChoiceField(label=_("Age group"), required=False)
-    active = forms.TypedChoiceField(label=_("Played within"), required=False, coerce=int)
+    """A list's filters, offering only what it has. They are in the address, to be shared."""
 
     def __init__(self, data: Any, lines: Lines, day: dt.date) -> None:
         super().__init__(data)
         self.lines, self.day = lines, day
-
-        def occurring(kind: str) -> list[tuple[str, Any]]:
-            return [(name, name) for name in sorted(lines.choices[kind], key=sort_key)]
-
-        periods = [("6", _("6 months")), ("12", _("A year")), ("24", _("Two years"))]
-        offered = {
-            "club": occurring("club"),
-            "country": occurring("country"),
-            "group": occurring("age_group"),
-            "active": periods if lines.has("played") else [],
-        }
-        for name, choices in offered.items():
-            field: Any = self.fields[name]
-            field.choices = [("", _("All")), *choices]
-            if not choices and not data.get(name):
-                del self.fields[name]
+        everyone = ("", _("All"))
+        for column in sorted(FILTERED, key=lambda column: column.filter):
+            values = sorted(lines.choices[column.name], key=sort_key)
+            if values or data.get(column.filter):
+                self.fields[column.filter] = forms.ChoiceField(
+                    label=column.title,
+                    required=False,
+                    widget=_LongSelect,
+                    choices=[everyone, *zip(values, values, strict=True)],
+                )
+        periods = PERIODS if lines.has("played") else []
+        if periods or data.get("active"):
+            self.fields["active"] = forms.TypedChoiceField(
+                label=_("Played within"), required=False, coerce=int, choices=[everyone, *periods]
+            )
 
     def filtered(self) -> Lines:
-        """Nobody fits a choice that the list does not offer."""
+        """The lines that fit. Nobody fits a choice that the list does not offer."""
         if not self.is_valid():
             return self.lines.filtered(Filter(played_since=dt.date.max))
-        chosen, months = self.cleaned_data, self.cleaned_data.get("active")
+        data = self.cleaned_data
+        chosen = {
+            column.name: data[column.filter] for column in FILTERED if data.get(column.filter)
+        }
+        months = data.get("active")
         since = ListingRule(self.day, idle_months=months).active_since if months else None
-        return self.lines.filtered(
-            Filter(
-                chosen.get("club", ""), chosen.get("country", ""), chosen.get("group", ""), since
-            )
-        )
+        return self.lines.filtered(Filter(chosen, since))
 
 
 class CutOffForm(forms.Form):

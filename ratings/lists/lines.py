@@ -3,44 +3,48 @@
 import datetime as dt
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import filterfalse
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from django.utils.translation import get_language
 
 from federation.names.sorting import sort_key
+from ratings.lists.columns import BY_NAME, COLUMNS
 
-WORDS = ("name", "club", "country")
+_BLANKS = {column.name: column.blank for column in COLUMNS}
 
 
-@dataclass(slots=True)
-class ListLine:
+class ListLine(SimpleNamespace):
+    """One player on a list, with an attribute for each of `COLUMNS`."""
+
     player: int
     public_id: str
-    name: str
-    club: str | None
-    country: str
     rating: float
-    games: int | None
-    played: dt.date | None
-    change: float | None = None
-    """In the last event or, on an official list, since the previous one."""
-    deviation: float | None = None
-    age_groups: Sequence[str] = ()
-    climb: int | None = None
-    """Places gained since the previous official list."""
-    rank: int = 0
-    place: int = 0
+    rank: int
+    place: int
     """The rank among the lines that a filter has left."""
+
+    def __init__(self, **cells: Any) -> None:
+        super().__init__(**_BLANKS | cells)
 
 
 class Filter(NamedTuple):
-    club: str = ""
-    country: str = ""
-    age_group: str = ""
+    chosen: Mapping[str, str] = {}
+    """By the name of a column, the value that a line must have there."""
     played_since: dt.date | None = None
+
+
+def is_blank(cell: Any) -> bool:
+    return cell in (None, "", [])
+
+
+def values_in(cell: Any) -> list[Any]:
+    """What a filter can choose a cell by. A player can be in several age groups."""
+    if is_blank(cell):
+        return []
+    return cell if isinstance(cell, list) else [cell]
 
 
 def _rank(rating: float, rising: list[float]) -> int:
@@ -48,9 +52,14 @@ def _rank(rating: float, rising: list[float]) -> int:
 
 
 class Lines(ABC):
-    """A list, best first. It can be long, so only the lines that are sliced out of it are read."""
+    """A list, best first. It can be long, so only the lines that are sliced out of it are read.
 
-    def __init__(self) -> None:
+    One subclass reads from the database and one from memory. A property test holds them equal.
+    """
+
+    def __init__(self, columns: Collection[str]) -> None:
+        self.columns = columns
+        """The names of those that this kind of list has."""
         self.whole: Lines = self
         self._order: list[int] | None = None
 
@@ -71,6 +80,12 @@ class Lines(ABC):
             line.rank, line.place = _rank(line.rating, overall), _rank(line.rating, own)
         return lines
 
+    def has(self, name: str) -> bool:
+        """Whether any line has a value in this column."""
+        if name not in self.columns:
+            return False
+        return bool(self.choices[name]) if BY_NAME[name].filter else self._has_value(name)
+
     def filtered(self, wanted: Filter) -> "Lines":
         if not any(wanted):
             return self
@@ -78,40 +93,42 @@ class Lines(ABC):
         kept.whole = self
         return kept
 
-    def sort(self, field: str, *, falling: bool) -> None:
-        """Names go as in the reader's language, and blanks go last in either direction."""
-        if field in ("rank", "place"):
-            field, falling = "rating", not falling
-        self._sort(field, falling)
+    def sort(self, name: str, *, falling: bool) -> None:
+        """Sort by a column: text as in the reader's language, and blanks last either way."""
+        if name in ("rank", "place"):
+            name, falling = "rating", not falling
+        self._sort(name, falling)
 
-    def _sort(self, field: str, falling: bool) -> None:
-        cells = dict(self._column(field))
-        filled = {player: value for player, value in cells.items() if value or value == 0}
-        if field in WORDS:
+    def _sort(self, name: str, falling: bool) -> None:
+        cells = dict(self._cells(name))
+        filled = {player: cell for player, cell in cells.items() if not is_blank(cell)}
+        if BY_NAME[name].type is str:
             language = get_language()
             filled = {player: sort_key(text, language) for player, text in filled.items()}
         self._order = sorted(filled, key=filled.__getitem__, reverse=falling)
         self._order += filterfalse(filled.__contains__, cells)
 
-    @abstractmethod
-    def has(self, field: str) -> bool:
-        """Whether any line has a value there."""
-
     @property
     @abstractmethod
-    def choices(self) -> dict[str, set[str]]:
-        """The clubs, countries and age groups that occur, by the field of `Filter`."""
+    def choices(self) -> dict[str, set[Any]]:
+        """The values that occur in each column that has a filter."""
 
     @property
     @abstractmethod
     def _count(self) -> int: ...
 
     @abstractmethod
+    def _has_value(self, name: str) -> bool: ...
+
+    @abstractmethod
     def _ratings_above(self, rating: float) -> Iterable[float]: ...
 
     @abstractmethod
-    def _column(self, field: str) -> Iterable[tuple[int, Any]]:
-        """Each player with their value, best player first."""
+    def _cells(self, name: str) -> Iterable[tuple[int, Any]]:
+        """Each player with their value in a column, in the order that equal values keep.
+
+        That is the best player first. Equal names go by id, which is far quicker to read.
+        """
 
     @abstractmethod
     def _between(self, part: slice) -> list[ListLine]: ...

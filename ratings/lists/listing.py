@@ -5,6 +5,7 @@ import datetime as dt
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
+from federation.database import snapshot
 from federation.models import Federation, Player, Pool
 from ratings.engine.listing import Effect, ListingRule, effect, make_list
 from ratings.models import LiveRating
@@ -19,6 +20,7 @@ def listing_of(pool: Pool, day: dt.date | None = None) -> ListingRule:
     return ListingRule(day, pool.least_games, pool.idle_months, unlisted)
 
 
+@snapshot()
 def effect_of(alteration: Alteration) -> Effect:
     """What an alteration would do to the live list."""
     pool = Pool.objects.get(pk=alteration.pool.pk)

@@ -1,138 +1,125 @@
 """The lists that the database filters and pages: the live one, and official ones."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from django.db.models import F, OrderBy, Q, QuerySet
+from django.db.models import F, OrderBy, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from federation.database import chunks
 from federation.models import Pool
-from ratings.engine.systems import SYSTEMS
-from ratings.lists.age_groups import AgeGroups
-from ratings.lists.deviations import deviations
-from ratings.lists.lines import WORDS, Filter, Lines, ListLine
+from ratings.lists.columns import BY_NAME, COLUMNS, FILTERED, KEPT, ListContext, Source, sources_for
+from ratings.lists.lines import Filter, Lines, ListLine, values_in
 from ratings.lists.listing import listed
-from ratings.models import OfficialList, traits_of
+from ratings.models import OfficialList
 
-
-class _Source(NamedTuple):
-    """Where a row has a field of a line, and what makes the stored value into that."""
-
-    column: Any
-    read: Callable[[Any], Any] | None = None
-
-
-_SHARED = {name: _Source(name) for name in ("player", "rating", "games", "played")}
-_SHARED["public_id"] = _Source("player__public_id")
+_IDS = {"player": Source("player"), "public_id": Source("player__public_id")}
 
 
 def live_lines(pool: Pool) -> Lines:
-    sources = _SHARED | {
-        "name": _Source("player__name"),
-        "club": _Source("player__club__name"),
-        "country": _Source("player__country"),
-        "change": _Source(F("rating") - F("before")),
-    }
-    if pool.age_groups:
-        sources["age_groups"] = _Source("player__birth_year", AgeGroups(pool).of)
-    if traits_of(pool).has_deviation:
-        deviation, state = deviations(pool), SYSTEMS[pool.system].state_type
-        sources["deviation"] = _Source("state", lambda values: deviation(state(*values)))
-    return _StoredLines(listed(pool), sources)
+    ratings = listed(pool).annotate(change=F("rating") - F("before"))
+    return StoredLines(ratings, sources_for(ListContext(pool)))
 
 
 def official_lines(official: OfficialList) -> Lines:
-    sources = _SHARED | {name: _Source(name) for name in WORDS}
-    sources["age_groups"] = _Source("age_groups", list)
-    if official.previous_id:
-        sources["change"] = _Source(F("rating") - F("previous_rating"))
-        sources["climb"] = _Source(F("previous_rank") - F("rank"))
-    if traits_of(official.pool).has_deviation:
-        sources["deviation"] = _Source("deviation")
-    return _StoredLines(official.rows.order_by("id"), sources)
+    sources = {}
+    for column in COLUMNS:
+        if column in KEPT and column.type == list[str]:
+            # As text, since SQLite tells two ways to write the same JSON apart.
+            sources[column.name] = Source(Cast(column.name, TextField()), json.loads)
+        elif column in KEPT:
+            sources[column.name] = Source(column.name)
+        elif column.since_previous is not None and official.previous_id:
+            sources[column.name] = Source(column.since_previous)
+    return StoredLines(official.rows.order_by("id"), sources)
 
 
-class _StoredLines(Lines):
-    def __init__(self, rows: QuerySet[Any], sources: Mapping[str, _Source]) -> None:
-        super().__init__()
-        self.rows, self.sources = rows, sources
-
-    def has(self, field: str) -> bool:
-        if field not in self.sources:
-            return False
-        return self._with_cell(field).filter(cell__isnull=False).exists()
+class StoredLines(Lines):
+    def __init__(self, rows: QuerySet[Any], sources: Mapping[str, Source]) -> None:
+        super().__init__(sources.keys())
+        self.rows, self.sources = rows, {**_IDS, **sources}
 
     @cached_property
-    def choices(self) -> dict[str, set[str]]:
-        pairs = self._select("club", "country").order_by().distinct()
-        return {
-            "club": {club for club, _country in pairs if club},
-            "country": {country for _club, country in pairs if country},
-            "age_group": {name for _stored, names in self._age_groups for name in names},
-        }
+    def choices(self) -> dict[str, set[Any]]:
+        found: dict[str, set[Any]] = {column.name: set() for column in FILTERED}
+        for name, stored_values in self._stored_choices.items():
+            for stored in stored_values:
+                found[name].update(values_in(self.sources[name].value(stored)))
+        return found
 
     @cached_property
-    def _age_groups(self) -> list[tuple[Any, list[str]]]:
-        """Each stored value that occurs, with the groups that it stands for."""
-        if "age_groups" not in self.sources:
-            return []
-        stored = self._select("age_groups").order_by().distinct()
-        return [(value, self._read("age_groups", value)) for (value,) in stored]
-
-    def _sort(self, field: str, falling: bool) -> None:
-        if field == "name":
-            self.rows = self.rows.order_by("player_id")  # Far quicker to read, and few names tie.
-        if field in WORDS or self.sources[field].read:
-            super()._sort(field, falling)
-        else:
-            order = OrderBy(F("cell"), descending=falling, nulls_last=True)
-            self.rows = self._with_cell(field).order_by(order, *self.rows.query.order_by)
-
-    def _with_cell(self, field: str) -> QuerySet[Any]:
-        column = self.sources[field].column
-        rows: QuerySet[Any] = self.rows.alias(cell=F(column) if isinstance(column, str) else column)
-        return rows
+    def _stored_choices(self) -> dict[str, set[Any]]:
+        """The stored values behind `choices`. Plain columns have few, and share one query."""
+        names = [column.name for column in FILTERED if column.name in self.columns]
+        plain = [name for name in names if not self.sources[name].convert]
+        found: dict[str, set[Any]] = {name: set() for name in names}
+        for group in [plain, *([name] for name in names if name not in plain)]:
+            for row in self._select(*group).order_by().distinct():
+                for name, stored in zip(group, row, strict=True):
+                    found[name].add(stored)
+        return found
 
     @cached_property
     def _count(self) -> int:
         return self.rows.count()
 
+    def _has_value(self, name: str) -> bool:
+        filled = self._with_cell(self.rows, name).filter(cell__isnull=False)
+        is_text = BY_NAME[name].type is str and not self.sources[name].convert
+        return (filled.exclude(cell="") if is_text else filled).exists()
+
     def _ratings_above(self, rating: float) -> Iterable[float]:
         return self.rows.filter(rating__gt=rating).order_by().values_list("rating", flat=True)
 
-    def _column(self, field: str) -> Iterable[tuple[int, Any]]:
-        cells, read = self._select("player", field), self.sources[field].read
-        return ((player, read(value)) for player, value in cells) if read else cells
+    def _sort(self, name: str, falling: bool) -> None:
+        if BY_NAME[name].type is str or self.sources[name].convert:
+            super()._sort(name, falling)
+        else:
+            order = OrderBy(F("cell"), descending=falling, nulls_last=True)
+            self.rows = self._with_cell(self.rows, name).order_by(order, *self.rows.query.order_by)
+
+    def _cells(self, name: str) -> Iterable[tuple[int, Any]]:
+        cells, convert = self._select("player", name), self.sources[name].convert
+        if name == "name":
+            cells = cells.order_by("player_id")
+        return ((player, convert(stored)) for player, stored in cells) if convert else cells
 
     def _between(self, part: slice) -> list[ListLine]:
         return list(map(self._line, self._select(*self.sources)[part]))
 
     def _of(self, players: list[int]) -> list[ListLine]:
         rows = self._select(*self.sources).order_by()
-        lines = (self._line(row) for ids in chunks(players) for row in rows.filter(player__in=ids))
-        by_player = {line.player: line for line in lines}
+        by_player = {}
+        for some in chunks(players):
+            for line in map(self._line, rows.filter(player__in=some)):
+                by_player[line.player] = line
         return [by_player[player] for player in players]
 
     def _only(self, wanted: Filter) -> Lines:
         rows = self.rows
-        for field, value in [("club", wanted.club), ("country", wanted.country)]:
-            rows = rows.filter(**{self.sources[field].column: value}) if value else rows
-        if wanted.age_group:
-            fitting = [stored for stored, names in self._age_groups if wanted.age_group in names]
-            column = self.sources["age_groups"].column
-            rows = rows.filter(Q.create([(column, each) for each in fitting], Q.OR))
+        for name, value in wanted.chosen.items():
+            fitting = self._stored_as(name, value)
+            rows = self._with_cell(rows, name).filter(cell__in=fitting) if fitting else rows.none()
         if wanted.played_since:
             rows = rows.filter(played__gte=wanted.played_since)
-        return _StoredLines(rows, self.sources)
+        return StoredLines(rows, {name: self.sources[name] for name in self.columns})
 
-    def _select(self, *fields: str) -> QuerySet[Any]:
-        return self.rows.values_list(*(self.sources[field].column for field in fields))
+    def _stored_as(self, name: str, value: str) -> list[Any]:
+        """The stored values that give a column this value, as birth years give an age group."""
+        occurring = self._stored_choices.get(name, ())
+        return [each for each in occurring if value in values_in(self.sources[name].value(each))]
 
-    def _read(self, field: str, value: Any) -> Any:
-        read = self.sources[field].read
-        return read(value) if read else value
+    def _with_cell(self, rows: QuerySet[Any], name: str) -> QuerySet[Any]:
+        """The rows with a column under the name `cell`."""
+        lookup = self.sources[name].lookup
+        named: QuerySet[Any] = rows.alias(cell=F(lookup) if isinstance(lookup, str) else lookup)
+        return named
+
+    def _select(self, *names: str) -> QuerySet[Any]:
+        return self.rows.values_list(*(self.sources[name].lookup for name in names))
 
     def _line(self, row: tuple[Any, ...]) -> ListLine:
-        cells = zip(self.sources, row, strict=True)
-        return ListLine(**{field: self._read(field, value) for field, value in cells})
+        pairs = zip(self.sources.items(), row, strict=True)
+        return ListLine(**{name: source.value(stored) for (name, source), stored in pairs})

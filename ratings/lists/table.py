@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
 from typing import Any
 
 import django_tables2 as tables
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django_tables2.data import TableListData
 
 from federation.models import Pool
-from federation.tables import FIGURE, WIDE_FIGURE, WIDE_ONLY
-from federation.templatetags.figures import change, figure
+from federation.tables import FIGURE
+from ratings.lists.columns import COLUMNS, Column
 from ratings.lists.lines import Lines, ListLine
 from ratings.models import OfficialList
 
@@ -27,58 +25,37 @@ class _TableLines(TableListData):
             self.data.sort(aliases[0].bare, falling=aliases[0].is_descending)
 
 
-def _falling(title: Any, attrs: Any = WIDE_FIGURE, **options: Any) -> tables.Column:
-    return tables.Column(title, initial_sort_descending=True, attrs=attrs, **options)
-
-
 class RatingListTable(tables.Table):
     place = tables.Column("#", attrs=FIGURE)
     rank = tables.Column(_("Overall"), attrs=FIGURE)
-    climb = _falling(_("Places"))
-    name = tables.Column(_("Player"))
-    age_groups = tables.Column(_("Age group"), attrs=WIDE_ONLY)
-    club = tables.Column(_("Club"), attrs=WIDE_ONLY)
-    country = tables.Column(_("Country"), attrs=WIDE_ONLY)
-    rating = _falling(_("Rating"), {"cell": {"class": "num strong"}})
-    deviation = tables.Column(_("Deviation"), attrs=WIDE_FIGURE)
-    change = _falling(_("Last change"), FIGURE)
-    games = _falling(_("Games"))
-    played = _falling(_("Last played"))
 
     def __init__(self, lines: Lines, pool: Pool, official: OfficialList | None) -> None:
-        whole = lines.whole
-        unused = [name for name in ("climb", "deviation", "games", "played") if not whole.has(name)]
-        named = {"club": "club", "country": "country", "age_group": "age_groups"}
-        unused += [column for name, column in named.items() if not whole.choices[name]]
-        unused += [] if len(lines) < len(whole) else ["rank"]
-        unused += ["change"] if official and not official.previous else []
-        super().__init__(_TableLines(lines), exclude=unused)
-        self.pool, self.official, self._day = pool, official, cache(date_format)
-        if official and official.previous:
-            self.columns["change"].column.verbose_name = _("Change")
+        self.pool, self.official = pool, official
+        self.shown = [column for column in COLUMNS if _is_shown(column, lines.whole)]
+        headings = []
+        for column in self.shown:
+            title = _("Change") if official and column.name == "change" else column.title
+            heading = tables.Column(
+                title, attrs=column.style, initial_sort_descending=column.best_is_highest
+            )
+            headings.append((column.name, heading))
+        unused = [] if len(lines) < len(lines.whole) else ["rank"]
+        super().__init__(_TableLines(lines), extra_columns=headings, exclude=unused)
 
-    def cells(self, line: ListLine) -> dict[str, object]:
-        """All of a row's at once. A `render_` method for each is far slower."""
+    def cells(self, line: ListLine) -> dict[str, str]:
+        """All the cells of a row at once. A `render_` method for each is far slower."""
+        cells = {"place": str(line.place), "rank": str(line.rank)}
+        for column in self.shown:
+            value = getattr(line, column.name)
+            cells[column.name] = "" if value is None else column.show(value)
         address = f"{reverse('player', args=[line.public_id])}?pool={self.pool.slug}"
-        rating, spread = figure(line.rating, 0), ""
-        if line.deviation is not None:
-            spread = f"±{figure(line.deviation, 0)}"
-            rating = format_html('{}<small class="narrow-only">{}</small>', rating, spread)
-        new = format_html('<span class="tag">{}</span>', _("new")) if self.official else ""
-        return {
-            "place": str(line.place),
-            "rank": str(line.rank),
-            "climb": change(line.climb) if line.climb else "",
-            "name": format_html('<a href="{}">{}</a>', address, line.name),
-            "age_groups": ", ".join(line.age_groups),
-            "club": line.club or "",
-            "country": line.country,
-            "rating": rating,
-            "deviation": spread,
-            "change": new if line.change is None else change(line.change, 0),
-            "games": "" if line.games is None else str(line.games),
-            "played": self._day(line.played) if line.played else "",
-        }
+        cells["name"] = format_html('<a href="{}">{}</a>', address, line.name)
+        if deviation := cells.get("deviation"):
+            layout = '{}<small class="narrow-only">{}</small>'
+            cells["rating"] = format_html(layout, cells["rating"], deviation)
+        if self.official and line.change is None:
+            cells["change"] = format_html('<span class="tag">{}</span>', _("new"))
+        return cells
 
     def as_rows(self) -> Iterator[list[object]]:
         """What is shown, for a download: every page, with the ids, and figures as numbers."""
@@ -87,6 +64,10 @@ class RatingListTable(tables.Table):
         for line in self.data:
             cells = (getattr(line, column.name) for column in columns)
             yield [line.public_id, *map(_plain, cells)]
+
+
+def _is_shown(column: Column, lines: Lines) -> bool:
+    return column.name in lines.columns and (column.always_shown or lines.has(column.name))
 
 
 def _plain(value: object) -> object:

@@ -33,7 +33,8 @@ class Run(models.Model):
 
     from_version = models.PositiveIntegerField(default=0)
     to_version = models.PositiveIntegerField(default=0)
-    """A live run takes the ratings from one version of the pool's inputs to another."""
+    """A live run takes the ratings from one version of the pool's inputs to another. Between
+    those of an official run are the repairs that it made."""
     players_moved = models.PositiveIntegerField(null=True)
     """In an official run, those whose stored ratings were found wrong and were repaired."""
 

@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from federation.changes import log
 from federation.database import compact, writing
-from federation.models import Alias, Change, Club, Federation, OutsideId, Player, User
+from federation.models import Change, Club, Federation, Player, User
 from federation.names.folding import fold
 from federation.refusals import Refused
 from ratings.models import ListRow
 from ratings.players.erase_plan import ErasePlan
-from ratings.players.mentions import BLANK
+from ratings.players.personal_data import KEPT, blank_values, links_to_player
 from tournaments.models import Batch, Upload
 
 
@@ -41,23 +41,30 @@ def erase_player(
 
 
 def _blank_texts(erasure: ErasePlan) -> None:
-    for model, field, text, erased in erasure.mentions:
-        model._default_manager.filter(**{field: text}).update(**{field: erased})
-    for club in Club.objects.filter(name__contains=BLANK):
-        Club.objects.filter(pk=club.pk).update(key=f"{fold(club.name)} {club.pk}")
+    for rows, column, erased in erasure.mentions:
+        if rows.model is Club and column == "name":
+            # Two clubs can come to have the same name, and their keys must still differ.
+            for pk in rows.values_list("pk", flat=True):
+                Club.objects.filter(pk=pk).update(name=erased, key=f"{fold(erased)} {pk}")
+        else:
+            rows.update(**{column: erased})
 
 
 def _remove_details(records: list[Player]) -> None:
-    with translation.override(Federation.current().language):
-        name = _("Erased player")
+    """Delete or empty all that the person's own rows hold, but for what `KEPT` allows."""
+    for table, column in links_to_player():
+        rows = table._default_manager.filter(**{f"{column}__in": records})
+        if table not in KEPT:
+            rows.delete()
+        elif table is not Player and (blanks := blank_values(table)):
+            rows.update(**blanks)
     for batch in Batch.objects.exclude(overwritten={}):
         for each in records:
             batch.overwritten.pop(str(each.pk), None)
         batch.save(update_fields=["overwritten"])
-    Alias.objects.filter(player__in=records).delete()
-    OutsideId.objects.filter(player__in=records).delete()
-    ListRow.objects.filter(player__in=records).update(name=name, club="", country="", age_groups=[])
-    for each in records:
-        each.name, each.club, each.country, each.birth_year = name, None, "", None
-        each.erased = True
-        each.save()
+
+    with translation.override(Federation.current().language):
+        name = _("Erased player")
+    ListRow.objects.filter(player__in=records).update(name=name)
+    erased = blank_values(Player) | Player.keys_for(name) | {"name": name, "erased": True}
+    Player.objects.filter(pk__in=[each.pk for each in records]).update(**erased)

@@ -1,46 +1,32 @@
 """All that erasing a person would remove, and what an officer must decide first."""
 
 import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.apps import apps
 from django.db import models
+from django.db.models.functions import Cast
 
-from federation.models import Alias, OutsideId, Player
+from federation.models import Alias, Player
 from ratings.models import ListRow
 from ratings.players.mentions import Find, MentionFinder, blanked
+from ratings.players.personal_data import searched_columns
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
 from tournaments.models import Batch, Upload
 
 _AROUND = 80
 """The characters that are shown on either side of doubtful words."""
-# Whose text is a namesake's own name, or is no prose at all.
-_NOT_PROSE = (Player, Alias, OutsideId)
-_IDENTIFIERS = {
-    "username",
-    "email",
-    "password",
-    "slug",
-    "system",
-    "time_zone",
-    "token",
-    "sender",
-    "checksum",
-    "key",
-    "colour",
-    "logo_stamp",
-    "content_type",
-}
 
 
 class Mention(NamedTuple):
-    model: type[models.Model]
-    field: str
-    text: str
-    erased: str
+    """The rows that have one and the same text in a column, and what that becomes."""
+
+    rows: models.QuerySet[Any]
+    column: str
+    erased: Any
 
 
 class Doubt(NamedTuple):
@@ -100,17 +86,23 @@ class ErasePlan:
         return [*players.values_list("name", flat=True), *aliases.values_list("name", flat=True)]
 
     def _mentions(self) -> Iterator[Mention]:
-        """Every text field of every table is searched, so that none can be forgotten."""
-        ours = (apps.get_app_config(name) for name in ("federation", "tournaments", "ratings"))
-        for model in (model for app in ours for model in app.get_models()):
-            for field in model._meta.concrete_fields if model not in _NOT_PROSE else ():
-                is_text = isinstance(field, models.CharField | models.TextField)
-                is_name = (model, field.name) == (ListRow, "name")
-                if is_text and not field.choices and field.name not in _IDENTIFIERS and not is_name:
-                    texts = model._default_manager.order_by().values_list(field.name, flat=True)
-                    for text in texts.distinct():
-                        if (erased := self._scrub(text)) != text:
-                            yield Mention(model, field.name, text, erased[: field.max_length])
+        for table, field in searched_columns():
+            is_json = isinstance(field, models.JSONField)
+            rows = table._default_manager.annotate(as_text=Cast(field.name, models.TextField()))
+            texts = rows.exclude(as_text=None).order_by().values_list("as_text", flat=True)
+            for text in texts.distinct():
+                value = json.loads(text) if is_json else text
+                if (erased := self._scrub_all(value)) != value:
+                    fitting = erased if is_json else erased[: field.max_length]
+                    yield Mention(rows.filter(as_text=text), field.name, fitting)
+
+    def _scrub_all(self, value: Any) -> Any:
+        """A text or any JSON value, with the name blanked in each text that it holds."""
+        if isinstance(value, list):
+            return [self._scrub_all(each) for each in value]
+        if isinstance(value, dict):
+            return {self._scrub(key): self._scrub_all(each) for key, each in value.items()}
+        return self._scrub(value) if isinstance(value, str) else value
 
     def _scrub(self, text: str) -> str:
         finds = self._search.finds(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from federation.models import Player, Pool
+from federation.models import DETAILS, Player, Pool
 from ratings.models import HistoryRow
 from tournaments.formats.records import Entrant, ListedPlayer
 
@@ -28,9 +28,7 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
             player.name,
             player.public_id,
             "|".join(each.value for each in player.outside_ids.all()),
-            player.club.name if player.club else "",
-            player.country,
-            player.birth_year,
+            {each.name: player.plain_detail(each.name) for each in DETAILS},
         )
         aliases = tuple(alias.name for alias in player.aliases.all())
         listed = ListedPlayer(person, aliases, unlisted=player.unlisted or None)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change
-from federation.database import writing
+from federation.database import require_writing
 from federation.models import Change, Player, Pool, User
 from federation.names.folding import fold
 from ratings.models import SetRating, traits_of
@@ -81,27 +81,27 @@ def plan_list(
 
 
 def _conflict(person: Person, listed: ListedPlayer) -> bool:
+    """Whether a second row of one person says something else than the first."""
     first, again = person.entrant, listed.person
-    pairs = [(first.club, again.club), (first.country, again.country), (first.name, again.name)]
-    pairs.append((str(first.birth_year or ""), str(again.birth_year or "")))
-    if not first.id:
-        del pairs[2]
-    return any(one and other and fold(one) != fold(other) for one, other in pairs)
+    pairs = [(value, again.details.get(name, "")) for name, value in first.details.items()]
+    if first.id:
+        pairs.append((first.name, again.name))
+    return any(other != "" and fold(str(one)) != fold(str(other)) for one, other in pairs)
 
 
 def _changed_details(person: Person, unlisted: bool | None) -> dict[str, object]:
-    """An empty cell changes nothing, and only a row with an id can rename a player."""
+    """What a row changes of a stored player.
+
+    An empty cell changes nothing, and only a row with an id can rename a player.
+    """
     entrant, player = person.entrant, person.player
-    given = {
-        "name": entrant.name if entrant.id == player.public_id else "",
-        "country": entrant.country,
-        "birth_year": entrant.birth_year,
-    }
+    given = {"name": entrant.name} if entrant.id == player.public_id else {}
+    given |= entrant.details
+    if fold(given.get("club", "")) in ("", player.club.key if player.club else ""):
+        given.pop("club", None)
     changed: dict[str, object] = {
-        name: value for name, value in given.items() if value and value != getattr(player, name)
+        name: value for name, value in given.items() if value != getattr(player, name)
     }
-    if fold(entrant.club) not in ("", player.club.key if player.club else ""):
-        changed["club"] = entrant.club
     if unlisted not in (None, player.unlisted):
         changed["unlisted"] = unlisted
     return changed
@@ -147,9 +147,9 @@ def _plan_ratings(
             yield Finding(text % {"player": player.name, "day": new.day}, place)
 
 
-@writing()
 def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     """Store a plan that was made in this transaction."""
+    require_writing()
     refuse_errors(plan.findings)
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
     store_people(batch, plan.people)

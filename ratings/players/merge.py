@@ -62,9 +62,7 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> None:
     known = {target.key, *target.aliases.values_list("key", flat=True)}
     spellings = {source.key: source.name, **dict(source.aliases.values_list("key", "name"))}
     aliases = Alias.objects.bulk_create(
-        Alias(player=target, key=key, name=name)
-        for key, name in spellings.items()
-        if key not in known
+        Alias(player=target, name=name) for key, name in spellings.items() if key not in known
     )
     source.merged_into = target
     source.save()

@@ -1,7 +1,4 @@
-"""Where everyone would stand if the history were altered. It is replayed, and nothing is written.
-
-Call all of this in a transaction or a snapshot.
-"""
+"""Where everyone would stand if the history were altered: it is replayed, not written."""
 
 import datetime as dt
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -9,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Min
 
+from federation.database import snapshot
 from federation.models import Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
@@ -46,6 +44,7 @@ class Projection:
     """The last row of everyone who is rated, and of some who are not."""
 
 
+@snapshot()
 def project(alteration: Alteration, observe: Observer | None = None) -> Projection:
     pool, until = alteration.pool, alteration.until
     pool.refresh_from_db(fields=["version", "rated_version"])

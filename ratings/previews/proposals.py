@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from federation.database import snapshot
 from federation.models import Player, Pool
 from federation.templatetags.figures import figure
 from ratings.engine.arithmetic import change_between
@@ -66,8 +67,9 @@ class _Proposed(NamedTuple):
     """By the engine's number for the player, which is negative for one who is not stored yet."""
 
 
+@snapshot()
 def preview(pool: Pool, proposals: Sequence[Proposal]) -> Preview:
-    """The events must have passed their checks. Call this in a transaction or a snapshot."""
+    """Replay the pool with these events in it. They must have passed their checks."""
     pks = defaultdict(count(-1, -1).__next__, Player.objects.values_list("public_id", "pk"))
     proposed = {each.rated.id: each for each in _proposed(pool, proposals, pks)}
     replaced = [
@@ -114,11 +116,11 @@ def _proposed(
             slot = slot_of(pool, event, section, place, position)
             players = {number: pks[each.id] for number, each in section.entrants.items()}
             entrants = {players[number]: each for number, each in section.entrants.items()}
-            juniors = [
-                player
-                for player, each in entrants.items()
-                if is_junior(born.get(each.id, each.birth_year), slot.last_day, each.junior)
-            ]
+            juniors = []
+            for player, each in entrants.items():
+                birth_year = born.get(each.id, each.details.get("birth_year"))
+                if is_junior(birth_year, slot.last_day, each.junior):
+                    juniors.append(player)
             rated = proposed_section(next(ids), slot, event.kind, section.games, players, juniors)
             yield _Proposed(event, section, slot, rated, entrants)
 

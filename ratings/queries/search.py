@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from django.db.models import CharField, Value
 from django.db.models.functions import Cast, Concat, Substr
 
+from federation.database import in_order
 from federation.models import Club, Player
-from federation.names.search import best_matches, first_among
-from federation.players.search import find_players
+from federation.names.search import best_matches
 from ratings.visibility import public_clubs, public_players, public_tournaments
 from tournaments.formats.records import Kind
 from tournaments.models import Revision
@@ -27,7 +27,7 @@ def search(query: str, most: int) -> Found:
     dated = events.values_list("pk", Concat("name", Value(" "), year))
     clubs = Club.objects.values_list("pk", "name")
     return Found(
-        find_players(query, public_players(), most),
-        first_among(public_clubs(), best_matches(query, list(clubs)), most),
-        first_among(public_tournaments(), best_matches(query, list(dated), in_order=True), most),
+        public_players().search(query, most=most),
+        in_order(public_clubs(), best_matches(query, list(clubs)), most),
+        in_order(public_tournaments(), best_matches(query, list(dated), in_order=True), most),
     )

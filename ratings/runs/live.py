@@ -1,14 +1,13 @@
 """A live run: replay a pool from the first day that its changes touch, and store what differs."""
 
 import datetime as dt
-from contextlib import AbstractContextManager
 from itertools import chain
 
 from django.db import transaction
 from django.utils import timezone
 
 from federation.changes import record_change
-from federation.database import lock, snapshot
+from federation.database import snapshot
 from federation.models import Change, Pool, User
 from ratings.engine.replay import replay
 from ratings.models import Restatement, Run, traits_of
@@ -16,15 +15,11 @@ from ratings.runs import store
 from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
 from ratings.runs.restatements import find_restatements
+from ratings.runs.store import pool_lock, require_pool_lock
 
 LONGEST_PAUSE = dt.timedelta(minutes=30)
 READ, REPLAYED = 40, 70
 """The percent that is shown when the history has been read, and replayed."""
-
-
-def pool_lock(pool: Pool, *, wait: bool = True) -> AbstractContextManager[None]:
-    """Held by whoever writes a pool's ratings."""
-    return lock(f"pool-{pool.pk}", wait=wait)
 
 
 def rate_pool(pool: Pool, progress: Progress = silent) -> Run | None:
@@ -34,7 +29,8 @@ def rate_pool(pool: Pool, progress: Progress = silent) -> Run | None:
 
 
 def run_owed(pool: Pool, progress: Progress = silent) -> Run | None:
-    """As `rate_pool`, for a caller that holds the pool's lock."""
+    """As `rate_pool`, within the pool's lock."""
+    require_pool_lock(pool)
     pool.refresh_from_db()
     if not pool.is_owed:
         return None
@@ -69,7 +65,7 @@ def _recalculate(run: Run, report: Progress) -> None:
     update = store.compare(stored, rows, earlier)
     restatements = find_restatements(run, history, earlier, stored.values(), rows)
     with transaction.atomic():
-        run.players_moved = store.store(pool, update, everyone=since == dt.date.min)
+        run.players_moved = store.store_update(pool, update, everyone=since == dt.date.min)
         Restatement.objects.bulk_create(restatements)
         pool.rated_version = run.to_version
         pool.save(update_fields=["rated_version"])

@@ -12,18 +12,21 @@ from ratings.engine.history import RatedGame, RatedSection
 from ratings.engine.protocol import Period
 from ratings.models import SetRating, traits_of
 from tournaments.formats.records import GameRecord, Kind, Status
-from tournaments.models import Entry, PackedGames, Section
-from tournaments.models import Game as StoredGame
+from tournaments.models import Entry, Game, PackedGames, Section
 from tournaments.packing import unpack
 from tournaments.schedule import Slot, rated_sections, stored_slot
 from tournaments.storage import read_games
 
 
 def load_history(
-    pool: Pool, since: dt.date = dt.date.min, *, with_scores: bool = True
+    pool: Pool, since: dt.date = dt.date.min, *, with_scores: bool = True, packed: bool = True
 ) -> engine.History:
-    """Scores take much of a history's memory, so a caller that reads none can do without."""
-    sections = stored_sections(rated_sections(pool, since), with_scores=with_scores)
+    """The pool's history from a day on.
+
+    Leaving out the scores saves much memory. Without `packed`, every game is read from its own
+    row, which is several times slower.
+    """
+    sections = stored_sections(rated_sections(pool, since), with_scores=with_scores, packed=packed)
     return make_history(pool, sections, since)
 
 
@@ -47,12 +50,13 @@ def make_history(
 
 
 def stored_sections(
-    slotted: Sequence[tuple[Slot, Section]], *, with_scores: bool = True
+    slotted: Sequence[tuple[Slot, Section]], *, with_scores: bool = True, packed: bool = True
 ) -> list[RatedSection]:
     games: dict[int, list[RatedGame]] = {}
     juniors = defaultdict(list)
     for ids in chunks(section.pk for _slot, section in slotted):
-        games |= _played_games(ids, with_scores)
+        games |= _packed_games(ids, with_scores) if packed else {}
+        games |= _games_from_rows([pk for pk in ids if pk not in games])
         entries = Entry.objects.filter(section__in=ids, junior=True).order_by()
         for section_id, player in entries.values_list("section", "player"):
             juniors[section_id].append(player)
@@ -62,20 +66,22 @@ def stored_sections(
     ]
 
 
-def _played_games(section_ids: list[int], with_scores: bool) -> dict[int, list[RatedGame]]:
+def _packed_games(section_ids: list[int], with_scores: bool) -> dict[int, list[RatedGame]]:
     players: dict[int, dict[int, int]] = defaultdict(dict)
     entries = Entry.objects.filter(section__in=section_ids).order_by()
     for section_id, number, player in entries.values_list("section", "number", "player"):
         players[section_id][number] = player
     new = partial(tuple.__new__, RatedGame)  # Cheaper than `Game(…)`.
     packed = PackedGames.objects.filter(section__in=section_ids).values_list("section", "content")
-    games = {
+    return {
         pk: list(map(new, unpack(content, players[pk], with_scores=with_scores)))
         for pk, content in packed
     }
-    others = [pk for pk in section_ids if pk not in games]
-    games |= {pk: [] for pk in others}
-    for pk, game in read_games(StoredGame.objects.filter(section__in=others, status=Status.PLAYED)):
+
+
+def _games_from_rows(section_ids: list[int]) -> dict[int, list[RatedGame]]:
+    games: dict[int, list[RatedGame]] = {pk: [] for pk in section_ids}
+    for pk, game in read_games(Game.objects.filter(section__in=section_ids, status=Status.PLAYED)):
         games[pk].append(_game(game.seats, game))
     return games
 

@@ -2,14 +2,16 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from django.db import transaction
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from pydantic_core import to_json
 
-from federation.database import analyse_on_commit, chunks, insert_rows
+from federation.database import analyse_on_commit, chunks, insert_rows, lock, require_lock
 from federation.models import Player, Pool
 from ratings.engine.replay import ReplayRow
 from ratings.engine.systems import SYSTEMS
@@ -18,6 +20,15 @@ from ratings.models import HistoryRow, LiveRating
 _COLUMNS = ("player_id", "day", "order", "section_id", "before", "after", "played", "state")
 _MANY = 10_000
 _WRITTEN = ("pool_id", "player_id", "day", "before", "played", "games", "state")
+
+
+def pool_lock(pool: Pool, *, wait: bool = True) -> AbstractContextManager[None]:
+    """The lock that whoever writes a pool's ratings must hold."""
+    return lock(f"pool-{pool.pk}", wait=wait)
+
+
+def require_pool_lock(pool: Pool) -> None:
+    require_lock(f"pool-{pool.pk}")
 
 
 def _as_rows(pool: Pool, rows: QuerySet[HistoryRow]) -> Iterator[tuple[int, ReplayRow]]:
@@ -92,11 +103,13 @@ def compare(
     return Update([*left.values()], fresh, players, {**earlier, **{r.player: r for r in rows}})
 
 
-def store(pool: Pool, update: Update, *, everyone: bool) -> int:
-    """Write an update, and say how many live ratings it moved. The caller holds a transaction.
+@transaction.atomic
+def store_update(pool: Pool, update: Update, *, everyone: bool) -> int:
+    """Write an update, and say how many live ratings it moved.
 
     With `everyone`, it is of a whole replay, and every live rating is written afresh.
     """
+    require_pool_lock(pool)
     for ids in chunks(update.stale):
         HistoryRow.objects.filter(pk__in=ids).delete()
     insert_rows(

@@ -74,10 +74,11 @@ def backgrounds(pool: Pool | None, people: Iterable[Any]) -> dict[int, dict[str,
     events = Revision.objects.rated().filter(sections__entries__player=OuterRef("pk"))
     last = events.order_by("-date")[:1]
     rating = LiveRating.objects.filter(pool=pool, player=OuterRef("pk")).values("rating")
-    described = Player.objects.annotate(
+    described = Player.objects.values(
+        "pk",
         rating=Subquery(rating),
         event=Subquery(last.values("name")),
         day=Subquery(last.values("date")),
-    ).values("pk", "rating", "event", "day")
+    )
     ids = {player.pk for player in players if player.pk}
     return {row["pk"]: dict(row) for chunk in chunks(ids) for row in described.filter(pk__in=chunk)}

@@ -9,6 +9,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import transaction
 
+from federation.database import writing
 from federation.models import Player
 from federation.refusals import Refused
 from ratings.engine.protocol import Period
@@ -177,7 +178,8 @@ def test_preview_gives_the_ratings_that_approval_then_gives(system, seed):
     send(pool, late, header=HEADER, approve=False)
     revision = Revision.objects.open().get()
     foretold = preview(pool, [Proposal(load_event(revision), revision.tournament)]).ratings
-    make_current(revision.tournament.pool, [revision], by=None)
+    with writing():
+        make_current(revision.tournament.pool, [revision], by=None)
     assert foretold == {row["id"]: float(row["rating"]) for row in exported(pool)}
 
 
@@ -211,7 +213,8 @@ def test_live_ratings_equal_a_fresh_replay_and_lists_stand_whatever_the_office_d
         contents.games = [game._replace(scores=game.scores[::-1]) for game in contents.games]
         replace_contents(section, contents)
         revision.reason = "Swapped"
-        make_current(revision.tournament.pool, [revision], by=admin)
+        with writing():
+            make_current(revision.tournament.pool, [revision], by=admin)
 
     def withdraw():
         if Revision.objects.rated().count() > 2:

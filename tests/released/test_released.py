@@ -63,6 +63,7 @@ def test_federation_opens_whole_and_a_full_replay_gives_the_same_ratings(release
     assert "Runa Ivybridge" in seen["draft"]
     assert "Harvest Open" in seen["upload"]
     assert seen["submission"].count("Checked by the director") == 2
+    assert "Quillfeather" not in seen["acknowledged"]
     assert "Greta Mosvale (P1)" in seen["merges"]
     assert seen["merged player"] == "/players/6/"
     assert "Erased player" in seen["erased player"]

@@ -34,6 +34,7 @@ def _pages():
         "draft": text_of(director.get(draft.get_absolute_url())),
         "upload": text_of(director.get(Upload.objects.get().get_absolute_url())),
         "submission": text_of(admin.get(submission.get_absolute_url())),
+        "acknowledged": str(submission.acknowledged),
         "merges": text_of(admin.get(reverse("duplicates"))),
         "merged player": Client().get("/players/P1/").url,
         "erased player": text_of(Client().get("/players/4/")),

@@ -35,3 +35,9 @@ def test_section_is_packed_whole_or_not_at_all(section):
         assert list(unpack(packed, {number: -number for number in (1, 2, 3, 3000)})) == [
             (tuple(-seat for seat in game.seats), game.points, game.scores, ()) for game in played
         ]
+
+
+def test_stored_form_is_little_endian_numbers_of_four_bytes():
+    stored = bytes.fromhex("05000000 01000000 2c010000 0c000000 9c010000 fbffffff")
+    assert pack([GameRecord("1", (1, 300), (412, -5))]) == stored
+    assert list(unpack(stored, {1: 7, 300: 8})) == [((7, 8), (12, 0), (412, -5), ())]

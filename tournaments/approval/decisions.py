@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change, record_changes
-from federation.database import writing
+from federation.database import require_writing, writing
 from federation.models import Change, Federation, Pool, User
 from federation.refusals import Refused
 from tournaments.approval.permissions import is_next_stage, may_approve
@@ -73,7 +73,8 @@ def approve_revision(revision: Revision, *, version: int, by: User | None) -> No
 
 
 def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) -> None:
-    """The approval itself, for revisions that have passed their checks in this transaction."""
+    """Approve revisions that have passed their checks in this transaction."""
+    require_writing()
     prefetch_related_objects(revisions, "sections")
     places, now, changes = count(next_place(pool)), timezone.now(), []
     for revision in revisions:

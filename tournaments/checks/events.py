@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
+from itertools import count
 from statistics import median_low
 
 from django.utils.translation import gettext as _
@@ -98,8 +99,21 @@ def _placeholders(section: SectionRecord) -> Iterator[Finding]:
                 break
 
 
+def _round_keys(section: SectionRecord) -> dict[str, str]:
+    """What stands for each round in a warning's key: its number, or its place among the named.
+
+    A round can be named after a person, and a key is stored.
+    """
+    places = count(1)
+    keys = {}
+    for name in dict.fromkeys(game.round for game in section.games):
+        keys[name] = name if not name or is_numbered(name) else f"#{next(places)}"
+    return keys
+
+
 def _twice_in_a_round(section: SectionRecord) -> Iterator[Finding]:
     seen: set[tuple[str, int]] = set()
+    round_keys = _round_keys(section)
     for game in (game for game in section.games if game.round):
         for seat in dict.fromkeys(game.seats):
             if (game.round, seat) in seen:
@@ -108,7 +122,7 @@ def _twice_in_a_round(section: SectionRecord) -> Iterator[Finding]:
                 yield Finding(
                     _("%(name)s plays more than once in %(round)s.") % values,
                     game_place(section, game),
-                    f"twice:{game.round}:{entrant.id}",
+                    f"twice:{round_keys[game.round]}:{entrant.id}",
                 )
             seen.add((game.round, seat))
 
@@ -124,6 +138,7 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
     usual = median_low([score for _index, game in scored for score in game.scores if score] or [0])
     are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
     seen: set[object] = set()
+    round_keys = _round_keys(section)
     for index, game in scored:
         low, high = min(game.scores), max(game.scores)
         forfeit = None
@@ -148,7 +163,7 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
         yield Finding(
             text % {"game": game_label(section, game)},
             game_place(section, game),
-            f"{code}:{game.round}:{ids}",
+            f"{code}:{round_keys[game.round]}:{ids}",
             forfeit=forfeit,
         )
 

@@ -6,6 +6,7 @@ from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
 
+from federation.database import require_writing
 from federation.fields import DayField, LineField, PlayerField
 from federation.models import Player, Pool
 from federation.names.folding import LONGEST_NAME, name_key, tidy
@@ -52,7 +53,8 @@ class MatchForm(forms.Form):
         assign_ids(self.players)
 
     def store_new_players(self) -> None:
-        """Call this while writing. Someone else may have taken the ids that they had until now."""
+        """Save the new players, with fresh ids: someone else may have taken the ones they had."""
+        require_writing()
         new = [player for player in self.players if not player.pk]
         for player in new:
             player.public_id = ""

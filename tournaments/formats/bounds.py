@@ -76,8 +76,8 @@ def _section_faults(section: SectionRecord) -> Iterator[tuple[Unreadable, int]]:
 
 
 def _person_faults(person: Entrant) -> Iterator[Unreadable]:
-    yield from _too_long([person.name, person.club], LONGEST_NAME)
-    yield from _too_long([person.country], limits.COUNTRY)
+    yield from _too_long([person.name, person.details.get("club", "")], LONGEST_NAME)
+    yield from _too_long([person.details.get("country", "")], limits.COUNTRY)
     if person.id and not ID_PATTERN.fullmatch(person.id):
         yield Unreadable(
             _("“%(text)s” cannot be an id. Use up to 40 letters, digits, dots and hyphens."),

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 from federation.names.folding import fold, tidy
 from tournaments.formats import limits
@@ -54,8 +55,13 @@ def rating(text: str) -> int | None:
     return (int(number[0]) or None) if number else None
 
 
+def given(**details: Any) -> dict[str, Any]:
+    """An entrant's details, without the empty ones."""
+    return {name: value for name, value in details.items() if value not in (None, "")}
+
+
 def country_and_club(text: str) -> tuple[str, str]:
-    """A federation column holds one or the other."""
+    """The country and the club from a federation column, which holds one or the other."""
     text = tidy(text)
     return (text, "") if re.fullmatch(r"[A-Z]{3}", text) else ("", text)
 

@@ -1,7 +1,6 @@
 """The way in: any file as records, or as problems that say what is wrong and where."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,17 +9,17 @@ from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import Text, decode, detect_encoding, with_line_feeds
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.programs import pgn, tou, trf, tsh, tsh_config
+from tournaments.formats.programs import tsh_config
 from tournaments.formats.reading import Options, Reading, Source
-from tournaments.formats.sheets import delimited, swiss_perfect, workbooks
-from tournaments.formats.sheets.headings import PLAYERS, RESULTS, Layout
+from tournaments.formats.registry import Reader, reader_for
+from tournaments.formats.sheets import delimited, workbooks
+from tournaments.formats.sheets.headings import RESULTS, Layout, player_layout
 from tournaments.formats.sheets.players import read_listed
 from tournaments.formats.sheets.results import read_events
 from tournaments.formats.sheets.tables import SheetTable, find_tables
 
-_Reader = Callable[[Options], Reading]
+_Read = Callable[[Options], Reading]
 
-_TEXT_FORMATS = (tou, trf, pgn, swiss_perfect)
 _ASKED_ONCE = ("name", "date", "date_order")
 _LONGEST_QUOTE = 300
 
@@ -38,13 +37,13 @@ def read_results(sources: Sequence[Source], options: Options) -> Reading:
     return whole
 
 
-def read_players(source: Source, options: Options) -> Reading:
-    """The players in a sheet, in its order."""
+def read_players(source: Source, details: Mapping[str, str], options: Options) -> Reading:
+    """The players in a sheet, in its order. `details` has the headings of each detail."""
     try:
-        reading, tables = _read_tables(_open(source, options), PLAYERS, options)
+        reading, tables = _read_tables(_open(source, options), player_layout(details), options)
     except BrokenFile as broken:
         return Reading(problems=[broken.problem])
-    reading.players = list(read_listed(tables, options, reading.problems))
+    reading.players = list(read_listed(tables, details, options, reading.problems))
     if not reading.players and not reading.errors:
         reading.problems.append(Problem(_("There are no players in this file."), {}, source.name))
     reading.problems = _for_display(reading.problems)
@@ -75,26 +74,23 @@ def all_text(source: Source) -> str:
 
 def _readers(
     sources: Iterable[Source], options: Options, problems: list[Problem]
-) -> list[tuple[str, _Reader]]:
-    """Each file's name and reader. All tsh files share one, as they make one tournament."""
-    readers: list[tuple[str, _Reader]] = []
-    tsh_files: list[Text] = []
+) -> list[tuple[str, _Read]]:
+    """Each file's name, and what reads it. Files that make one tournament are read together."""
+    readers: list[tuple[str, _Read]] = []
+    together: dict[Reader, list[Text]] = {}
     for source in sources:
         try:
             opened = _open(source, options)
         except BrokenFile as broken:
             problems.append(broken.problem)
             continue
-        if not isinstance(opened, Text):
+        if not isinstance(opened, Text) or not (reader := reader_for(opened.text)):
             readers.append((source.name, partial(_read_sheet, opened)))
-        elif format := next((each for each in _TEXT_FORMATS if each.recognises(opened.text)), None):
-            readers.append((source.name, partial(_read_text, format.read, opened)))
-        elif tsh.recognises(opened.text):
-            if not tsh_files:
-                readers.append((source.name, partial(_read_tsh, tsh_files)))
-            tsh_files.append(opened)
+        elif reader.takes_all and reader in together:
+            together[reader].append(opened)
         else:
-            readers.append((source.name, partial(_read_sheet, opened)))
+            together[reader] = [opened]
+            readers.append((source.name, partial(_read_texts, reader, together[reader])))
     return readers
 
 
@@ -104,19 +100,8 @@ def _open(source: Source, options: Options) -> Source | Text:
     return source if workbooks.recognises(source.content) else decode(source, options.encoding)
 
 
-def _read_text(
-    read: Callable[[str, str, Options], Reading], file: Text, options: Options
-) -> Reading:
-    return replace(read(file.name, file.text, options), encoding=file.encoding)
-
-
-def _read_tsh(files: Sequence[Text], options: Options) -> Reading:
-    reading = tsh.read({file.name: file.text for file in files}, options)
-    for name, count in Counter(file.name for file in files).items():
-        if count > 1:
-            message = _("More than one file has this name. Send one tournament at a time.")
-            reading.problems.append(Problem(message, {}, name))
-    return replace(reading, encoding=files[0].encoding)
+def _read_texts(reader: Reader, files: Sequence[Text], options: Options) -> Reading:
+    return replace(reader.read(files, options), encoding=files[0].encoding)
 
 
 def _read_sheet(opened: Source | Text, options: Options) -> Reading:
@@ -140,7 +125,7 @@ def _read_tables(
     return reading, find_tables(worksheets, layout, options.columns, reading)
 
 
-def _filling_gaps(read: _Reader, options: Options) -> Reading:
+def _filling_gaps(read: _Read, options: Options) -> Reading:
     """One file of several keeps its own name and date, and is given only what it asks for."""
     given = replace(options, name="", date=None)
     while True:

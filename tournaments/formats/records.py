@@ -2,11 +2,11 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 POINT = 12
 """Points are counted in twelfths, so that two, three or four players can share one exactly."""
@@ -95,9 +95,8 @@ class Entrant:
     """The federation's own id."""
     outside_id: str = ""
     """Another body's id with its scheme, such as "fide:1503014". Several have "|" between."""
-    club: str = ""
-    country: str = ""
-    birth_year: int | None = None
+    details: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Those that are given, by the player's column: "club" (its name), "birth_year" and so on."""
     rating: int | None = None
     """What the file claims. It counts only if an officer accepts it as a set rating."""
     line: int = 0

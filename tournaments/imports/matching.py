@@ -198,13 +198,10 @@ class _Roster:
     def _add(self, person: Person) -> None:
         entrant = person.entrant
         person.is_new = True
-        person.player = Player(
-            public_id=entrant.id,
-            name=entrant.name,
-            key=name_key(entrant.name),
-            country=entrant.country,
-            birth_year=entrant.birth_year,
-        )
+        # A club is given by its name, and is looked up when the player is stored.
+        details = {name: value for name, value in entrant.details.items() if name != "club"}
+        person.player = Player(public_id=entrant.id, name=entrant.name, **details)
+        person.player.key = name_key(entrant.name)
         self._learn(person.player, person.player.key, *entrant.outside_ids)
 
     def _learn(self, player: Player, key: str, *outside_ids: str) -> None:

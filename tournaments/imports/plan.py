@@ -11,6 +11,7 @@ from federation.models import Federation, Pool, User
 from tournaments.checks.duplicates import DUPLICATE, check_duplicates
 from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
+from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Entrant, Event, SectionRecord, in_round_order
 from tournaments.imports.existing import ImportAction, PlannedEvent, decide_actions
@@ -117,7 +118,7 @@ def _with_players(event: Event, people: Mapping[str, Person]) -> Event:
             entrants[seat[number]] = Entrant(
                 person.player.name,
                 person.player.public_id,
-                birth_year=person.player.birth_year,
+                details=given(birth_year=person.player.birth_year),
                 entered_as=person.entered_as,
                 rating=section.entrants[number].rating,
             )

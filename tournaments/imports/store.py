@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.changes import log
-from federation.database import chunks, writing
+from federation.database import chunks, require_writing
 from federation.models import Alias, Change, Club, OutsideId, Player, User
 from federation.names.folding import fold, name_key
 from tournaments.approval.decisions import make_current
@@ -26,7 +26,6 @@ REPLACED_DRAFTS = "replaced_draft"
 """In `Batch.added`, the tournaments whose unapproved draft the import took the place of."""
 
 
-@writing()
 def import_results(
     plan: ResultsPlan,
     *,
@@ -37,6 +36,7 @@ def import_results(
     progress: Callable[[int], object] = lambda count: None,
 ) -> list[Revision]:
     """Store a plan that was made in this transaction. A suspected duplicate stays a draft."""
+    require_writing()
     refuse_errors(plan.findings)
     incoming = plan.incoming
     if not incoming:
@@ -76,10 +76,11 @@ def _revision_for(item: PlannedEvent, batch: Batch, reason: str) -> Revision:
 
 def store_people(batch: Batch, people: Sequence[Person]) -> None:
     """Add the new players, and remember confirmed spellings and outside ids."""
+    require_writing()
     new = [person for person in people if person.is_new]
-    clubs = clubs_named(batch, (person.entrant.club for person in new))
+    clubs = clubs_named(batch, (person.entrant.details.get("club", "") for person in new))
     for person in new:
-        person.player.club = clubs.get(fold(person.entrant.club))
+        person.player.club = clubs.get(fold(person.entrant.details.get("club", "")))
     add_all(batch, Player, [person.player for person in new])
     add_spellings(batch, [(each.player, each.entrant.name) for each in people if each.answered])
     add_outside_ids(
@@ -94,7 +95,7 @@ def clubs_named(batch: Batch, names: Iterable[str]) -> dict[str, Club]:
     new: dict[str, Club] = {}
     for name in names:
         if (key := fold(name)) and key not in clubs:
-            new.setdefault(key, Club(name=name, key=key))
+            new.setdefault(key, Club(name=name))
     add_all(batch, Club, list(new.values()))
     return clubs | new
 
@@ -102,7 +103,7 @@ def clubs_named(batch: Batch, names: Iterable[str]) -> dict[str, Club]:
 def add_spellings(batch: Batch, spellings: Iterable[tuple[Player, str]]) -> None:
     known = set(Alias.objects.values_list("player", "key"))
     new = {
-        (player.pk, key): Alias(player=player, name=name, key=key)
+        (player.pk, key): Alias(player=player, name=name)
         for player, name in spellings
         if (key := name_key(name)) != player.key
         and (player.pk, key) not in known

@@ -143,24 +143,24 @@ def entrants(request: StaffRequest, pk: int, position: int) -> HttpResponse:
     return render(request, "tournaments/found_players.html", context)
 
 
-def _found(section: Section, text: str) -> list[Player]:
-    players = Player.objects.search(text).exclude(entries__section=section)
-    return list(players.select_related("club")[:10]) if text else []
+def _found(section: Section, text: str, *, forgiving: bool = True) -> list[Player]:
+    not_entered = Player.objects.exclude(entries__section=section)
+    return not_entered.search(text, most=10, forgiving=forgiving)
 
 
 def _resembling(section: Section, text: str) -> list[Player]:
-    """Who a mistyped name may be, lest it become a new player. Enter never picks one of these."""
+    """Those whom an import would take a new name for, so that nobody is added twice."""
     key, players = name_key(text), Player.objects.current().exclude(entries__section=section)
     near = [pk for pk, other in players.values_list("pk", "key") if resemble(key, other)]
     return list(players.filter(pk__in=near[:10]).select_related("club"))
 
 
 def _chosen(request: StaffRequest, section: Section) -> Player | None:
-    """The player whose button was pressed or, after Enter, the only one who fits the text."""
+    """The player whose button was pressed or, after Enter, the only one who fits as typed."""
     if public_id := request.POST.get("player"):
         return get_object_or_404(Player, public_id=public_id)
     text = request.POST.get("q", "").strip()
-    found = _found(section, text)
+    found = _found(section, text, forgiving=False)
     if len(found) == 1:
         return found[0]
     if found:

@@ -78,7 +78,9 @@ class Working:
 
 
 def _k(rating: int, games: int) -> int:
-    return MASTER_K if rating >= MASTER_RATING else NOVICE_K if games < NOVICE_GAMES else USUAL_K
+    if rating >= MASTER_RATING:
+        return MASTER_K
+    return NOVICE_K if games < NOVICE_GAMES else USUAL_K
 
 
 def _hundredths(k: int, difference: int, games: int, points: int) -> int:
@@ -110,8 +112,8 @@ def _game_by_game(
     games: Sequence[RatedGame],
     working: dict[int, Working] | None,
 ) -> dict[int, CountedState]:
-    """The innermost loop of a replay, so it makes no calls: `_k` is written out in it."""
-    master, novice, usual = map(_changes, (MASTER_K, NOVICE_K, USUAL_K))
+    """Rate games in turn. This is the innermost loop of a replay, so it looks the changes up."""
+    changes = {k: _changes(k) for k in (MASTER_K, NOVICE_K, USUAL_K)}
     now = {player: [*state] for player, state in states.items()}
     for (one, other), (won, lost), _scores, _abandoned in games:
         a, m = first = now[one]
@@ -119,10 +121,8 @@ def _game_by_game(
         lead = a - b
         if lead > _FURTHEST or -lead > _FURTHEST:
             lead = _FURTHEST if lead > 0 else -_FURTHEST
-        own = master if a >= MASTER_RATING else novice if m < NOVICE_GAMES else usual
-        theirs = master if b >= MASTER_RATING else novice if n < NOVICE_GAMES else usual
-        first[0], first[1] = a + own[won][lead], m + 1
-        second[0], second[1] = b + theirs[lost][-lead], n + 1
+        first[0], first[1] = a + changes[_k(a, m)][won][lead], m + 1
+        second[0], second[1] = b + changes[_k(b, n)][lost][-lead], n + 1
         if working:
             working[one].lines.append(_line(CountedState(a, m), b, 1, [(other, won)]))
             working[other].lines.append(_line(CountedState(b, n), a, 1, [(one, lost)]))

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from federation.management.base import find_pool
+from federation.models import DETAILS
 from ratings.management.rating import ExportCommand, rate_now
 from ratings.players.list_export import listed_players
 from tournaments.formats.sheets.writer import player_rows
@@ -17,4 +18,4 @@ class Command(ExportCommand):
         found = find_pool(pool) if pool else None
         if found:
             rate_now(found)
-        self.write_rows(player_rows(listed_players(found)))
+        self.write_rows(player_rows(listed_players(found), [each.name for each in DETAILS]))

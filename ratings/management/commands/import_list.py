@@ -8,8 +8,8 @@ from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from ratings.lists.earlier import import_old_list, plan_old_list
 from ratings.management.importing import ImportCommand, read_source
-from tournaments.formats.files import read_players
 from tournaments.formats.reading import Options
+from tournaments.imports.player_lists import read_player_list
 
 
 class Command(ImportCommand):
@@ -24,7 +24,7 @@ class Command(ImportCommand):
 
     def handle(self, file: Path, pool: str, dry_run: bool, **options: Any) -> None:
         how = Options(date_order=options["date_order"], encoding=options["encoding"])
-        reading = read_players(read_source(file), how)
+        reading = read_player_list(read_source(file), how)
         with snapshot() if dry_run else writing():
             plan = plan_old_list(reading, file.name, pool=find_pool(pool), day=options["date"])
             self.report(plan.findings)

@@ -9,8 +9,8 @@ from federation.management.base import find_pool, iso_date
 from federation.refusals import Refused
 from ratings.management.importing import ImportCommand, read_source
 from ratings.players.list_import import import_players, plan_list
-from tournaments.formats.files import read_players
 from tournaments.formats.reading import Options
+from tournaments.imports.player_lists import read_player_list
 
 
 class Command(ImportCommand):
@@ -30,7 +30,7 @@ class Command(ImportCommand):
         if not 0 <= (games or 0) <= 1_000_000:
             raise Refused(_("--games must be a count of games."))
         how = Options(date_order=options["date_order"], encoding=options["encoding"])
-        reading = read_players(read_source(file), how)
+        reading = read_player_list(read_source(file), how)
         with snapshot() if dry_run else writing():
             plan = plan_list(reading, file.name, pool=pool, as_of=options["as_of"], games=games)
             self.report(plan.findings)

@@ -10,6 +10,7 @@ from ratings.lists import official
 from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
 from ratings.management.rating import work_now
 from ratings.models import OfficialList, pool_decimals
+from tournaments.models import Tournament
 
 
 class Command(OfficeCommand):
@@ -58,6 +59,9 @@ class Command(OfficeCommand):
         self.list_names(_("Changes to earlier periods:"), late)
         waiting = (f"{each} ({each.date})" for each in official.unapproved(preview))
         self.list_names(_("Not approved, and so not counted:"), waiting)
+        for repair in preview.run.causes:
+            event = Tournament.objects.get(pk=repair.tournament_id or 0).current
+            self.stderr.write(f"{repair.get_what_display()}: {event}")
         if repaired := preview.run.players_moved:
             text = _("The live ratings of %(count)s players were wrong, and are repaired.")
             self.stderr.write(text % {"count": repaired})

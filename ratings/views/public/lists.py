@@ -21,7 +21,7 @@ from ratings.lists.stored import live_lines, official_lines
 from ratings.lists.table import RatingListTable
 from ratings.models import OfficialList, pool_decimals
 from ratings.queries.restatements import causes_of, runs_that_restated
-from ratings.views.public.downloads import SHEETS
+from tournaments.formats.registry import WRITERS
 
 
 @snapshot()
@@ -67,10 +67,10 @@ def show_list(
     shown = filters.filtered()
     table = RatingListTable(shown, pool, context.get("official"))
     paged(request, table, per_page=max(len(shown), 1) if "all" in request.GET else 50)
-    if sheet := SHEETS.get(extension := request.GET.get("download", "")):
-        return download(
-            sheet.write(table.as_rows()), f"{pool.slug}-{day}.{extension}", sheet.content_type
-        )
+    writer = WRITERS.get(request.GET.get("download", ""))
+    if writer and writer.write_rows:
+        name = f"{pool.slug}-{day}.{writer.extension}"
+        return download(writer.write_rows(table.as_rows()), name, writer.content_type)
     context |= {"pool": pool, "table": table, "filters": filters, "total": len(lines)}
     return render(request, template, context)
 

@@ -5,7 +5,6 @@ from django.shortcuts import render
 
 from federation.database import snapshot
 from federation.models import Player
-from federation.players.search import find_players
 from ratings.queries.positions import main_ratings
 from ratings.queries.search import search
 from ratings.visibility import public_players
@@ -31,5 +30,5 @@ def search_page(request: HttpRequest) -> HttpResponse:
 def suggest_players(request: HttpRequest) -> HttpResponse:
     """The options under a `PlayerField`, whatever that field is called."""
     among = Player.objects.current() if request.user.is_authenticated else public_players()
-    found = find_players(next(iter(request.GET.dict().values()), ""), among, 10)
+    found = among.search(next(iter(request.GET.dict().values()), ""), most=10)
     return render(request, "ratings/partials/suggestions.html", {"found": found})

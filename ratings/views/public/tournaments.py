@@ -15,9 +15,9 @@ from federation.tables import FIGURE, WIDE_ONLY
 from ratings.models import pool_decimals
 from ratings.queries.calendar import tournament_years, tournaments_in
 from ratings.queries.results import changes_in, field_sizes, is_being_rated, played_sections
-from ratings.views.public.downloads import formats_for
 from tournaments.approval.differences import differences
 from tournaments.approval.permissions import may_manage
+from tournaments.formats.registry import extensions_for
 from tournaments.models import Revision, Tournament
 from tournaments.standings import league_table, standings
 from tournaments.storage import load_event, load_events
@@ -86,7 +86,7 @@ def _results(tournament: Tournament, revision: Revision, position: str) -> dict[
         "changes": changes_in(pool, [shown])[shown] if shown else {},
         "decimals": pool_decimals(pool),
         "is_owed": is_being_rated(pool, revision),
-        "exports": formats_for(event),
+        "exports": extensions_for(event),
         "corrections": _corrections(tournament),
     }
 

@@ -60,6 +60,7 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         "is_outdated": official.is_outdated(preview),
         "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
         "errata": official.errata(preview),
+        "repairs": list(preview.run.causes),
         "late_changes": official.late_changes(preview),
         "unapproved": official.unapproved(preview),
         "decimals": pool_decimals(preview.pool),

@@ -13,7 +13,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.changes import log
 from federation.database import writing
 from federation.forms import describe_edit
-from federation.models import Change, Player, Role
+from federation.models import DETAILS, Change, Player, Role
 from federation.pages import posted, refusals_as_messages, refusals_on, render_form
 from federation.players.forms import PlayerForm
 from ratings.models import Merge
@@ -93,7 +93,11 @@ def merge_page(request: StaffRequest) -> HttpResponse:
                 _("The players are merged. The ratings follow in a moment."),
                 concerned=[source.pk, target.pk],
                 template="ratings/staff/confirm_merge.html",
-                details={"kept": records[target], "given_up": records[source]},
+                details={
+                    "kept": records[target],
+                    "given_up": records[source],
+                    "player_details": DETAILS,
+                },
             )
             return preview_then(
                 request,
@@ -169,7 +173,12 @@ def erase(request: StaffRequest, public_id: str) -> HttpResponse:
                 "remove, and press Erase again."
             )
             messages.warning(request, text)
-    context = {"player": player, "form": form, "erasure": ErasePlan(player, words, answers)}
+    context = {
+        "player": player,
+        "form": form,
+        "erasure": ErasePlan(player, words, answers),
+        "details": ", ".join(str(each.field.verbose_name) for each in DETAILS),
+    }
     return render(request, "ratings/staff/erase.html", context)
 
 

@@ -30,13 +30,14 @@ from ratings.imports.forms import (
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
 from ratings.models import pool_decimals
 from ratings.players.list_import import ListPlan, import_players, plan_list
-from ratings.views.public.downloads import SHEETS
 from tournaments.checks.findings import errors_in, warnings_in
-from tournaments.formats.files import read_players, read_results
+from tournaments.formats.files import read_results
 from tournaments.formats.reading import Reading, Source
+from tournaments.formats.registry import WRITERS
 from tournaments.formats.sheets.writer import template_rows, write_xlsx
 from tournaments.imports.matching import DOUBT, Person
 from tournaments.imports.plan import ResultsPlan, plan_results
+from tournaments.imports.player_lists import read_player_list
 from tournaments.imports.store import import_results
 from tournaments.models import Upload
 from tournaments.standings import standings
@@ -78,7 +79,7 @@ def _kind_for(request: StaffRequest, content: str) -> UploadKind:
 
 @requires(Role.DIRECTOR)
 def results_template(request: StaffRequest) -> HttpResponse:
-    return download(write_xlsx(template_rows()), "results.xlsx", SHEETS["xlsx"].content_type)
+    return download(write_xlsx(template_rows()), "results.xlsx", WRITERS["xlsx"].content_type)
 
 
 @requires(Role.DIRECTOR)
@@ -111,7 +112,7 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     if upload.content == Upload.Content.RESULTS:
         reading = read_results(sources, form.options())
     else:
-        reading = read_players(sources[0], form.options())
+        reading = read_player_list(sources[0], form.options())
 
     if action in ("import", "approve") and form.is_valid():
         with refusals_as_messages(request), writing():

@@ -47,3 +47,15 @@ def test_099_ends_at_734(lead, expected):
 
 def test_newcomers_start_at_1550_with_k_25():
     assert rate("elo", {}, [beats("A", "B")]) == {"A": 1563, "B": 1537}
+
+
+@pytest.mark.parametrize("is_match", [True, False])
+@pytest.mark.parametrize(
+    ("rating", "games", "change"),
+    # Half a point is 12.5 at K 25, 7.5 at K 15 and 5 at K 10.
+    [(1500, 19, 13), (1500, 20, 8), (2399, 19, 13), (2399, 20, 8), (2400, 19, 5), (2400, 20, 5)],
+)
+def test_k_changes_exactly_at_20_games_and_at_2400_in_either_seat(is_match, rating, games, change):
+    players = {"A": (rating, games), "B": (rating, games)}
+    ratings = rate("elo", players, [beats("A", "B")], is_match=is_match)
+    assert ratings == {"A": rating + change, "B": rating - change}

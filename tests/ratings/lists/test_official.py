@@ -3,6 +3,7 @@ import json
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
 from django.urls import reverse
 
 from federation.models import Federation, Player, Pool
@@ -20,6 +21,9 @@ from tests.office import (
     upload,
     with_file,
 )
+from tournaments.formats.records import GameRecord
+from tournaments.models import Entry, PackedGames
+from tournaments.packing import pack
 
 OPEN = "Open,2020-01-05,1,Ann,400,Bo,300"
 CUP = "Cup,2020-02-05,1,Ann,300,Cy,400"
@@ -245,3 +249,43 @@ def test_list_keeps_the_age_groups_of_its_year(db, client):
     publish("2020-01-31")
     send_players("id,name,birth_year\n1,Ann,1970")
     assert "Ann U18" in text_of(client.get("/ratings/elo/lists/2020-01-31/", {"group": "U18"}))
+
+
+def swap_the_scores_by_sql():
+    connection.cursor().execute("UPDATE tournaments_game SET score1 = 300, score2 = 400")
+
+
+def test_official_recalculation_rates_the_game_rows_and_repairs_their_copies_loudly(pool, caplog):
+    send(pool, OPEN)
+    ratings(pool)
+    swap_the_scores_by_sql()
+    assert "Stored copy of the games repaired: Open" in publish("2020-01-31").err
+    assert "were wrong: repaired" in caplog.text
+    assert [row["player"] for row in listed("2020-01-31").rows] == ["Bo", "Ann"]
+    command("recalculate", "--full")
+    assert ratings(pool) == {"Ann": 1537, "Bo": 1563}
+    assert list(Entry.objects.values_list("won", "lost")) == [(0, 1), (1, 0)]
+    assert "confirmed" in command("verify_list", "--all").out
+    assert publish("2020-02-29").err == ""
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"rot", pack([GameRecord("1", (1, 2), (300, 400))])], ids=str
+)
+def test_preview_names_the_tournament_whose_packed_copy_was_damaged(admin, pool, content):
+    send(pool, f"{OPEN}\n{CUP}")
+    right = ratings(pool)
+    PackedGames.objects.filter(section__revision__name="Open").update(content=content)
+    page = text_of(admin.client.get(preview(admin, pool, "2020-01-31")))
+    assert page.count("Stored copy of the games repaired") == 1
+    assert "Stored copy of the games repaired: Open" in page
+    assert list(ListRow.objects.values_list("name", "rating")) == [("Ann", 1563), ("Bo", 1537)]
+    command("recalculate", "--full")
+    assert ratings(pool) == right
+
+
+def test_official_list_does_not_rest_on_the_packed_copy(pool, monkeypatch):
+    send(pool, OPEN)
+    monkeypatch.setattr("ratings.runs.load.unpack", lambda *args, **kwargs: [])
+    publish("2020-01-31")
+    assert listed("2020-01-31").out == JANUARY

@@ -216,3 +216,22 @@ def test_reports_are_limited_for_each_sender(tournament, client):
     assert "Too many reports" in text_of(sixth)
     client.post(address, {"text": "Bo won"}, REMOTE_ADDR="127.0.0.2")
     assert Report.objects.count() == 6
+
+
+def test_trusted_director_cannot_approve_their_own_returned_draft(trusted, officer, pool):
+    revision = draft(trusted, pool, ANN_WINS)
+    decide(trusted, revision, "submit")
+    decide(officer, revision, "return", reason="Round 2 is missing")
+    page = decide(trusted, revision, "submit-and-approve")
+    assert "Only an officer can approve this" in text_of(page)
+    decide(trusted, revision, "submit")
+    decide(trusted, revision, "approve")
+    assert (revision.state, ratings(pool)) == ("submitted", {})
+
+
+def test_submission_that_has_got_an_error_since_is_not_approved(revision, director, officer, pool):
+    decide(director, revision, "submit")
+    details = {"name": "Open", "date": "2999-01-05", "pool": pool.pk}
+    officer.client.post(reverse("draft_details", args=[revision.pk]), details)
+    assert "has games in the future" in text_of(decide(officer, revision, "approve"))
+    assert (revision.state, ratings(pool)) == ("submitted", {})

@@ -248,14 +248,14 @@ def test_change_during_a_submission_is_on_the_page_that_refuses_it(
 ):
     save_round(director, revision, "1", ("1", "412", "2", "388"))
     revision.refresh_from_db()
-    preview = review.preview
 
-    def interrupted(*args):
+    def interrupted(revision):
         monkeypatch.undo()
+        checked = review._review(revision)
         save_round(officer, revision, "2", ("1", "50", "3", "0"))
-        return preview(*args)
+        return checked
 
-    monkeypatch.setattr(review, "preview", interrupted)
+    monkeypatch.setattr(review, "_review", interrupted)
     data = {"do": "submit", "version": revision.version}
     page = text_of(director.client.post(reverse("review", args=[revision.pk]), data))
     assert "changed after you opened it" in page

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, read, read_one, source
 from tournaments.formats import limits
-from tournaments.formats.files import read_players, read_results, without_secrets
+from tournaments.formats.files import read_results, without_secrets
 from tournaments.formats.reading import Options, Source
 from tournaments.formats.sheets.writer import template_rows, write_csv, write_xlsx
+from tournaments.imports.player_lists import read_player_list
 
 TOU = "*M02.01.2020 Cup\n*A\n0\nAda Lind  2400 2\nBo Ek  300 1\n*** END OF FILE ***\n"
 PGN = '[Event "Vase"]\n[White "Ada"]\n[Black "Bo"]\n[Result "1-0"]\n\n1. e4 1-0\n'
@@ -154,7 +155,7 @@ def test_damaged_results_give_events_or_an_error(file, options):
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(damaged([b"id,name,born,rating,games,as_of,fide id\n7,Ada,1980,1500.5,9,2024-03-24,12\n"]))
 def test_damaged_list_gives_players_or_an_error(file):
-    reading = read_players(file, Options())
+    reading = read_player_list(file, Options())
     assert_answered(reading, reading.players)
 
 

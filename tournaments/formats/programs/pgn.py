@@ -159,7 +159,7 @@ def _person(game: TaggedGame, colour: str) -> Entrant:
     return Entrant(
         game.tag(colour),
         outside_id=entrants.outside_id(game.tag(f"{colour}FideId"), "fide"),
-        country=country,
+        details=entrants.given(country=country),
         rating=entrants.rating(game.tag(f"{colour}Elo")),
         line=game.tags.get(colour, UNSTATED).line,
     )

@@ -94,9 +94,7 @@ def _read_row(text: str, number: int) -> CrosstableRow:
     entrant = Entrant(
         tidy(line[NAME]),
         outside_id=entrants.outside_id(line[ID]),
-        club=club,
-        country=country,
-        birth_year=int(year[0]) if year else None,
+        details=entrants.given(club=club, country=country, birth_year=year and int(year[0])),
         rating=entrants.rating(line[RATING]),
     )
     return CrosstableRow(entrant, [side for side in sides if side], read_total(line[POINTS]))

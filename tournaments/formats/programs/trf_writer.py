@@ -48,7 +48,7 @@ def _player(number: int, entrant: Entrant, points: int, rank: int) -> str:
         (trf.NUMBER, str(number)),
         (trf.NAME, tidy(entrant.name)[: _width(trf.NAME)].ljust(_width(trf.NAME))),
         (trf.RATING, str(entrant.rating or "")),
-        (trf.FEDERATION, tidy(entrant.country)),
+        (trf.FEDERATION, tidy(entrant.details.get("country", ""))),
         (trf.ID, outside_number if is_plain else ""),
         (trf.POINTS, f"{points / POINT:.1f}"),
         (trf.RANK, str(rank)),

@@ -2,12 +2,14 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from pathlib import PureWindowsPath
 
 from federation.names.folding import tidy
 from tournaments.formats import entrants
+from tournaments.formats.decoding import Text
 from tournaments.formats.outcomes import read_score
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
@@ -37,6 +39,16 @@ def recognises(text: str) -> bool:
     sample = [tidy(line.text) for line in islice(_player_lines(text[:100_000]), 10)]
     matching = sum(bool(_PLAYER_LINE.fullmatch(line)) for line in sample)
     return 2 * matching > len(sample) or is_config(text)
+
+
+def read_files(files: Sequence[Text], options: Options) -> Reading:
+    """As `read`, for uploaded files, of which two may have the same name."""
+    reading = read({file.name: file.text for file in files}, options)
+    for name, count in Counter(file.name for file in files).items():
+        if count > 1:
+            message = _("More than one file has this name. Send one tournament at a time.")
+            reading.problems.append(Problem(message, {}, name))
+    return reading
 
 
 def read(files: Mapping[str, str], options: Options) -> Reading:

@@ -1,7 +1,7 @@
 """Which field a column holds, going by its heading in English, Slovak, Swedish or Russian."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from federation.names.folding import fold
@@ -13,11 +13,7 @@ EVENT_FIELDS = ("tournament", "date", "start_date", "kind", "section", "section_
 SEAT_FIELDS = tuple(f"{part}{seat}" for seat in SEATS for part in ("player", "id", "score"))
 RESULT_FIELDS = (*EVENT_FIELDS, "round", *SEAT_FIELDS, "result", "status", "abandoned")
 
-PLAYER_LAYOUT = (
-    *("id", "name", "club", "country", "birth_year", "aliases"),
-    *("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted"),
-)
-PLAYER_FIELDS = (*PLAYER_LAYOUT, "first_name", "last_name", "fide_id")
+RATING_FIELDS = ("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted")
 
 _LONGEST_HEADING = 80
 _SURNAME = re.compile("lastname|surname|familyname|priezvisko|efternamn|фамилия")
@@ -87,11 +83,6 @@ _PLAYER_HEADINGS = vocabulary(
         "priezvisko a meno, namn, spelare, имя, игрок, фио, фамилия имя, участник",
         "first_name": "first name, given name, forename, krstné meno, förnamn",
         "last_name": "last name, surname, family name, priezvisko, efternamn, фамилия",
-        "club": "club, klub, oddiel, klubb, förening, клуб",
-        "country": "country, federation, fed, krajina, štát, land, страна, федерация",
-        "birth_year": "birth year, year of birth, born, birth date, date of birth, dob,"
-        "rok narodenia, dátum narodenia, födelseår, född, födelsedatum, год рождения,"
-        "дата рождения",
         "aliases": "aliases, alias, also known as, prezývky, iné mená, andra namn, псевдонимы",
         "rating": "rating, elo, rtg, current rating, rejting, koeficient, ratingtal, рейтинг, эло",
         "games": "games, games played, rated games, partie, počet partií, hry, partier, matcher,"
@@ -187,13 +178,23 @@ def _missing_from_results(fields: Collection[str]) -> list[str]:
     return [either[0] for either in needs if not any(field in fields for field in either)]
 
 
-def _player_fields(headings: Sequence[str]) -> list[str]:
-    return [_PLAYER_HEADINGS.get(word_key(heading), "") for heading in headings]
-
-
 def _missing_from_players(fields: Collection[str]) -> list[str]:
     return [] if "name" in fields or "last_name" in fields else ["name"]
 
 
 RESULTS = Layout(RESULT_FIELDS, _result_fields, _missing_from_results)
-PLAYERS = Layout(PLAYER_FIELDS, _player_fields, _missing_from_players)
+
+
+def player_columns(details: Iterable[str]) -> tuple[str, ...]:
+    """The columns of a player list as we write it."""
+    return ("id", "name", *details, "aliases", *RATING_FIELDS)
+
+
+def player_layout(details: Mapping[str, str]) -> Layout:
+    """The layout of a player list. `details` has each detail of a player with its headings."""
+    known = _PLAYER_HEADINGS | vocabulary(details)
+    return Layout(
+        (*player_columns(details), "first_name", "last_name", "fide_id"),
+        lambda headings: [known.get(word_key(heading), "") for heading in headings],
+        _missing_from_players,
+    )

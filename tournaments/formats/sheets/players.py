@@ -2,17 +2,19 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from typing import Any
 
 from federation.names.folding import fold, outside_id_key
 from tournaments.formats.bounds import check_listed
 from tournaments.formats.dates import YEARS, Dates
+from tournaments.formats.entrants import given
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant, ListedPlayer
-from tournaments.formats.sheets.headings import PLAYER_FIELDS, vocabulary, word_key
+from tournaments.formats.sheets.headings import player_layout, vocabulary, word_key
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
 _RATING = re.compile(r"-?[0-9]{1,5}([.,][0-9]{1,20})?")
@@ -23,19 +25,23 @@ _ANSWERS = vocabulary({True: "yes, true, 1, x, áno, ja, да", False: "no, fals
 
 
 def read_listed(
-    tables: Sequence[SheetTable], options: Options, problems: list[Problem]
+    tables: Sequence[SheetTable],
+    details: Mapping[str, str],
+    options: Options,
+    problems: list[Problem],
 ) -> Iterator[ListedPlayer]:
     dates = Dates((text for table in tables for text in table.column("as_of")), options.date_order)
+    fields = player_layout(details).fields
     for table in tables:
-        for line, row in zip(table.lines, table.rows(*PLAYER_FIELDS), strict=True):
+        for line, row in zip(table.lines, table.rows(*fields), strict=True):
             cells = {
                 field: "" if text in BLANK else text
-                for field, text in zip(PLAYER_FIELDS, row, strict=True)
+                for field, text in zip(fields, row, strict=True)
             }
             if not any(cells.values()):
                 continue
             try:
-                listed = _listed(cells, _name(cells, table), dates, line)
+                listed = _listed(cells, _name(cells, table), details, dates, line)
             except Unreadable as error:
                 problems.append(error.at(table.source, line))
             else:
@@ -43,14 +49,16 @@ def read_listed(
                 yield listed
 
 
-def _listed(cells: Mapping[str, str], name: str, dates: Dates, line: int) -> ListedPlayer:
+def _listed(
+    cells: Mapping[str, str], name: str, details: Iterable[str], dates: Dates, line: int
+) -> ListedPlayer:
+    values: dict[str, Any] = {detail: cells[detail] for detail in details}
+    values["birth_year"] = _birth_year(cells["birth_year"])
     person = Entrant(
         name=name,
         id=read_id(cells["id"]),
         outside_id=_outside_ids(cells["outside_id"], read_id(cells["fide_id"])),
-        club=cells["club"],
-        country=cells["country"],
-        birth_year=_birth_year(cells["birth_year"]),
+        details=given(**values),
         line=line,
     )
     return ListedPlayer(

@@ -65,8 +65,7 @@ class _Layout:
             values.get("name", ""),
             outside_id=entrants.outside_id(values.get("intl id", ""), "fide")
             or entrants.outside_id(values.get("loc id", ""), "national"),
-            club=values.get("club") or club,
-            country=country,
+            details=entrants.given(club=values.get("club") or club, country=country),
             rating=entrants.rating(values.get("rtg", "")) or entrants.rating(values.get("loc", "")),
         )
         sides = [

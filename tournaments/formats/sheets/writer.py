@@ -3,7 +3,7 @@
 import csv
 import datetime as dt
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 import xlsxwriter
@@ -20,7 +20,7 @@ from tournaments.formats.records import (
     Status,
 )
 from tournaments.formats.sheets.delimited import FORMULA
-from tournaments.formats.sheets.headings import PLAYER_LAYOUT, RESULT_FIELDS, SEATS
+from tournaments.formats.sheets.headings import RESULT_FIELDS, SEATS, player_columns
 
 _XLSX_ROWS = 2**20
 _FIRST_XLSX_YEAR = 1901
@@ -102,13 +102,15 @@ def _game_cells(game: GameRecord, section: SectionRecord) -> list[object]:
     return [*cells, result, game.status.value, " ".join(map(str, game.abandoned))]
 
 
-def player_rows(players: Iterable[ListedPlayer]) -> Iterator[list[object]]:
+def player_rows(
+    players: Iterable[ListedPlayer], details: Collection[str]
+) -> Iterator[list[object]]:
     """A player list, headings first."""
-    yield list(PLAYER_LAYOUT)
+    yield list(player_columns(details))
     for listed in players:
         person = listed.person
         yield [
-            *(person.id, person.name, person.club, person.country, person.birth_year),
+            *(person.id, person.name, *map(person.details.get, details)),
             *("|".join(listed.aliases), listed.rating, listed.games, listed.as_of),
             *(listed.reason, person.outside_id, listed.deviation),
             {True: "yes", False: "no", None: ""}[listed.unlisted],

@@ -55,3 +55,11 @@ def test_search_forgives_any_one_slip(data, word):
     head, this, following, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
     for slip in (following, letter + following, this + letter + following, following + this):
         assert best_matches(head + slip + tail, [(1, f"Ed {word}"), (2, "Ed Ovo")]) == [1]
+
+
+@pytest.mark.parametrize("query", ["aberq", "bergis", "odell", "zimorodova", "003"])
+def test_officers_and_directors_find_whom_the_public_finds(pool, officer, client, query):
+    revision = draft(officer, pool, "Gala,2020-10-05,1,Di,400,Ed,300")
+    [player] = client.get("/search/", {"q": query}).context["found"].players
+    for address in (reverse("players"), reverse("entrants", args=[revision.pk, 1])):
+        assert player.name in text_of(officer.client.get(address, {"q": query}))

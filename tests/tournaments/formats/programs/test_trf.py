@@ -59,8 +59,12 @@ def test_each_game_is_stored_once_in_round_order_with_white_first():
 
 def test_entrants_have_what_the_columns_say():
     assert section(trf.read("open.trf", TRF, NO_OPTIONS)).entrants == {
-        1: Entrant("Ålund,Vera", "", "fide:9900011", "", "SWE", 1990, 2105, line=6),
-        2: Entrant("Brisk, Otto", "", "national:4417", "Oak", "", 1961, None, line=7),
+        1: Entrant(
+            "Ålund,Vera", "", "fide:9900011", {"country": "SWE", "birth_year": 1990}, 2105, line=6
+        ),
+        2: Entrant(
+            "Brisk, Otto", "", "national:4417", {"club": "Oak", "birth_year": 1961}, None, line=7
+        ),
         3: Entrant("Corvin Ida", line=8),
     }
 

@@ -21,7 +21,13 @@ from tournaments.formats.records import Entrant, Event, GameRecord, SectionRecor
 
 DAY = dt.date(2024, 3, 4)
 PEOPLE = {
-    1: Entrant("Alund, Vera", "77", "fide:9900011", "Oak", "SWE", 1990, 2105),
+    1: Entrant(
+        "Alund, Vera",
+        "77",
+        "fide:9900011",
+        {"club": "Oak", "country": "SWE", "birth_year": 1990},
+        2105,
+    ),
     2: Entrant("Brisk, Otto"),
     5: Entrant("Corvin, Ida"),
 }
@@ -49,7 +55,10 @@ def sections(draw, name, statuses):
             if status:
                 result = draw(st.sampled_from(results))
                 games.append(GameRecord(str(round), seats, scores, result, status))
-    people = {number: Entrant(draw(TEXT), country=draw(TEXT)[:3]) for number in sorted(numbers)}
+    people = {
+        number: Entrant(draw(TEXT), details={"country": draw(TEXT)[:3]})
+        for number in sorted(numbers)
+    }
     return SectionRecord(name, None, people, games)
 
 

@@ -3,8 +3,9 @@
 import datetime as dt
 from textwrap import dedent
 
-from tournaments.formats.files import read_players, read_results
+from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
+from tournaments.imports.player_lists import read_player_list
 
 DAY = dt.date(2024, 3, 24)
 
@@ -23,7 +24,7 @@ def read_one(text, **options):
 
 
 def read_list(text, **options):
-    return read_players(source(text), Options(**options))
+    return read_player_list(source(text), Options(**options))
 
 
 def games(reading):

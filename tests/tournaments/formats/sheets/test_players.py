@@ -13,7 +13,13 @@ def test_every_column_of_the_layout():
         0078,"Lönn,  Åsa",Lund,SE,1980,Asa L | Åsa Ek,1512.5,40,24.3.2024,Moved,WESPA:9,00123
         ,Bo,,,,,,,,,,0
     """)
-    asa = Entrant("Lönn, Åsa", "78", "wespa:9|fide:123", "Lund", "SE", 1980, line=2)
+    asa = Entrant(
+        "Lönn, Åsa",
+        "78",
+        "wespa:9|fide:123",
+        {"club": "Lund", "country": "SE", "birth_year": 1980},
+        line=2,
+    )
     assert reading.players == [
         ListedPlayer(asa, ("Asa L", "Åsa Ek"), Decimal("1512.5"), 40, date(2024, 3, 24), "Moved"),
         ListedPlayer(Entrant("Bo", line=3)),
@@ -61,7 +67,7 @@ def test_rating(text, rating):
     ("text", "year"), [("1980.0", 1980), ("03/04/1980", 1980), ("1980-04-03", 1980), ("0", None)]
 )
 def test_birth_year(text, year):
-    assert read_list(f"name;born\nAda;{text}").players[0].person.birth_year == year
+    assert read_list(f"name;born\nAda;{text}").players[0].person.details.get("birth_year") == year
 
 
 @pytest.mark.parametrize(

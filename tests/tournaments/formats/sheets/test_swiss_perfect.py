@@ -53,7 +53,13 @@ def test_crosstable_gives_players_and_games(text):
         ("2", (1, 3), (), DRAW, PLAYED),
     ]
     assert section(reading).entrants == {
-        1: Entrant("Alund, Vera", outside_id="fide:9900011", country="SWE", rating=2105, line=3),
+        1: Entrant(
+            "Alund, Vera",
+            outside_id="fide:9900011",
+            details={"country": "SWE"},
+            rating=2105,
+            line=3,
+        ),
         2: Entrant("Brisk, Otto", outside_id="national:4417", line=4),
         3: Entrant("Corvin, Ida", line=5),
     }

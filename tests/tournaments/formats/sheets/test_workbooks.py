@@ -7,8 +7,9 @@ import xlsxwriter
 
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games
 from tournaments.formats import limits
-from tournaments.formats.files import read_players, read_results
+from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
+from tournaments.imports.player_lists import read_player_list
 
 FIXTURES = Path(__file__).parent / "workbooks"
 HEADINGS = ["Round", "White", "Black", "Result"]
@@ -61,7 +62,7 @@ def test_dates_times_and_halves_in_their_own_cell_types():
 
 def test_player_list_in_a_workbook():
     content = workbook(Players=[["Name", "Number", "Rating"], ["Ada", 123456789012, 1500.1 + 0.1]])
-    [ada] = read_players(Source("book", content), Options()).players
+    [ada] = read_player_list(Source("book", content), Options()).players
     assert (ada.person.id, str(ada.rating)) == ("123456789012", "1500.2")
 
 

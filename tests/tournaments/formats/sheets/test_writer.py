@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from federation.names.folding import tidy
 from tests.tournaments.formats.sheets.samples import DAY
-from tournaments.formats.files import read_players, read_results
+from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
 from tournaments.formats.records import (
     Entrant,
@@ -31,6 +31,7 @@ from tournaments.formats.sheets.writer import (
     write_csv,
     write_xlsx,
 )
+from tournaments.imports.player_lists import DETAIL_HEADINGS, read_player_list
 
 PAIR = {1: Entrant("Ada", "7"), 2: Entrant("Bo")}
 WIN = GameRecord("", (1, 2), result=Result.WIN)
@@ -100,7 +101,7 @@ def test_xlsx_text_is_never_a_formula_and_numbers_stay_numbers():
 
 def test_rows_past_the_end_of_a_worksheet_go_on_in_the_next(monkeypatch):
     monkeypatch.setattr(writer, "_XLSX_ROWS", 3)
-    players = read_players(as_xlsx([["name"], *"ABCDE"]), Options()).players
+    players = read_player_list(as_xlsx([["name"], *"ABCDE"]), Options()).players
     assert [(each.person.name, each.person.line) for each in players] == [
         *[("A", 2), ("B", 3), ("C", 2), ("D", 3), ("E", 2)]
     ]
@@ -188,9 +189,14 @@ SOME_PLAYERS = st.lists(
             NAMES,
             id=st.sampled_from(["", "7", "A-3"]),
             outside_id=st.sampled_from(["", "fide:12", "fide:12|wespa:AB3"]),
-            club=st.just("") | NAMES,
-            country=st.sampled_from(["", "NA", "SWE"]),
-            birth_year=st.none() | st.integers(1900, 2020),
+            details=st.fixed_dictionaries(
+                {},
+                optional={
+                    "club": NAMES,
+                    "country": st.sampled_from(["NA", "SWE"]),
+                    "birth_year": st.integers(1900, 2020),
+                },
+            ),
         ),
         aliases=st.lists(NAMES, max_size=2, unique=True).map(tuple),
         rating=st.none() | st.decimals(10, 3000, places=3),
@@ -209,7 +215,7 @@ def assert_results_read_back(events, write):
 
 
 def assert_players_read_back(players, write):
-    reading = read_players(write(player_rows(players)), Options())
+    reading = read_player_list(write(player_rows(players, DETAIL_HEADINGS)), Options())
     found = [replace(each, person=replace(each.person, line=0)) for each in reading.players]
     assert (found, reading.problems) == (players, [])
 

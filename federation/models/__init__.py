@@ -1,0 +1,33 @@
+from django.db.models import TextField as SearchTextField  # The first migration calls it so.
+
+from federation.models.accounts import Role, User
+from federation.models.players import (
+    DETAILS,
+    Alias,
+    Club,
+    Detail,
+    OutsideId,
+    Player,
+    PlayerQuerySet,
+)
+from federation.models.pools import Change, Pool, TieBreak, all_tie_breaks
+from federation.models.site import Federation, Logo
+
+__all__ = [
+    "DETAILS",
+    "Alias",
+    "Change",
+    "Club",
+    "Detail",
+    "Federation",
+    "Logo",
+    "OutsideId",
+    "Player",
+    "PlayerQuerySet",
+    "Pool",
+    "Role",
+    "SearchTextField",
+    "TieBreak",
+    "User",
+    "all_tie_breaks",
+]

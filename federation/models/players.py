@@ -1,0 +1,197 @@
+"""Players with their details, spellings and outside ids, and their clubs."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from federation.database import in_order
+from federation.models.named import Named, NamedQuerySet
+from federation.names.folding import LONGEST_NAME, fold, id_key, name_key
+from federation.names.search import LONGEST_QUERY, best_matches, clues_for
+from federation.names.spelling import search_texts, spelled
+
+
+class Club(Named):
+    name = models.CharField(_("Name"), max_length=LONGEST_NAME)
+    key = models.TextField(unique=True, editable=False)
+
+    objects = NamedQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["key"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.pk])
+
+    @staticmethod
+    def keys_for(name: str) -> dict[str, str]:
+        return {"key": fold(name)}
+
+
+class PlayerQuerySet(NamedQuerySet["Player"]):
+    def current(self) -> Self:
+        """Without the records that were merged into another."""
+        return self.filter(merged_into=None)
+
+    def search(
+        self, query: str, *, most: int | None = None, forgiving: bool = True
+    ) -> list["Player"]:
+        """The player with this id, then those whose name or other spelling fits, the best first.
+
+        Every search box for players uses this. `forgiving` allows typing mistakes.
+        """
+        id = id_key(query[:LONGEST_QUERY])
+        by_id = Player.objects.filter(Q(public_id__iexact=id) | Q(public_id=id.upper()))
+        likely = Q.create([("search_text__contains", clue) for clue in clues_for(query)], Q.OR)
+        names = [
+            *Player.objects.filter(likely, erased=False).order_by().values_list("pk", "name"),
+            *Alias.objects.order_by().values_list("player", "name"),
+        ]
+        pks = [each.survivor.pk for each in by_id]
+        pks += best_matches(query, names, forgiving=forgiving)
+        return in_order(self.current().select_related("club"), list(dict.fromkeys(pks)), most)
+
+    def called(self, name: str) -> Self:
+        """Those who have exactly this name, as their own or as another spelling."""
+        key = name_key(name)
+        aliases = Alias.objects.filter(key=key).values("player")
+        return self.current().filter(Q(key=key) | Q(pk__in=aliases), erased=False)
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A column of `Player` that describes the person.
+
+    The forms, the pages, the API, the import and export of player lists, and erasing all go by it.
+    """
+
+    name: str
+    is_public: bool = False
+    headings: str = ""
+    """What else than its name a sheet may call it, with commas between."""
+
+    @property
+    def field(self) -> Any:
+        return Player._meta.get_field(self.name)
+
+    @property
+    def label(self) -> str:
+        return str(capfirst(self.field.verbose_name))
+
+
+DETAILS = [
+    Detail("club", is_public=True, headings="klub, oddiel, klubb, förening, клуб"),
+    Detail(
+        "country",
+        is_public=True,
+        headings="federation, fed, krajina, štát, land, страна, федерация",
+    ),
+    Detail(
+        "birth_year",
+        headings="year of birth, born, birth date, date of birth, dob, rok narodenia,"
+        "dátum narodenia, födelseår, född, födelsedatum, год рождения, дата рождения",
+    ),
+]
+
+
+class Player(Named):
+    public_id = models.CharField(_("id"), max_length=40, unique=True)
+    name = models.CharField(pgettext_lazy("of a person", "Name"), max_length=LONGEST_NAME)
+    key = models.TextField(db_index=True, editable=False)
+    search_text = models.TextField(editable=False)
+    """The name as search reads it, so that the database can make the first cut."""
+    club = models.ForeignKey(
+        Club, models.SET_NULL, null=True, blank=True, related_name="players", verbose_name=_("club")
+    )
+    country = models.CharField(_("country"), max_length=40, blank=True)
+    birth_year = models.PositiveSmallIntegerField(
+        _("birth year"), null=True, blank=True, help_text=_("Optional, and never public.")
+    )
+
+    unlisted = models.BooleanField(
+        _("unlisted"), default=False, help_text=_("For a guest: rated, but left off the lists.")
+    )
+    erased = models.BooleanField(default=False)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
+
+    objects = PlayerQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["key", "id"]
+        indexes = [models.Index(fields=["id"], condition=Q(unlisted=True), name="guests")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.public_id])
+
+    @staticmethod
+    def keys_for(name: str) -> dict[str, str]:
+        return {"key": name_key(name), "search_text": next(search_texts(spelled([name])))}
+
+    @property
+    def details(self) -> dict[Detail, Any]:
+        """The details that are filled in, as a page shows them."""
+        shown = {}
+        for detail in DETAILS:
+            if (value := getattr(self, detail.name)) not in (None, ""):
+                shown[detail] = dict(detail.field.flatchoices).get(value, value)
+        return shown
+
+    def plain_detail(self, name: str) -> Any:
+        """A detail as a file or the API has it: the club by its name, and a blank as None."""
+        value = getattr(self, name)
+        if isinstance(value, Club):
+            return value.name
+        return None if value == "" else value
+
+    @property
+    def survivor(self) -> "Player":
+        """The record that stands for this person now."""
+        return self.merged_into.survivor if self.merged_into else self
+
+    def with_merged(self) -> list["Player"]:
+        return [self, *(each for merged in self.merged.all() for each in merged.with_merged())]
+
+    @property
+    def label(self) -> str:
+        """The name with what tells namesakes apart."""
+        return f"{self.name} ({self.public_id})"
+
+
+class Alias(Named):
+    """Another spelling of a player's name, which files may use."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=LONGEST_NAME)
+    key = models.TextField(db_index=True)
+
+    objects = NamedQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="alias_once")]
+
+    @staticmethod
+    def keys_for(name: str) -> dict[str, str]:
+        return {"key": name_key(name)}
+
+
+class OutsideId(models.Model):
+    """The id that another body gives a player, with its scheme: "fide:1503014"."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="outside_ids")
+    value = models.CharField(max_length=60, unique=True)
+
+    class Meta:
+        ordering = ["value"]

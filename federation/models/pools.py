@@ -1,0 +1,141 @@
+"""Pools, and the log of changes, which is also their queue of rating work."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import Self
+
+from django.db import models
+from django.db.models import F
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from federation.models.accounts import User
+from federation.models.players import Player
+
+
+class TieBreak(models.TextChoices):
+    SPREAD = "spread", _("Spread")
+    BUCHHOLZ = "buchholz", _("Buchholz")
+    SONNEBORN_BERGER = "sonneborn_berger", _("Sonneborn-Berger")
+    HEAD_TO_HEAD = "head_to_head", _("Head-to-head")
+
+
+def all_tie_breaks() -> list[str]:
+    return list(TieBreak.values)
+
+
+class PoolQuerySet(models.QuerySet["Pool"]):
+    def owed(self) -> Self:
+        return self.filter(version__gt=F("rated_version"))
+
+
+class Pool(models.Model):
+    """One set of ratings. What its system needs is copied here, so entry needs no engine."""
+
+    class Order(models.TextChoices):
+        LAST_DAY = "last_day", _("Last day")
+        FIRST_DAY = "first_day", _("First day")
+
+    class Interval(models.IntegerChoices):
+        MONTHLY = 1, _("Every month")
+        QUARTERLY = 3, _("Every quarter")
+        YEARLY = 12, _("Every year")
+
+    name = models.CharField(_("name of the pool"), max_length=60)
+    slug = models.SlugField(
+        _("short name"), unique=True, help_text=_("For addresses and commands, such as “classic”.")
+    )
+    system = models.CharField(_("rating system"), max_length=20)
+    needs_scores = models.BooleanField()
+    most_seats = models.PositiveSmallIntegerField()
+    rates_abandoned = models.BooleanField()
+    uses_age = models.BooleanField()
+    order = models.CharField(
+        _("order tournaments by"), max_length=10, choices=Order, default=Order.LAST_DAY
+    )
+    tie_breaks = models.JSONField(default=all_tie_breaks)
+    least_games = models.PositiveIntegerField(_("games needed to be listed"), default=0)
+    idle_months = models.PositiveSmallIntegerField(
+        _("months without a game before leaving the list"),
+        null=True,
+        blank=True,
+        help_text=_("Leave empty to keep everyone listed."),
+    )
+    thresholds = models.JSONField(default=list)
+    """Pairs of a name and the rating that it takes."""
+    age_groups = models.JSONField(default=list)
+    """Each a name, the lowest age and the highest, as reached in the calendar year."""
+    list_interval = models.PositiveSmallIntegerField(
+        _("prepare an official list"), choices=Interval, null=True, blank=True
+    )
+    prepared_until = models.DateField(null=True)
+    """The last cut-off for which that was done."""
+    version = models.PositiveIntegerField(default=0)
+    """Raised by every change."""
+    rated_version = models.PositiveIntegerField(default=0)
+    """The version that the stored ratings follow from."""
+
+    objects = PoolQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("rating_list", args=[self.slug])
+
+    @property
+    def is_owed(self) -> bool:
+        return self.version > self.rated_version
+
+    def owed_since(self, also: Iterable[dt.date] = ()) -> dt.date:
+        """The first day from which the stored ratings may be out of date."""
+        owed = self.changes.filter(version__gt=self.rated_version, version__lte=self.version)
+        return min([*owed.values_list("earliest", flat=True), *also], default=dt.date.max)
+
+
+class Change(models.Model):
+    """Who changed what. Those with a version wrote to a pool's inputs, and are its owed work."""
+
+    class What(models.TextChoices):
+        APPROVAL = "approval", _("Tournament approved")
+        CORRECTION = "correction", _("Tournament corrected")
+        WITHDRAWAL = "withdrawal", _("Tournament withdrawn")
+        REORDER = "reorder", _("Same-day tournaments reordered")
+        SET_RATING = "set_rating", _("Rating set")
+        UNSET_RATING = "unset_rating", _("Set rating removed")
+        RULES = "rules", _("Rules changed")
+        UNDO = "undo", _("Import undone")
+        FULL = "full", _("Full recalculation")
+        REPAIR = "repair", _("Stored copy of the games repaired")
+        MERGE = "merge", _("Players merged")
+        UNMERGE = "unmerge", _("Merge undone")
+        MOVE = "move", _("Entry moved to another player")
+        AGE = "age", _("Player's details corrected")
+        LISTING = "listing", _("Who is listed changed")
+        SUBMISSION = "submission", _("Tournament submitted")
+        RETURN = "return", _("Tournament returned")
+        PUBLICATION = "publication", _("Official list published")
+        IMPORT = "import", _("File imported")
+        PLAYER = "player", _("Player saved")
+        DELETION = "deletion", _("Player deleted")
+        ERASURE = "erasure", _("Player erased")
+        SETTINGS = "settings", _("Settings saved")
+
+    pool = models.ForeignKey(Pool, models.CASCADE, null=True, related_name="changes")
+    version = models.PositiveIntegerField(null=True)
+    what = models.CharField(max_length=20, choices=What)
+    earliest = models.DateField(default=dt.date.max)
+    """Ratings from before this day are not affected."""
+    tournament_id = models.BigIntegerField(null=True)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    """None for the command line."""
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["pool", "version"], name="one_per_version")]

@@ -1,0 +1,184 @@
+"""The columns of a rating list.
+
+The live, as-of and official lists, their sorting, filters and downloads, the API and erasing all
+go by `COLUMNS`. Official lists keep a column if `ListRow` has a field of its name.
+"""
+
+import datetime as dt
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.db.models import F
+from django.utils.formats import date_format
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from federation.models import Pool
+from federation.tables import FIGURE, STRONG_FIGURE, WIDE_FIGURE, WIDE_ONLY
+from federation.templatetags.figures import change, figure
+from ratings.engine.systems import SYSTEMS
+from ratings.lists.age_groups import AgeGroups
+from ratings.lists.deviations import deviations
+from ratings.models import ListRow, traits_of
+
+Convert = Callable[[Any], Any]
+
+
+class ListContext(NamedTuple):
+    """Which list a column is computed for."""
+
+    pool: Pool
+    until: dt.date = dt.date.max
+    """The last day that counts."""
+    year: int = 0
+    """The year that ages are taken in, if not the present one."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """In addresses and in the API."""
+    title: Any
+    type: Any
+    """`str`, `list[str]`, `int`, `float` or `dt.date`."""
+    source: str = ""
+    """A field of `LiveRating`, its `change`, or a path such as "player__country"."""
+    convert: Callable[[ListContext], Convert] | None = None
+    """Makes the function from the source's value to the column's."""
+    applies: Callable[[Pool], object] = lambda pool: True
+    """Whether a pool's lists have it."""
+    since_previous: Any = None
+    """On an official list, how it is computed from `ListRow` and the list before."""
+    show: Callable[[Any], str] = str
+    style: Mapping[str, Any] | None = None
+    best_is_highest: bool = False
+    """Whether sorting by it begins with the highest."""
+    always_shown: bool = False
+    """Other columns are left off a page on which nobody has a value."""
+    filter: str = ""
+    """The parameter of the address that filters by it."""
+    about: str | None = None
+    """For the API's reference."""
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it describes the person, so that erasing them removes it from official lists."""
+        return self.source.startswith("player__")
+
+    @property
+    def blank(self) -> Any:
+        return [] if self.type == list[str] else None
+
+
+def _age_groups(context: ListContext) -> Convert:
+    return AgeGroups(context.pool, context.year).of
+
+
+def _deviation(context: ListContext) -> Convert:
+    deviation = deviations(context.pool, context.until)
+    state_type = SYSTEMS[context.pool.system].state_type
+    return lambda state: deviation(state_type(*state))
+
+
+@lru_cache(maxsize=2**14)
+def _formatted(day: dt.date, language: str | None) -> str:
+    """A date in the reader's language. A long list has the same few many times."""
+    return date_format(day)
+
+
+COLUMNS = [
+    Column(
+        "climb",
+        _("Places"),
+        int,
+        since_previous=F("previous_rank") - F("rank"),
+        show=lambda places: change(places) if places else "",
+        style=WIDE_FIGURE,
+        best_is_highest=True,
+        about="Places gained since the previous official list.",
+    ),
+    Column("name", _("Player"), str, "player__name", always_shown=True),
+    Column(
+        "age_groups",
+        _("Age group"),
+        list[str],
+        "player__birth_year",
+        convert=_age_groups,
+        applies=lambda pool: pool.age_groups,
+        show=", ".join,
+        style=WIDE_ONLY,
+        filter="group",
+        about="As of this year or, on an official list, of the year of its cut-off.",
+    ),
+    Column("club", _("Club"), str, "player__club__name", style=WIDE_ONLY, filter="club"),
+    Column("country", _("Country"), str, "player__country", style=WIDE_ONLY, filter="country"),
+    Column(
+        "rating",
+        _("Rating"),
+        float,
+        "rating",
+        show=lambda rating: figure(rating, 0),
+        style=STRONG_FIGURE,
+        best_is_highest=True,
+        always_shown=True,
+    ),
+    Column(
+        "deviation",
+        _("Deviation"),
+        float,
+        "state",
+        convert=_deviation,
+        applies=lambda pool: traits_of(pool).has_deviation,
+        show=lambda deviation: f"±{figure(deviation, 0)}",
+        style=WIDE_FIGURE,
+    ),
+    Column(
+        "change",
+        _("Last change"),
+        float,
+        "change",
+        since_previous=F("rating") - F("previous_rating"),
+        show=lambda points: change(points, 0),
+        style=FIGURE,
+        best_is_highest=True,
+        always_shown=True,
+        about="In the last event or, on an official list, since the previous list.",
+    ),
+    Column("games", _("Games"), int, "games", style=WIDE_FIGURE, best_is_highest=True),
+    Column(
+        "played",
+        _("Last played"),
+        dt.date,
+        "played",
+        show=lambda day: _formatted(day, get_language()),
+        style=WIDE_FIGURE,
+        best_is_highest=True,
+    ),
+]
+
+BY_NAME = {column.name: column for column in COLUMNS}
+FILTERED = [column for column in COLUMNS if column.filter]
+KEPT = [column for column in COLUMNS if hasattr(ListRow, column.name)]
+"""Those that an official list copies into its rows."""
+
+
+class Source(NamedTuple):
+    """Where a row has a column, and what converts the stored value into the column's."""
+
+    lookup: Any
+    convert: Convert | None = None
+
+    def value(self, stored: Any) -> Any:
+        return self.convert(stored) if self.convert else stored
+
+
+def sources_for(context: ListContext) -> dict[str, Source]:
+    """By name, the columns that a live or replayed list has."""
+    sources = {}
+    for column in COLUMNS:
+        if column.source and column.applies(context.pool):
+            convert = column.convert(context) if column.convert else None
+            sources[column.name] = Source(column.source, convert)
+    return sources

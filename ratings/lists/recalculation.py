@@ -1,0 +1,100 @@
+"""An official recalculation: replay a pool from its first game, and keep the list as a preview.
+
+It trusts no copy. It reads the games' own rows, and repairs the packed games and the stored
+ratings where they differ.
+"""
+
+import datetime as dt
+import logging
+import zlib
+from dataclasses import replace
+
+from federation.changes import record_changes
+from federation.database import snapshot, writing
+from federation.models import Change, Player, Pool
+from ratings.engine.history import History
+from ratings.engine.listing import make_list
+from ratings.engine.proof import write_proof
+from ratings.engine.replay import replay
+from ratings.lists.columns import ListContext, sources_for
+from ratings.lists.listing import listing_of
+from ratings.lists.official import store_rows
+from ratings.lists.replayed import make_lines
+from ratings.models import Proof, Run
+from ratings.runs.live import run_owed
+from ratings.runs.load import load_history, players_in
+from ratings.runs.progress import Progress, finish, reporting
+from ratings.runs.store import Update, compare, pool_lock, store_update, stored_rows
+from tournaments.schedule import rated_sections, stored_slot
+from tournaments.storage import rewrite_copies, wrong_copies
+
+logger = logging.getLogger(__name__)
+
+
+def prepare_list(run: Run, report: Progress) -> None:
+    pool, preview = run.pool, run.official_list
+    assert preview
+    cut_off = preview.cut_off
+    with pool_lock(pool):
+        _repair_games(run)
+        run_owed(pool)
+        with snapshot():
+            pool.refresh_from_db()
+            whole, stored = load_history(pool, packed=False), stored_rows(pool, dt.date.min)
+            rule = listing_of(pool, cut_off)
+            sources = sources_for(ListContext(pool, cut_off, cut_off.year))
+            ids = dict(Player.objects.values_list("pk", "public_id"))
+        if not pool.is_owed:
+            rows = list(reporting(replay(whole), whole, report, 25, 50))
+            run.players_moved = _repair_ratings(pool, compare(stored, rows, {}))
+
+    history = _until(whole, cut_off)
+    rule = replace(rule, unlisted=rule.unlisted.intersection(players_in(history)))
+    latest = {row.player: row for row in reporting(replay(history), history, report, 55, 80)}
+    listed = make_list(latest.values(), rule)
+    proof, preview.checksum = write_proof(pool.slug, history, rule, listed, ids)
+    compressed = zlib.compress(proof)
+    with writing():
+        preview.version = pool.version
+        store_rows(preview, make_lines(listed, latest, sources))
+        Proof.objects.create(of=preview, content=compressed)
+        finish(run)
+
+
+def _until(history: History, cut_off: dt.date) -> History:
+    return replace(
+        history,
+        rules=[each for each in history.rules if each.since <= cut_off],
+        set_ratings=[each for each in history.set_ratings if each.day <= cut_off],
+        sections=[each for each in history.sections if each.last_day <= cut_off],
+    )
+
+
+def _repair_games(run: Run) -> None:
+    """Rewrite each copy that differs from its games, and log that as one of the run's causes."""
+    pool = run.pool
+    with snapshot():
+        wrong = wrong_copies([section for _slot, section in rated_sections(pool)])
+    if not wrong:
+        return
+    changes: dict[int, Change] = {}
+    with writing():
+        for section in wrong:
+            rewrite_copies(section)
+            pk, day = section.revision.tournament_id, stored_slot(pool, section).day
+            changes.setdefault(pk, Change(what=Change.What.REPAIR, earliest=day, tournament_id=pk))
+        record_changes(pool, list(changes.values()))
+    run.from_version, run.to_version = pool.version - len(changes), pool.version
+    logger.error(
+        "The stored copies of tournaments %s in %s were wrong: repaired.", list(changes), pool.slug
+    )
+
+
+def _repair_ratings(pool: Pool, update: Update) -> int:
+    """Store what a whole replay found wrong, and return the number of players concerned."""
+    wrong = max(len(update.players), store_update(pool, update, everyone=True))
+    if wrong:
+        logger.error(
+            "The stored ratings of %s players in %s were wrong: repaired.", wrong, pool.slug
+        )
+    return wrong
