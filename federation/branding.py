@@ -49,7 +49,7 @@ class BrandingForm(FederationForm):
         }
 
     def clean_logo(self) -> Logo | None:
-        """No SVG, which can hold scripts."""
+        """The uploaded picture as a logo. SVG is refused, since it can hold scripts."""
         if not (file := self.cleaned_data["logo"]):
             return None
         content = file.read(LARGEST_LOGO + 1)

@@ -14,7 +14,10 @@ NAVY = (0.1, 0.27, 0.45)
 
 
 def palette(text: str) -> dict[str, str]:
-    """A light colour is kept, under dark text. Any other is made dark enough for white text."""
+    """The site's shades of one colour, by their CSS names.
+
+    A light colour is kept, under dark text. Any other is made dark enough for white text.
+    """
     colour = tuple(int(text[at : at + 2], 16) / 255 for at in (1, 3, 5))
     is_light = _contrast(colour, DARK_TEXT) >= 7
     is_yellow = is_light and YELLOWS[0] <= colorsys.rgb_to_hls(*colour)[0] <= YELLOWS[1]
@@ -41,7 +44,7 @@ def _readable(colour: Colour, against: Colour, towards: int, contrast: float) ->
 
 
 def _contrast(one: Colour, other: Colour) -> float:
-    """As WCAG measures it."""
+    """The contrast of two colours, as WCAG measures it."""
     darker, lighter = sorted([_luminance(one), _luminance(other)])
     return (lighter + 0.05) / (darker + 0.05)
 

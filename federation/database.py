@@ -137,7 +137,10 @@ def compact() -> None:
 
 
 def analyse_on_commit(*changed: type[models.Model]) -> None:
-    """Until PostgreSQL looks for itself, it plans queries for these tables as they were before."""
+    """Have PostgreSQL refresh its statistics of these tables after the commit.
+
+    Until then it plans queries for the tables as they were before.
+    """
     if not is_sqlite():
         tables = ", ".join(connection.ops.quote_name(each._meta.db_table) for each in changed)
         transaction.on_commit(lambda: _execute(f"ANALYZE (SKIP_LOCKED) {tables}"), robust=True)
@@ -161,7 +164,7 @@ def insert_rows(
 
 
 def _insert_many(cursor: Any, table: str, rows: Sequence[Sequence[Any]]) -> None:
-    """Many rows to a statement, since SQLite pays for each statement."""
+    """Insert many rows with each statement, since SQLite pays for each statement."""
     places = f"({', '.join(['%s'] * len(rows[0]))})"
     for count, groups in groupby(chunks(rows, _MOST_VALUES // len(rows[0])), len):
         values = ([*chain.from_iterable(group)] for group in groups)
@@ -169,7 +172,7 @@ def _insert_many(cursor: Any, table: str, rows: Sequence[Sequence[Any]]) -> None
 
 
 def chunks(items: Iterable[T], size: int = _MOST_VALUES) -> Iterator[list[T]]:
-    """Lists that are short enough for an `IN (…)`."""
+    """Cut items into lists that are short enough for an `IN (…)`."""
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
@@ -187,7 +190,7 @@ def in_order(rows: models.QuerySet[AnyModel], pks: list[int], most: int | None) 
 
 
 def _execute(sql: str, *values: Any) -> Any:
-    """Returns the first value of the answer, if it has one."""
+    """Run a statement, and return the first value of its answer, if it has one."""
     with connection.cursor() as cursor:
         cursor.execute(sql, values or None)
         return (cursor.fetchone() or [None])[0] if cursor.description else None

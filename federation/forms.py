@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 def describe_edit(subject: str, form: forms.BaseForm) -> str:
-    """For the log: which fields were changed, and never to what."""
+    """A line for the log that names the fields that were changed, and never their values."""
     fields = ", ".join(str(form[name].label).lower() for name in form.changed_data)
     return ": ".join(filter(None, [subject, fields]))
 

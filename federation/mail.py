@@ -15,7 +15,7 @@ def email_to(account: User, subject: str, body: str) -> EmailMessage:
 
 
 def send(letters: Iterable[EmailMessage]) -> bool:
-    """Say whether they all went."""
+    """Send these messages, and say whether they all went."""
     try:
         for each in letters:
             each.send()

@@ -7,7 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_collection() -> Iterator[None]:
-    """A history is millions of small objects with no cycles. Searching them is wasted time."""
+    """Pause Python's cycle collector.
+
+    A history is millions of small objects with no cycles. Searching them is wasted time.
+    """
     was_on = gc.isenabled()
     gc.disable()
     try:

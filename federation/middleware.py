@@ -31,7 +31,11 @@ def language_middleware(get_response: Handler) -> Handler:
 
 
 def load_user_middleware(get_response: Handler) -> Handler:
-    """Finding the account can end a session that is void, and a page's snapshot may not write."""
+    """Load the request's account before the view runs.
+
+    Loading it can end a session that is void, which is a write, and a page's snapshot may not
+    write.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         bool(request.user)
@@ -41,7 +45,10 @@ def load_user_middleware(get_response: Handler) -> Handler:
 
 
 def refuse_nul_middleware(get_response: Handler) -> Handler:
-    """No id or name has a NUL in it, and PostgreSQL fails when it is asked for one that does."""
+    """Answer 404 to an address with a NUL character.
+
+    No id or name has a NUL in it, and PostgreSQL fails when it is asked for one that does.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):

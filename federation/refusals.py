@@ -2,7 +2,7 @@
 
 
 class Refused(Exception):
-    """Nothing was changed. Each line is a translated reason for the person who asked."""
+    """A write was refused, and nothing was changed. Each line is a translated reason."""
 
     def __init__(self, *lines: str) -> None:
         super().__init__("\n".join(lines))

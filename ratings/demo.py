@@ -32,7 +32,7 @@ OCCASIONS = ["Winter Open", "Spring Cup", "Midsummer Trophy", "Harvest Open", "C
 
 
 class DemoData:
-    """The same federation every time, with dates that lead up to today."""
+    """Invents the demo's people and results: the same every time, with dates up to today."""
 
     def __init__(self, today: dt.date) -> None:
         self.today = today
@@ -90,7 +90,7 @@ class DemoData:
             yield Event("", day, time, kind=Kind.MATCH, sections=[section])
 
     def latest_tournament(self) -> Event:
-        """Yesterday's, with one score that looks like a forfeit."""
+        """Yesterday's tournament, with one score that looks like a forfeit."""
         section = self._swiss("", self._by_strength(12), 5, scored=True)
         section.games[-1] = section.games[-1]._replace(scores=(50, 0))
         return Event("Saltholm One-Day", self.today - dt.timedelta(days=1), sections=[section])

@@ -10,7 +10,7 @@ WORK = {Run.Kind.OFFICIAL: prepare_list, Run.Kind.COMPARISON: compare_systems}
 
 
 def do_queued(run_id: int, progress: Progress = silent, *, wait: bool = True) -> Run | None:
-    """Returns the run if this call ended it. Only one caller does."""
+    """Do a queued run, and return it if this call ended it. Only one caller does."""
     run = Run.objects.get(pk=run_id)
     with lock(f"queue-{run.pool_id}", wait=wait):
         run.refresh_from_db()

@@ -9,7 +9,10 @@ from tournaments.models import Entry, Revision
 
 
 def public_players() -> PlayerQuerySet:
-    """Someone who so far is only in a draft, or only in the register, is not public."""
+    """The players with an approved result, a rating or a place on a published list.
+
+    Someone who so far is only in a draft, or only in the register, is not public.
+    """
     own = {"player": OuterRef("pk")}
     return Player.objects.current().filter(
         Exists(HistoryRow.objects.filter(**own))

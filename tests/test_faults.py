@@ -20,9 +20,9 @@ OPEN, CUP = "Open,2020-01-05,1,Ann,400,Bo,300", "Cup,2020-02-05,1,Ann,300,Bo,400
 TWICE_AT_ONCE = """
 import datetime, threading
 from concurrent.futures import ThreadPoolExecutor
-from ratings.actions.lists import ask_for_preview, publish_list
-from ratings.runs.queued import do_queued
-from tournaments.actions.approval import approve_revision, submit_revision
+from ratings.lists.publishing import ask_for_preview, publish_list
+from ratings.queued_runs import do_queued
+from tournaments.approval.decisions import approve_revision, submit_revision
 
 def twice(read, write, both=threading.Barrier(2)):
     def click():

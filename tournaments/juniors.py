@@ -10,7 +10,10 @@ JUNIOR_AGE = 18
 
 
 def is_junior(birth_year: int | None, last_day: dt.date, marked: bool = False) -> bool:
-    """Without a birth year an entry stays as it is marked, since the year may have been erased."""
+    """Whether someone born in that year is a junior in a section that ends on that day.
+
+    Without a birth year an entry stays as it is marked, since the year may have been erased.
+    """
     return marked if birth_year is None else last_day.year - birth_year <= JUNIOR_AGE
 
 

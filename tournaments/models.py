@@ -38,7 +38,7 @@ class Batch(models.Model):
 
 
 class Tournament(models.Model):
-    """An address. All else about a tournament belongs to one of its revisions."""
+    """A tournament's address, pool and place in the order. All else belongs to its revisions."""
 
     pool = models.ForeignKey(Pool, models.PROTECT, related_name="tournaments")
     director = models.ForeignKey(User, models.PROTECT, null=True, related_name="tournaments")
@@ -71,7 +71,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         return self.filter(tournament__current=F("pk"), tournament__withdrawn=False)
 
     def standing(self) -> Self:
-        """What each tournament is now, and what it is proposed to be."""
+        """The revisions that say what each tournament is now, and what it is proposed to be."""
         return self.filter(Q(tournament__current=F("pk")) | ~Q(state=Revision.State.APPROVED))
 
     def public(self) -> Self:

@@ -16,7 +16,11 @@ _SHARES = {points: (points, POINT - points) for points in (0, POINT // 2, POINT)
 
 
 def pack(games: Iterable[GameRecord]) -> bytes | None:
-    """How many numbers a game has, then each game: two start numbers, points, and any scores."""
+    """A section's played games as bytes, or None unless it is plain.
+
+    First comes how many numbers a game has, then each game: two start numbers, points, and any
+    scores.
+    """
     played = [game for game in games if game.status is Status.PLAYED]
     width = 5 if played and played[0].scores else 3
     numbers = [width]
@@ -31,7 +35,7 @@ def pack(games: Iterable[GameRecord]) -> bytes | None:
 def unpack(
     packed: bytes | memoryview, seat_of: Mapping[int, int], *, with_scores: bool = True
 ) -> Iterator[Played]:
-    """`seat_of` says what stands for each start number."""
+    """The games in a packed copy. `seat_of` says what stands for each start number."""
     numbers = struct.unpack(f"<{len(packed) // 4}i", packed)
     one, other, points, *scores = (numbers[n :: numbers[0]] for n in range(1, numbers[0] + 1))
     seats = zip(map(seat_of.__getitem__, one), map(seat_of.__getitem__, other), strict=True)

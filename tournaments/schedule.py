@@ -69,12 +69,10 @@ def stored_slot(pool: Pool, section: Section) -> Slot:
 
 def first_rated_day(pool: Pool, *revisions: Revision | None) -> dt.date:
     """The earliest day on which any of these revisions has a section."""
-    return min(
-        slot_of(pool, revision, section).day
-        for revision in revisions
-        if revision
-        for section in revision.sections.all()
-    )
+    days = []
+    for revision in filter(None, revisions):
+        days += [slot_of(pool, revision, section).day for section in revision.sections.all()]
+    return min(days)
 
 
 def same_day_tournaments(revision: Revision) -> list[Revision]:

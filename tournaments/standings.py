@@ -85,7 +85,10 @@ class Standings:
 
 
 def standings(section: SectionRecord, tie_breaks: Sequence[str]) -> Standings:
-    """Everyone who has a game, a forfeit or a bye. Those level on all counts share a rank."""
+    """The table of everyone who has a game, a forfeit or a bye.
+
+    Those who are level on all counts share a rank.
+    """
     games = in_round_order(section.games)
     # A player has several start numbers in a league's stages, or after a merge.
     by_id = {each.id: StandingsRow(each) for each in section.entrants.values()}
@@ -102,7 +105,9 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str]) -> Standings:
 
     has_scores = any(game.scores for game in games)
     used: list[TieBreak] = []
-    for tie_break in (TieBreak(n) for n in tie_breaks if n != TieBreak.SPREAD or has_scores):
+    for tie_break in map(TieBreak, tie_breaks):
+        if tie_break is TieBreak.SPREAD and not has_scores:
+            continue
         levels = _levels(rows)
         if used and len(levels) == len(rows):
             break
@@ -137,7 +142,7 @@ def league_table(sections: Sequence[SectionRecord], tie_breaks: Sequence[str]) -
 
 
 def _levels(rows: list[StandingsRow]) -> list[list[StandingsRow]]:
-    """Those who are still level, best first."""
+    """The rows in groups that are still level, best first."""
     ordered = sorted(rows, key=lambda row: row.merit, reverse=True)
     return [list(level) for _merit, level in groupby(ordered, lambda row: row.merit)]
 

@@ -80,7 +80,10 @@ def read_games(
     seat_columns: Sequence[str] = SEATED_PLAYERS,
     seat_of: Callable[[int], int] = int,
 ) -> Iterator[tuple[int, GameRecord]]:
-    """In rating order, each with its section's id. By default the seats are players' ids."""
+    """Games as records, in rating order, each with its section's id.
+
+    By default the seats are players' ids.
+    """
     columns = (*_GAME_COLUMNS, *seat_columns, *_SCORES)
     row: Any
     for row in games.order_by("section_id", "position").values_list(*columns).iterator(10_000):

@@ -30,7 +30,7 @@ def round_label(name: str) -> str:
 
 
 def game_label(section: SectionRecord, game: GameRecord) -> str:
-    """Such as "Ann Lee 412 – Bo Ek 388" or "Ann Lee – Bo Ek, 1–0, forfeit"."""
+    """A game in words, such as "Ann Lee 412 – Bo Ek 388" or "Ann Lee – Bo Ek, 1–0, forfeit"."""
     sides = [section.entrants[seat].name for seat in game.seats]
     for index, score in enumerate(game.scores):
         sides[index] += f" {score}"

@@ -20,7 +20,10 @@ def log_account(account: User, what: str, *, by: User | None) -> None:
 
 @writing()
 def set_password(account: User, password: str, *, by: User | None) -> None:
-    """This also ends the account's sessions and links, which are signed with the old one."""
+    """Give an account a new password, and lift any lock-out.
+
+    This also ends the account's sessions and links, which are signed with the old one.
+    """
     account.set_password(password)
     account.save(update_fields=["password"])
     lift_lock_out(account)

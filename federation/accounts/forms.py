@@ -71,7 +71,10 @@ class CodeForm(forms.Form):
 
 
 class OwnPasswordForm(forms.Form):
-    """For what someone who finds a browser signed in must not be able to do."""
+    """Asks for the account's own password.
+
+    It guards what someone who finds a browser signed in must not be able to do.
+    """
 
     password = forms.CharField(
         label=_("Password"),

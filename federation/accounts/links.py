@@ -13,7 +13,10 @@ from federation.models import Federation, User
 
 
 def link_path(account: User) -> str:
-    """It is void once it is old, or the account signs in or gets another password or e-mail."""
+    """The address at which an account's owner can choose a password.
+
+    It is void once it is old, or the account signs in or gets another password or e-mail.
+    """
     token = default_token_generator.make_token(account)
     return reverse("choose_password", args=[account.pk, token])
 
@@ -24,7 +27,11 @@ def account_of_link(pk: int, token: str) -> User | None:
 
 
 def self_service_is_on() -> bool:
-    """A stranger's request must not say where a link leads, so the site must know its address."""
+    """Whether anyone may ask for a password link.
+
+    That takes mail and the site's own address, since a stranger's request must not say where a link
+    leads.
+    """
     return bool(settings.MAIL_URL and settings.SITE_URL)
 
 

@@ -6,7 +6,10 @@ from federation.models import User
 
 
 def setup_token() -> str | None:
-    """It follows from the secret key, and stops existing with the first account."""
+    """The secret part of the set-up link, or None once there is an account.
+
+    It follows from the secret key.
+    """
     if User.objects.exists():
         return None
     return salted_hmac("set-up", "", algorithm="sha256").hexdigest()[:32]

@@ -20,7 +20,10 @@ ASKING_PERIOD = dt.timedelta(hours=1)
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """`serve` has already put the proxy's word here. One IPv6 subscriber has a whole /64."""
+    """The address that a visitor is counted under.
+
+    `serve` has already taken it from the proxy. One IPv6 subscriber has a whole /64.
+    """
     try:
         address = ip_address(request.META.get("REMOTE_ADDR", ""))
     except ValueError:
@@ -40,7 +43,10 @@ def lift_lock_out(account: User) -> None:
 
 @writing()
 def count_ask_for_link(request: HttpRequest, email: str) -> bool:
-    """Whether this mailbox may have another link. Known and unknown ones are counted alike."""
+    """Count a request for a password link, and say whether this mailbox may have another.
+
+    Known and unknown mailboxes are counted alike.
+    """
     # axes leaves this table of its own unused, and every web process sees it.
     asks = AccessFailureLog.objects
     asks.filter(attempt_time__lt=timezone.now() - ASKING_PERIOD).delete()
@@ -53,5 +59,5 @@ def count_ask_for_link(request: HttpRequest, email: str) -> bool:
 
 
 def _in_any_case(text: str) -> str:
-    """Upper case, as the database compares, so that another spelling earns no more tries."""
+    """The text in upper case, as the database compares, so that another spelling earns no tries."""
     return text.upper()[:255]

@@ -14,7 +14,10 @@ def has_device(account: User) -> bool:
 
 
 def check_code(account: User, code: str) -> None:
-    """Each code works once, and each wrong one doubles the wait before the next try."""
+    """Refuse a two-factor code unless it is right.
+
+    Each code works once, and each wrong one doubles the wait before the next try.
+    """
     with writing():
         device = TOTPDevice.objects.filter(user=account, confirmed=True).first()
         if device and not device.verify_is_allowed()[0]:

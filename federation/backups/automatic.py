@@ -40,7 +40,7 @@ def daily_path(day: dt.date) -> Path:
 
 
 def days() -> list[dt.date]:
-    """Those that have a backup, the newest first."""
+    """The days that have a backup, the newest first."""
     found = []
     for path in folder().glob("ratingdesk-????-??-??.zip"):
         with suppress(ValueError):
@@ -83,7 +83,7 @@ def back_up_today(save: Callable[[Path], object]) -> None:
 
 
 def _save_in_subprocess(path: Path) -> None:
-    """In a process of its own, since a busy thread would slow every page."""
+    """Run `backup` in a process of its own, since a busy thread would slow every page."""
     pipes: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with start_subprocess("federation.command", "backup", str(path), **pipes) as process:
         said = process.communicate()[1].strip().rpartition("\n")[2]

@@ -15,7 +15,7 @@ class SavedTable(BaseModel):
 
 
 class Versioned(BaseModel):
-    """All that a later format is sure to share with this one."""
+    """The part of a manifest that every later format is sure to have."""
 
     format: int
 

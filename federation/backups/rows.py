@@ -41,11 +41,11 @@ def dump_rows(model: type[models.Model]) -> Iterator[str]:
 
 def load_rows(model: type[models.Model], lines: Iterable[bytes]) -> None:
     database = connections[DEFAULT_DB_ALIAS]
-    converted = [
-        (index, field)
-        for index, field in enumerate(_fields(model))
-        if not isinstance(field.target_field if field.is_relation else field, _TAKEN_AS_THEY_ARE)
-    ]
+    converted = []
+    for index, field in enumerate(_fields(model)):
+        stored_as = field.target_field if field.is_relation else field
+        if not isinstance(stored_as, _TAKEN_AS_THEY_ARE):
+            converted.append((index, field))
 
     def parse(line: bytes) -> Any:
         row = json.loads(line.decode())
@@ -97,10 +97,10 @@ def _fields(model: type[models.Model]) -> list[Any]:
 
 
 def _rows_at_once(model: type[models.Model]) -> int:
-    """One proof or upload can be many megabytes."""
+    """How many of a table's rows to hold in memory. One proof or upload can be many megabytes."""
     return 1 if model._meta.model_name in ("proof", "uploadedfile") else 5000
 
 
 def _as_text(value: object) -> str:
-    """What the field's `to_python` reads back exactly."""
+    """A value as the text that its field's `to_python` reads back exactly."""
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)

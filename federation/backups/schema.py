@@ -26,7 +26,7 @@ _LEFT_OUT = {
 
 
 def known_migrations() -> dict[tuple[str, str], Migration]:
-    """Those of this release, in the order that they apply."""
+    """The migrations of this release, in the order that they apply."""
     executor = MigrationExecutor(connection)
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
     return {(step.app_label, step.name): step for step, _backwards in plan}

@@ -10,7 +10,7 @@ from federation.names.folding import LONGEST_NAME
 
 
 class Role(models.IntegerChoices):
-    """Each role may do all that those before it may."""
+    """What an account may do. Each role may do all that those before it may."""
 
     DIRECTOR = 1, _("Director")
     OFFICER = 2, _("Officer")

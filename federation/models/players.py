@@ -39,7 +39,7 @@ class Club(Named):
 
 class PlayerQuerySet(NamedQuerySet["Player"]):
     def current(self) -> Self:
-        """Without the records that were merged into another."""
+        """The players without the records that were merged into another."""
         return self.filter(merged_into=None)
 
     def search(

@@ -13,7 +13,7 @@ from federation.names.folding import LONGEST_NAME
 
 
 class Federation(models.Model):
-    """The one row that set-up makes."""
+    """The federation's name and settings, in the one row that set-up makes."""
 
     name = models.CharField(_("name of the federation"), max_length=LONGEST_NAME)
     language = models.CharField(
@@ -45,7 +45,9 @@ class Federation(models.Model):
 
     @classmethod
     def today(cls) -> dt.date:
-        """In the federation's time zone, which commands and workers do not have in force."""
+        """Today's date in the federation's time zone, which commands and workers do not have in
+        force.
+        """
         return cls.current().now().date()
 
     def now(self) -> dt.datetime:
@@ -53,7 +55,7 @@ class Federation(models.Model):
 
 
 class Logo(models.Model):
-    """Apart from the federation's row, which every request reads."""
+    """The federation's logo. It is not in the federation's row, which every request reads."""
 
     content = models.BinaryField()
     content_type = models.CharField(max_length=20)

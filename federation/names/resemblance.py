@@ -25,7 +25,7 @@ def resemble(one: str, other: str) -> bool:
 
 
 def _shortened(one: list[str], other: list[str]) -> bool:
-    """All words are equal but one, which begins the other: j smith and john smith."""
+    """Whether all words are equal but one, which begins the other: j smith and john smith."""
     unequal = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
     return len(unequal) == 1 and any(a.startswith(b) or b.startswith(a) for a, b in unequal)
 
@@ -42,13 +42,16 @@ class NameIndex:
 
     def like(self, key: str) -> list[str]:
         blocks = (self._blocks.get(block, []) for block in _blocks(key))
-        near = {other for block in blocks if len(block) <= CROWD for other in block}
+        near = set[str]().union(*(block for block in blocks if len(block) <= CROWD))
         found = [other for other in near if other != key and resemble(key, other)]
         return sorted(found, key=lambda other: (OSA.distance(key, other), other))
 
 
 def _blocks(key: str) -> Iterator[tuple[str, str]]:
-    """One slip leaves a word, the beginning or the end whole. Other digits are another name."""
+    """The buckets that a name key is filed in: its words, its beginning and its end.
+
+    One typing mistake leaves one of them whole. A name with other digits is another name.
+    """
     digits = "".join(filter(str.isdigit, key))
     letters = key.replace(" ", "")
     for part in (*key.split(), letters[:3] + "…", "…" + letters[-3:]):

@@ -16,7 +16,10 @@ _OWN_LETTERS = {
 
 
 def sort_key(name: str, language: str | None = None) -> str:
-    """A sort key. Latin names come first, except for a reader of Russian."""
+    """What to sort a name by, for a reader of this language or the current one.
+
+    Latin names come first, except for a reader of Russian.
+    """
     return _order(name, language or get_language() or "")
 
 

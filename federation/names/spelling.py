@@ -17,7 +17,10 @@ _BETWEEN = "\0"
 
 
 class _Latin(dict[int, str]):
-    """For `str.translate`: small Latin letters, and a space for punctuation but the apostrophe."""
+    """A table for `str.translate` that gives small Latin letters.
+
+    Punctuation becomes a space, except for the apostrophe.
+    """
 
     def __missing__(self, code: int) -> str:
         letters = (each if each in f"'{_BETWEEN}" else fold(each) for each in anyascii(chr(code)))

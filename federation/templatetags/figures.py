@@ -21,7 +21,10 @@ def at(mapping: Mapping[Any, Any], key: Any) -> Any:
 
 @register.filter
 def figure(value: Number | None, decimals: int | None = None) -> str:
-    """With a real minus sign. Without `decimals`, with as many as it has."""
+    """A number as a page shows it, with a real minus sign.
+
+    Without `decimals`, it has as many as the number has.
+    """
     if value is None or isinstance(value, str):  # A template gives "" for what it cannot find.
         return "—"
     exact = Decimal(str(value))

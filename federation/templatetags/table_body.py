@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def table_body(context: template.Context, table: Table) -> str:
-    """A table can make a record's cells itself, in a method `cells`."""
+    """The HTML of a table's rows. A table can make a record's cells itself, in a method `cells`."""
     openings = {column.name: f"<td {column.attrs['td'].as_html()}>" for column in table.columns}
     html = []
     for row in table.paginated_rows:

@@ -27,7 +27,10 @@ def about(request: HttpRequest) -> HttpResponse:
 
 @cache_control(max_age=YEAR)
 def colours(request: HttpRequest) -> HttpResponse:
-    """Pages ask for this and the logo with a stamp in the address, so both can be kept."""
+    """The stylesheet with the federation's colours.
+
+    Pages ask for this and the logo with a stamp in the address, so both can be kept.
+    """
     values = "; ".join(
         f"--{name}: {each}" for name, each in palette(Federation.current().colour).items()
     )

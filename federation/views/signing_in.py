@@ -50,7 +50,10 @@ class SignIn(LoginView):
 
 
 def _awaited_account(request: HttpRequest) -> User | None:
-    """Whose password was lately given here, if it is still theirs and they may still sign in."""
+    """The account whose password was just given here, and which now owes a two-factor code.
+
+    None if the password has changed since, or the account may no longer sign in.
+    """
     given = request.session.get(AWAITING_CODE)
     if not given or given["until"] < time.time():
         return None
@@ -103,7 +106,10 @@ def _mail_links(email: str) -> None:
 
 @never_cache
 def choose_password(request: HttpRequest, pk: int, token: str) -> HttpResponse:
-    """It signs nobody in, so it is no way round an authenticator app."""
+    """The page behind a password link.
+
+    It signs nobody in, so it is no way round an authenticator app.
+    """
     account = links.account_of_link(pk, token)
     if not account:
         context = {"may_ask": links.self_service_is_on()}

@@ -20,7 +20,7 @@ def refer_to_section(section: Section) -> schemas.SectionRef:
 def show_game(
     section: Section, game: GameRecord, seated: Mapping[int, schemas.PlayerRef]
 ) -> schemas.Game:
-    """`seated` has the player for each number in the game's seats."""
+    """A game as the API shows it. `seated` has the player for each number in the game's seats."""
     seats = [
         schemas.Seat(
             player=seated[number],

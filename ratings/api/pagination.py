@@ -39,7 +39,10 @@ def page_of(
     everything: Sequence[Any] | QuerySet[Any] | Lines,
     show: Callable[[list[Any]], Iterable[T]],
 ) -> Page[T]:
-    """`show` gets the page's items together, so that it can fetch what they need at once."""
+    """The page that was asked for, with links to its neighbours.
+
+    `show` gets the page's items together, so that it can fetch what they need at once.
+    """
     paginator = Paginator(everything, paging.page_size)
     try:
         page = paginator.page(paging.page)

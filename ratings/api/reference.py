@@ -16,25 +16,20 @@ class Reference(DocsBase):
     def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
         schema = api.get_openapi_schema()
         shapes = schema["components"]["schemas"]
-        operations = [
-            {
-                **operation,
-                "path": path,
-                "parameters": [_parameter(each, shapes) for each in operation["parameters"]],
-                "answer": _type(answer["content"]["application/json"]["schema"], shapes),
-            }
-            for path, methods in schema["paths"].items()
-            for operation in methods.values()
-            for answer in [operation["responses"][200]]
-        ]
-        objects = {
-            shape["title"]: [
-                {"name": name, "description": field.get("description"), **_type(field, shapes)}
-                for name, field in shape["properties"].items()
-            ]
-            for shape in shapes.values()
-            if "properties" in shape and not shape["title"].startswith(("Page[", "Paging"))
-        }
+        operations = []
+        for path, methods in schema["paths"].items():
+            for operation in methods.values():
+                body = operation["responses"][200]["content"]["application/json"]["schema"]
+                parameters = [_parameter(each, shapes) for each in operation["parameters"]]
+                shown = {"path": path, "parameters": parameters, "answer": _type(body, shapes)}
+                operations.append(operation | shown)
+        objects = {}
+        for shape in shapes.values():
+            if "properties" in shape and not shape["title"].startswith(("Page[", "Paging")):
+                objects[shape["title"]] = [
+                    {"name": name, "description": field.get("description"), **_type(field, shapes)}
+                    for name, field in shape["properties"].items()
+                ]
         context = {
             "info": schema["info"],
             "operations": operations,

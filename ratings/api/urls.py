@@ -35,7 +35,7 @@ for module in (pools, lists, players, tournaments):
 
 @api.exception_handler(players.Merged)
 def _lead_on(request: HttpRequest, merged: players.Merged) -> HttpResponse:
-    """Not for good, since a merge can be undone."""
+    """Redirect from a merged player's id. It is temporary, since a merge can be undone."""
     match = request.resolver_match
     assert match
     address = reverse(match.view_name, kwargs=match.kwargs | {"id": merged.survivor.public_id})
@@ -43,7 +43,7 @@ def _lead_on(request: HttpRequest, merged: players.Merged) -> HttpResponse:
 
 
 def _served(view: View) -> View:
-    """For GET alone, from one snapshot, and with an ETag that caches must check every time."""
+    """Wrap an API view: GET only, in one snapshot, and with an ETag that caches must check."""
 
     @csrf_exempt
     @conditional_page

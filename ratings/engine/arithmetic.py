@@ -36,7 +36,7 @@ def figure(dividend: int, divisor: int) -> Decimal:
 
 
 def change_between(before: float | None, after: float | None) -> float | None:
-    """None where the player is unrated on either side."""
+    """The difference of two ratings, or None where the player is unrated on either side."""
     return None if before is None or after is None else after - before
 
 

@@ -70,15 +70,12 @@ def forecasts(history: History) -> tuple[list[Forecast], list[ReplayRow]]:
 def _game_by_game(history: History) -> History:
     """The same history, with a step for each game wherever the system rates them in turn."""
     rulebook = Rulebook(history)
-    sections = [
-        replace(section, games=games)
-        for section in history.sections
-        for games in (
-            ([game] for game in section.games)
-            if rulebook.on(section.day).in_turn(section)
-            else [section.games]
-        )
-    ]
+    sections = []
+    for section in history.sections:
+        if rulebook.on(section.day).in_turn(section):
+            sections += [replace(section, games=[game]) for game in section.games]
+        else:
+            sections.append(section)
     return replace(history, sections=sections)
 
 
@@ -122,11 +119,11 @@ def _calibration(pairs: list[tuple[float, float]]) -> list[tuple[float, float, i
         # At even chances nobody is the favourite, so the game says nothing about either seat.
         outcome = 0.5 if chance == 0.5 else got
         bins[min(int(round((chance - 0.5) * 2 * BINS, 9)), BINS - 1)].append((chance, outcome))
-    return [
-        (fmean(chance for chance, _got in each), fmean(got for _chance, got in each), len(each))
-        for each in bins
-        if each
-    ]
+    points = []
+    for filled in filter(None, bins):
+        chances, outcomes = zip(*filled, strict=True)
+        points.append((fmean(chances), fmean(outcomes), len(filled)))
+    return points
 
 
 def _drift(rows: list[ReplayRow]) -> Iterator[tuple[int, float]]:

@@ -35,20 +35,22 @@ class Listed(NamedTuple):
 
 
 def make_list(latest: Iterable[ReplayRow], listing: ListingRule) -> list[Listed]:
-    """Someone who has only a set rating counts as active on its day."""
+    """The ranked list of those who meet a listing rule.
+
+    Someone who has only a set rating counts as active on its day.
+    """
     since = listing.active_since
-    return rank(
-        (row.player, row.after, row.state.games)
-        for row in latest
-        if row.after is not None
-        and row.state.games >= listing.least_games
-        and (row.played or row.day) >= since
-        and row.player not in listing.unlisted
-    )
+    listed = []
+    for row in latest:
+        if row.after is None or row.player in listing.unlisted:
+            continue
+        if row.state.games >= listing.least_games and (row.played or row.day) >= since:
+            listed.append((row.player, row.after, row.state.games))
+    return rank(listed)
 
 
 def rank(players: Iterable[tuple[int, float, int | None]]) -> list[Listed]:
-    """Equal ratings share a rank: 1, 2, 2, 4."""
+    """Sort players by rating, and rank them. Equal ratings share a rank: 1, 2, 2, 4."""
     listed: list[Listed] = []
     for line, (player, rating, games) in enumerate(sorted(players, key=lambda p: -p[1]), 1):
         tied = listed and listed[-1].rating == rating
@@ -84,19 +86,23 @@ class Effect:
 def effect(
     before: Mapping[int, float], after: Mapping[int, float], thresholds: Sequence[tuple[str, float]]
 ) -> Effect:
-    """Someone who enters at or above a threshold crosses it; someone who leaves does not."""
+    """How one list differs from another: who moved, entered, left or crossed a threshold.
+
+    Someone who enters at or above a threshold crosses it; someone who leaves does not.
+    """
     shifts = [
         Shift(player, before.get(player), after.get(player)) for player in {**after, **before}
     ]
     moved = [s for s in shifts if s.before is not None and s.after not in (None, s.before)]
+    crossings = []
+    for name, level in thresholds:
+        for shift in shifts:
+            was_above = (shift.before or 0) >= level
+            if shift.after is not None and (shift.after >= level) != was_above:
+                crossings.append(Crossing(name, not was_above, shift))
     return Effect(
         moved=sorted(moved, key=lambda shift: -abs(shift.change)),
         entered=[shift for shift in shifts if shift.before is None],
         left=[shift for shift in shifts if shift.after is None],
-        crossings=[
-            Crossing(name, shift.after >= level, shift)
-            for name, level in thresholds
-            for shift in shifts
-            if shift.after is not None and (shift.after >= level) != ((shift.before or 0) >= level)
-        ],
+        crossings=crossings,
     )

@@ -31,7 +31,7 @@ def write_proof(
     rows: Sequence[Listed],
     ids: Mapping[int, str],
 ) -> tuple[bytes, str]:
-    """The file and its checksum. It knows the players only by their public `ids`."""
+    """A list's proof file, and its checksum. It knows the players only by their public `ids`."""
     content = {
         "pool": pool,
         "cut_off": str(listing.day),
@@ -52,22 +52,26 @@ def write_proof(
             ]
             for each in history.set_ratings
         ],
-        "sections": [
-            {
-                "day": str(section.day),
-                "first_day": str(section.first_day),
-                "last_day": str(section.last_day),
-                "match": section.is_match,
-                "juniors": sorted(ids[player] for player in section.juniors),
-                "games": [[[ids[p] for p in game.players], *game[1:]] for game in section.games],
-            }
-            for section in history.sections
-        ],
+        "sections": [_written(section, ids) for section in history.sections],
         "list": [[row.rank, ids[row.player], row.rating, row.games] for row in rows],
     }
     checksum = _checksum(content)
     whole = {"format": FORMAT, "version": VERSION, "sha256": checksum, "content": content}
     return json.dumps(whole, separators=(",", ":")).encode(), checksum
+
+
+def _written(section: RatedSection, ids: Mapping[int, str]) -> dict[str, object]:
+    games = []
+    for players, *outcome in section.games:
+        games.append([[ids[player] for player in players], *outcome])
+    return {
+        "day": str(section.day),
+        "first_day": str(section.first_day),
+        "last_day": str(section.last_day),
+        "match": section.is_match,
+        "juniors": sorted(ids[player] for player in section.juniors),
+        "games": games,
+    }
 
 
 @dataclass(frozen=True)
@@ -111,27 +115,24 @@ def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, ListingR
             SetRating(numbers[id], day(when), Decimal(rating), games, deviation)
             for id, when, rating, games, deviation in content["set_ratings"]
         ],
-        [
-            RatedSection(
-                number,
-                day(each["day"]),
-                day(each["first_day"]),
-                day(each["last_day"]),
-                [
-                    RatedGame(tuple([numbers[id] for id in ids]), *map(tuple, rest))
-                    for ids, *rest in each["games"]
-                ],
-                each["match"],
-                frozenset(numbers[id] for id in each["juniors"]),
-            )
-            for number, each in enumerate(content["sections"])
-        ],
+        [_section(id, each, numbers) for id, each in enumerate(content["sections"])],
     )
     rule = content["listing"]
     unlisted = frozenset(numbers[id] for id in rule["unlisted"])
     return history, ListingRule(
         day(content["cut_off"]), rule["least_games"], rule["idle_months"], unlisted
     )
+
+
+def _section(id: int, written: Any, numbers: Mapping[str, int]) -> RatedSection:
+    games = []
+    for ids, *outcome in written["games"]:
+        players = tuple(map(numbers.__getitem__, ids))
+        games.append(RatedGame(players, *map(tuple, outcome)))
+    day = dt.date.fromisoformat
+    days = day(written["day"]), day(written["first_day"]), day(written["last_day"])
+    juniors = frozenset(map(numbers.__getitem__, written["juniors"]))
+    return RatedSection(id, *days, games, written["match"], juniors)
 
 
 def _checksum(content: object) -> str:

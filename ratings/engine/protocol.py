@@ -28,7 +28,7 @@ class Period(Enum):
         return day.replace(day=1) if self is Period.MONTH else day
 
     def end(self, day: dt.date) -> dt.date:
-        """The last such day."""
+        """The last day whose results can share a step with this day's."""
         return day.replace(day=monthrange(day.year, day.month)[1]) if self is Period.MONTH else day
 
 
@@ -156,7 +156,7 @@ class System(Protocol[State]):
         """The state at the start of a later day's period, with no game in between."""
 
     def rating(self, state: State) -> float | None:
-        """None for a player who is unrated."""
+        """The rating in a state, or None for a player who is unrated."""
 
     def deviation(self, state: State) -> float | None:
         """How uncertain the rating is, where the system says."""

@@ -67,7 +67,7 @@ def replay(
     """Every rating change, in order. `earlier` holds the last rows from before this history."""
     rulebook = Rulebook(history)
     latest = dict(earlier or {})
-    new = tuple.__new__  # Half the cost of `Row(…)`.
+    new = tuple.__new__  # Half the cost of `ReplayRow(…)`.
     period = SYSTEMS[history.system].traits.period
     superseded: dict[dt.date, dict[int, list[Any]]] = defaultdict(lambda: defaultdict(list))
     # On equal days the merge keeps the order of its inputs: a set rating ends its day.

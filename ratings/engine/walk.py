@@ -15,7 +15,10 @@ _day = attrgetter("day")
 
 
 class Walk:
-    """The days that it is asked about must not go back."""
+    """A replay that goes forward one stop at a time.
+
+    The days that it is asked about must not go back.
+    """
 
     def __init__(self, history: History, earlier: Mapping[int, ReplayRow]) -> None:
         self._history, self._period = history, SYSTEMS[history.system].traits.period

@@ -20,11 +20,11 @@ def preview_plan(plan: ResultsPlan) -> Preview | None:
     """Replay the plan, if it has no errors, and add the warnings that need ratings to it."""
     if errors_in(plan.findings):
         return None
-    proposals = [
-        Proposal(item.event, item.stored.tournament if item.stored else None)
-        for item in plan.incoming
-        if not item.suspected_duplicate
-    ]
+    proposals = []
+    for item in plan.incoming:
+        if not item.suspected_duplicate:
+            replaced = item.stored.tournament if item.stored else None
+            proposals.append(Proposal(item.event, replaced))
     result = preview(plan.pool, proposals)
     plan.findings += result.warnings
     return result
@@ -52,7 +52,7 @@ class ListComparison:
 def compare_with_list(
     plan: ResultsPlan, ratings: Mapping[str, float], file: Source
 ) -> ListComparison:
-    """Ratings are compared to as many decimals as the list gives."""
+    """Compare the ratings of a dry run with a rating list, to as many decimals as that gives."""
     reading = read_player_list(file, Options())
     if reading.errors:
         raise Refused(*(str(from_problem(problem)) for problem in reading.errors))

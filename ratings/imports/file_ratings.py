@@ -40,7 +40,7 @@ def _day_before(revision: Revision) -> dt.date:
 
 
 def file_ratings_in(revision: Revision) -> list[FileRating]:
-    """Those that differ from the pool's own rating on the eve of the tournament."""
+    """The file's ratings that differ from the pool's own on the day before the tournament."""
     return _differing_ratings(
         revision, lambda eve: project(Alteration(revision.tournament.pool, until=eve)).latest
     )
@@ -49,7 +49,7 @@ def file_ratings_in(revision: Revision) -> list[FileRating]:
 def _differing_ratings(
     revision: Revision, standing: Callable[[dt.date], Mapping[int, ReplayRow]]
 ) -> list[FileRating]:
-    """`standing` gives everyone's last row at the end of a day."""
+    """As `file_ratings_in`, where `standing` gives everyone's last row at the end of a day."""
     entries = Entry.objects.filter(section__revision=revision, claimed_rating__gt=0)
     claimed = {each.player: each.claimed_rating or 0 for each in entries.select_related("player")}
     if not claimed:
@@ -70,7 +70,10 @@ def _differing_ratings(
 def accept_file_ratings(
     revision: Revision, ids: Collection[str], *, games: int | None = None, by: User | None
 ) -> int:
-    """Set these players' ratings. Without `games` they count as established."""
+    """Make set ratings of the file's ratings of these players, and return how many.
+
+    Without `games`, the players count as established.
+    """
     chosen = [each for each in file_ratings_in(revision) if each.player.public_id in ids]
     check = SetRatingCheck(revision.tournament.pool, Q(player__in=[c.player for c in chosen]))
     return len(_set_ratings(revision, chosen, games, check, by))
@@ -92,7 +95,10 @@ def accept_visitors(pool: Pool, revisions: Iterable[Revision], *, by: User | Non
     lasting = [each for each in whole.history.sections if each.day < each.last_day]
 
     def standing(eve: dt.date) -> Mapping[int, ReplayRow]:
-        """In a pool ordered by first day, the walk would count a tournament that still runs."""
+        """Everyone's last row at the end of a day.
+
+        In a pool ordered by first day, the walk would count a tournament that still runs.
+        """
         if any(each.day <= eve < each.last_day for each in lasting):
             return project(Alteration(pool, until=eve)).latest
         return walk.until(eve)

@@ -132,7 +132,7 @@ class OldListUploadForm(forms.Form):
 
 
 class ReadingForm(forms.Form):
-    """Also reads the choices that the review page makes for each column and each person."""
+    """Says how to read an upload: its encoding, its dates, its columns and who is who."""
 
     encoding = forms.ChoiceField(label=_("Encoding"), choices=ENCODINGS, required=False)
     date_order = forms.ChoiceField(
@@ -153,11 +153,10 @@ class ReadingForm(forms.Form):
         return getattr(self, "cleaned_data", {}).get(name)
 
     def options(self) -> Options:
-        columns = {
-            int(index): "" if field == "ignore" else field
-            for index, field in self._group("column-").items()
-            if index.isdecimal() and len(index) < 5 and field in (*self.sheet_fields, "ignore")
-        }
+        columns = {}
+        for index, field in self._group("column-").items():
+            if index.isdecimal() and len(index) < 5 and field in (*self.sheet_fields, "ignore"):
+                columns[int(index)] = "" if field == "ignore" else field
         return Options(
             name=self.value("name") or "",
             date=self.value("date"),

@@ -21,7 +21,10 @@ from tournaments.models import Batch, Revision, Tournament
 
 @contextmanager
 def locking_all_pools() -> Iterator[None]:
-    """Write while no run does. A run takes its pool's lock before it writes, and so must this."""
+    """Take every pool's lock, and then the turn to write.
+
+    A run takes them in that order, and so must this.
+    """
     with ExitStack() as locks:
         for pool in Pool.objects.order_by("pk"):
             locks.enter_context(pool_lock(pool))
@@ -80,7 +83,10 @@ def _undo_revisions(plan: UndoPlan) -> None:
 
 
 def _undo_people(batch: Batch, by: User | None) -> None:
-    """What has been used or edited since is kept."""
+    """Put back the details that an import replaced, and delete the people that it added.
+
+    What has been used or edited since is kept.
+    """
     clubs = {None, *Club.objects.values_list("pk", flat=True)}
     edits = {}
     for pk, changes in batch.overwritten.items():

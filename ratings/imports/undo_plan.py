@@ -34,7 +34,7 @@ class Imported(NamedTuple):
 
 class UndoPlan:
     def __init__(self, batch: Batch) -> None:
-        """Refuses an import that cannot be undone."""
+        """Make the plan, or refuse an import that cannot be undone."""
         batch.refresh_from_db()
         if batch.undone_at:
             raise Refused(_("This import is already undone."))
@@ -61,7 +61,10 @@ class UndoPlan:
         ]
 
     def first_days(self) -> dict[Pool, dt.date]:
-        """By pool, since a draft can have been moved to another one than the import's."""
+        """For each pool, the first day that the undo touches.
+
+        There can be several pools, since a draft can have been moved to another than the import's.
+        """
         days = [(each.pool, each.day) for each in self.set_ratings]
         for revision, previous, _draft in self.rated:
             pool = revision.tournament.pool
@@ -69,7 +72,7 @@ class UndoPlan:
         return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
 
     def remarked_entries(self) -> list[Entry]:
-        """Those that become a junior's, or stop being one, as birth years are put back."""
+        """The entries that become a junior's, or stop being one, as birth years are put back."""
         years = {
             int(pk): changes["birth_year"]
             for pk, changes in self.batch.overwritten.items()
@@ -100,12 +103,10 @@ def preview_undo(plan: UndoPlan) -> list[Alteration]:
 
     def of_pool(pool: Pool, since: dt.date) -> Alteration:
         rated = [each for each in plan.rated if each.revision.tournament.pool == pool]
-        back = [
-            (stored_slot(pool, section), section)
-            for each in rated
-            if each.previous and not each.leaves_withdrawn
-            for section in each.previous.sections.all()
-        ]
+        back = []
+        for each in rated:
+            if each.previous and not each.leaves_withdrawn:
+                back += [(stored_slot(pool, row), row) for row in each.previous.sections.all()]
 
         def edit(history: engine.History) -> engine.History:
             sections = [

@@ -4,7 +4,10 @@ from federation.models import Federation, Pool
 
 
 class AgeGroups:
-    """A reader never chooses the year, since trying each would give a birth year away."""
+    """Tells a birth year's age groups in one year, by default the present one.
+
+    A reader never chooses the year, since trying each would give a birth year away.
+    """
 
     def __init__(self, pool: Pool, year: int = 0) -> None:
         year = year or Federation.today().year

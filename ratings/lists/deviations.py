@@ -13,7 +13,7 @@ from ratings.runs.load import make_history
 
 
 def deviations(pool: Pool, until: dt.date = dt.date.max) -> Callable[[Any], float | None]:
-    """From a state to its deviation at the end of the last period that is rated by `until`."""
+    """A function that gives a state's deviation at the end of the last period rated by `until`."""
     traits = traits_of(pool)
     if not traits.has_deviation:
         return lambda state: None

@@ -38,7 +38,7 @@ def plan_old_list(
     day: dt.date | None,
     answers: Mapping[str, str] | None = None,
 ) -> OldListPlan:
-    """An official list as it was once published. Rows without a rating are left out."""
+    """Plan the import of a list as it was once published. Rows without a rating are left out."""
     rated = [listed for listed in reading.players if listed.rating]
     section = SectionRecord(entrants=dict(enumerate(row.person for row in rated)), source=source)
     people = people_in([section])

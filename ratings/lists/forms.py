@@ -24,7 +24,7 @@ class AsOfForm(forms.Form):
 
 
 class _LongSelect(forms.Select):
-    """Django renders a template for each option, which is slow for hundreds of clubs."""
+    """A select box that renders its options without a template, which is slow for many clubs."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         options = format_html_join(

@@ -13,7 +13,7 @@ from ratings.previews.projection import Alteration, project
 
 
 def listing_of(pool: Pool, day: dt.date | None = None) -> ListingRule:
-    """Who the pool lists on a day, or today."""
+    """The rule for who the pool lists on a day, or today."""
     guests = Player.objects.filter(unlisted=True).order_by()
     unlisted = frozenset(guests.values_list("pk", flat=True))
     day = day or Federation.today()
@@ -25,10 +25,12 @@ def effect_of(alteration: Alteration) -> Effect:
     """What an alteration would do to the live list."""
     pool = Pool.objects.get(pk=alteration.pool.pk)
     listing = listing_of(pool)
-    before, after = (
-        {each.player: each.rating for each in make_list(project(one).latest.values(), listing)}
-        for one in (Alteration(pool), alteration)
-    )
+
+    def ratings_under(change: Alteration) -> dict[int, float]:
+        on_list = make_list(project(change).latest.values(), listing)
+        return {each.player: each.rating for each in on_list}
+
+    before, after = ratings_under(Alteration(pool)), ratings_under(alteration)
     return effect(before, after, pool.thresholds)
 
 

@@ -17,7 +17,7 @@ from tournaments.formats.sheets.writer import write_csv
 
 
 def progress_bar(title: str, total: int) -> "tqdm[Never]":
-    """On standard error, and only once the work has taken a second."""
+    """A progress bar on standard error, which shows only once the work has taken a second."""
     layout = "{l_bar}{bar}| {elapsed}"
     return tqdm(desc=title, total=total, delay=1, mininterval=0.5, leave=False, bar_format=layout)
 
@@ -41,7 +41,7 @@ def work_now(run: Run) -> None:
 
 class ExportCommand(OfficeCommand):
     def write_rows(self, rows: Iterable[Sequence[object]]) -> None:
-        """`rows` must be lazy, so that they are all read at one moment."""
+        """Print rows as CSV. `rows` must be lazy, so that they are all read at one moment."""
         with snapshot():
             text = write_csv(rows)
         self.stdout.write(text, ending="")

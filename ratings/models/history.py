@@ -10,7 +10,7 @@ from tournaments.models import Section
 
 
 class HistoryRow(models.Model):
-    """What one step or set rating did to one player: the engine's `Row`."""
+    """What one step or set rating did to one player: a stored `ReplayRow`."""
 
     # A pool is never deleted, and PostgreSQL would check for it once for every row of a run.
     pool = models.ForeignKey(

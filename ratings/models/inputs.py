@@ -40,7 +40,10 @@ def pool_decimals(pool: Pool, most: int = 2) -> int:
 
 class SetRatingQuerySet(models.QuerySet["SetRating"]):
     def counting(self) -> Self:
-        """A merged player keeps those of a day on which the other had one too. They lie idle."""
+        """The set ratings that count: those of merged records do not.
+
+        A merged record keeps those of a day on which the other player had one too.
+        """
         return self.filter(player__merged_into=None)
 
 

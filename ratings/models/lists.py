@@ -68,7 +68,10 @@ class Proof(models.Model):
 
 
 class ListRow(models.Model):
-    """Everything that a list shows is copied here, so that nothing done later can change it."""
+    """One player on an official list.
+
+    Everything that a list shows is copied here, so that nothing done later can change it.
+    """
 
     of = models.ForeignKey(OfficialList, models.CASCADE, related_name="rows", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="listings")

@@ -78,7 +78,7 @@ class Heartbeat(models.Model):
 
 
 class Restatement(models.Model):
-    """A run altered this player's past ratings. There is one row however many it altered."""
+    """A note that a run altered a player's past ratings. There is one however many it altered."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="restatements")
     player = models.ForeignKey(Player, models.CASCADE, related_name="restatements")

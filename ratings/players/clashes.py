@@ -24,7 +24,10 @@ class Clash(NamedTuple):
 
 
 def clashes(pairs: Collection[Pair]) -> dict[Pair, Clash]:
-    """Byes show nothing: a file can give them to either half of a player whom a typo has split."""
+    """For each of these pairs who met or played at the same time, where that was.
+
+    Byes show nothing: a file can give them to either half of a player whom a typo has split.
+    """
     found: dict[Pair, Clash] = {}
     shared = _shared_sections(pairs)
     for section, tables in groupby(_tables_in(sorted(shared)), itemgetter(0)):

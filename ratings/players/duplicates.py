@@ -41,17 +41,24 @@ def summaries_of(players: Collection[Player]) -> dict[Player, PlayerSummary]:
 
 
 def likely_duplicates() -> list[tuple[PlayerSummary, PlayerSummary]]:
-    """The most likely pair first, and in each the record to keep: that with more games."""
+    """The pairs of records that may be one person's, the most likely first.
+
+    In each, the record to keep comes first: the one with more games.
+    """
     pairs = {frozenset([one.pk, other.pk]): (one, other) for one, other in _named_alike()}
     told_apart = map(frozenset, Distinction.objects.values_list("one", "other"))
     for two_people in (*told_apart, *clashes(pairs)):
         pairs.pop(two_people, None)
     records = summaries_of({player for pair in pairs.values() for player in pair})
-    ordered = (
-        sorted((records[each] for each in pair), key=lambda each: (-each.games, each.player.pk))
-        for pair in pairs.values()
-    )
-    return sorted(((kept, other) for kept, other in ordered), key=lambda pair: _unlikeliness(*pair))
+    likely = []
+    for pair in pairs.values():
+        kept, other = sorted(map(records.__getitem__, pair), key=_most_games_first)
+        likely.append((kept, other))
+    return sorted(likely, key=lambda pair: _unlikeliness(*pair))
+
+
+def _most_games_first(summary: PlayerSummary) -> tuple[int, int]:
+    return -summary.games, summary.player.pk
 
 
 def _named_alike() -> list[tuple[Player, Player]]:
@@ -68,7 +75,10 @@ def _named_alike() -> list[tuple[Player, Player]]:
 
 
 def _unlikeliness(kept: PlayerSummary, other: PlayerSummary) -> tuple[bool, float, int]:
-    """Two birth years speak most against a pair, then unlike names, then two long careers."""
+    """What to sort pairs by, the most likely first.
+
+    Two birth years speak most against a pair, then unlike names, then two long careers.
+    """
     years = {kept.player.birth_year, other.player.birth_year} - {None}
     keys = kept.player.key, other.player.key
     in_any_order = (" ".join(sorted(key.split())) for key in keys)

@@ -25,6 +25,7 @@ def record_edits(edits: Mapping[Player, Collection[str]], *, by: User | None) ->
             for pool, day in first_days(entries, SetRating.objects.none()).items():
                 record_change(pool, Change.What.AGE, by=by, earliest=day, player=player)
     # Leaving a player off the lists moves no rating, but outdates a preview.
-    for player in (player for player, fields in edits.items() if "unlisted" in fields):
-        for pool in Pool.objects.filter(live_ratings__player=player):
-            record_change(pool, Change.What.LISTING, by=by, earliest=dt.date.max, player=player)
+    for player, fields in edits.items():
+        if "unlisted" in fields:
+            for pool in Pool.objects.filter(live_ratings__player=player):
+                record_change(pool, Change.What.LISTING, by=by, earliest=dt.date.max, player=player)

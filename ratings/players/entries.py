@@ -31,7 +31,7 @@ def outdate_drafts(entries: QuerySet[Entry]) -> None:
 
 
 def remark_juniors(entries: QuerySet[Entry]) -> None:
-    """An entry that changes hands is a junior's only if its new player's birth year says so."""
+    """Mark moved entries as a junior's or not, by their new player's birth year."""
     mark_juniors(entries.filter(section__revision__tournament__pool__uses_age=True), afresh=True)
 
 
@@ -46,12 +46,11 @@ def with_games_moved(
     new = {source.pk: target.pk or NEW_PLAYER}
 
     def given(section: RatedSection) -> RatedSection:
-        games = [
-            game._replace(players=tuple(new.get(player, player) for player in game.players))
-            if source.pk in game.players
-            else game
-            for game in section.games
-        ]
+        games = []
+        for game in section.games:
+            if source.pk in game.players:
+                game = game._replace(players=tuple(new.get(each, each) for each in game.players))
+            games.append(game)
         juniors = section.juniors - {source.pk}
         if games != section.games and is_junior(target.birth_year, section.last_day):
             juniors |= {new[source.pk]}

@@ -20,9 +20,10 @@ from tournaments.models import Batch, Upload
 def erase_player(
     player: Player, more_words: Iterable[str], answers: Mapping[str, bool], *, by: User | None
 ) -> bool:
-    """The id and the games stay. This is the one change that official lists allow.
+    """Erase a person's name and details. Their id and their games stay.
 
-    Returns whether the database's files could then be rewritten, which takes free disk space.
+    This is the one change that official lists allow. Returns whether the database's files could
+    then be rewritten, which takes free disk space.
     """
     with writing():
         player.refresh_from_db()

@@ -42,7 +42,7 @@ class Doubt(NamedTuple):
 
 
 class ErasePlan:
-    """Making one writes nothing.
+    """All that erasing a person would remove. Making the plan writes nothing.
 
     `answers` says by a doubt's key whether it goes. Unanswered, all go but other players' names.
     """
@@ -66,7 +66,7 @@ class ErasePlan:
 
     @property
     def uploads(self) -> list[Upload]:
-        """All that are deleted."""
+        """The uploads that would be deleted."""
         chosen = (each.upload for each in self.doubts.values() if each.upload and each.goes)
         return [*self.sure_uploads, *chosen]
 

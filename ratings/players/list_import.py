@@ -42,7 +42,7 @@ def plan_list(
     games: int | None = None,
     answers: Mapping[str, str] | None = None,
 ) -> ListPlan:
-    """`as_of` and `games` stand in where a row has none."""
+    """Plan the import of a player list. `as_of` and `games` stand in where a row has none."""
     findings = [*map(from_problem, reading.problems)]
     people: dict[str, Person] = {}
     for listed in reading.players:
@@ -64,14 +64,11 @@ def plan_list(
             plan.details.append((person.player, changed))
     rows = [(people[person_key(listed.person)].player, listed) for listed in reading.players]
     plan.aliases = [(player, alias) for player, listed in rows for alias in listed.aliases]
-    rated = [
-        (
-            player,
-            replace(row, as_of=row.as_of or as_of, games=games if row.games is None else row.games),
-        )
-        for player, row in rows
-        if row.rating
-    ]
+    rated = []
+    for player, row in rows:
+        if row.rating:
+            count = games if row.games is None else row.games
+            rated.append((player, replace(row, as_of=row.as_of or as_of, games=count)))
     if pool:
         findings += _plan_ratings(plan, pool, rated, source)
     elif rated:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from federation.names.folding import fold
@@ -25,7 +26,7 @@ class Find(NamedTuple):
 
 
 def _words(text: str) -> list[str]:
-    """Folded, but for a lone capital, which may be an initial."""
+    """A text's words, folded, but for a lone capital, which may be an initial."""
     folded = ((word, fold(word).replace(" ", "")) for word in _WORD.findall(text))
     return [key.upper() if len(word) == 1 and word.isupper() else key for word, key in folded]
 
@@ -52,7 +53,10 @@ def _may_say(words: Sequence[str], name: Words) -> bool:
 
 
 def _is_form_of(word: str, part: str) -> bool:
-    """Titles in Slovak, Swedish and Russian inflect a name: Jána Nováka, Bergs, Ивановой."""
+    """Whether a word is a part of the name, perhaps with another ending.
+
+    Titles in Slovak, Swedish and Russian inflect a name: Jána Nováka, Bergs, Ивановой.
+    """
     stem = part[: max(3, len(part) - 2)]
     return len(part) >= 3 and word.startswith(stem) and len(word) <= len(part) + 3
 
@@ -68,7 +72,10 @@ class MentionFinder:
         self._others = {_in_any_order(_words(each)) for each in other_names}
 
     def finds(self, text: str) -> list[Find]:
-        """Exact is a whole spelling in any case, accents and order of words. Finds can overlap."""
+        """Where a text has the name, or may have it. Finds can overlap.
+
+        An exact find is a whole spelling, in any case, accents and order of words.
+        """
         words = _words(text)
         exact = [run for run in self._runs(words) if self._is_exact(words[run.start : run.stop])]
         covered = {index for run in exact for index in run}
@@ -108,15 +115,15 @@ class MentionFinder:
         return any(_may_say(words, name) for name in self._names)
 
     def _is_anothers(self, words: list[str], run: range) -> bool:
-        return any(
-            _in_any_order(words[max(0, run.start - before) : run.stop + after]) in self._others
-            for before in range(_BESIDE + 1)
-            for after in range(_BESIDE + 1)
-        )
+        for before, after in product(range(_BESIDE + 1), repeat=2):
+            widened = words[max(0, run.start - before) : run.stop + after]
+            if _in_any_order(widened) in self._others:
+                return True
+        return False
 
 
 def blanked(text: str, finds: Iterable[Find]) -> str:
-    """Finds that overlap share one blank."""
+    """The text with a blank in place of each find. Finds that overlap share one blank."""
     parts: list[str] = []
     kept_from = 0
     for find in sorted(finds):

@@ -107,11 +107,12 @@ def _log_merge(
 def preview_merge(source: Player, target: Player) -> list[Alteration]:
     def edit(history: engine.History) -> engine.History:
         days = {each.day for each in history.set_ratings if each.player == target.pk}
-        set_ratings = [
-            replace(each, player=target.pk) if each.player == source.pk else each
-            for each in history.set_ratings
-            if each.player != source.pk or each.day not in days
-        ]
+        set_ratings = []
+        for each in history.set_ratings:
+            if each.player != source.pk:
+                set_ratings.append(each)
+            elif each.day not in days:
+                set_ratings.append(replace(each, player=target.pk))
         moved = with_games_moved(history, source, target, lambda section: True)
         return replace(moved, set_ratings=set_ratings)
 

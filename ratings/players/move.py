@@ -16,7 +16,10 @@ from tournaments.schedule import stored_slot
 
 
 def _copies_of(entry: Entry) -> QuerySet[Entry]:
-    """The entries of its section in every revision, so that no correction brings it back."""
+    """The entries of the same section in every revision.
+
+    A move changes them all, so that no correction brings the old player back.
+    """
     section = entry.section
     tournament = section.revision.tournament
     return Entry.objects.filter(

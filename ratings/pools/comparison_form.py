@@ -15,7 +15,7 @@ MOST_CANDIDATES = 12
 
 
 def read_candidate(text: str) -> Candidate:
-    """From text such as "elo" or "elo,tournaments=games"."""
+    """A system with its settings, from text such as "elo" or "elo,tournaments=games"."""
     system, *assignments = (part.strip() for part in text.replace(",", " ").split())
     if system not in SYSTEMS:
         values = {"text": system, "all": ", ".join(SYSTEMS)}

@@ -50,7 +50,7 @@ def drop_rules(rules: Rules, *, by: User) -> None:
 
 
 def preview_rules(pool: Pool, since: dt.date, settings: Mapping[str, object] | None) -> Alteration:
-    """With these settings from a day on, or without the rules of that day."""
+    """The alteration of having these settings from a day on or, with None, no rules of that day."""
 
     def edit(history: engine.History) -> engine.History:
         rules = [each for each in history.rules if each.since != since]

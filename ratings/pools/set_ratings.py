@@ -26,7 +26,7 @@ WIDEST_DEVIATION = 350
 
 
 class SetRatingCheck:
-    """Reads the pool once, and then checks any number of ratings."""
+    """Checks set ratings for one pool. It reads the pool once, however many it checks."""
 
     def __init__(self, pool: Pool, players: Q) -> None:
         self._rulebook = Rulebook(make_history(pool, []))
@@ -44,7 +44,10 @@ class SetRatingCheck:
             self._counted_from[player] = min(day, self._counted_from.get(player, day))
 
     def error(self, given: SetRating, *, has_count: bool = False) -> Finding | None:
-        """`has_count` says that an earlier rating, which is not stored yet, gives a game count."""
+        """Why a rating cannot be set, if it cannot.
+
+        `has_count` says that an earlier rating, which is not stored yet, gives a game count.
+        """
         player, day, rating = given.player, given.day, given.rating
         has_count = has_count or given.games is not None
         decimals = self._rulebook.on(day).decimals
@@ -91,8 +94,10 @@ def set_rating(given: SetRating, *, by: User | None) -> None:
 
 
 def keep_game_counts(going: Iterable[SetRating]) -> None:
-    """Where a later set rating leans on the game count of one that goes, write that into it."""
-    for each in (each for each in going if each.games is not None):
+    """Write the game count into later set ratings that depend on one that is being removed."""
+    for each in going:
+        if each.games is None:
+            continue
         later = SetRating.objects.filter(pool=each.pool_id, player=each.player_id, day__gt=each.day)
         rows = HistoryRow.objects.filter(pool=each.pool_id, player=each.player_id, section=None)
         count = rows.filter(day=OuterRef("day")).values("games")
@@ -130,7 +135,10 @@ def preview_unset_rating(rating: SetRating) -> Alteration:
 def without_set_ratings(
     history: engine.History, pool: Pool, going: Sequence[SetRating]
 ) -> engine.History:
-    """As in `keep_game_counts`, later set ratings keep a game count that came from these."""
+    """The history without these set ratings.
+
+    As in `keep_game_counts`, later set ratings keep a game count that came from these.
+    """
     gone = {(each.player_id, each.day) for each in going}
     counted = [each for each in going if each.games is not None]
     counted_from = {each.player_id: each.day for each in reversed(counted)}
@@ -140,9 +148,9 @@ def without_set_ratings(
         for player, day, games in rows
         if day > counted_from.get(player, dt.date.max)
     }
-    kept = [
-        replace(each, games=counts.get((each.player, each.day))) if each.games is None else each
-        for each in history.set_ratings
-        if (each.player, each.day) not in gone
-    ]
+    kept = []
+    for each in history.set_ratings:
+        key = each.player, each.day
+        if key not in gone:
+            kept.append(replace(each, games=counts.get(key)) if each.games is None else each)
     return replace(history, set_ratings=kept)

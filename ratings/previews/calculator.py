@@ -51,7 +51,10 @@ def what_if(
     is_match: bool,
     junior: bool = False,
 ) -> tuple[dict[int, Outcome], dict[int, Player | TypedRating]]:
-    """Outcomes and people by number, with `own` as 0. The games are a period of their own."""
+    """Rate imagined games as a period of their own.
+
+    Returns the outcomes and the people, both by number, with `own` as 0.
+    """
     traits, today = traits_of(pool), Federation.today()
     people: dict[int, Player | TypedRating] = {0: own}
     played = []
@@ -72,17 +75,11 @@ def what_if(
     }
     eve = traits.period.end(today)
     day = eve + dt.timedelta(days=1)
-    set_ratings = [
-        engine.SetRating(
-            n,
-            eve,
-            each.rating,
-            traits.established_games if each.games is None else each.games,
-            each.deviation,
-        )
-        for n, each in people.items()
-        if isinstance(each, TypedRating)
-    ]
+    set_ratings = []
+    for number, each in people.items():
+        if isinstance(each, TypedRating):
+            count = traits.established_games if each.games is None else each.games
+            set_ratings.append(engine.SetRating(number, eve, each.rating, count, each.deviation))
     section = RatedSection(0, day, day, day, played, is_match, frozenset([0] * junior))
     history = replace(make_history(pool, [section]), set_ratings=set_ratings)
     return {n: Outcome(*pair) for n, pair in explain(history, earlier).items()}, people

@@ -94,11 +94,10 @@ class CalculatorForm(forms.Form):
         self.imagined: list[ImaginedGame] = []
         if self.errors:
             return
-        for n in (n for n in self.numbers if data[f"opponent{n}"]):
-            opponent, outcome = (
-                data[f"opponent{n}"],
-                [data[f"{name}{n}"] for name in self.outcome_names],
-            )
+        for n in self.numbers:
+            if not (opponent := data[f"opponent{n}"]):
+                continue
+            outcome = [data[f"{name}{n}"] for name in self.outcome_names]
             if isinstance(opponent, Player) and opponent == data["player"]:
                 self.add_error(f"opponent{n}", _("The same player is entered twice."))
             elif None in outcome or "" in outcome:

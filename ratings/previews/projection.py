@@ -20,7 +20,10 @@ from tournaments.schedule import Slot, rated_sections
 
 @dataclass(frozen=True)
 class Alteration:
-    """By default none, which gives the live ratings with any owed work done."""
+    """A change to a pool's history, to be previewed.
+
+    The default is no change, which gives the live ratings with any owed work done.
+    """
 
     pool: Pool
     since: dt.date = dt.date.max
@@ -50,11 +53,12 @@ def project(alteration: Alteration, observe: Observer | None = None) -> Projecti
     pool.refresh_from_db(fields=["version", "rated_version"])
     since = pool.owed_since([alteration.since, _first_day_cut(pool, until)])
     since = traits_of(pool).period.start(since)
-    kept = [
-        (slot._replace(place=alteration.places.get(tournament, slot.place)), row)
-        for slot, row in rated_sections(pool, since, until)
-        if (tournament := row.revision.tournament_id) not in alteration.without
-    ]
+    kept = []
+    for slot, row in rated_sections(pool, since, until):
+        tournament = row.revision.tournament_id
+        if tournament not in alteration.without:
+            place = alteration.places.get(tournament, slot.place)
+            kept.append((slot._replace(place=place), row))
     slotted = [*zip((slot for slot, _row in kept), stored_sections(kept), strict=True)]
     ordered = sorted([*slotted, *alteration.added], key=lambda pair: pair[0])
     history = alteration.edit(make_history(pool, [each for _slot, each in ordered], since, until))

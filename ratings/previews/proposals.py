@@ -143,7 +143,10 @@ def _moves(
 
 
 def _surprises(own: _Proposed, system: System[Any], states: Mapping[int, Any]) -> Iterator[Finding]:
-    """A performance far from the rating often means that the games are a namesake's."""
+    """Warn of each performance that is far from its player's rating.
+
+    That often means that the games are a namesake's.
+    """
     surprises = defaultdict(list)
     for game in own.rated.games:
         seated = [states[player] for player in game.players]

@@ -50,7 +50,7 @@ class PlayerGame(NamedTuple):
 
     @property
     def scores(self) -> list[int]:
-        """Their own first."""
+        """The game's scores, the player's own first."""
         scores = list(self.game.scores)
         return [scores.pop(self.seat), *scores] if scores else []
 
@@ -64,23 +64,25 @@ def rated_entries(player: Player, pool: Pool) -> QuerySet[Entry]:
 
 
 def _game_rows(entries: Sequence[Sequence[Any]]) -> QuerySet[Game]:
-    """Each entry begins with its id and its section's. Without the sections, SQLite reads all."""
+    """The played games of some entries, each given as its id and its section's, and perhaps more.
+
+    Without the sections, SQLite would read every game.
+    """
     seated = Q.create([(f"{seat}__in", [each[0] for each in entries]) for seat in SEATS], Q.OR)
     sections = [each[1] for each in entries]
     return Game.objects.filter(seated, section__in=sections, status=Status.PLAYED)
 
 
 def games_of(player: Player, pool: Pool) -> list[PlayerGame]:
-    """The latest first."""
+    """A player's rated games in a pool, the latest first."""
     entries = rated_entries(player, pool).values_list(
         "pk", "section", "section__date", "section__revision__date", "section__revision__time"
     )
     moments = {of: (own or day, str(time or ""), of) for _pk, of, own, day, time in entries}
-    sides = [
-        PlayerGame(section, game, game.seats.index(player.pk))
-        for some in chunks(entries)
-        for section, game in read_games(_game_rows(some))
-    ]
+    sides = []
+    for some in chunks(entries):
+        for section, game in read_games(_game_rows(some)):
+            sides.append(PlayerGame(section, game, game.seats.index(player.pk)))
     return sorted(sides, key=lambda side: moments[side.section_id])[::-1]
 
 
@@ -102,12 +104,11 @@ def career(player: Player, pool: Pool) -> Career:
     sides = games_of(player, pool)
     scored = [side for side in sides if side.game.scores]
     high = max(scored, key=lambda side: side.game.scores[side.seat], default=None)
-    wins = {
-        (side.section_id, opponent): side
-        for side in sides
-        if side.game.points[side.seat] == POINT
-        for opponent in side.opponents
-    }
+    wins = {}
+    for side in sides:
+        if side.game.points[side.seat] == POINT:
+            for opponent in side.opponents:
+                wins[side.section_id, opponent] = side
     best = [
         (wins[section, other], other, rating) for rating, section, other in _ratings_met(pool, wins)
     ]

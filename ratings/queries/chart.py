@@ -46,7 +46,7 @@ class Chart:
 
 
 class Scale:
-    """From the values between two ends to percent."""
+    """Turns a value between two ends into a percentage."""
 
     def __init__(self, start: float, end: float) -> None:
         self.start, self.end = start, end
@@ -83,12 +83,12 @@ def rating_chart(
     lines, bands = [], []
     for whole, rows in zip(dated, rated, strict=True):
         line = [(row.when.toordinal(), rating) for row, rating in rows]
-        spreads = [
-            (*at, d) for at, (row, _r) in zip(line, rows, strict=True) if (d := deviation(row))
-        ]
-        bands.append(
-            [(day, r + d) for day, r, d in spreads] + [(day, r - d) for day, r, d in spreads[::-1]]
-        )
+        upper, lower = [], []
+        for row, rating in rows:
+            if spread := deviation(row):
+                upper.append((row.when.toordinal(), rating + spread))
+                lower.append((row.when.toordinal(), rating - spread))
+        bands.append(upper + lower[::-1])
         start = [(line[0][0] - lead_in, rows[0][0].before)] if rows and rows[0][0].before else []
         is_idle = line and line[-1][0] < end and whole[-1].after is not None
         lines.append(start + line + ([(end, line[-1][1])] if is_idle else []))
@@ -104,25 +104,20 @@ def rating_chart(
     def drawn(shape: list[tuple[int, float]]) -> str:
         return " ".join(f"{x(day)},{y(value)}" for day, value in shape)
 
-    curves = [
-        Curve(
-            drawn(line),
-            [
-                Point(x(row.when.toordinal()), y(r), row)
-                for row, r in rows
-                if len(rows) <= MOST_POINTS
-            ],
-            drawn(band),
-        )
-        for rows, line, band in zip(rated, lines, bands, strict=True)
-    ]
-    return Chart(
-        curves, [Mark(x(d.toordinal()), text) for d, text in _dates(min(days), max(days))], up
-    )
+    curves = []
+    for rows, line, band in zip(rated, lines, bands, strict=True):
+        marked = rows if len(rows) <= MOST_POINTS else []
+        points = [Point(x(row.when.toordinal()), y(rating), row) for row, rating in marked]
+        curves.append(Curve(drawn(line), points, drawn(band)))
+    across = [Mark(x(day.toordinal()), text) for day, text in _dates(min(days), max(days))]
+    return Chart(curves, across, up)
 
 
 def _forward(rows: Sequence[HistoryRow]) -> list[HistoryRow]:
-    """Without a month whose games all came before a set rating in it, which changes nothing."""
+    """The rows without a month whose games all came before a set rating in it.
+
+    Such a month changes nothing, and would draw the curve backwards.
+    """
     pairs = zip([None, *rows], rows, strict=False)
     return [row for before, row in pairs if not before or before.when <= row.when or row.change]
 
@@ -137,13 +132,10 @@ def line_chart(
     if not values:
         return None
     x, (y, up) = Scale(across[0], across[-1]), vertical(min(values), max(values), smallest_step)
-    curves = [
-        Curve(
-            " ".join(f"{x(a)},{y(b)}" for a, b in points),
-            [Point(x(a), y(b), None) for a, b in points],
-        )
-        for points in series
-    ]
+    curves = []
+    for pairs in series:
+        points = [Point(x(a), y(b), None) for a, b in pairs]
+        curves.append(Curve(" ".join(f"{each.x},{each.y}" for each in points), points))
     return Chart(curves, [Mark(x(a), figure(a)) for a in across[:: ceil(len(across) / 6)]], up)
 
 

@@ -24,7 +24,7 @@ def rated_events(pool: Pool) -> Iterator[Event]:
 
 
 def rating_rows(pool: Pool) -> Iterator[list[object]]:
-    """Every rated player, listed or not."""
+    """A row for every rated player, listed or not, under a row of headings."""
     ratings = list(pool.live_ratings.select_related("player").order_by("player__key", "player"))
     ranked = rank((index, each.rating, each.games) for index, each in enumerate(ratings))
     players = (ratings[each.player].player for each in ranked)
@@ -61,7 +61,7 @@ def history_rows(pool: Pool) -> Iterator[list[object]]:
 
 
 def _stored(rating: float | None, decimals: int) -> Decimal | None:
-    """An imported list can have more decimals than its pool."""
+    """A rating with the pool's decimals, or with more where an imported list gave more."""
     if rating is None:
         return None
     rounded = Decimal(f"{rating:.{decimals}f}")

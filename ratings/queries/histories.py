@@ -30,7 +30,7 @@ class HistoryLine:
 
 
 def history_of(player: Player, pool: Pool) -> list[HistoryRow]:
-    """The earliest first."""
+    """A player's history rows in a pool, the earliest first."""
     rows = list(
         player.history.filter(pool=pool)
         .select_related("section__revision")
@@ -45,7 +45,7 @@ def peak_of(rows: Sequence[HistoryRow]) -> HistoryRow | None:
 
 
 def chart_of(pool: Pool, rows: Sequence[HistoryRow]) -> Chart | None:
-    """With a band for the deviation, where the system has one."""
+    """The chart of a player's history, with a band for the deviation where the system has one."""
     if not rows:
         return None
     system = Rulebook(make_history(pool, [])).on(rows[-1].day)

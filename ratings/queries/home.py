@@ -30,7 +30,7 @@ class Totals(NamedTuple):
 
 
 def pool_leaders() -> list[Leaders]:
-    """Fewer of each where the pools take more than one row."""
+    """Each pool's best players: fewer of each where the pools take more than one row."""
     pools, lists = Pool.objects.all(), OfficialList.objects.in_force().select_related("pool")
     most = 10 if len(pools) <= 2 else 5
     return [
@@ -39,7 +39,7 @@ def pool_leaders() -> list[Leaders]:
 
 
 def latest_tournaments(most: int) -> list[tuple[Revision, int | None]]:
-    """Each with its number of players."""
+    """The latest public tournaments, each with its number of players."""
     latest = list(public_tournaments()[:most])
     sizes = field_sizes(latest)
     return [(each, sizes.get(each.pk)) for each in latest]

@@ -26,7 +26,7 @@ class Position:
 
 
 def pools_of(player: Player) -> list[Pool]:
-    """Those with anything to show: a history, an official rating, or why a rating went."""
+    """The pools in which a player has a history, an official rating or a restatement."""
     return list(
         Pool.objects.filter(
             Q(pk__in=player.history.values("pool"))
@@ -37,7 +37,7 @@ def pools_of(player: Player) -> list[Pool]:
 
 
 def main_pool(player: Player, pools: list[Pool]) -> Pool:
-    """The one with most of their games."""
+    """The pool with most of a player's games."""
     games = dict(player.live_ratings.values_list("pool", "games"))
     return max(pools, key=lambda pool: games.get(pool.pk, -1))
 

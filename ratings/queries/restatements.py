@@ -12,18 +12,18 @@ MOST_OF_A_PLAYER = 50
 
 
 def restatements_of(player: Player, pool: Pool) -> list[Restatement]:
-    """The latest first."""
+    """A player's restatements in a pool, the latest first."""
     found = player.restatements.filter(run__pool=pool).select_related("run", "cause__player")
     return list(found[:MOST_OF_A_PLAYER])
 
 
 def players_passed_through(restatements: Sequence[Restatement]) -> dict[int, Player]:
-    """The players through whom these came."""
+    """By id, the players through whom these restatements came."""
     return Player.objects.in_bulk({pk for each in restatements for pk in each.through})
 
 
 def runs_that_restated(pool: Pool) -> QuerySet[Run]:
-    """The latest first, each with the count of its `players`."""
+    """The runs that altered past ratings, the latest first, each with its count of `players`."""
     return pool.runs.annotate(players=Count("restatements")).filter(players__gt=0).order_by("-id")
 
 

@@ -21,7 +21,7 @@ class Found:
 
 
 def search(query: str, most: int) -> Found:
-    """What the public may see."""
+    """The players, clubs and tournaments that fit a query, and that the public may see."""
     events = Revision.objects.filter(kind=Kind.TOURNAMENT).order_by("-date")
     year = Substr(Cast("date", CharField()), 1, 4)
     dated = events.values_list("pk", Concat("name", Value(" "), year))

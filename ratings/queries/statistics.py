@@ -69,7 +69,7 @@ class _Survey(NamedTuple):
 
 
 def activity_and_records(pool: Pool) -> tuple[list[Year], Records]:
-    """The latest year comes first."""
+    """A pool's activity by year, the latest first, and its records."""
     survey = _kept_survey(pool)
     rows = HistoryRow.objects.select_related("player", "section__revision").in_bulk(survey.gains)
     gains = [rows[pk] for pk in survey.gains if pk in rows]
@@ -91,7 +91,10 @@ def _named(pairs: Sequence[tuple[int, Any]]) -> list[tuple[Player, Any]]:
 
 
 def _kept_survey(pool: Pool) -> _Survey:
-    """Kept until the next change or run. Their times tell, since a restore reuses versions."""
+    """The pool's survey, cached until its next change or run.
+
+    The times of those are the cache's stamp, since a restore reuses versions.
+    """
     changed = pool.changes.filter(version=pool.version).values_list("at", flat=True).first()
     stamp = changed, pool.runs.aggregate(at=Max("finished_at"))["at"]
     key = f"survey-{pool.pk}"

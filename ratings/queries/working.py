@@ -41,7 +41,10 @@ def worked_change(player: Player, tournament: int, position: int) -> Worked | No
 
 
 def _working_of(row: HistoryRow, step: Sequence[tuple[Slot, Section]]) -> Any | None:
-    """None while a run is owed that will change this row, since the two would not agree."""
+    """The working behind a stored row.
+
+    None while a run is owed that will change this row, since the two would not agree.
+    """
     pool, period = row.pool, traits_of(row.pool).period
     # A month is replayed from its start, with the ratings that were set within it.
     start = period.start(row.day), row.order if period is Period.SECTION else 0

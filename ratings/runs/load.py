@@ -71,7 +71,7 @@ def _packed_games(section_ids: list[int], with_scores: bool) -> dict[int, list[R
     entries = Entry.objects.filter(section__in=section_ids).order_by()
     for section_id, number, player in entries.values_list("section", "number", "player"):
         players[section_id][number] = player
-    new = partial(tuple.__new__, RatedGame)  # Cheaper than `Game(…)`.
+    new = partial(tuple.__new__, RatedGame)  # Cheaper than `RatedGame(…)`.
     packed = PackedGames.objects.filter(section__in=section_ids).values_list("section", "content")
     return {
         pk: list(map(new, unpack(content, players[pk], with_scores=with_scores)))
@@ -112,8 +112,10 @@ def step_of(pool: Pool, section: Section) -> list[tuple[Slot, Section]]:
 
 
 def players_in(history: engine.History) -> Iterator[int]:
-    """With repeats, and only if they are asked for."""
-    yield from (p for section in history.sections for game in section.games for p in game.players)
+    """The players in a history, with repeats. They are read only when they are asked for."""
+    for section in history.sections:
+        for game in section.games:
+            yield from game.players
     yield from (each.player for each in history.set_ratings)
 
 

@@ -55,7 +55,7 @@ def fail(run: Run, error: str) -> None:
 def reporting(
     rows: Iterable[ReplayRow], history: History, report: Progress, start: int, end: int
 ) -> Iterator[ReplayRow]:
-    """A replay's rows, while the percent goes from `start` to `end`."""
+    """Pass on a replay's rows, and report a percentage that goes from `start` to `end`."""
     count = len(history.sections)
     milestones = {
         section.id: start + (end - start) * index // count

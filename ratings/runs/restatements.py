@@ -43,17 +43,17 @@ def find_restatements(
         return []
     news = _by_player(new)
     tournaments = _tournaments(row for rows in (*olds.values(), new) for row in rows)
-    partings = dict(_divergences(olds, news, tournaments))
-    tracer = _Tracer(history, changes, partings, tournaments)
+    divergences = dict(_divergences(olds, news, tournaments))
+    tracer = _Tracer(history, changes, divergences, tournaments)
 
     restatements = []
-    for player, parting in sorted(partings.items(), key=lambda pair: pair[1].moment):
+    for player, divergence in sorted(divergences.items(), key=lambda pair: pair[1].moment):
         cause, through = tracer.trace(player)
         ends = (
             rows[player][-1] if player in rows else earlier.get(player) for rows in (olds, news)
         )
         before, after = (row.after if row else None for row in ends)
-        if parting.is_past or (cause.what in _HANDOVERS and before != after):
+        if divergence.is_past or (cause.what in _HANDOVERS and before != after):
             restatements.append(
                 Restatement(
                     run=run,
@@ -61,8 +61,8 @@ def find_restatements(
                     cause=cause,
                     before=before,
                     after=after,
-                    day=parting.row.when,
-                    tournament_id=tournaments.get(parting.row.section),
+                    day=divergence.row.when,
+                    tournament_id=tournaments.get(divergence.row.section),
                     through=through,
                 )
             )
@@ -77,7 +77,10 @@ def _by_player(rows: Iterable[ReplayRow]) -> dict[int, list[ReplayRow]]:
 
 
 def _tournaments(rows: Iterable[ReplayRow]) -> dict[int | None, int]:
-    """By section. A corrected tournament has new sections, and is the same tournament."""
+    """The tournament of each of these rows' sections.
+
+    A corrected tournament has new sections, and is the same tournament.
+    """
     sections = Section.objects.values_list("pk", "revision__tournament")
     ids = {row.section for row in rows if row.section}
     return {pk: of for chunk in chunks(ids) for pk, of in sections.filter(pk__in=chunk)}
@@ -105,16 +108,16 @@ def _divergences(
 
 
 class _Tracer:
-    """Finds each player's cause. Players are asked for in the order of their partings."""
+    """Finds each player's cause. Players are asked for in the order in which they were affected."""
 
     def __init__(
         self,
         history: History,
         changes: list[Change],
-        partings: dict[int, _Divergence],
+        divergences: dict[int, _Divergence],
         tournaments: dict[int | None, int],
     ) -> None:
-        self.changes, self.partings, self.tournaments = changes, partings, tournaments
+        self.changes, self.divergences, self.tournaments = changes, divergences, tournaments
         self.of_tournament = {each.tournament_id: each for each in changes if each.tournament_id}
         self.of_player = {each.player_id: each for each in changes if each.player_id}
         self.steps = {section.id: step for step in steps(history) for section in step.sections}
@@ -123,7 +126,7 @@ class _Tracer:
 
     def trace(self, player: int) -> tuple[Change, list[int]]:
         """The change that reached a player, and through whom, if not directly."""
-        row = self.partings[player].row
+        row = self.divergences[player].row
         tournament = self.tournaments.get(row.section, 0)
         direct = self.of_tournament.get(tournament) or self.of_player.get(player)
         through = [] if direct else self._carriers(player)
@@ -135,8 +138,8 @@ class _Tracer:
 
     def _carriers(self, player: int) -> list[int]:
         """Opponents who came to the step already affected; failing those, anyone in it who did."""
-        parting = self.partings[player]
-        if not (step := self.steps.get(parting.row.section or 0)):
+        divergence = self.divergences[player]
+        if not (step := self.steps.get(divergence.row.section or 0)):
             return []
         if self._met[0] is not step:
             met: dict[int, list[int]] = defaultdict(list)
@@ -146,6 +149,6 @@ class _Tracer:
             self._met = step, met
         for circle in (self._met[1].get(player, []), self._met[1]):
             affected = (other for other in dict.fromkeys(circle) if other in self.causes)
-            if found := [p for p in affected if self.partings[p].moment < parting.moment]:
+            if found := [p for p in affected if self.divergences[p].moment < divergence.moment]:
                 return found
         return []

@@ -74,7 +74,7 @@ def live_rows(pool: Pool, players: Iterable[int] | None = None) -> dict[int, Rep
 
 
 def stored_rows(pool: Pool, since: dt.date) -> dict[int, ReplayRow]:
-    """By their ids."""
+    """A pool's history rows from a day on, by their ids."""
     return dict(_as_rows(pool, HistoryRow.objects.filter(pool=pool, day__gte=since)))
 
 
@@ -124,7 +124,7 @@ def store_update(pool: Pool, update: Update, *, everyone: bool) -> int:
 
 
 def _values(pool: Pool, rows: Iterable[ReplayRow]) -> Iterator[tuple[object, ...]]:
-    """`_WRITTEN`, then the rating, the order and the section."""
+    """Each row as the database takes it: `_WRITTEN`, then the rating, the order and the section."""
     pk, text = pool.pk, cache(lambda day: day and str(day))
     for player, day, order, section, before, after, played, state in rows:
         json = to_json(state).decode()

@@ -40,7 +40,10 @@ def supervised_worker() -> Iterator[None]:
 
 
 def _end_with_parent() -> None:
-    """A run stores its ratings in one transaction, so it is safe to stop anywhere."""
+    """End this process when its parent does.
+
+    A run stores its ratings in one transaction, so it is safe to stop anywhere.
+    """
     sys.stdin.read()
     os._exit(0)
 

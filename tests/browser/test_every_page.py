@@ -14,10 +14,10 @@ pytestmark = pytest.mark.browser
 
 PREPARE = """
 import datetime, json
-from ratings.actions.lists import ask_for_preview
-from ratings.runs.comparison import ask_for_comparison
-from ratings.runs.queued import do_queued
-from tournaments.actions.drafts import start_correction
+from ratings.lists.publishing import ask_for_preview
+from ratings.pools.comparison import ask_for_comparison
+from ratings.queued_runs import do_queued
+from tournaments.entry.drafts import start_correction
 admin, pool = User.objects.get(username="admin"), Pool.objects.get(slug="classic")
 upload = admin.uploads.create(content="results", pool=pool)
 name = Player.objects.first().name

@@ -14,7 +14,10 @@ from tournaments.models import Revision
 
 
 def mail_decision(request: StaffRequest, revision: Revision) -> None:
-    """Call this after the decision is stored: the desk shows it whether or not the mail goes."""
+    """Mail a revision's author that it was approved or returned.
+
+    Call this after the decision is stored: the desk shows it whether or not the mail goes.
+    """
     author = revision.author
     if not settings.MAIL_URL or not author or not author.email or author == request.user:
         return

@@ -7,7 +7,7 @@ from tournaments.storage import load_event
 
 
 def may_manage(user: User | None, tournament: Tournament) -> bool:
-    """Propose a correction, and answer reports."""
+    """Whether someone may propose a correction to a tournament, and answer its reports."""
     return user is None or user.is_officer or tournament.director_id == user.pk
 
 
@@ -22,7 +22,11 @@ def may_edit(user: User | None, revision: Revision) -> bool:
 
 
 def may_approve(user: User | None, revision: Revision) -> bool:
-    """A trusted director approves their own results, but never a change to rated ones."""
+    """Whether someone may approve a revision.
+
+    A trusted director approves their own results, but not once they have been returned, and never a
+    change to rated ones.
+    """
     if user is None or user.is_officer:
         return True
     if not user.trusted or revision.author_id != user.pk or revision.return_reason:

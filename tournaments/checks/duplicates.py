@@ -7,7 +7,7 @@ from itertools import chain
 
 from django.utils.translation import gettext as _
 
-from federation.database import chunks
+from federation.database import chunks, in_order
 from federation.models import Pool
 from federation.names.folding import fold
 from federation.refusals import Refused
@@ -81,12 +81,8 @@ def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -
     for ids in fields:
         shared = Counter(chain.from_iterable(map(played_in.__getitem__, ids)))
         found.update(revision for revision, count in shared.items() if 2 * count >= len(ids))
-    return [
-        each
-        for chunk in chunks(sorted(found))
-        for each in revisions.filter(pk__in=chunk)
-        if each.tournament_id not in besides
-    ]
+    stored = in_order(revisions, sorted(found), None)
+    return [each for each in stored if each.tournament_id not in besides]
 
 
 def _is_large(event: Event) -> bool:
@@ -124,12 +120,10 @@ class _Index:
         self.sizes.append(len(signatures))
 
     def duplicates(self, event: Event, signatures: set[int]) -> Iterator[Finding]:
-        shared = Counter(
-            number
-            for signature in signatures
-            for key in (signature, (signature, event.date))
-            for number in self.by_game.get(key, ())
-        )
+        shared: Counter[int] = Counter()
+        for signature in signatures:
+            shared.update(self.by_game.get(signature, ()))
+            shared.update(self.by_game.get((signature, event.date), ()))
         scored = any(game.scores for section in event.sections for game in section.games)
         for number, count in shared.most_common(5):
             other = self.events[number]
@@ -148,12 +142,11 @@ class _Index:
 
     def same_day(self, event: Event) -> Iterator[Finding]:
         # The latest other event of each player is enough to say so, and keeps a busy day linear.
-        numbers = {
-            number
-            for slot, player in self._slots(event)
-            for number, other in self.by_day.get((slot.day, player), [])[-3:]
-            if slot.unordered_with(other)
-        }
+        numbers = set()
+        for slot, player in self._slots(event):
+            for number, other in self.by_day.get((slot.day, player), [])[-3:]:
+                if slot.unordered_with(other):
+                    numbers.add(number)
         if numbers:
             others = ", ".join(event_label(self.events[number]) for number in sorted(numbers)[:5])
             text = _(
@@ -170,7 +163,7 @@ class _Index:
 
 
 def refuse_duplicate(pool: Pool, event: Event, besides: Tournament | None = None) -> None:
-    """Within a pool, a name and a date are one tournament."""
+    """Refuse an event that is already entered: in a pool, a name and a date are one tournament."""
     others = [
         other
         for other in stored_on(pool, [event.date])

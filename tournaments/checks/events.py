@@ -36,11 +36,9 @@ def check_event(event: Event, pool: Pool, today: dt.date) -> list[Finding]:
         text = _("Without a name, a match has the same players throughout and one game a round.")
         findings.append(Finding(text, event_label(event)))
     for index, section in enumerate(event.sections):
-        findings.extend(
-            Finding(error, game_place(section, game))
-            for game in section.games
-            if (error := game_error(section, game, pool))
-        )
+        for game in section.games:
+            if error := game_error(section, game, pool):
+                findings.append(Finding(error, game_place(section, game)))
         findings.extend(_placeholders(section))
         findings.extend(_twice_in_a_round(section))
         findings.extend(_doubtful_scores(section, index))
@@ -65,7 +63,10 @@ def game_error(section: SectionRecord, game: GameRecord, pool: Pool) -> str:
 
 
 def _is_plain_match(event: Event) -> bool:
-    """Only such a match can be told from the next one when it is exported and read again."""
+    """Whether a match has the same players throughout, and one game in each numbered round.
+
+    Only such a match can be told from the next one when it is exported and read again.
+    """
     games = event.sections[0].games
     rounds = {game.round for game in games if is_numbered(game.round)}
     tables = {frozenset(game.seats) for game in games}
@@ -74,7 +75,9 @@ def _is_plain_match(event: Event) -> bool:
 
 def _check_dates(event: Event, today: dt.date) -> Iterator[Finding]:
     faults: dict[str, str] = {}
-    for section in (section for section in event.sections if section.games):
+    for section in event.sections:
+        if not section.games:
+            continue
         last = section.date or event.date
         values = {"event": event_label(event), "date": min(last, event.start_date or last)}
         place = file_place(section.source, section.games[0].line)
@@ -114,7 +117,9 @@ def _round_keys(section: SectionRecord) -> dict[str, str]:
 def _twice_in_a_round(section: SectionRecord) -> Iterator[Finding]:
     seen: set[tuple[str, int]] = set()
     round_keys = _round_keys(section)
-    for game in (game for game in section.games if game.round):
+    for game in section.games:
+        if not game.round:
+            continue
         for seat in dict.fromkeys(game.seats):
             if (game.round, seat) in seen:
                 entrant = section.entrants[seat]
@@ -135,7 +140,8 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
     ]
     if not scored:
         return
-    usual = median_low([score for _index, game in scored for score in game.scores if score] or [0])
+    scores = [score for _index, game in scored for score in game.scores]
+    usual = median_low(list(filter(None, scores)) or [0])
     are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
     seen: set[object] = set()
     round_keys = _round_keys(section)

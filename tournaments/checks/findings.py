@@ -63,7 +63,7 @@ def file_place(source: str, line: int) -> str:
 
 
 def game_place(section: SectionRecord, game: GameRecord) -> str:
-    """Its row, if it came from a file, or else its section and round."""
+    """Where a game is: its row, if it came from a file, or else its section and round."""
     if game.line:
         return file_place(section.source, game.line)
     return ", ".join(filter(None, [section.name, round_label(game.round)]))

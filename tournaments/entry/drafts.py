@@ -30,7 +30,7 @@ def start_draft(pool: Pool, event: Event, *, by: User | None) -> Revision:
 
 @writing()
 def start_correction(tournament: Tournament, *, by: User) -> Revision:
-    """A copy of the rated version to edit. That version stands until the copy is approved."""
+    """Open a copy of the rated version to edit. That version stands until the copy is approved."""
     if revision := tournament.revisions.open().first():
         if may_open(by, revision):
             return revision
@@ -44,7 +44,9 @@ def start_correction(tournament: Tournament, *, by: User) -> Revision:
 
 @contextmanager
 def editing(revision: Revision, by: User | None) -> Iterator[None]:
-    """One edit, if the revision can still be edited when its turn comes."""
+    """Wrap one edit of a revision. It is refused unless that can still be edited when its turn
+    comes.
+    """
     with writing():
         refresh(revision)
         if not may_edit(by, revision):
@@ -55,7 +57,10 @@ def editing(revision: Revision, by: User | None) -> Iterator[None]:
 
 
 def change_details(revision: Revision, details: Event, pool: Pool, *, by: User) -> None:
-    """The pool can change until the first approval. The checks say if the games do not suit it."""
+    """Change a draft's name and dates and, until its first approval, its pool.
+
+    The checks say if the games do not suit the new pool.
+    """
     with editing(revision, by):
         if not revision.tournament.current_id:
             revision.tournament.pool = pool

@@ -55,17 +55,22 @@ class Entrants:
         if re.fullmatch("[0-9]{1,6}", text) and int(text) in self.entrants:
             return int(text)
         words = fold(text).split() or [text]
-        found = (self.numbers.get(text) or self.numbers.get(name_key(text))) or [
-            number
-            for number, entrant in self.entrants.items()
-            if all(f" {word}" in f" {name_key(entrant.name)}" for word in words)
-        ]
+        found = self.numbers.get(text) or self.numbers.get(name_key(text)) or self._begun(words)
         if not found:
             raise forms.ValidationError(_("No entrant matches “%(text)s”.") % {"text": text})
         if len(found) > 1:
             values = {"text": text, "players": ", ".join(map(self.label, found[:5]))}
             raise forms.ValidationError(_("“%(text)s” could be %(players)s.") % values)
         return found[0]
+
+    def _begun(self, words: list[str]) -> list[int]:
+        """The entrants in whose name each of these begins a word."""
+        found = []
+        for number, entrant in self.entrants.items():
+            name = f" {name_key(entrant.name)}"
+            if all(f" {word}" in name for word in words):
+                found.append(number)
+        return found
 
     def row_for(self, game: GameRecord) -> dict[str, Any]:
         """A stored game as it would have been typed."""
@@ -157,7 +162,9 @@ class GameForm(ScoresForm):
         return True
 
     def is_blank(self) -> bool:
-        """Emptying a row's boxes takes its game out, whatever outcome is left standing."""
+        """Whether a row's boxes are empty, which takes its game out whatever outcome is left
+        standing.
+        """
         return not any(self.cleaned_data[box] for box in self.fields if box != "outcome")
 
     def seated(self, status: Status) -> tuple[dict[int, int], Status]:
@@ -195,7 +202,10 @@ class BaseGameRows(forms.BaseFormSet):  # type: ignore[type-arg]
 
 
 def game_rows(form: type[ScoresForm], data: Any, *, blank: int, **kwargs: Any) -> BaseGameRows:
-    """Sent rows are read whole, and never compared with what is stored."""
+    """The formset of a round or a match.
+
+    Sent rows are read whole, and never compared with what is stored.
+    """
     initial = kwargs.pop("initial", None)
     rows: Any = forms.formset_factory(
         form, BaseGameRows, extra=blank, max_num=limits.ENTRANTS, validate_max=True

@@ -36,7 +36,9 @@ class MatchForm(forms.Form):
         return [self[name] for name in self.seat_names]
 
     def clean(self) -> None:
-        for name in (name for name in self.seat_names if self.has_error(name, "unknown")):
+        for name in self.seat_names:
+            if not self.has_error(name, "unknown"):
+                continue
             self.fields["add_new"].widget = forms.CheckboxInput()
             text = tidy(self.data[name])
             if self.cleaned_data["add_new"] and len(text) <= LONGEST_NAME:

@@ -19,7 +19,7 @@ class RoundChanged(Refused):
 
 
 def round_stamp(contents: SectionRecord, name: str) -> str:
-    """Changes whenever the round does. A form carries the one that it was opened with."""
+    """A digest that changes whenever the round does. A form carries the one it was opened with."""
     games = [
         (game, [contents.entrants[seat].id for seat in game.seats])
         for game in contents.games

@@ -123,7 +123,10 @@ class Dates:
 
 
 def _orders_of(numeric: re.Match[str]) -> set[DateOrder]:
-    """The orders in use for a date of this shape. Nobody puts the month first with dots."""
+    """The orders of day, month and year in use for a date of this shape.
+
+    Nobody puts the month first with dots.
+    """
     orders: set[DateOrder] = {"dmy"}
     if numeric[2] != ".":
         orders.add("mdy")
@@ -142,7 +145,7 @@ def _readings(numeric: re.Match[str]) -> dict[DateOrder, dt.date]:
 
 
 def _with_month_name(text: str) -> dt.date:
-    """`May 29, 2020`, `29-May-20`, `Friday 29th May 2020` or `29 мая 2020 г.`"""
+    """Read a date like `May 29, 2020`, `29-May-20`, `Friday 29th May 2020` or `29 мая 2020 г.`"""
     parts = re.findall(r"[0-9]+|[^0-9 ]+", fold(text))
     numbers = [part for part in parts if part.isascii() and part.isdigit()]
     words = [part for part in parts if part not in numbers and not _FILLER.fullmatch(part)]

@@ -19,7 +19,10 @@ class Text(NamedTuple):
 
 
 def detect_encoding(content: bytes) -> str | None:
-    """None when it is not text. All of it is examined, for the first accent may come late."""
+    """A file's encoding, or None when it is not text.
+
+    All of it is examined, for the first accent may come late.
+    """
     return chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
 
 

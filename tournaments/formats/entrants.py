@@ -50,7 +50,7 @@ def outside_id(text: str, scheme: str = "") -> str:
 
 
 def rating(text: str) -> int | None:
-    """Programs write "no rating" as a blank, a zero or a dash."""
+    """The rating in a cell, or None: programs write "no rating" as a blank, a zero or a dash."""
     number = re.fullmatch(r"[0-9]{1,4}", text.strip())
     return (int(number[0]) or None) if number else None
 

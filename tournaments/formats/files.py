@@ -126,7 +126,7 @@ def _read_tables(
 
 
 def _filling_gaps(read: _Read, options: Options) -> Reading:
-    """One file of several keeps its own name and date, and is given only what it asks for."""
+    """Read one file of several. It keeps its own name and date, and gets only what it asks for."""
     given = replace(options, name="", date=None)
     while True:
         reading = read(given)

@@ -37,7 +37,7 @@ _WHOLE = re.compile(r"([+-]?[0-9]{1,12}(?: [0-9]{3})?)([.,]0{1,2})?")
 
 
 def read_result(text: str) -> Result:
-    """`1-0`, `1:0`, `½`, `0,5 - 0,5` and the like."""
+    """Read a result such as `1-0`, `1:0`, `½` or `0,5 - 0,5`."""
     if result := _as_result(text) or _WORDS.get(text.strip().casefold()):
         return result
     if _DATE.fullmatch(text):

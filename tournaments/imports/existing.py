@@ -61,18 +61,24 @@ class PlannedEvent:
 def decide_actions(
     pool: Pool, items: list[PlannedEvent], by: User | None, replacing: bool
 ) -> list[Finding]:
-    """Decide each item's fate: within a pool, a tournament is its name and its date."""
+    """Decide whether each event is added, is skipped or replaces one that is here.
+
+    Within a pool, a tournament is its name and its date.
+    """
     findings = list(_skip_repeats(items))
     stored = _SameDayTournaments(pool, items)
     changed = []
-    for item in (item for item in items if item.action is not ImportAction.SKIP):
+    for item in items:
+        if item.action is ImportAction.SKIP:
+            continue
         if same := stored.take_equal(item.event, replacing):
             item.action, item.stored = ImportAction.SKIP, same
         else:
             changed.append(item)
 
     namesakes = [stored.take_namesake(item.event) for item in changed]
-    taken = {each.tournament_id for each in (*namesakes, *(i.stored for i in items)) if each}
+    found = namesakes + [item.stored for item in items]
+    taken = {each.tournament_id for each in found if each}
     relatives = _EarlierVersions(pool)
     for item, namesake in zip(changed, namesakes, strict=True):
         old = namesake or relatives.of(item.event, besides=taken)
@@ -90,9 +96,11 @@ def decide_actions(
 
 
 def _skip_repeats(items: list[PlannedEvent]) -> Iterator[Finding]:
-    """A named event that is in several of the files is taken from the first."""
+    """Skip the repeats of a named event that is in several of the files."""
     seen: dict[object, Event] = {}
-    for item in (item for item in items if item.event.name):
+    for item in items:
+        if not item.event.name:
+            continue
         if (first := seen.setdefault(identity(item.event), item.event)) is not item.event:
             item.action = ImportAction.SKIP
             if differences(first, item.event):
@@ -100,7 +108,7 @@ def _skip_repeats(items: list[PlannedEvent]) -> Iterator[Finding]:
 
 
 class _SameDayTournaments:
-    """The pool's tournaments on the items' dates. Each can be taken for one item only."""
+    """The pool's tournaments on the events' dates. Each can be taken for one event only."""
 
     def __init__(self, pool: Pool, items: list[PlannedEvent]) -> None:
         revisions = stored_on(pool, {item.event.date for item in items})
@@ -114,7 +122,10 @@ class _SameDayTournaments:
             self.free[identity(self.events[each.pk])][pk] = self.versions[pk]
 
     def take_equal(self, event: Event, replacing: bool) -> Revision | None:
-        """A withdrawn tournament that is sent as a correction is not equal: it is brought back."""
+        """Take the stored revision that equals an event, if there is one.
+
+        A withdrawn tournament that is sent as a correction is not equal: it is brought back.
+        """
         free = self.free[identity(event)]
         for revision in chain.from_iterable(free.values()):
             old = self.events[revision.pk]
@@ -129,7 +140,10 @@ class _SameDayTournaments:
         return self._take(next(iter(free))) if free else None
 
     def _take(self, tournament_id: int) -> Revision:
-        """A correction can rename a tournament, which then stands under two identities."""
+        """Mark a tournament as taken, and return its first version.
+
+        A correction can rename a tournament, which then stands under two identities.
+        """
         versions = self.versions[tournament_id]
         for each in versions:
             self.free[identity(self.events[each.pk])].pop(tournament_id, None)
@@ -172,7 +186,10 @@ class _EarlierVersions:
         self._read = lru_cache(maxsize=32)(_with_signatures)
 
     def of(self, event: Event, besides: set[int]) -> Revision | None:
-        """Looks at the three that are nearest in time. A weekly event has hundreds."""
+        """The tournament that an event is a version of, if any.
+
+        Only the three that are nearest in time are read, since a weekly event has hundreds.
+        """
         named = self.named[fold(event.name)]
         at = bisect_left(named, event.date, key=lambda each: each.date)
         near = (

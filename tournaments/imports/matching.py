@@ -84,10 +84,10 @@ def answer_key(player: Player) -> str:
 
 
 def match_people(people: Iterable[Person], answers: Mapping[str, str]) -> list[Finding]:
-    """Give each person a player. `answers` holds `NEW` or a `handle` for those a user decided.
+    """Give each person a player. `answers` holds `NEW` or an `answer_key` for those a user decided.
 
-    An id decides. Without one, a name matches when exactly one player has it. Two candidates are
-    an error until someone answers; a name that only resembles another is a new player.
+    An id decides. Without one, a name matches when exactly one player has it. Two candidates are an
+    error until someone answers; a name that only resembles another is a new player.
     """
     roster = _Roster()
     # Those with ids go first, so that a row with only a name can find them.

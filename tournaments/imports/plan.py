@@ -32,14 +32,18 @@ class ResultsPlan:
 
     @cached_property
     def incoming(self) -> list[PlannedEvent]:
-        """Those that are not skipped, in an order that gives same-day sections the file's order."""
+        """The events that are not skipped, in an order that gives same-day sections the file's
+        order.
+        """
         items = [item for item in self.events if item.action is not ImportAction.SKIP]
         # The order of first appearance is not enough: a league's later stage may follow, on its
         # own day, a tournament that appears after the league's first stage.
         firsts: dict[object, dict[PlannedEvent, tuple[int, int]]] = defaultdict(dict)
         sources: dict[str, int] = {}
         for item in items:
-            for section in (each for each in item.event.sections if each.games):
+            for section in item.event.sections:
+                if not section.games:
+                    continue
                 source = sources.setdefault(section.source, len(sources))
                 line = min(game.line for game in section.games)
                 moment = slot_of(self.pool, item.event, section)

@@ -58,7 +58,10 @@ def import_results(
 
 
 def _revision_for(item: PlannedEvent, batch: Batch, reason: str) -> Revision:
-    """Unsaved, as its tournament is if that is new. An unrated tournament loses its draft."""
+    """An unsaved revision for an event, with an unsaved tournament if that is new.
+
+    An unrated tournament loses its draft.
+    """
     tournament = (
         item.stored.tournament if item.stored else Tournament(pool=batch.pool, director=batch.by)
     )
@@ -102,18 +105,16 @@ def clubs_named(batch: Batch, names: Iterable[str]) -> dict[str, Club]:
 
 def add_spellings(batch: Batch, spellings: Iterable[tuple[Player, str]]) -> None:
     known = set(Alias.objects.values_list("player", "key"))
-    new = {
-        (player.pk, key): Alias(player=player, name=name)
-        for player, name in spellings
-        if (key := name_key(name)) != player.key
-        and (player.pk, key) not in known
-        and not player.erased
-    }
+    new = {}
+    for player, name in spellings:
+        key = name_key(name)
+        if key != player.key and (player.pk, key) not in known and not player.erased:
+            new[player.pk, key] = Alias(player=player, name=name)
     add_all(batch, Alias, list(new.values()))
 
 
 def add_outside_ids(batch: Batch, ids: Iterable[tuple[Player, str]]) -> None:
-    """An id that already has an owner stays theirs."""
+    """Give players their outside ids. An id that already has an owner stays theirs."""
     known = set(OutsideId.objects.values_list("value", flat=True))
     new: dict[str, OutsideId] = {}
     for player, value in ids:
@@ -129,5 +130,8 @@ def add_all(batch: Batch, model: type[models.Model], rows: Sequence[models.Model
 
 
 def discard_old_uploads() -> None:
-    """A forgotten file can hold birth years, and would go into every backup."""
+    """Delete the uploads that have waited too long.
+
+    A forgotten file can hold birth years, and would go into every backup.
+    """
     Upload.objects.filter(at__lt=timezone.now() - UPLOADS_KEPT).delete()

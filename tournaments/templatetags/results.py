@@ -56,7 +56,10 @@ def crosstable_cells(cells: list[list[GameSide]]) -> str:
 
 
 def _crossed(seat: GameSide) -> str:
-    """Only the opponents' names and the translations need escaping."""
+    """One game in a cell of the crosstable.
+
+    Only the opponents' names and the translations need escaping.
+    """
     game, won = seat.game, seat.game.points[seat.index]
     against = ", ".join([str(other.line) for other in seat.opponents]) or escape(_("bye"))
     if game.status is Status.FORFEIT:

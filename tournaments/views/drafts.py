@@ -33,7 +33,7 @@ from tournaments.storage import load_sections
 
 
 def open_revision(request: StaffRequest, pk: int) -> Revision:
-    """Someone else's draft is as good as absent."""
+    """A revision that the user may open, or 404: someone else's draft is as good as absent."""
     revision = get_object_or_404(Revision.objects.select_related("tournament__pool"), pk=pk)
     if not may_open(request.user, revision):
         raise Http404

@@ -126,7 +126,7 @@ def _game_by_game(
         if working:
             working[one].lines.append(_line(CountedState(a, m), b, 1, [(other, won)]))
             working[other].lines.append(_line(CountedState(b, n), a, 1, [(one, lost)]))
-    new = tuple.__new__  # Half the cost of `Standing(…)`.
+    new = tuple.__new__  # Half the cost of `CountedState(…)`.
     return {player: new(CountedState, state) for player, state in now.items()}
 
 

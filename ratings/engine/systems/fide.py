@@ -56,7 +56,10 @@ class Record(NamedTuple):
         return next((rating for since, rating in reversed(self.lists) if since <= ordinal), 0)
 
     def listed(self, after: dt.date, rating: int) -> "Record":
-        """With a rating in force from the next day, in place of any that was to come later."""
+        """The record with a rating in force from the next day.
+
+        That replaces any rating that was to come later.
+        """
         since = after.toordinal() + 1
         lists, peak = [each for each in self.lists if each[0] < since], self.peak
         while len(lists) > 1 and lists[1][0] < since - REMEMBERED_DAYS:
@@ -110,11 +113,12 @@ class Working:
     @property
     def by_section(self) -> list[tuple[int, list[Line], Decimal]]:
         """Each tournament's games, and its share of the change."""
-        groups = [(id, list(lines)) for id, lines in groupby(self.lines, lambda line: line.section)]
-        return [
-            (id, lines, self.k * sum((line.points - line.expected for line in lines), Decimal()))
-            for id, lines in groups
-        ]
+        sections = []
+        for id, group in groupby(self.lines, lambda line: line.section):
+            lines = list(group)
+            surplus = sum((line.points - line.expected for line in lines), Decimal())
+            sections.append((id, lines, self.k * surplus))
+        return sections
 
 
 def counted_difference(own: int, other: int, first_day: dt.date) -> int:
@@ -133,7 +137,7 @@ def k_factor(state: Record, is_junior: bool) -> tuple[int, str]:
 
 
 def first_rating(games: int, opponents: int, points: int) -> FirstRating:
-    """From games against rated players, with two imagined draws added."""
+    """A first rating from games against rated players, with two imagined draws added."""
     count, total = games + 2, opponents + 2 * IMAGINED_OPPONENT
     share = divide((points + POINT) * 100, count * POINT)
     dp = DP[share - 50] if share >= 50 else -DP[50 - share]
@@ -263,7 +267,11 @@ def _towards_first_rating(
             pending = [*(pending or []), [month, len(games), sum(r for _m, r in games), points]]
     if pending:
         pending = [each for each in pending if each[0] > month - FIRST_RATING_MONTHS]
-    count, opponents, points = (sum(each[n] for each in pending or []) for n in (1, 2, 3))
+    count = opponents = points = 0
+    for _month, month_count, month_opponents, month_points in pending or []:
+        count += month_count
+        opponents += month_opponents
+        points += month_points
     shown.pending_games = count
     if count >= FIRST_RATING_GAMES:
         shown.first = first_rating(count, opponents, points)

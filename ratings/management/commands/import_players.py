@@ -35,10 +35,10 @@ class Command(ImportCommand):
             plan = plan_list(reading, file.name, pool=pool, as_of=options["as_of"], games=games)
             self.report(plan.findings)
             new = [each.player.name for each in plan.people if each.is_new]
-            changes = [
-                f"{player.label}: {', '.join(f'{key} → {value}' for key, value in changed.items())}"
-                for player, changed in plan.details
-            ]
+            changes = []
+            for player, changed in plan.details:
+                values = ", ".join(f"{key} → {value}" for key, value in changed.items())
+                changes.append(f"{player.label}: {values}")
             if dry_run:
                 self.list_names(_("New players:"), new)
             else:

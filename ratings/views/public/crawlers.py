@@ -31,7 +31,7 @@ SITEMAPS = {
 
 
 def robots(request: HttpRequest) -> HttpResponse:
-    """Filters and calculations make endless addresses, so crawlers are kept to the plain ones."""
+    """robots.txt, which keeps crawlers from the endless addresses of filters and calculations."""
     closed = ["/desk/", "/office/", "/reports/", "/preferences/", "/*?", "/*/versus/"]
     lines = ["User-agent: *", "Allow: /sitemap", *(f"Disallow: {path}" for path in closed)]
     lines.append(f"Sitemap: {absolute(request, reverse('sitemap'))}")

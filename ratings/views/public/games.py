@@ -8,8 +8,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
+from ratings.engine.replay import ReplayRow
 from ratings.models import pool_decimals
-from ratings.previews.calculator import EXAMPLE_SCORES, one_game, what_if
+from ratings.previews.calculator import EXAMPLE_SCORES, ImaginedGame, one_game, what_if
 from ratings.previews.calculator_form import VersusForm
 from ratings.queries.careers import games_of, names_for, tally
 from ratings.queries.chart import rating_chart
@@ -17,6 +18,7 @@ from ratings.queries.histories import history_of
 from ratings.queries.positions import pools_of
 from ratings.views.public.players import about_a_player, chosen_pool
 from ratings.visibility import public_players
+from tournaments.formats.records import Result
 
 
 @about_a_player
@@ -61,7 +63,6 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
         pool = chosen_pool(request, player, pools)
         sides = [side for side in games_of(player, pool) if other.pk in side.game.seats]
         page = Paginator(sides, 100).get_page(request.GET.get("page"))
-        results = {each: one_game(pool, other, each) for each in EXAMPLE_SCORES}
         context |= {
             "pool": pool,
             "decimals": pool_decimals(pool),
@@ -71,12 +72,17 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
             "tally": tally(side.against(other.pk) for side in sides),
             "page": page,
             "chart": rating_chart([history_of(player, pool), history_of(other, pool)]),
-            "outcomes": [
-                (game, [outcomes[seat].row for seat in (0, 1)])
-                for game in results.values()
-                for outcomes in [what_if(pool, player, [game], is_match=True)[0]]
-            ],
+            "outcomes": [_outcome(pool, player, other, result) for result in EXAMPLE_SCORES],
             "has_scores": any(side.scores for side in page),
             **names_for(list(page)),
         }
     return render(request, "ratings/public/head_to_head.html", context)
+
+
+def _outcome(
+    pool: Pool, player: Player, other: Player, result: Result
+) -> tuple[ImaginedGame, list[ReplayRow]]:
+    """One imagined game between the two, and what it would do to each."""
+    game = one_game(pool, other, result)
+    outcomes, _people = what_if(pool, player, [game], is_match=True)
+    return game, [outcomes[0].row, outcomes[1].row]

@@ -15,7 +15,10 @@ PATIENCE = dt.timedelta(minutes=5)
 
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    """Without a database, no request gets this far, and the answer is a 500."""
+    """Say whether a worker is alive and no pool is overdue.
+
+    Without a database, no request gets this far, and the answer is a 500.
+    """
     long_ago = timezone.now() - PATIENCE
     owed = Change.objects.filter(version__gt=F("pool__rated_version"), at__lt=long_ago)
     overdue = sorted(set(owed.values_list("pool__slug", flat=True)))

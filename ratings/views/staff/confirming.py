@@ -42,7 +42,7 @@ class Excerpt(NamedTuple):
 
 
 class ShownEffect:
-    """The start of each part of an effect, with only the players who are in those."""
+    """An effect as a page shows it: the start of each part, and the players in those."""
 
     def __init__(
         self, effect: Effect, concerned: Collection[int] = (), most: int | None = MOST_SHOWN

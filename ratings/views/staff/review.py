@@ -83,7 +83,7 @@ def review(request: StaffRequest, pk: int) -> HttpResponse:
 
 
 def _forms(request: StaffRequest, revision: Revision, warnings: list[str]) -> dict[str, Form]:
-    """What was typed stays in the form that was sent, beside the revision as it is now."""
+    """The forms for the revision as it is now. The one that was sent keeps what was typed."""
     initial = {"version": revision.version}
     sent = {_FORM_OF.get(request.POST.get("do", "")): {**request.POST.dict(), **initial}}
     return {
@@ -100,7 +100,10 @@ def _forms(request: StaffRequest, revision: Revision, warnings: list[str]) -> di
 
 @snapshot()
 def _page(request: StaffRequest, pk: int) -> HttpResponse:
-    """All of it is read at one moment, so that its buttons decide on just what it shows."""
+    """Render the review page.
+
+    All of it is read at one moment, so that its buttons decide on just what it shows.
+    """
     revision = open_revision(request, pk)
     if revision.state == Revision.State.APPROVED:
         if request.method == "POST":

@@ -21,7 +21,10 @@ from ratings.pools.rules import add_pool
 
 @never_cache
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
-    """A wrong link holds up no writer, and of two who use the right one only the first gets in."""
+    """The set-up page.
+
+    A wrong link holds up no writer, and of two who use the right one only the first gets in.
+    """
     _check_token(token)
     with writing():
         _check_token(token)

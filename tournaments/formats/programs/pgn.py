@@ -195,7 +195,7 @@ def _bye(game: TaggedGame, seat: int, result: Result, *, as_white: bool) -> Game
 
 
 def _heading(source: str, name: str, games: list[TaggedGame], options: Options) -> Heading:
-    """An event runs from its earliest game to its latest."""
+    """An event's name and days. It runs from its earliest game to its latest."""
     stated = _dates(games, "Date") or _dates(games, "UTCDate") or _dates(games, "EventDate")
     dates = Dates((date.text for date in stated), options.date_order)
     days: dict[dt.date, Stated] = {}

@@ -75,7 +75,7 @@ def scan(source: str, text: str, problems: list[Problem]) -> Iterator[TaggedGame
 
 
 def _note_moves(game: TaggedGame, text: str) -> str:
-    """Returns what is wrong with them, if anything."""
+    """Note whether a game has moves, and return what is wrong with them, if anything."""
     moves, endings = bool(_MOVE.search(text)), _ENDING.findall(text)
     if moves and endings and (game.ending or not game.line):
         return _("A game ends here that has no tags to say who played it.")

@@ -59,7 +59,10 @@ def _section_fits(section: SectionRecord) -> bool:
 
 
 def _name_fits(name: str) -> bool:
-    """Only the look of a name tells it from the numbers after it, or from a division's title."""
+    """Whether a name can be written so that it reads back.
+
+    Only the look of a name tells it from the numbers after it, or from a division's title.
+    """
     try:
         return not name.startswith("*") and tou.split_line(f"{name} 0 1") == (name, ["0", "1"])
     except Unreadable:

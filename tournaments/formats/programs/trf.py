@@ -145,7 +145,10 @@ def _evident_order(first: str, last: str, round_days: str) -> DateOrder | None:
 
 
 def _round_days(text: str) -> list[dt.date]:
-    """Programs fill this line carelessly, so it counts only if it is provably YY/MM/DD."""
+    """The days in the line of round dates.
+
+    Programs fill this line carelessly, so it counts only if it is provably YY/MM/DD.
+    """
     texts = text.split()
     dates = Dates(texts, "ymd")
     try:

@@ -136,7 +136,10 @@ def _read_row(text: str, number: int) -> CrosstableRow:
 
 
 def _check_date(date: dt.date, heading: Heading, divisions: Mapping[str, str]) -> list[Problem]:
-    """Directors reuse an old config, but tsh notes when each result was typed in."""
+    """Warn of a date that is far from when the results were typed in.
+
+    Directors reuse an old config, but tsh notes the time of each result.
+    """
     times = [int(time) for text in divisions.values() for time in _ENTRY_TIME.findall(text)]
     typed = dt.datetime.fromtimestamp(max(times), dt.UTC).date() if times else date
     if abs(typed - date) <= _CLOCK_SLACK:

@@ -49,7 +49,10 @@ def once_each(table: SheetTable, rows: list[GameRow], problems: list[Problem]) -
 
 
 def _has_a_mirror(games: list[GameRow]) -> bool:
-    """Among the first few, since a history has a million rows and is hardly ever such a sheet."""
+    """Whether one of the first few rows is there again from the other side.
+
+    A history has a million rows, and is hardly ever such a sheet.
+    """
     mirrors = {_key(row, turned=True) for row in games[:_SAMPLE]}
     turned = {row.people[::-1] for row in games[:_SAMPLE]}
     return any(_key(row) in mirrors for row in games if row.people in turned)
@@ -69,13 +72,14 @@ def _pair(games: list[GameRow]) -> tuple[list[GameRow], list[GameRow]]:
 
 
 def _disagreeing(rows: Iterable[GameRow]) -> list[tuple[GameRow, GameRow]]:
-    """Those with the same players the other way round in the same round, the earlier first."""
+    """The rows with the same players the other way round in the same round, the earlier first."""
     seated = {(row.occasion, row.round, row.people): row for row in rows}
-    return [
-        (other, row)
-        for (occasion, round, people), row in seated.items()
-        if (other := seated.get((occasion, round, people[::-1]))) and other.line < row.line
-    ]
+    pairs = []
+    for (occasion, round, people), row in seated.items():
+        other = seated.get((occasion, round, people[::-1]))
+        if other and other.line < row.line:
+            pairs.append((other, row))
+    return pairs
 
 
 def _key(row: GameRow, *, turned: bool = False) -> Hashable:

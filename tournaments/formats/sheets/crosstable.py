@@ -125,7 +125,10 @@ def split_numbers(text: str, number: re.Pattern[str]) -> tuple[str, list[str]]:
 
 
 def check_name(name: str) -> str:
-    """Where numbers are read from the right, a damaged one would end up in the name."""
+    """Return a name, unless it holds a number.
+
+    Where numbers are read from the right, a damaged one would end up in the name.
+    """
     if _LOOSE_NUMBER.search(name):
         raise Unreadable(
             _("Only numbers can follow a player’s name. Look at the end of “%(text)s”."),

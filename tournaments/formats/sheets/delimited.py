@@ -57,7 +57,7 @@ def _split(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _fit(sample: str, delimiter: str, layout: Layout) -> tuple[int, int]:
-    """The most headings that a delimiter brings out, and how many rows it cuts to their width."""
+    """How well a delimiter fits: the most headings it brings out, and the rows of their width."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
         rows.extend(islice(filter(any, _split(sample, delimiter)), HEADING_ROWS))

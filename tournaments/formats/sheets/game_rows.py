@@ -77,7 +77,7 @@ _Play = tuple[tuple[NameAndId, ...], tuple[int, ...], Result | None, Status]
 
 
 def read_rows(table: SheetTable, dates: Dates, problems: list[Problem]) -> list[GameRow]:
-    """The good rows. Each bad one adds a problem."""
+    """A table's good rows. Each bad one adds a problem."""
     seats = SEATS[: max(seat for seat in SEATS if seat <= 2 or _is_used(table, seat))]
     rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
     read_occasion = cache(partial(_occasion, table, dates))

@@ -121,11 +121,10 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
     for column, heading in enumerate(headings):
         if _SURNAME.search(word_key(heading)):
             fields[column] = "last_name"  # Not in this layout, and too important to pass over.
-    seated = {
-        column: found
-        for column, heading in enumerate(headings)
-        if not fields[column] and (found := _seat_heading(heading))
-    }
+    seated = {}
+    for column, heading in enumerate(headings):
+        if not fields[column] and (found := _seat_heading(heading)):
+            seated[column] = found
     named = sum(found.part == "player" and not found.by_outcome for found in seated.values())
     unseated: dict[str, list[int]] = {"player": [], "id": [], "score": []}
     for column, (part, seat, by_outcome) in seated.items():
@@ -154,7 +153,7 @@ def _free(part: str, fields: Sequence[str], wanted: int) -> list[str]:
 
 
 def _seat_heading(heading: str) -> _SeatHeading | None:
-    """`player1`, `WhiteScore`, `Winner's score` or `Poäng 2`."""
+    """Read a heading such as `player1`, `WhiteScore`, `Winner's score` or `Poäng 2`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST_HEADING])
     words = set(re.findall(r"[0-9]+|[^0-9 ]+", fold(spaced))) - {"s", "of"}
     parts = {_PART_WORDS[word] for word in words if word in _PART_WORDS}
@@ -175,7 +174,7 @@ def _seat_heading(heading: str) -> _SeatHeading | None:
 
 def _missing_from_results(fields: Collection[str]) -> list[str]:
     needs = [("player1", "id1"), ("player2", "id2"), ("result", "score1")]
-    return [either[0] for either in needs if not any(field in fields for field in either)]
+    return [usual for usual, other in needs if usual not in fields and other not in fields]
 
 
 def _missing_from_players(fields: Collection[str]) -> list[str]:

@@ -100,7 +100,10 @@ def _sort_cells(table: Crosstable) -> tuple[list[_Meeting], list[tuple[int, Side
 
 
 def _as_bye(side: Side, other_score: int = 0) -> Side:
-    """A cell with no real opponent keeps its points. To lose to nobody is to be absent."""
+    """The bye that a cell with no real opponent stands for.
+
+    It keeps its points. To lose to nobody is to be absent.
+    """
     result, spread = side.result, None
     if result is None and side.score is not None:
         spread = side.score - other_score

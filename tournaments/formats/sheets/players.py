@@ -74,7 +74,10 @@ def _listed(
 
 
 def _name(cells: Mapping[str, str], table: SheetTable) -> str:
-    """Beside a first or a last name alone, "Name" is the other half unless it holds both."""
+    """A row's whole name.
+
+    Beside a first or a last name alone, "Name" is the other half unless it holds both.
+    """
     name, first, last = cells["name"], cells["first_name"], cells["last_name"]
     if "first_name" in table.cells and "last_name" in table.cells:
         name = name or f"{first} {last}"
@@ -110,7 +113,7 @@ def _outside_ids(text: str, fide_id: str) -> str:
 
 
 def _birth_year(text: str) -> int | None:
-    """From a year or a whole date, whichever way round its day and month are."""
+    """The year in a year or a whole date, whichever way round its day and month are."""
     if read_id(text) in ("", "0"):
         return None
     years = re.findall(r"(?<![0-9])[0-9]{4}(?![0-9])", text)

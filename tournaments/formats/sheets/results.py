@@ -48,14 +48,11 @@ def read_events(
 def _apply_options(
     occasions: set[Occasion], options: Options
 ) -> Iterator[tuple[Occasion, Occasion]]:
-    """Each occasion, and what it is given the name and date that a person has supplied."""
-    filled = {
-        each: each._replace(
-            name=each.name or (options.name if each.kind is Kind.TOURNAMENT else ""),
-            day=each.day or options.date,
-        )
-        for each in occasions
-    }
+    """Each occasion, and what it becomes with the name and date that a person has supplied."""
+    filled = {}
+    for each in occasions:
+        given_name = options.name if each.kind is Kind.TOURNAMENT else ""
+        filled[each] = each._replace(name=each.name or given_name, day=each.day or options.date)
     days = {each.day for each in filled.values() if each.day}
     is_one_tournament = (
         all(each.kind is Kind.TOURNAMENT and each.day for each in filled.values())
@@ -122,7 +119,10 @@ def _event_key(occasion: Occasion) -> Hashable:
 
 
 def _unnamed_matches(rows: Iterable[GameRow]) -> Iterator[list[GameRow]]:
-    """Games among the same players are one match for as long as their rounds go up."""
+    """Group games without a name into matches.
+
+    Games among the same players are one match for as long as their rounds go up.
+    """
     match: list[GameRow] = []
     latest = 0
     for row in rows:

@@ -44,17 +44,20 @@ def build_sections(rows: Sequence[GameRow], problems: list[Problem]) -> list[Sec
     if "" in groups and len(groups) > 1:
         message = _("This row has no section, although others in its tournament have one.")
         problems.append(_at(groups[""][0], message, warning=True))
-    return [
-        _section(name, together, problems)
-        for group in groups.values()
-        for name, together in _across_worksheets(group, problems)
-    ]
+    sections = []
+    for group in groups.values():
+        for name, together in _across_worksheets(group, problems):
+            sections.append(_section(name, together, problems))
+    return sections
 
 
 def _across_worksheets(
     rows: list[GameRow], problems: list[Problem]
 ) -> Iterator[tuple[str, list[GameRow]]]:
-    """Worksheets with the same players are rounds of a section; with different ones, sections."""
+    """Divide the rows of several worksheets into sections.
+
+    Worksheets with the same players are rounds of a section; with different ones, sections.
+    """
     name = rows[0].occasion.section
     if rows[0].occasion.worksheet == rows[-1].occasion.worksheet:
         yield name, rows

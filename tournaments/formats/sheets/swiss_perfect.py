@@ -3,6 +3,7 @@
 import csv
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from federation.names.folding import fold, tidy
@@ -76,7 +77,10 @@ class _Layout:
         return CrosstableRow(entrant, sides, read_total(values.get("total", "")))
 
     def _cut(self, text: str) -> list[str]:
-        """Each word goes to the column in which it ends, whichever way that is aligned."""
+        """Cut a line into cells.
+
+        Each word goes to the column in which it ends, whichever way that is aligned.
+        """
         cells: list[list[str]] = [[] for _start in self.starts]
         for word in re.finditer(r"\S+", text):
             place = word.end() if word[0].endswith(":") else word.end() - 1
@@ -103,16 +107,20 @@ def read(source_name: str, text: str, options: Options) -> Reading:
         reading.problems.append(error.at(source_name, line))
         return reading
 
-    players = (
-        PlayerLine(at, start_number(number[1]), row)
-        for at, row in enumerate(text[header.end() :].split("\n"), line)
-        if (number := _LEADING_NUMBER.match(row)) and (number[1] or _ANY_CELL.search(row))
-    )
+    players = _player_lines(text[header.end() :], line)
     table = Crosstable(source_name, reading.problems)
     table.read(players, layout.read_row)
     games = check_totals(table, pair_by_round(table))
     add_event(reading, Heading(source_name), [table.section(games)], options)
     return reading
+
+
+def _player_lines(text: str, first_line: int) -> Iterator[PlayerLine]:
+    """The lines that begin with a number or hold a result."""
+    for line, row in enumerate(text.split("\n"), first_line):
+        number = _LEADING_NUMBER.match(row)
+        if number and (number[1] or _ANY_CELL.search(row)):
+            yield PlayerLine(line, start_number(number[1]), row)
 
 
 def _split(text: str, separator: str) -> list[str]:

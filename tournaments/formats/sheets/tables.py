@@ -74,7 +74,8 @@ def find_tables(
 
     The chosen columns are those of the main worksheet, and of any other with the same headings.
     """
-    sheets = [sheet for each in worksheets if (sheet := _Sheet(each, layout)).top]
+    split = (_Sheet(each, layout) for each in worksheets)
+    sheets = [sheet for sheet in split if sheet.top]
     if not sheets:
         return []
     understood = [sheet for sheet in sheets if not layout.missing(sheet.fields)]
@@ -157,7 +158,7 @@ class _Sheet:
                 )
 
     def heading_warnings(self) -> Iterator[Problem]:
-        """Whatever is left unread although it may matter."""
+        """Warn of whatever is left unread although it may matter."""
         for line, row in self.top:
             if line < self.line and _filled(row) > 3 and _has_figures(row):
                 message = _("This row stands above the headings, and was not read.")

@@ -44,7 +44,10 @@ def _csv_cell(value: object) -> object:
 
 
 def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
-    """Rows that one worksheet has no room for go on in the next, under the same headings."""
+    """Rows as a workbook.
+
+    Rows that one worksheet has no room for go on in the next, under the same headings.
+    """
     out = io.BytesIO()
     rows = iter(rows)
     headings = [str(heading or "") for heading in next(rows, ())]
