@@ -1,14 +1,16 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
+PYTEST := pytest --numprocesses 2 --dist worksteal
 
-.PHONY: setup run demo test test-postgres lint messages bench bench-postgres
+.PHONY: setup run demo quick test test-postgres test-oldest constraints lint messages bench bench-postgres
 
 setup: .venv/installed
 
-.venv/installed: requirements.txt requirements-dev.txt
+.venv/installed: requirements.txt requirements-dev.txt constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(INSTALL) --requirement requirements-dev.txt
 	touch $@
 
 run: setup
@@ -19,18 +21,34 @@ demo: setup
 	$(BIN)/python manage.py demo
 	$(BIN)/python manage.py serve --port $(PORT)
 
+quick: setup
+	$(BIN)/$(PYTEST) -m "not browser and not server"
+
 test: setup
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/$(PYTEST)
 
 test-postgres: setup
-	$(BIN)/python -m tests.servers $(BIN)/pytest --numprocesses 2
+	$(BIN)/python -m tests.servers $(BIN)/$(PYTEST)
+
+# Every lower bound in requirements.txt must work.
+test-oldest: setup
+	$(PYTHON) -m venv .venv/oldest
+	sed -E 's/[~>]=/==/; s/\[.*\]//' requirements.txt >.venv/oldest/constraints.txt
+	.venv/oldest/bin/pip install --quiet --constraint .venv/oldest/constraints.txt --requirement requirements-dev.txt
+	.venv/oldest/bin/$(PYTEST) -m "not browser"
+
+# Pins the newest versions that the requirements allow.
+constraints:
+	$(PYTHON) -m venv --clear .venv/newest
+	.venv/newest/bin/pip install --quiet --requirement requirements-dev.txt
+	{ echo "# The versions that are tested. Written by: make constraints"; .venv/newest/bin/pip freeze; } >constraints.txt
 
 bench: setup
-	$(BIN)/pip install --quiet "elote~=1.5"
+	$(INSTALL) "elote~=1.5"
 	$(BIN)/python -m benchmarks.run
 
 bench-postgres: setup
-	$(BIN)/pip install --quiet "elote~=1.5"
+	$(INSTALL) "elote~=1.5"
 	$(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run
 
 # Brings the catalogues in line with the source, and compiles them. This alone needs gettext.

@@ -1,13 +1,18 @@
 """A real installation in a folder of its own, driven through `manage.py`."""
 
+import atexit
+import datetime as dt
 import os
 import re
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
+from functools import cache
 from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,16 +21,45 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 import psycopg
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+MIGRATE = ("migrate",)
 PASSWORD = "correct horse"
 
 fetch = build_opener(ProxyHandler({})).open
 
 
-def new_database(server):
+ADD_ACCOUNTS = (
+    "shell",
+    "--command",
+    "for name, role in [('director', 1), ('officer', 2), ('admin', 3)]:\n"
+    "    user = User(username=name, role=role)\n"
+    f"    user.set_password({PASSWORD!r}); user.save()",
+)
+
+
+def name_of(database):
+    return urlsplit(database).path.lstrip("/")
+
+
+def new_database(server, template="template1"):
     name = f"site_{secrets.token_hex(6)}"
     with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     return urlsplit(server)._replace(path=f"/{name}").geturl()
+
+
+@cache
+def _template(server, commands):
+    """An installation on which these commands have been run. It is made once, to be copied."""
+    folder = tempfile.TemporaryDirectory(prefix="ratingdesk-template-")
+    atexit.register(folder.cleanup)
+    site = Installation(Path(folder.name), sqlite=True)
+    site.server = server
+    if commands[:-1]:
+        site.prepare(*commands[:-1])
+    elif server:
+        site.environment["DATABASE_URL"] = new_database(server)
+    site.run(*commands[-1])
+    return site
 
 
 class Installation:
@@ -38,10 +72,21 @@ class Installation:
             "DJANGO_SETTINGS_MODULE": "federation.settings",
             "PYTHONPATH": str(Path(MANAGE[1]).parent),
         }
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of processes start.
         server = self.environment.pop("DATABASE_URL", None)
+        self.server = None if sqlite or "DATABASE_URL" in environment else server
         self.environment |= environment
-        if server and not sqlite and "DATABASE_URL" not in environment:
-            self.environment["DATABASE_URL"] = new_database(server)
+        if self.server:
+            self.environment["DATABASE_URL"] = new_database(self.server)
+
+    def prepare(self, *commands):
+        """Begin as if these commands had been run, by copying the first installation that did."""
+        template = _template(self.server, commands)
+        shutil.copytree(template.folder / "data", self.folder / "data", dirs_exist_ok=True)
+        if self.server:
+            original = name_of(template.environment["DATABASE_URL"])
+            self.environment["DATABASE_URL"] = new_database(self.server, original)
+        return self
 
     def run(self, *args, check=True):
         done = subprocess.run(
@@ -58,16 +103,12 @@ class Installation:
         (self.folder / name).write_text(text, encoding="utf-8")
         return self.folder / name
 
-    def add_accounts(self):
-        script = (
-            "for name, role in [('director', 1), ('officer', 2), ('admin', 3)]:\n"
-            "    user = User(username=name, role=role)\n"
-            f"    user.set_password({PASSWORD!r}); user.save()"
-        )
-        self.run("shell", "--command", script)
-
     @contextmanager
-    def serving(self):
+    def serving(self, backing_up=False):
+        if not backing_up:  # `serve` takes this for today's backup, and starts no process for one.
+            (self.folder / "data" / "backups").mkdir(parents=True, exist_ok=True)
+            today = dt.datetime.now(dt.UTC).date()
+            (self.folder / "data" / "backups" / f"ratingdesk-{today}.zip").touch()
         command = [*MANAGE, "serve", "--port", "0"]
         with subprocess.Popen(
             command, env=self.environment, cwd=self.folder, stdout=subprocess.PIPE, text=True

@@ -19,3 +19,5 @@ from federation.settings import DATA_DIR, DATABASES  # noqa: E402
 if "DATABASE_URL" not in os.environ:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+WHITENOISE_AUTOREFRESH = True  # Or every test client would first list all the static files.

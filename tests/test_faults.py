@@ -12,9 +12,19 @@ from urllib.error import HTTPError
 import psycopg
 import pytest
 
-from tests.installation import MANAGE, Installation, Visitor, eventually, fetch
+from tests.installation import (
+    ADD_ACCOUNTS,
+    MANAGE,
+    MIGRATE,
+    Installation,
+    Visitor,
+    eventually,
+    fetch,
+)
 from tests.office import sheet
 from tests.servers import Postgres, Redis
+
+pytestmark = pytest.mark.server
 
 OPEN, CUP = "Open,2020-01-05,1,Ann,400,Bo,300", "Cup,2020-02-05,1,Ann,300,Bo,400"
 TWICE_AT_ONCE = """
@@ -56,8 +66,9 @@ def broker():
 def site(tmp_path, postgres, broker, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", postgres.url)
     site = Installation(tmp_path, REDIS_URL=broker.url)
-    site.run("add_pool", "elo", "--system", "elo", "--set", "tournaments=games")
-    return site
+    return site.prepare(
+        MIGRATE, ADD_ACCOUNTS, ("add_pool", "elo", "--system", "elo", "--set=tournaments=games")
+    )
 
 
 @contextmanager
@@ -156,7 +167,6 @@ def test_pools_are_rated_in_parallel(site):
 
 
 def test_site_killed_in_mid_import_keeps_the_upload_and_takes_it_afterwards(site):
-    site.add_accounts()
     with site.serving():
         officer = Visitor(site, "officer")
         review = officer.post("/desk/upload/", pool=1, files=("r.csv", sheet(OPEN)))
@@ -208,7 +218,10 @@ def test_run_that_always_fails_leaves_other_pools_running_and_shows_in_the_healt
     site.run("add_pool", "broken", "--system", "elo")
     approve(site, CUP, "broken")
     with connect(site) as connection:
-        connection.execute("""UPDATE ratings_rules SET settings = '{"k": 1}' WHERE pool_id = 2""")
+        broken = "SELECT id FROM federation_pool WHERE slug = 'broken'"
+        connection.execute(
+            f"""UPDATE ratings_rules SET settings = '{{"unknown": 1}}' WHERE pool_id = ({broken})"""
+        )
     with site.serving():
         approve(site, OPEN)
         eventually(lambda: stored(site) == [1563, 1537])
@@ -227,7 +240,7 @@ def test_approving_and_publishing_twice_at_once_does_each_once(
 ):
     monkeypatch.setenv("DATABASE_URL", postgres.url)
     site = Installation(tmp_path, sqlite=sqlite)
-    site.run("add_pool", "elo", "--system", "elo")
+    site.prepare(MIGRATE, ("add_pool", "elo", "--system", "elo"))
     site.run("import_results", site.write("r.csv", sheet(OPEN)), "--pool", "elo")
     assert site.run("shell", "--verbosity", 0, "--command", TWICE_AT_ONCE).stdout.split() == [
         "1",
@@ -241,7 +254,7 @@ def test_approving_and_publishing_twice_at_once_does_each_once(
 
 def test_full_disk_refuses_an_import_whole_and_it_goes_in_once_there_is_room(tmp_path):
     site = Installation(tmp_path, sqlite=True)
-    site.run("add_pool", "elo", "--system", "elo")
+    site.prepare(MIGRATE, ("add_pool", "elo", "--system", "elo"))
     approve(site, OPEN)
     rows = "\n".join(
         f"Big,2020-02-05,{n % 200},A{n % 1000},400,B{n % 999},{n}" for n in range(9000)

@@ -50,5 +50,6 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has just run Django's checks.
     # The solo pool needs no fork, which Windows lacks.
     app.worker_main(["--quiet", "worker", "--pool=solo", "--without-gossip", "--without-mingle"])

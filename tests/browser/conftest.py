@@ -7,10 +7,11 @@ from contextlib import nullcontext
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.installation import PASSWORD, Installation
+from tests.browser.steps import ADD_POOL
+from tests.installation import ADD_ACCOUNTS, MIGRATE, PASSWORD, Installation
 from tests.servers import Redis
 
-BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 
 
 @pytest.fixture(scope="package")
@@ -28,8 +29,7 @@ def site(browser, tmp_path, request):
     """Through Redis, if the test asks for that by its parameter."""
     with Redis() if getattr(request, "param", "") == "redis" else nullcontext() as broker:
         site = Installation(tmp_path, REDIS_URL=broker.url if broker else "")
-        site.run("add_pool", "classic", "--system", "screlo")
-        site.add_accounts()
+        site.prepare(MIGRATE, ADD_ACCOUNTS, ADD_POOL)
         with site.serving():
             yield site
 

@@ -2,6 +2,8 @@ from playwright.sync_api import expect
 
 from tests.installation import eventually
 
+ADD_POOL = ("add_pool", "classic", "--system", "screlo")
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()

@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.steps import press
-from tests.installation import Installation
+from tests.installation import MIGRATE, Installation
 
 pytestmark = pytest.mark.browser
 
@@ -73,7 +73,7 @@ TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]
 
 @pytest.fixture(scope="module")
 def demo(browser, tmp_path_factory):
-    site = Installation(tmp_path_factory.mktemp("demo"))
+    site = Installation(tmp_path_factory.mktemp("demo")).prepare(MIGRATE)
     site.password = re.search(r"admin +(\w+)", site.run("demo").stdout)[1]
     site.things = json.loads(site.run("shell", "--verbosity", 0, "--command", PREPARE).stdout)
     with site.serving():

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import follow, press, round_is_open, rows_of, type_in
+from tests.browser.steps import ADD_POOL, follow, press, round_is_open, rows_of, type_in
+from tests.installation import ADD_ACCOUNTS, MIGRATE, Installation
 from tests.office import sheet
 
 pytestmark = pytest.mark.browser
@@ -17,12 +20,21 @@ PASTE = """text => {
 }"""
 
 
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    """One site for all these tests. Each replaces the draft with a fresh one."""
+    site = Installation(tmp_path_factory.mktemp("keyboard"))
+    with site.prepare(MIGRATE, ADD_ACCOUNTS, ADD_POOL).serving():
+        yield site
+
+
 @pytest.fixture
 def page(site, visit):
     """Round 2 of a draft with 32 entrants, in which each odd start number has won 400–300."""
     pairs = zip(NAMES[::2], NAMES[1::2], strict=True)
     rows = "\n".join(f"Open,2020-01-05,1,{one},400,{other},300" for one, other in pairs)
-    site.run("import_results", site.write("results.csv", sheet(rows)), "--pool", "classic")
+    results = site.write("results.csv", sheet(rows))
+    site.run("import_results", results, "--pool", "classic", "--replace")
     page = visit("officer")
     follow(page, "Open")
     follow(page, "Enter round 2")
@@ -30,8 +42,12 @@ def page(site, visit):
     return page
 
 
+def draft_of(page):
+    return re.search(r"/desk/drafts/\d+/", page.url)[0]
+
+
 def stored_games(page):
-    page.goto("/desk/drafts/1/1/round/?round=2")
+    page.goto(f"{draft_of(page)}1/round/?round=2")
     round_is_open(page, 2)
     expect(page.locator("[data-restored]")).to_be_hidden()
     rows = page.locator(".game").evaluate_all(
@@ -126,7 +142,7 @@ def test_typing_survives_a_closed_page(page):
 
 
 def test_unknown_entrant_stays_in_the_search_until_it_is_typed_over(page):
-    page.goto("/desk/drafts/1/?adding")
+    page.goto(f"{draft_of(page)}?adding")
     page.get_by_label("Add a player").focus()
     type_in(page, "Ida New")
     expect(page.get_by_role("link", name="New player “Ida New”")).to_be_visible()

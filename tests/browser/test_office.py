@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import await_list, follow, press, round_is_open, rows_of, type_in
-from tests.installation import Installation
+from tests.installation import MIGRATE, Installation
 from tests.office import sheet
 
 pytestmark = pytest.mark.browser
@@ -127,7 +127,10 @@ def test_correction_from_report_to_new_ratings(site, visit):
 
 
 def test_set_up_and_a_first_game(browser, tmp_path):
-    with Installation(tmp_path).serving() as site, browser.new_context() as context:
+    with (
+        Installation(tmp_path).prepare(MIGRATE).serving() as site,
+        browser.new_context() as context,
+    ):
         page = context.new_page()
         page.goto(site.console.split("federation at ")[1].split()[0])
         page.get_by_label("Name of the federation").fill("Lakeland")

@@ -22,7 +22,7 @@ from django.utils import timezone
 from federation.backups import automatic, rows
 from federation.backups.saving import save_backup
 from federation.models import Club, Player
-from tests.installation import Installation, eventually
+from tests.installation import MIGRATE, Installation, eventually
 from tests.office import command, text_of
 
 AWKWARD = r"""
@@ -80,7 +80,7 @@ def altered(backup, path, name, change):
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     site = Installation(tmp_path_factory.mktemp("demo"), sqlite=True)
-    site.run("demo")
+    site.prepare(MIGRATE).run("demo")
     shell(site, AWKWARD)
     site.backup = site.folder / "demo.zip"
     site.run("backup", site.backup)
@@ -110,7 +110,7 @@ def test_moving_to_the_suites_database_and_back_to_sqlite_changes_nothing(demo, 
 
 def test_restore_refuses_a_database_with_data(demo, tmp_path):
     site = Installation(tmp_path)
-    site.run("add_pool", "mine", "--system", "elo")
+    site.prepare(MIGRATE, ("add_pool", "mine", "--system", "elo"))
     before = shell(site, EVERYTHING)
     assert "already has data" in refusal(site, "restore", demo.backup)
     assert shell(site, EVERYTHING) == before
@@ -148,7 +148,7 @@ def test_bad_files_are_refused_and_leave_not_even_a_table(demo, tmp_path):
 def test_older_backup_is_loaded_as_it_was_and_migrated_on(tmp_path):
     """The later release renames a column and rewrites its values."""
     old = install(tmp_path / "old")
-    old.run("migrate")
+    old.prepare(MIGRATE)
     shell(old, "Club.objects.create(name='Rooks', key='rooks')")
     old.run("backup", tmp_path / "old.zip")
 
@@ -214,16 +214,17 @@ def test_write_during_a_backup_neither_waits_nor_gets_into_it(tmp_path, monkeypa
         assert "django_session" not in json.loads(archive.read("manifest.json"))["tables"]
 
 
+@pytest.mark.server
 def test_serve_copies_sqlite_before_migrating_and_makes_a_backup_that_restores(tmp_path):
     site = install(tmp_path / "site", sqlite=True)
-    site.run("add_pool", "mine", "--system", "elo")
+    site.prepare(MIGRATE, ("add_pool", "mine", "--system", "elo"))
     site.run("migrate", "sessions", "zero")
     folder = site.folder / "data" / "backups"
     folder.touch()
     assert "could not be copied" in refusal(site, "serve", "--port", "0")
     folder.unlink()
 
-    with site.serving():
+    with site.serving(backing_up=True):
         [daily] = eventually(lambda: list(folder.glob("*.zip")))
     [copy] = folder.glob("before-upgrade-*")
     assert str(copy) in site.console
@@ -235,7 +236,7 @@ def test_serve_copies_sqlite_before_migrating_and_makes_a_backup_that_restores(t
         assert "Upgrading" not in site.console
 
     other = install(tmp_path / "other")
-    with other.serving():  # Having been started once does not make it used.
+    with other.serving(backing_up=True):  # Having been started once does not make it used.
         eventually(lambda: shell(other, "print(Heartbeat.objects.exists())") == ["True"])
     other.run("restore", daily)
     assert shell(other, "print(Pool.objects.get().slug)") == ["mine"]

@@ -9,7 +9,9 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.installation import MANAGE, PASSWORD, Installation
+from tests.installation import ADD_ACCOUNTS, MANAGE, MIGRATE, PASSWORD, Installation
+
+pytestmark = pytest.mark.server
 
 URL = "https://ratings.example"
 
@@ -17,8 +19,7 @@ URL = "https://ratings.example"
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     site = Installation(tmp_path_factory.mktemp("proxied"), RATINGDESK_URL=URL)
-    site.run("migrate")
-    site.add_accounts()
+    site.prepare(MIGRATE, ADD_ACCOUNTS)
     with socket.create_server(("127.0.0.1", 0)) as free:
         site.port = free.getsockname()[1]
     command = [*MANAGE, "serve", "--port", str(site.port)]

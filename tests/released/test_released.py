@@ -21,7 +21,13 @@ def release(request):
     return request.param
 
 
-@pytest.fixture(params=["database", "backup on SQLite", "backup on PostgreSQL"])
+@pytest.fixture(
+    params=[
+        "database",
+        "backup on SQLite",
+        pytest.param("backup on PostgreSQL", marks=pytest.mark.server),
+    ]
+)
 def site(request, release, tmp_path):
     if request.param == "database":
         site = Installation(tmp_path, sqlite=True)

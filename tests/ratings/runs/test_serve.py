@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.installation import Installation, eventually, fetch
+from tests.installation import MIGRATE, Installation, eventually, fetch
 from tests.office import sheet
 
 
@@ -27,6 +27,7 @@ def is_running(pid):
     return bool(state.stdout) and not state.stdout.startswith("Z")
 
 
+@pytest.mark.server
 def test_empty_install_serves_public_pages_and_ctrl_c_stops_site_and_worker(site):
     with site.serving():
         assert f"{site.address}/set-up/" in site.console
@@ -37,8 +38,9 @@ def test_empty_install_serves_public_pages_and_ctrl_c_stops_site_and_worker(site
     assert not is_running(worker)
 
 
+@pytest.mark.server
 def test_killed_worker_is_replaced_and_ends_when_the_site_is_killed(site):
-    site.run("add_pool", "elo", "--system", "elo")
+    site.prepare(MIGRATE, ("add_pool", "elo", "--system", "elo"))
     results = site.write("results.csv", sheet("Open,2020-01-05,1,Ann,400,Bo,300"))
     with site.serving():
         os.kill(eventually(lambda: worker_of(site)), signal.SIGKILL)
@@ -50,7 +52,7 @@ def test_killed_worker_is_replaced_and_ends_when_the_site_is_killed(site):
 
 
 def test_refusal_goes_to_standard_error_with_a_failing_exit(site):
-    site.run("migrate")
+    site.prepare(MIGRATE)
     refused = site.run("export_ratings", "--pool", "blitz", check=False)
     assert (refused.returncode, refused.stdout) == (1, "")
     assert "There is no pool “blitz”" in refused.stderr
@@ -61,7 +63,7 @@ def test_refusal_goes_to_standard_error_with_a_failing_exit(site):
 def test_real_history_imports_and_rates(site, system):
     if not (folder := os.environ.get("RATINGDESK_REAL_RESULTS")):
         pytest.skip("RATINGDESK_REAL_RESULTS is not set")
-    site.run("add_pool", "real", "--system", system)
+    site.prepare(MIGRATE).run("add_pool", "real", "--system", system)
     site.run("import_results", Path(folder, "histories", "coco.csv"), "--pool", "real", "--approve")
     _heading, *rows = site.run("export_ratings", "--pool", "real").stdout.splitlines()
     assert (len(rows), sum(int(row.split(",")[-1]) for row in rows)) == (239, 2 * 11_952)
