@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 PYTEST := pytest --numprocesses 2 --dist worksteal
 
-.PHONY: setup run demo quick test test-postgres test-oldest constraints lint messages bench bench-postgres
+.PHONY: setup run demo quick test test-postgres test-oldest constraints lint migrations messages bench bench-postgres
 
 setup: .venv/installed
 
@@ -33,7 +33,7 @@ test-postgres: setup
 # Every lower bound in requirements.txt must work.
 test-oldest: setup
 	$(PYTHON) -m venv .venv/oldest
-	sed -E 's/[~>]=/==/; s/\[.*\]//' requirements.txt >.venv/oldest/constraints.txt
+	sed -E 's/[~>]=/==/; s/,.*//; s/\[.*\]//' requirements.txt >.venv/oldest/constraints.txt
 	.venv/oldest/bin/pip install --quiet --constraint .venv/oldest/constraints.txt --requirement requirements-dev.txt
 	.venv/oldest/bin/$(PYTEST) -m "not browser"
 
@@ -50,6 +50,10 @@ bench: setup
 bench-postgres: setup
 	$(INSTALL) "elote~=1.5"
 	$(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run
+
+migrations: export DJANGO_SETTINGS_MODULE := tests.settings
+migrations: setup
+	$(BIN)/python manage.py makemigrations --no-header
 
 # Brings the catalogues in line with the source, and compiles them. This alone needs gettext.
 messages: export DJANGO_SETTINGS_MODULE := tests.settings

@@ -96,7 +96,7 @@ def _with_details(name: str, details: Iterable[Detail]) -> Any:
     for detail in details:
         if detail.is_public:
             kind = str if detail.field.is_relation else get_schema_field(detail.field)[0]
-            fields[detail.name] = kind | None
+            fields[detail.name] = kind | None, ...
     return create_model(name, __base__=PlayerRef, **fields)
 
 
@@ -108,7 +108,7 @@ def _with_columns() -> Any:
             kind: Any = Difference if column.type is float else column.type
             kind = kind | None if column.blank is None else kind
             fields[column.name] = kind, Field(description=column.about)
-    return create_model("Line", __base__=Rating, player=PlayerOnList, **fields)
+    return create_model("Line", __base__=Rating, player=(PlayerOnList, ...), **fields)
 
 
 Player: Any = _with_details("Player", DETAILS)
