@@ -154,6 +154,10 @@ def prefetch_match_names(revisions: Iterable[Revision]) -> None:
     models.prefetch_related_objects(unnamed, "sections__entries__player")
 
 
+def _refuse_write(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("Only tournaments.storage writes games, and never those that are approved.")
+
+
 class Section(models.Model):
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="sections")
     position = models.PositiveSmallIntegerField()
@@ -171,6 +175,15 @@ class Section(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("draft_section", args=[self.revision_id, self.position])
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        if self.is_approved():
+            _refuse_write()
+        return super().delete(*args, **kwargs)
+
+    def is_approved(self) -> bool:
+        """Whether its revision is approved, by the database and not by an earlier reading."""
+        return Revision.objects.filter(sections=self, state=Revision.State.APPROVED).exists()
 
     @property
     def last_day(self) -> dt.date:
@@ -193,6 +206,8 @@ class Entry(models.Model):
     drawn = models.PositiveIntegerField(default=0)
     lost = models.PositiveIntegerField(default=0)
 
+    save = delete = _refuse_write  # Its number and its player say who played its games.
+
     class Meta:
         ordering = ["number"]
         constraints = [
@@ -205,21 +220,13 @@ def _seat(*, null: bool) -> "models.ForeignKey[Entry, Entry]":
     return models.ForeignKey(Entry, models.DO_NOTHING, null=null, related_name="+", db_index=False)
 
 
-def _refuse_write(*args: Any, **kwargs: Any) -> NoReturn:
-    raise TypeError("Only tournaments.storage writes games, and never those that are approved.")
-
-
 class GameQuerySet(models.QuerySet["Game"]):
     """Refuses writes, which would leave the packed copy behind, or change what was approved."""
 
-    bulk_create = bulk_update = _refuse_write
+    bulk_create = bulk_update = update = _refuse_write
 
     def delete(self) -> NoReturn:
         _refuse_write()
-
-    def update(self, **values: Any) -> int:
-        """Only a round's name can change, as when a person is erased from it."""
-        return super().update(**values) if values.keys() == {"round"} else _refuse_write()
 
 
 class Game(models.Model):
@@ -249,6 +256,7 @@ class Game(models.Model):
     save = delete = _refuse_write
 
     class Meta:
+        base_manager_name = "objects"  # Related managers write through this one.
         indexes = [
             models.Index(
                 fields=[seat], condition=Q(**{f"{seat}__isnull": False}), name=f"game_{seat}"

@@ -113,10 +113,10 @@ def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
 @writing()
 def replace_contents(row: Section, section: SectionRecord) -> None:
     """Make a section that is not approved hold exactly these entrants and games."""
-    if Revision.objects.filter(sections=row, state=Revision.State.APPROVED).exists():
+    if row.is_approved():
         raise Refused(_("This was submitted or approved meanwhile, so nothing was saved."))
     PackedGames.objects.filter(section=row).delete()
-    Game._base_manager.filter(section=row).delete()
+    QuerySet(Game).filter(section=row).delete()  # The model's own queryset refuses.
     row.entries.all().delete()
     _store_contents({row.pk: section})
 

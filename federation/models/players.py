@@ -50,7 +50,9 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         Every search box for players uses this. `forgiving` allows typing mistakes.
         """
         id = id_key(query[:LONGEST_QUERY])
-        by_id = Player.objects.filter(Q(public_id__iexact=id) | Q(public_id=id.upper()))
+        # SQLite ignores the case of ASCII letters only.
+        in_any_case = Q(public_id__iexact=id) | Q(public_id__in=[id.upper(), id.lower()])
+        by_id = Player.objects.filter(in_any_case)
         likely = Q.create([("search_text__contains", clue) for clue in clues_for(query)], Q.OR)
         names = [
             *Player.objects.filter(likely, erased=False).order_by().values_list("pk", "name"),

@@ -88,6 +88,7 @@ def _undo_people(batch: Batch, by: User | None) -> None:
     What has been used or edited since is kept.
     """
     clubs = {None, *Club.objects.values_list("pk", flat=True)}
+    later = list(Batch.objects.filter(pk__gt=batch.pk).exclude(overwritten={}).order_by("pk"))
     edits = {}
     for pk, changes in batch.overwritten.items():
         if player := Player.objects.filter(pk=pk).first():
@@ -96,8 +97,12 @@ def _undo_people(batch: Batch, by: User | None) -> None:
                 old, new = map(field.to_python, values)
                 if getattr(player, name) == new and (name != "club_id" or old in clubs):
                     setattr(player, name, old)
+                else:
+                    _hand_on(later, pk, name, values)
             player.save()
             edits[player] = changes
+    for each in later:
+        each.save(update_fields=["overwritten"])
     record_edits(edits, by=by)
     unused = {
         "alias": Alias.objects.all(),
@@ -111,3 +116,13 @@ def _undo_people(batch: Batch, by: User | None) -> None:
         for ids in chunks(batch.added.get(name, [])):
             rows.filter(pk__in=ids).delete()
     Batch.objects.filter(pk=batch.pk).update(added={}, overwritten={})
+
+
+def _hand_on(later: list[Batch], player: str, name: str, values: list[Any]) -> None:
+    """Where a later import has replaced a detail again, have its undo put back the first value."""
+    old, new = values
+    for batch in later:
+        replaced = batch.overwritten.get(player, {}).get(name)
+        if replaced and replaced[0] == new:
+            replaced[0] = old
+            return

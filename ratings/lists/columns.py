@@ -37,7 +37,7 @@ class ListContext(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Column:
+class ListColumn:
     name: str
     """In addresses and in the API."""
     title: Any
@@ -89,7 +89,7 @@ def _formatted(day: dt.date, language: str | None) -> str:
 
 
 COLUMNS = [
-    Column(
+    ListColumn(
         "climb",
         _("Places"),
         int,
@@ -99,8 +99,8 @@ COLUMNS = [
         best_is_highest=True,
         about="Places gained since the previous official list.",
     ),
-    Column("name", _("Player"), str, "player__name", always_shown=True),
-    Column(
+    ListColumn("name", _("Player"), str, "player__name", always_shown=True),
+    ListColumn(
         "age_groups",
         _("Age group"),
         list[str],
@@ -112,9 +112,9 @@ COLUMNS = [
         filter="group",
         about="As of this year or, on an official list, of the year of its cut-off.",
     ),
-    Column("club", _("Club"), str, "player__club__name", style=WIDE_ONLY, filter="club"),
-    Column("country", _("Country"), str, "player__country", style=WIDE_ONLY, filter="country"),
-    Column(
+    ListColumn("club", _("Club"), str, "player__club__name", style=WIDE_ONLY, filter="club"),
+    ListColumn("country", _("Country"), str, "player__country", style=WIDE_ONLY, filter="country"),
+    ListColumn(
         "rating",
         _("Rating"),
         float,
@@ -124,7 +124,7 @@ COLUMNS = [
         best_is_highest=True,
         always_shown=True,
     ),
-    Column(
+    ListColumn(
         "deviation",
         _("Deviation"),
         float,
@@ -134,7 +134,7 @@ COLUMNS = [
         show=lambda deviation: f"±{figure(deviation, 0)}",
         style=WIDE_FIGURE,
     ),
-    Column(
+    ListColumn(
         "change",
         _("Last change"),
         float,
@@ -146,8 +146,8 @@ COLUMNS = [
         always_shown=True,
         about="In the last event or, on an official list, since the previous list.",
     ),
-    Column("games", _("Games"), int, "games", style=WIDE_FIGURE, best_is_highest=True),
-    Column(
+    ListColumn("games", _("Games"), int, "games", style=WIDE_FIGURE, best_is_highest=True),
+    ListColumn(
         "played",
         _("Last played"),
         dt.date,
@@ -164,7 +164,7 @@ KEPT = [column for column in COLUMNS if hasattr(ListRow, column.name)]
 """Those that an official list copies into its rows."""
 
 
-class Source(NamedTuple):
+class CellSource(NamedTuple):
     """Where a row has a column, and what converts the stored value into the column's."""
 
     lookup: Any
@@ -174,11 +174,11 @@ class Source(NamedTuple):
         return self.convert(stored) if self.convert else stored
 
 
-def sources_for(context: ListContext) -> dict[str, Source]:
+def sources_for(context: ListContext) -> dict[str, CellSource]:
     """By name, the columns that a live or replayed list has."""
     sources = {}
     for column in COLUMNS:
         if column.source and column.applies(context.pool):
             convert = column.convert(context) if column.convert else None
-            sources[column.name] = Source(column.source, convert)
+            sources[column.name] = CellSource(column.source, convert)
     return sources

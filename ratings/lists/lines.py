@@ -40,11 +40,11 @@ def is_blank(cell: Any) -> bool:
     return cell in (None, "", [])
 
 
-def values_in(cell: Any) -> list[Any]:
-    """What a filter can choose a cell by. A player can be in several age groups."""
+def values_in(cell: Any) -> list[str]:
+    """The texts that a filter can choose a cell by. A player can be in several age groups."""
     if is_blank(cell):
         return []
-    return cell if isinstance(cell, list) else [cell]
+    return cell if isinstance(cell, list) else [str(cell)]
 
 
 def _rank(rating: float, rising: list[float]) -> int:
@@ -110,7 +110,7 @@ class Lines(ABC):
 
     @property
     @abstractmethod
-    def choices(self) -> dict[str, set[Any]]:
+    def choices(self) -> dict[str, set[str]]:
         """The values that occur in each column that has a filter."""
 
     @property

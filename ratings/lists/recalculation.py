@@ -82,7 +82,8 @@ def _repair_games(run: Run) -> None:
         for section in wrong:
             rewrite_copies(section)
             pk, day = section.revision.tournament_id, stored_slot(pool, section).day
-            changes.setdefault(pk, Change(what=Change.What.REPAIR, earliest=day, tournament_id=pk))
+            repair = Change(what=Change.What.REPAIR, by=run.by, earliest=day, tournament_id=pk)
+            changes.setdefault(pk, repair)
         record_changes(pool, list(changes.values()))
     run.from_version, run.to_version = pool.version - len(changes), pool.version
     logger.error(

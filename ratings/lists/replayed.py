@@ -8,7 +8,7 @@ from typing import Any
 from federation.models import Player, Pool
 from ratings.engine.listing import Listed, make_list
 from ratings.engine.replay import ReplayRow
-from ratings.lists.columns import FILTERED, ListContext, Source, sources_for
+from ratings.lists.columns import FILTERED, CellSource, ListContext, sources_for
 from ratings.lists.lines import Filter, Lines, ListLine, is_blank, values_in
 from ratings.lists.listing import listing_of
 from ratings.previews.projection import Alteration, project
@@ -23,7 +23,7 @@ def lines_as_of(pool: Pool, day: dt.date) -> Lines:
 
 
 def make_lines(
-    listed: Iterable[Listed], latest: Mapping[int, ReplayRow], sources: Mapping[str, Source]
+    listed: Iterable[Listed], latest: Mapping[int, ReplayRow], sources: Mapping[str, CellSource]
 ) -> list[ListLine]:
     """A line for each listed player, by rank and then by name."""
     ranks = {each.player: each.rank for each in listed}

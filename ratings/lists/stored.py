@@ -10,12 +10,20 @@ from django.db.models.functions import Cast
 
 from federation.database import chunks
 from federation.models import Pool
-from ratings.lists.columns import BY_NAME, COLUMNS, FILTERED, KEPT, ListContext, Source, sources_for
+from ratings.lists.columns import (
+    BY_NAME,
+    COLUMNS,
+    FILTERED,
+    KEPT,
+    CellSource,
+    ListContext,
+    sources_for,
+)
 from ratings.lists.lines import Filter, Lines, ListLine, values_in
 from ratings.lists.listing import listed
 from ratings.models import OfficialList
 
-_IDS = {"player": Source("player"), "public_id": Source("player__public_id")}
+_IDS = {"player": CellSource("player"), "public_id": CellSource("player__public_id")}
 
 
 def live_lines(pool: Pool) -> Lines:
@@ -28,16 +36,16 @@ def official_lines(official: OfficialList) -> Lines:
     for column in COLUMNS:
         if column in KEPT and column.type == list[str]:
             # As text, since SQLite tells two ways to write the same JSON apart.
-            sources[column.name] = Source(Cast(column.name, TextField()), json.loads)
+            sources[column.name] = CellSource(Cast(column.name, TextField()), json.loads)
         elif column in KEPT:
-            sources[column.name] = Source(column.name)
+            sources[column.name] = CellSource(column.name)
         elif column.since_previous is not None and official.previous_id:
-            sources[column.name] = Source(column.since_previous)
+            sources[column.name] = CellSource(column.since_previous)
     return StoredLines(official.rows.order_by("id"), sources)
 
 
 class StoredLines(Lines):
-    def __init__(self, rows: QuerySet[Any], sources: Mapping[str, Source]) -> None:
+    def __init__(self, rows: QuerySet[Any], sources: Mapping[str, CellSource]) -> None:
         super().__init__(sources.keys())
         self.rows, self.sources = rows, {**_IDS, **sources}
 

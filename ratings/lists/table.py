@@ -12,7 +12,7 @@ from django_tables2.data import TableListData
 
 from federation.models import Pool
 from federation.tables import FIGURE
-from ratings.lists.columns import COLUMNS, Column
+from ratings.lists.columns import COLUMNS, ListColumn
 from ratings.lists.lines import Lines, ListLine
 from ratings.models import OfficialList
 
@@ -66,7 +66,7 @@ class RatingListTable(tables.Table):
             yield [line.public_id, *map(_plain, cells)]
 
 
-def _is_shown(column: Column, lines: Lines) -> bool:
+def _is_shown(column: ListColumn, lines: Lines) -> bool:
     return column.name in lines.columns and (column.always_shown or lines.has(column.name))
 
 

@@ -88,7 +88,8 @@ class ErasePlan:
     def _mentions(self) -> Iterator[Mention]:
         for table, field in searched_columns():
             is_json = isinstance(field, models.JSONField)
-            rows = table._default_manager.annotate(as_text=Cast(field.name, models.TextField()))
+            # Not the model's own queryset, which for a game refuses even a new round name.
+            rows = models.QuerySet(table).annotate(as_text=Cast(field.name, models.TextField()))
             texts = rows.exclude(as_text=None).order_by().values_list("as_text", flat=True)
             for text in texts.distinct():
                 value = json.loads(text) if is_json else text

@@ -24,9 +24,9 @@ EDITS = [
     ),
     (
         "ratings/lists/columns.py",
-        '    Column("club"',
-        """    Column("title", _("Title"), str, "player__title", filter="title"),
-    Column("before", _("Before"), float, "before"),
+        '    ListColumn("club"',
+        """    ListColumn("title", _("Title"), str, "player__title", filter="title"),
+    ListColumn("before", _("Before"), float, "before", filter="before"),
 """,
     ),
     (

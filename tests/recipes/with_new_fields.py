@@ -51,6 +51,7 @@ def _show(officer, public):
     assert public.get("/api/v1/players/1").json()["title"] == "GM"
     line = public.get("/api/v1/pools/elo/ratings").json()["items"][0]
     assert (line["player"]["title"], line["before"]) == ("GM", 1550)
+    assert "1563" in text_of(public.get("/ratings/elo/?before=1550.0"))
     for address in ("?", "?as_of=2021-01-01&", "lists/2020-01-31/?"):
         page = text_of(public.get(f"/ratings/elo/{address}title=GM&sort=title"))
         assert ("1 1 Ann GM" in page, "GM · 1 of 2" in page) == (True, True), address

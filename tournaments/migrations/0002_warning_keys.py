@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterModelOptions(name='game', options={'base_manager_name': 'objects'}),
         migrations.AlterField(
             model_name='batch',
             name='overwritten',

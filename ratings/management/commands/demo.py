@@ -52,7 +52,7 @@ def _store_demo() -> None:
         User.objects.create(username=username, name=name, role=Role[username.upper()])
         for username, name in ACCOUNTS.items()
     )
-    invention = DemoData(federation.now().date())
+    invented = DemoData(federation.now().date())
     classic = Pool(name="Classic", slug="classic", system="screlo", list_interval=3)
     classic.thresholds, classic.age_groups = [["Expert", 1800]], [["U25", 0, 24], ["60+", 60, 120]]
     words = add_pool(classic)
@@ -66,24 +66,24 @@ def _store_demo() -> None:
         import_results(plan, files=f"{pool.slug}.csv", by=officer, approve=True)
         rate_now(pool)
 
-    founding = Reading(players=invention.founding_list())
+    founding = Reading(players=invented.founding_list())
     import_players(plan_list(founding, "", pool=standard), files="founding-list.csv", by=officer)
-    *on_time, late, last, league = invention.word_tournaments()
+    *on_time, late, last, league = invented.word_tournaments()
     send(words, [*on_time, last, league])
-    send(chess, invention.chess_tournaments("Rapid"))
-    send(club, invention.club_games())
-    send(standard, invention.chess_tournaments("Standard"))
-    send(online, invention.chess_tournaments("Online"))
+    send(chess, invented.chess_tournaments("Rapid"))
+    send(club, invented.club_games())
+    send(standard, invented.chess_tournaments("Standard"))
+    send(online, invented.chess_tournaments("Online"))
     for pool in (words, standard, online):
         for days_ago in (400, 220, 35):
-            month = (invention.today - dt.timedelta(days=days_ago)).replace(day=1)
+            month = (invented.today - dt.timedelta(days=days_ago)).replace(day=1)
             preview = ask_for_preview(pool, month - dt.timedelta(days=1), by=None)
             work_now(preview.run)
             publish_list(preview, by=admin)
     send(words, [late])
     words.tournaments.update(director=director)
 
-    plan = plan_results(words, Reading(events=[invention.latest_tournament()]))
+    plan = plan_results(words, Reading(events=[invented.latest_tournament()]))
     [waiting] = import_results(plan, files="saltholm.csv", by=director, approve=False)
-    seen = [each.key for each in check_event(plan.events[0].event, words, invention.today)]
+    seen = [each.key for each in check_event(plan.events[0].event, words, invented.today)]
     submit_revision(waiting, version=waiting.version, by=director, acknowledged=seen)

@@ -56,3 +56,9 @@ def test_players_made_in_bulk_are_found(db):
 def test_name_that_the_database_would_compute_is_refused(player):
     with pytest.raises(TypeError, match="give the name as text"):
         Player.objects.update(name=Concat("name", Value("son")))
+
+
+@pytest.mark.parametrize(("id", "typed"), [("аб1", "АБ1"), ("АБ1", "аб1"), ("Ab1", "aB1")])
+def test_id_is_found_in_any_case(db, id, typed):
+    player = Player.objects.create(public_id=id, name="Zed")
+    assert Player.objects.search(typed) == [player]

@@ -1,3 +1,6 @@
+from itertools import permutations
+
+import pytest
 from django.urls import reverse
 
 from ratings.models import Run
@@ -72,3 +75,15 @@ def test_undo_that_would_be_refused_says_so_in_place_of_a_preview(officer, pool)
     address = reverse("undo_import", args=[Batch.objects.get().pk])
     send(pool, REVERSED, "--replace")
     assert "Open has been corrected since" in text_of(officer.client.get(address, follow=True))
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
+def test_player_lists_undone_in_any_order_leave_the_first_details(db, order):
+    send_players("id,name,club,birth_year\n1,Ann Lee,Eastmere,1986")
+    before = command("export_players").out
+    for row in ("Ann Ek,Saltholm,1990", "Ann Young,Northwick,1991", "Ann Quill,Northwick,1992"):
+        send_players(f"id,name,club,birth_year\n1,{row}")
+    lists = list(Batch.objects.order_by("pk"))[1:]
+    for index in order:
+        command("undo_import", lists[index].pk)
+    assert command("export_players").out == before

@@ -7,8 +7,11 @@ from django.db import connection
 from django.urls import reverse
 
 from federation.models import Federation, Player, Pool
+from ratings.lists.age_groups import AgeGroups
 from ratings.lists.publishing import prepare_due_lists
 from ratings.models import HistoryRow, ListRow, LiveRating, OfficialList, Run
+from ratings.players.merge import merge_players
+from ratings.pools.rules import change_rules
 from ratings.queued_runs import do_queued
 from tests.office import (
     HEADER,
@@ -22,7 +25,7 @@ from tests.office import (
     with_file,
 )
 from tournaments.formats.records import GameRecord
-from tournaments.models import Entry, PackedGames
+from tournaments.models import Batch, Entry, PackedGames
 from tournaments.packing import pack
 
 OPEN = "Open,2020-01-05,1,Ann,400,Bo,300"
@@ -289,3 +292,41 @@ def test_official_list_does_not_rest_on_the_packed_copy(pool, monkeypatch):
     monkeypatch.setattr("ratings.runs.load.unpack", lambda *args, **kwargs: [])
     publish("2020-01-31")
     assert listed("2020-01-31").out == JANUARY
+
+
+def test_rating_set_and_rules_changed_on_the_cut_off_day_count(pool, admin):
+    send(pool, "Open,2020-01-31,1,Ann,400,Bo,300")
+    send_players("name,rating,games\nCy,1700,30", "--pool", "elo", "--as-of", "2020-01-31")
+    change_rules(pool, dt.date(2020, 1, 31), {"start": 1000, "tournaments": "games"}, by=admin)
+    publish("2020-01-31")
+    assert [row["rating"] for row in listed("2020-01-31").rows] == ["1700", "1013", "987"]
+
+
+def test_result_on_the_cut_off_day_outdates_a_preview(admin, pool):
+    send(pool, OPEN)
+    address = preview(admin, pool, "2020-01-31")
+    send(pool, "Gala,2020-01-31,1,Ann,300,Cy,400")
+    assert "Preview it again" in text_of(admin.client.post(address, {"do": "publish"}))
+    assert not OfficialList.objects.published().exists()
+
+
+def test_movement_after_a_merge_is_from_the_kept_records_own_row(pool):
+    send(pool, f"{OPEN}\nOpen,2020-01-05,2,Anne,300,Cy,400")
+    publish("2020-01-31")
+    anne, ann = (Player.objects.get(name=name) for name in ("Anne", "Ann"))
+    merge_players(anne, ann, by=None)
+    publish("2020-02-29")
+    assert ListRow.objects.get(of__cut_off="2020-02-29", player=ann).previous_rating == 1563
+
+
+def test_age_group_holds_both_its_ages_and_no_others(db):
+    groups = AgeGroups(make_pool("elo", age_groups="Youth 12-17"), 2020)
+    assert [groups.of(2020 - age) for age in (11, 12, 17, 18)] == [[], ["Youth"], ["Youth"], []]
+
+
+def test_player_who_is_only_on_a_preview_is_not_public(admin, pool, client):
+    send_players("name,rating,games\nCy,1700,30", "--pool", "elo", "--as-of", "2020-01-01")
+    preview(admin, pool, "2020-01-31")
+    command("undo_import", Batch.objects.get().pk)
+    assert ListRow.objects.get().name == "Cy"
+    assert client.get("/players/P1/").status_code == 404

@@ -4,6 +4,7 @@ from django.urls import reverse
 from federation.models import Player
 from ratings.models import Merge
 from ratings.players.erase import erase_player
+from ratings.players.merge import merge_players
 from tests.office import HEADER, confirm, decide, draft, ratings, send, send_players, text_of
 from tests.ratings.players.samples import MERGE, TYPO, history, juniors_pool, undo
 
@@ -126,3 +127,21 @@ def test_a_bye_or_games_without_rounds_stop_no_merge(officer, pool, rows):
     send(pool, rows, header=f"{HEADER},status")
     confirm(officer, reverse("merge"), MERGE)
     assert Merge.objects.get().source.name == "Margit Hazlewick"
+
+
+def test_set_rating_that_a_merged_record_keeps_does_not_count(pool):
+    rows = "name,rating,games\nAnn,1800,50\nAnne,1700,50"
+    send_players(rows, "--pool", pool.slug, "--as-of", "2020-01-01")
+    merge_players(*(Player.objects.get(name=name) for name in ("Anne", "Ann")), by=None)
+    assert ratings(pool) == {"Ann": 1800}
+
+
+def test_submission_must_be_looked_at_again_after_a_merge_of_its_player(director, officer, pool):
+    send_players("name\nAnne")
+    revision = draft(director, pool, "Open,2020-01-05,1,Bo,400,Cy,300")
+    decide(director, revision, "submit")
+    seen = revision.version
+    merge_players(*(Player.objects.get(name=name) for name in ("Bo", "Anne")), by=None)
+    page = decide(officer, revision, "approve", version=seen)
+    assert "changed after you opened it" in text_of(page)
+    assert revision.state == "submitted"

@@ -94,3 +94,11 @@ def test_veteran_stays_one_when_the_list_with_their_game_count_is_undone(pool):
     send_players("name,rating\nAnn,1950", *IN_POOL)
     command("undo_import", first.pk)
     assert command("export_ratings", "--pool", "elo").out.endswith("Ann,1950,300\n")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_game_count_of_0_replaces_the_earlier_count(db, system):
+    pool = make_pool(system)
+    rows = "name,rating,games,as_of\nAnn,1800,50,2019-01-01\nAnn,1700,0,2020-01-01"
+    send_players(rows, "--pool", pool.slug)
+    assert command("export_ratings", "--pool", pool.slug).rows[0]["games"] == "0"

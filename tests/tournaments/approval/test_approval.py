@@ -3,10 +3,17 @@ import socket
 import pytest
 from django.urls import reverse
 
-from tests.office import confirm, decide, draft, ratings, save_round, send, text_of
+from federation.models import Player
+from federation.refusals import Refused
+from ratings.players.merge import merge_players
+from tests.office import confirm, decide, draft, ratings, save_round, send, send_players, text_of
+from tournaments.approval.decisions import approve_revision, withdraw_tournament
 from tournaments.models import Report, Revision
 
 ANN_WINS = "Open,2020-01-05,1,Ann,400,Bo,300"
+MATCH_HEADER = "tournament,date,kind,player1,score1,player2,score2"
+STAGE_HEADER = "tournament,date,section,section_date,round,player1,score1,player2,score2"
+STAGE = "League,2020-01-05,1,2020-01-05,1,Ann,400,Bo,300"
 RATED = {"Ann": 1563, "Bo": 1537}
 REVERSED = {"Ann": 1537, "Bo": 1563}
 
@@ -235,3 +242,50 @@ def test_submission_that_has_got_an_error_since_is_not_approved(revision, direct
     officer.client.post(reverse("draft_details", args=[revision.pk]), details)
     assert "has games in the future" in text_of(decide(officer, revision, "approve"))
     assert (revision.state, ratings(pool)) == ("submitted", {})
+
+
+def test_corrected_tournament_keeps_its_place_among_those_of_its_day(pool):
+    send(pool, f"{ANN_WINS}\nCup,2020-01-05,1,Ann,300,Bo,400")
+    send(pool, "Open,2020-01-05,1,Ann,410,Bo,300", "--replace")
+    # Ann gains 13 first. With a lead of 26 she then expects 0.54, and loses 13.5.
+    assert ratings(pool) == {"Ann": 1549, "Bo": 1551}
+
+
+def test_draft_that_has_become_a_duplicate_is_not_submitted(director, pool):
+    send(pool, ",2020-01-05,match,Ann,400,Bo,300", header=MATCH_HEADER)
+    send_players("name\nAnne")
+    match = {"date": "2020-01-05", "player1": "Anne", "player2": "Bo"}
+    games = {"games-TOTAL_FORMS": 1, "games-INITIAL_FORMS": 0}
+    games |= {"games-0-score1": 410, "games-0-score2": 320}
+    director.client.post(reverse("new_match", args=[pool.slug]), match | games)
+    merge_players(*(Player.objects.get(name=name) for name in ("Anne", "Ann")), by=None)
+    revision = Revision.objects.open().get()
+    assert "is already entered" in text_of(decide(director, revision, "submit"))
+    assert revision.state == "draft"
+
+
+def test_trusted_director_cannot_approve_anothers_submission(revision, director, trusted):
+    decide(director, revision, "submit")
+    with pytest.raises(Refused, match="Only an officer"):
+        approve_revision(revision, version=revision.version, by=trusted)
+
+
+def test_trusted_director_cannot_bring_a_withdrawn_league_back_with_a_stage(trusted, pool):
+    decide(trusted, league := draft(trusted, pool, STAGE, STAGE_HEADER), "submit-and-approve")
+    withdraw_tournament(league.tournament, reason="Not a real league", by=None)
+    stage = correct(trusted, league.tournament)
+    trusted.client.post(
+        reverse("new_section", args=[stage.pk]), {"name": "2", "date": "2020-02-05"}
+    )
+    save_round(trusted, stage, "1", ("1", "300", "2", "400"), position=2)
+    page = decide(trusted, stage, "submit-and-approve", reason="It goes on")
+    assert "Only an officer can approve this" in text_of(page)
+    assert ratings(pool) == {}
+
+
+def test_director_cannot_edit_what_waits_for_approval(revision, director):
+    decide(director, revision, "submit")
+    details = {"name": "Other", "date": "2020-01-05", "pool": revision.tournament.pool_id}
+    page = director.client.post(reverse("draft_details", args=[revision.pk]), details)
+    assert "so nothing was saved" in text_of(page)
+    assert Revision.objects.get().name == "Open"

@@ -1,7 +1,10 @@
+import datetime as dt
+
 import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
+from federation.models import Federation
 from tests.office import (
     HEADER,
     command,
@@ -155,3 +158,10 @@ def test_files_own_warnings_reach_the_officer(director, officer, pool):
     assert (
         "The id 3 belongs to Cy Dahl, and the file says “Pat Visitor”. In the file Checked" in page
     )
+
+
+def test_games_of_today_are_taken_and_those_of_tomorrow_are_not(pool):
+    today = Federation.today()
+    send(pool, f"Open,{today},1,Ann,400,Bo,300")
+    with pytest.raises(CommandError, match="has games in the future"):
+        send(pool, f"Cup,{today + dt.timedelta(days=1)},1,Ann,410,Bo,300")
