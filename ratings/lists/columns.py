@@ -44,7 +44,7 @@ class ListColumn:
     type: Any
     """`str`, `list[str]`, `int`, `float` or `dt.date`."""
     source: str = ""
-    """A field of `LiveRating`, its `change`, or a path such as "player__country"."""
+    """What both a `LiveRating` and a `ReplayRow` have, or a path such as "player__country"."""
     convert: Callable[[ListContext], Convert] | None = None
     """Makes the function from the source's value to the column's."""
     applies: Callable[[Pool], object] = lambda pool: True

@@ -42,11 +42,11 @@ def prepare_list(run: Run, report: Progress) -> None:
             pool.refresh_from_db()
             whole, stored = load_history(pool, packed=False), stored_rows(pool, dt.date.min)
             rule = listing_of(pool, cut_off)
-            sources = sources_for(ListContext(pool, cut_off, cut_off.year))
             ids = dict(Player.objects.values_list("pk", "public_id"))
         if not pool.is_owed:
             rows = list(reporting(replay(whole), whole, report, 25, 50))
             run.players_moved = _repair_ratings(pool, compare(stored, rows, {}))
+        sources = sources_for(ListContext(pool, cut_off, cut_off.year))
 
     history = _until(whole, cut_off)
     rule = replace(rule, unlisted=rule.unlisted.intersection(players_in(history)))

@@ -19,7 +19,7 @@ from ratings.lists.columns import (
     ListContext,
     sources_for,
 )
-from ratings.lists.lines import Filter, Lines, ListLine, values_in
+from ratings.lists.lines import Filter, Lines, ListLine, is_blank, values_in
 from ratings.lists.listing import listed
 from ratings.models import OfficialList
 
@@ -74,9 +74,11 @@ class StoredLines(Lines):
         return self.rows.count()
 
     def _has_value(self, name: str) -> bool:
+        if convert := self.sources[name].convert:
+            stored = self._select(name).order_by().iterator(20)
+            return not all(is_blank(convert(value)) for (value,) in stored)
         filled = self._with_cell(self.rows, name).filter(cell__isnull=False)
-        is_text = BY_NAME[name].type is str and not self.sources[name].convert
-        return (filled.exclude(cell="") if is_text else filled).exists()
+        return (filled.exclude(cell="") if BY_NAME[name].type is str else filled).exists()
 
     def _ratings_above(self, rating: float) -> Iterable[float]:
         return self.rows.filter(rating__gt=rating).order_by().values_list("rating", flat=True)

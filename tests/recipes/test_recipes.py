@@ -11,28 +11,29 @@ EDITS = [
     (
         "federation/models/players.py",
         "    erased = models.BooleanField(",
-        """    phone = models.CharField(_("phone"), max_length=12, blank=True)
-    joined = models.DateField(_("joined"), null=True, blank=True)
-    title = models.CharField(_("title"), max_length=4, blank=True)
+        """    pager = models.CharField(_("pager"), max_length=12, blank=True)
+    knighted = models.DateField(_("knighted"), null=True, blank=True)
+    honour = models.CharField(_("honour"), max_length=4, blank=True)
     undeclared = models.CharField(max_length=9, blank=True)
 """,
     ),
     (
         "federation/models/players.py",
         '    Detail("club"',
-        '    Detail("phone", headings="mobile"), Detail("joined"), Detail("title", True),\n',
+        '    Detail("pager", headings="beeper"), Detail("knighted"), Detail("honour", True),\n',
     ),
     (
         "ratings/lists/columns.py",
         '    ListColumn("club"',
-        """    ListColumn("title", _("Title"), str, "player__title", filter="title"),
-    ListColumn("before", _("Before"), float, "before", filter="before"),
+        """    ListColumn("honour", _("Honour"), str, "player__honour", filter="honour"),
+    ListColumn("earlier", _("Before"), float, "before", filter="earlier"),
+    ListColumn("never", _("Never"), int, "games", convert=lambda _list: lambda games: None),
 """,
     ),
     (
         "ratings/models/lists.py",
         "    club = ",
-        "    title = models.CharField(max_length=4, blank=True)\n",
+        "    honour = models.CharField(max_length=4, blank=True)\n",
     ),
 ]
 

@@ -12,7 +12,7 @@ from tournaments.models import Batch
 
 
 def check():
-    assert Player._meta.get_field("phone"), "This is not the copy, so write no migrations."
+    assert Player._meta.get_field("pager"), "This is not the copy, so write no migrations."
     setup_test_environment()
     command("makemigrations")
     command("migrate")
@@ -26,18 +26,18 @@ def check():
 
 def _exported():
     row = command("export_players").rows[0]
-    return row["phone"], row["joined"], row["title"]
+    return row["pager"], row["knighted"], row["honour"]
 
 
 def _import():
-    send_players("id,name,Mobile,joined,title\n1,Ann,555-0100,2019-05-04,GM\n2,Bo,,,")
+    send_players("id,name,Beeper,knighted,honour\n1,Ann,555-0100,2019-05-04,GM\n2,Bo,,,")
     assert _exported() == ("555-0100", "2019-05-04", "GM")
-    send_players("id,name,phone,joined\n1,Ann,555-0199,2018-01-01")
+    send_players("id,name,pager,knighted\n1,Ann,555-0199,2018-01-01")
     assert _exported() == ("555-0199", "2018-01-01", "GM")
     command("undo_import", Batch.objects.first().pk)
     assert _exported() == ("555-0100", "2019-05-04", "GM")
-    with pytest.raises(CommandError, match=r"row 2: Title: .* at most 4 characters"):
-        send_players("id,name,title\n1,Ann,Grandmaster")
+    with pytest.raises(CommandError, match=r"row 2: Honour: .* at most 4 characters"):
+        send_players("id,name,honour\n1,Ann,Grandmaster")
 
 
 def _show(officer, public):
@@ -48,13 +48,14 @@ def _show(officer, public):
     assert "GM · Id 1" in text_of(public.get("/players/1/"))
     for address in ("/players/1/", "/api/v1/players/1", "/api/v1/pools/elo/ratings"):
         assert "555-0100" not in public.get(address).text, address
-    assert public.get("/api/v1/players/1").json()["title"] == "GM"
+    assert public.get("/api/v1/players/1").json()["honour"] == "GM"
     line = public.get("/api/v1/pools/elo/ratings").json()["items"][0]
-    assert (line["player"]["title"], line["before"]) == ("GM", 1550)
-    assert "1563" in text_of(public.get("/ratings/elo/?before=1550.0"))
+    assert (line["player"]["honour"], line["earlier"]) == ("GM", 1550)
+    assert "1563" in text_of(public.get("/ratings/elo/?earlier=1550.0"))
     for address in ("?", "?as_of=2021-01-01&", "lists/2020-01-31/?"):
-        page = text_of(public.get(f"/ratings/elo/{address}title=GM&sort=title"))
+        page = text_of(public.get(f"/ratings/elo/{address}honour=GM&sort=honour"))
         assert ("1 1 Ann GM" in page, "GM · 1 of 2" in page) == (True, True), address
+        assert "Never" not in page
         assert ",Ann,GM," in public.get(f"/ratings/elo/{address}download=csv").text
 
 
@@ -63,4 +64,4 @@ def _erase(officer):
     officer.post("/office/players/1/erase/", {"words": "", "shown": "", "erase": ""})
     assert _exported() == ("", "", "")
     assert Player.objects.get(public_id="1").undeclared == ""
-    assert ListRow.objects.get(rank=1).title == ""
+    assert ListRow.objects.get(rank=1).honour == ""
