@@ -7,6 +7,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from federation.database import is_sqlite
 from federation.models import Player, Pool
 from ratings.lists.publishing import ask_for_preview, publish_list
 from ratings.models import OfficialList
@@ -280,7 +281,8 @@ def test_request_reads_in_one_snapshot(fide):
         get("pools/fide/ratings")
     # The first query is the middleware's. Within a test's transaction, a snapshot is a savepoint.
     _language, first, *reads, last = (query["sql"].split()[0] for query in queries)
-    assert (first, set(reads), last) == ("SAVEPOINT", {"SELECT"}, "RELEASE")
+    within = {"SELECT"} if is_sqlite() else {"SELECT", "SET"}  # SET makes it read-only.
+    assert (first, set(reads), last) == ("SAVEPOINT", within, "RELEASE")
 
 
 @pytest.mark.parametrize("system", ["elo", "glicko2"])
