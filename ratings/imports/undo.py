@@ -57,7 +57,7 @@ def undo_locked_import(batch: Batch, *, by: User | None) -> None:
             raise Refused(_("The ratings could not be redone:"), run.error)
     if not days:
         log(Change.What.UNDO, by=by, pool=batch.pool)
-    _undo_people(batch, by)
+    _undo_people(plan, by)
 
 
 def _undo_revisions(plan: UndoPlan) -> None:
@@ -82,26 +82,28 @@ def _undo_revisions(plan: UndoPlan) -> None:
         Tournament.objects.filter(pk__in=ids).delete()
 
 
-def _undo_people(batch: Batch, by: User | None) -> None:
+def _undo_people(plan: UndoPlan, by: User | None) -> None:
     """Put back the details that an import replaced, and delete the people that it added.
 
     What has been used or edited since is kept.
     """
+    batch = plan.batch
     clubs = {None, *Club.objects.values_list("pk", flat=True)}
-    later = list(Batch.objects.filter(pk__gt=batch.pk).exclude(overwritten={}).order_by("pk"))
     edits = {}
     for pk, changes in batch.overwritten.items():
         if player := Player.objects.filter(pk=pk).first():
             for name, values in changes.items():
                 field: Any = Player._meta.get_field(name)
                 old, new = map(field.to_python, values)
-                if getattr(player, name) == new and (name != "club_id" or old in clubs):
+                if following := plan.next_replacement(pk, name):
+                    # The later import's value stands, and its undo puts back the first one.
+                    if following[0] == values[1]:
+                        following[0] = values[0]
+                elif getattr(player, name) == new and (name != "club_id" or old in clubs):
                     setattr(player, name, old)
-                else:
-                    _hand_on(later, pk, name, values)
             player.save()
             edits[player] = changes
-    for each in later:
+    for each in plan.later:
         each.save(update_fields=["overwritten"])
     record_edits(edits, by=by)
     unused = {
@@ -116,13 +118,3 @@ def _undo_people(batch: Batch, by: User | None) -> None:
         for ids in chunks(batch.added.get(name, [])):
             rows.filter(pk__in=ids).delete()
     Batch.objects.filter(pk=batch.pk).update(added={}, overwritten={})
-
-
-def _hand_on(later: list[Batch], player: str, name: str, values: list[Any]) -> None:
-    """Where a later import has replaced a detail again, have its undo put back the first value."""
-    old, new = values
-    for batch in later:
-        replaced = batch.overwritten.get(player, {}).get(name)
-        if replaced and replaced[0] == new:
-            replaced[0] = old
-            return

@@ -3,7 +3,8 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -71,12 +72,23 @@ class UndoPlan:
             days.append((pool, first_rated_day(pool, revision, previous)))
         return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
 
+    @cached_property
+    def later(self) -> list[Batch]:
+        """The imports since this one that replaced players' details, the oldest first."""
+        later = Batch.objects.filter(pk__gt=self.batch.pk)
+        return list(later.exclude(overwritten={}).order_by("pk"))
+
+    def next_replacement(self, player: str, name: str) -> list[Any] | None:
+        """A detail's old and new value, as kept by the next import that replaced it."""
+        kept = (batch.overwritten.get(player, {}).get(name) for batch in self.later)
+        return next(filter(None, kept), None)
+
     def remarked_entries(self) -> list[Entry]:
         """The entries that become a junior's, or stop being one, as birth years are put back."""
         years = {
             int(pk): changes["birth_year"]
             for pk, changes in self.batch.overwritten.items()
-            if "birth_year" in changes
+            if "birth_year" in changes and not self.next_replacement(pk, "birth_year")
         }
         entries = Entry.objects.filter(
             section__revision__in=Revision.objects.rated().filter(tournament__pool__uses_age=True)

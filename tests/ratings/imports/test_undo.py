@@ -3,6 +3,7 @@ from itertools import permutations
 import pytest
 from django.urls import reverse
 
+from federation.models import Player
 from ratings.models import Run
 from tests.office import command, decide, draft, make_pool, ratings, send, send_players, text_of
 from tournaments.entry.drafts import change_details
@@ -87,3 +88,28 @@ def test_player_lists_undone_in_any_order_leave_the_first_details(db, order):
     for index in order:
         command("undo_import", lists[index].pk)
     assert command("export_players").out == before
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
+def test_detail_is_that_of_the_latest_player_list_not_undone(db, order):
+    years = [1990, 1991, 1990]
+    for year in (1986, *years):
+        send_players(f"id,name,birth_year\n1,Ann Lee,{year}")
+    lists = list(Batch.objects.order_by("pk"))[1:]
+    standing = dict(enumerate(years))
+    for index in order:
+        command("undo_import", lists[index].pk)
+        del standing[index]
+        assert Player.objects.get().birth_year == [1986, *standing.values()][-1]
+
+
+def test_undo_page_shows_no_change_where_a_later_list_gave_the_birth_year(officer):
+    pool = make_pool("fide")
+    rated = "--pool", "fide", "--games", "99", "--as-of", "2019-12-31"
+    send_players("id,name,rating\n1,Ann,2000\n2,Bo,2000", *rated)
+    send(pool, OPEN)
+    for year in (2007, 1980, 2007):
+        send_players(f"id,name,birth_year\n1,Ann,{year}")
+    # She stays a junior, so half a point is still 20 and not 10.
+    assert "Ann 2020" not in undo(officer, Batch.objects.order_by("-pk")[2])
+    assert ratings(pool) == {"Ann": 2020, "Bo": 1990}
