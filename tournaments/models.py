@@ -164,6 +164,8 @@ class Section(models.Model):
     name = models.CharField(max_length=LONGEST_NAME, blank=True)
     date = models.DateField(null=True, db_index=True)
     """Only when it has a day of its own, as the stage of a league does."""
+    unrated = models.BooleanField(default=False)
+    """Whether every game that is typed into it is stored as unrated."""
 
     class Meta:
         ordering = ["position"]
@@ -191,7 +193,7 @@ class Section(models.Model):
 
 
 class Entry(models.Model):
-    """A player in a section, with the count of their played games. A merge can give them two."""
+    """A player in a section, with the count of their rated games. A merge can give them two."""
 
     section = models.ForeignKey(Section, models.CASCADE, related_name="entries", db_index=False)
     number = models.PositiveIntegerField()

@@ -11,7 +11,6 @@ from tournaments.formats.records import (
     Entrant,
     GameRecord,
     SectionRecord,
-    Status,
     in_round_order,
 )
 
@@ -62,7 +61,7 @@ class StandingsRow:
 
     @property
     def played(self) -> list[GameSide]:
-        return [seat for seat in self.seats if seat.game.status is Status.PLAYED]
+        return [seat for seat in self.seats if seat.game.status.is_played]
 
 
 @dataclass

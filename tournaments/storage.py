@@ -182,7 +182,7 @@ def _entry_rows(
 
 
 def _tallies(section: SectionRecord) -> dict[int, Tally]:
-    """By start number, the played games that were won, drawn and lost."""
+    """By start number, the rated games that were won, drawn and lost."""
     points: dict[int, list[int]] = {number: [] for number in section.entrants}
     for game in section.games:
         if game.status is Status.PLAYED:

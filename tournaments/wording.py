@@ -38,5 +38,6 @@ def game_label(section: SectionRecord, game: GameRecord) -> str:
         sides[seat - 1] += " " + _("(abandoned)")
     notes = [RESULTS[game.result]] if game.result else []
     if game.status is not Status.PLAYED:
-        notes.append(_("bye") if game.status is Status.BYE else _("forfeit"))
+        words = {Status.UNRATED: _("unrated"), Status.FORFEIT: _("forfeit"), Status.BYE: _("bye")}
+        notes.append(words[game.status])
     return ", ".join([" – ".join(sides), *notes])

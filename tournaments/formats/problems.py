@@ -10,6 +10,16 @@ def gettext_noop(message: str) -> str:
 
 
 @dataclass(frozen=True)
+class Question:
+    """What settles a problem with one click. The answer comes back in `Options.answers`."""
+
+    key: str
+    """The same from one reading to the next."""
+    choices: Mapping[str, str]
+    """Each answer with its label, which is worded like the problem's message."""
+
+
+@dataclass(frozen=True)
 class Problem:
     """An error, which stops the input, or a warning, which a person should look at."""
 
@@ -22,6 +32,8 @@ class Problem:
     warning: bool = False
     option: str = ""
     """The reading option that would settle it, such as "date_order"."""
+    question: Question | None = None
+    """It is still reported once it is answered, as a warning, so that the answer can be changed."""
 
     def text(self, translate: Callable[[str], str] = gettext_noop) -> str:
         return translate(self.message) % self.values

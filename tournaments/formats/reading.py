@@ -28,6 +28,8 @@ class Options:
     encoding: str = ""
     columns: Mapping[int, str] = field(default_factory=dict)
     """A sheet's column, from 0, to the field that it holds, or to "" to leave it out."""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """By the key of a problem's `Question`, the choice that was made."""
 
 
 @dataclass(frozen=True)

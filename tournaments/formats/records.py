@@ -23,8 +23,15 @@ class Kind(StrEnum):
 
 class Status(StrEnum):
     PLAYED = "played"
+    """Played and rated: the only status that a system sees."""
+    UNRATED = "unrated"
+    """Played and not rated, as a friendly or a play-off is."""
     FORFEIT = "forfeit"
     BYE = "bye"
+
+    @property
+    def is_played(self) -> bool:
+        return self in (Status.PLAYED, Status.UNRATED)
 
 
 class Result(StrEnum):
@@ -40,10 +47,18 @@ _WIN, _DRAW, _LOSS = (POINT, 0), (POINT // 2, POINT // 2), (0, POINT)
 _POINTS = {Result.WIN: _WIN, Result.DRAW: _DRAW, Result.LOSS: _LOSS, Result.NEITHER: (0, 0)}
 
 
-def share_point(scores: tuple[int, ...], result: Result | None) -> tuple[int, ...]:
-    """Each seat's points in a game: a result decides, and without one the top scores share."""
+def share_point(
+    scores: tuple[int, ...], result: Result | None, abandoned: tuple[int, ...] = ()
+) -> tuple[int, ...]:
+    """Each seat's points in a game.
+
+    A result decides. Without one, the top scores share, among those who did not give up.
+    """
     if result:
         return _POINTS[result]
+    if 0 < len(abandoned) < len(scores):
+        last = min(scores) - 1
+        scores = tuple(last if seat in abandoned else each for seat, each in enumerate(scores, 1))
     if len(scores) == 2:
         lead = scores[0] - scores[1]
         return _WIN if lead > 0 else _LOSS if lead < 0 else _DRAW
@@ -83,7 +98,7 @@ class GameRecord(NamedTuple):
     def points(self) -> tuple[int, ...]:
         if self.status is Status.BYE:
             return _POINTS[self.result or Result.WIN][:1]
-        return share_point(self.scores, self.result)
+        return share_point(self.scores, self.result, self.abandoned)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +134,11 @@ class SectionRecord:
     games: list[GameRecord] = field(default_factory=list)
     source: str = ""
     """The name of the file that the line numbers refer to."""
+
+    @property
+    def is_unrated(self) -> bool:
+        """Whether games were played in it, and none of them is rated."""
+        return {game.status for game in self.games if game.status.is_played} == {Status.UNRATED}
 
 
 @dataclass(slots=True)
