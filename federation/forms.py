@@ -11,6 +11,4 @@ def describe_edit(subject: str, form: forms.BaseForm) -> str:
 
 
 class ReasonForm(forms.Form):
-    reason = forms.CharField(
-        label=_("Reason"), max_length=1000, widget=forms.Textarea({"rows": 3, "autofocus": True})
-    )
+    reason = forms.CharField(label=_("Reason"), max_length=1000, widget=forms.Textarea({"rows": 3}))

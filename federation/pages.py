@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Model, QuerySet
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
@@ -18,6 +19,22 @@ from federation.models import Federation, Player, Pool
 from federation.refusals import Refused
 
 View = Callable[..., HttpResponse]
+Row = TypeVar("Row", bound=Model)
+
+
+class Gone(Http404):
+    """A 404 whose page says what has probably become of the thing."""
+
+
+def get_or_gone(rows: QuerySet[Row], text: str, **lookup: Any) -> Row:
+    if row := rows.filter(**lookup).first():
+        return row
+    raise Gone(text)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    gone = exception if isinstance(exception, Gone) else None
+    return render(request, "404.html", {"gone": gone}, status=404)
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
@@ -42,11 +59,23 @@ def number_in(text: str | None) -> int:
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else 0
 
 
+def focused(form: BaseForm) -> BaseForm:
+    """Give the focus to a form's first field that has an error, or else to its first."""
+    fields = [each for each in form.visible_fields() if not each.field.disabled]
+    for each in fields:
+        each.field.widget.attrs.pop("autofocus", None)
+    for first in sorted(fields, key=lambda each: not each.errors)[:1]:
+        first.field.widget.attrs["autofocus"] = True
+    return form
+
+
 def render_form(
     request: HttpRequest, form: BaseForm, title: str, button: str, **context: Any
 ) -> HttpResponse:
     template = context.pop("template", "form.html")
-    return render(request, template, {"form": form, "title": title, "button": button, **context})
+    return render(
+        request, template, {"form": focused(form), "title": title, "button": button, **context}
+    )
 
 
 def paged(request: HttpRequest, table: Table, per_page: int = 50) -> Table:

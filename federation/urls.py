@@ -51,3 +51,5 @@ urlpatterns = [
     path("", include("tournaments.urls")),
     path("", include("ratings.urls")),
 ]
+
+handler404 = "federation.pages.not_found"

@@ -77,6 +77,12 @@ def draft(user, pool, rows, header=HEADER):
     return Revision.objects.latest("pk")
 
 
+def press(user, address, action, **fields):
+    """Open an upload's review page, fill it in, and press a button."""
+    shown = re.findall(r'name="shown" value="(\w+)"', user.client.get(address).text)
+    return user.client.post(address, {"do": action, "shown": shown, **fields}, follow=True)
+
+
 def decide(user, revision, action, **fields):
     """Open the review page, tick what it asks for, and press a button."""
     address = reverse("review", args=[revision.pk])

@@ -110,6 +110,8 @@ class Revision(models.Model):
     """Whether its approval ended a withdrawal."""
     file_warnings = models.TextField(blank=True)
     """What reading its file warned of, which the results alone no longer show. One on each line."""
+    learnt = models.JSONField(default=dict)
+    """The ids of the aliases and outside ids that its import added for its entrants, by model."""
     acknowledged = models.JSONField(default=list)
     """The keys of the warnings that its author saw."""
     return_reason = models.TextField(blank=True)
@@ -146,6 +148,12 @@ class Revision(models.Model):
     @property
     def is_correction(self) -> bool:
         return self.tournament.current_id not in (None, self.pk)
+
+    @property
+    def reports_to_answer(self) -> "models.QuerySet[Report]":
+        """What a correction may be about: reports that are open, or are about the rated version."""
+        since = F("tournament__current__approved_at")
+        return self.tournament.reports.filter(Q(answered_at=None) | Q(at__gt=since))
 
 
 def prefetch_match_names(revisions: Iterable[Revision]) -> None:

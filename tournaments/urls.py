@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.views import desk, drafts, reports, rounds
+from tournaments.views import desk, drafts, entrants, reports, rounds
 
 public = [
     path("tournaments/<int:pk>/report/", reports.new_report, name="new_report"),
@@ -14,8 +14,9 @@ one_draft = [
     path("new-section/", drafts.edit_section, name="new_section"),
     path("<int:position>/", drafts.draft, name="draft_section"),
     path("<int:position>/edit/", drafts.edit_section, name="edit_section"),
-    path("<int:position>/entrants/", drafts.entrants, name="entrants"),
-    path("<int:position>/new-entrant/", drafts.new_entrant, name="new_entrant"),
+    path("<int:position>/entrants/", entrants.entrants, name="entrants"),
+    path("<int:position>/new-entrant/", entrants.new_entrant, name="new_entrant"),
+    path("<int:position>/entrants/<str:public_id>/", entrants.mend_entrant, name="mend_entrant"),
     path("<int:position>/round/", rounds.enter_round, name="round"),
 ]
 

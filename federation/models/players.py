@@ -42,6 +42,12 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         """The players without the records that were merged into another."""
         return self.filter(merged_into=None)
 
+    def unused(self) -> Self:
+        """The players whom no entry, rating, list or merge refers to."""
+        return self.current().filter(
+            entries=None, set_ratings=None, history=None, listings=None, merged=None
+        )
+
     def search(
         self, query: str, *, most: int | None = None, forgiving: bool = True
     ) -> list["Player"]:
@@ -122,6 +128,8 @@ class Player(Named):
     unlisted = models.BooleanField(
         _("unlisted"), default=False, help_text=_("For a guest: rated, but left off the lists.")
     )
+    tentative = models.BooleanField(default=False)
+    """Made for a draft, and so far in no approved results, player list or officer's edit."""
     erased = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
 

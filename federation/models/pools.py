@@ -117,6 +117,7 @@ class Change(models.Model):
         LISTING = "listing", _("Who is listed changed")
         SUBMISSION = "submission", _("Tournament submitted")
         RETURN = "return", _("Tournament returned")
+        DISCARD = "discard", _("Draft discarded")
         PUBLICATION = "publication", _("Official list published")
         IMPORT = "import", _("File imported")
         PLAYER = "player", _("Player saved")

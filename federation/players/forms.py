@@ -8,7 +8,15 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.fields import EARLIEST_YEAR, LineField
 from federation.models import DETAILS, Club, Federation, Player
-from federation.names.folding import ID_PATTERN, LONGEST_NAME, fold, id_key, outside_id_key, tidy
+from federation.names.folding import (
+    ID_PATTERN,
+    LONGEST_NAME,
+    fold,
+    id_key,
+    name_key,
+    outside_id_key,
+    tidy,
+)
 from federation.players.records import find_or_add_club, save_player
 
 DETAIL_FIELDS = ["club_name" if each.name == "club" else each.name for each in DETAILS]
@@ -52,6 +60,10 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = ["name", *DETAIL_FIELDS]
         field_classes = dict.fromkeys(["name", *_LINES], LineField)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["club_name"] = self.instance.club.name if self.instance.club else ""
+
     @property
     def clubs(self) -> list[Club]:
         return list(Club.objects.all())
@@ -65,8 +77,9 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
         name = self.cleaned_data.get("name")
-        namesakes = list(Player.objects.called(name)) if name and not self.instance.pk else []
-        if namesakes:
+        if not name or name_key(name) == self.instance.key:
+            return
+        if namesakes := list(Player.objects.called(name).exclude(pk=self.instance.pk)):
             self.fields["namesake"].widget = forms.CheckboxInput()
             if not self.cleaned_data["namesake"]:
                 players = ", ".join(player.label for player in namesakes)
@@ -77,8 +90,8 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
         player.club = find_or_add_club(self.cleaned_data["club_name"])
         save_player(
             player,
-            aliases=self.cleaned_data.get("alias_lines", []),
-            outside_ids=self.cleaned_data.get("outside_id_lines", []),
+            aliases=self.cleaned_data.get("alias_lines"),
+            outside_ids=self.cleaned_data.get("outside_id_lines"),
         )
         return player
 
@@ -113,7 +126,6 @@ class PlayerForm(NewPlayerForm):
         if player.pk:
             self.fields["public_id"].disabled = True
             self.fields["public_id"].help_text = ""
-            self.initial["club_name"] = player.club.name if player.club else ""
             self.initial["alias_lines"] = "\n".join(each.name for each in player.aliases.all())
             self.initial["outside_id_lines"] = "\n".join(
                 each.value for each in player.outside_ids.all()

@@ -15,12 +15,15 @@ OWN_ID_PREFIX = "P"
 """Generated ids are never plain numbers, so a membership list imported later cannot take them."""
 
 
+def is_generated(public_id: str) -> bool:
+    return public_id.startswith(OWN_ID_PREFIX) and public_id[1:].isdecimal()
+
+
 def assign_ids(players: Sequence[Player]) -> None:
     """Give the next free id to each new player who has none."""
     stored = Player.objects.filter(public_id__startswith=OWN_ID_PREFIX).order_by()
     taken = [*stored.values_list("public_id", flat=True), *(each.public_id for each in players)]
-    numbers = (each[1:] for each in taken if each.startswith(OWN_ID_PREFIX))
-    last = max((int(number) for number in numbers if number.isdecimal()), default=0)
+    last = max((int(each[1:]) for each in taken if is_generated(each)), default=0)
     for player in players:
         if not player.public_id:
             last += 1
@@ -40,15 +43,19 @@ def add_aliases(player: Player, names: Iterable[str]) -> None:
 
 
 @writing()
-def save_player(player: Player, *, aliases: Iterable[str], outside_ids: Iterable[str]) -> None:
-    """Store a player with exactly these aliases and outside ids."""
+def save_player(
+    player: Player, *, aliases: Iterable[str] | None, outside_ids: Iterable[str] | None
+) -> None:
+    """Store a player with exactly these aliases and outside ids. None leaves them as they are."""
     if not player.public_id:
         assign_ids([player])
     player.save()
-    player.aliases.all().delete()
-    add_aliases(player, aliases)
-    player.outside_ids.all().delete()
-    for value in outside_ids:
+    if aliases is not None:
+        player.aliases.all().delete()
+        add_aliases(player, aliases)
+    if outside_ids is not None:
+        player.outside_ids.all().delete()
+    for value in outside_ids or ():
         owner = OutsideId.objects.get_or_create(value=value, defaults={"player": player})[0].player
         if owner != player:
             raise Refused(

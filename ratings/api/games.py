@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ratings.api import schemas
-from tournaments.formats.records import POINT, GameRecord
+from tournaments.formats.records import POINT, GameRecord, Status
 from tournaments.models import Section
 
 
@@ -31,5 +31,9 @@ def show_game(
         for index, number in enumerate(game.seats)
     ]
     return schemas.Game(
-        section=refer_to_section(section), round=game.round, status=game.status, seats=seats
+        section=refer_to_section(section),
+        round=game.round,
+        status=Status.PLAYED if game.status is Status.UNRATED else game.status,
+        rated=game.status is Status.PLAYED,
+        seats=seats,
     )

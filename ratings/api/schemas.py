@@ -169,7 +169,9 @@ class Seat(Out):
 class Game(Out):
     section: SectionRef
     round: str
-    status: Status
+    status: Literal[Status.PLAYED, Status.FORFEIT, Status.BYE]
+    rated: bool
+    """False for a forfeit, a bye, and a game that was played as unrated."""
     seats: list[Seat]
     """Two to four, or one for a bye."""
 

@@ -163,9 +163,10 @@ class ReadingForm(forms.Form):
             date_order=self.value("date_order") or None,
             encoding=self.value("encoding") or "",
             columns=columns,
+            answers=self._group("answer-"),
         )
 
-    def answers(self) -> Mapping[str, str]:
+    def who_is_who(self) -> Mapping[str, str]:
         return self._group("who-")
 
     def _group(self, prefix: str) -> dict[str, str]:

@@ -13,6 +13,7 @@ from federation.models import Alias, Change, Club, OutsideId, Player, Pool, User
 from federation.refusals import Refused
 from ratings.imports.undo_plan import UndoPlan
 from ratings.players.edit import record_edits
+from ratings.players.numbering import take_number_back
 from ratings.pools.set_ratings import keep_game_counts
 from ratings.runs.live import run_owed
 from ratings.runs.store import pool_lock
@@ -50,6 +51,8 @@ def undo_locked_import(batch: Batch, *, by: User | None) -> None:
     _undo_revisions(plan)
     keep_game_counts(plan.set_ratings)
     batch.set_ratings.all().delete()
+    for merge in plan.numbers:
+        take_number_back(merge, by=by)
     for pool, day in days.items():
         record_change(pool, Change.What.UNDO, by=by, earliest=day)
         run = run_owed(pool)
@@ -109,9 +112,7 @@ def _undo_people(plan: UndoPlan, by: User | None) -> None:
     unused = {
         "alias": Alias.objects.all(),
         "outsideid": OutsideId.objects.all(),
-        "player": Player.objects.current().filter(
-            entries=None, set_ratings=None, history=None, listings=None, merged=None
-        ),
+        "player": Player.objects.unused(),
         "club": Club.objects.filter(players=None),
     }
     for name, rows in unused.items():

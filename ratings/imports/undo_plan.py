@@ -12,6 +12,8 @@ from federation.database import chunks
 from federation.models import Pool
 from federation.refusals import Refused
 from ratings.engine import history as engine
+from ratings.players.entries import first_days
+from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
 from ratings.runs.load import stored_sections
@@ -41,6 +43,7 @@ class UndoPlan:
             raise Refused(_("This import is already undone."))
         self.batch = batch
         self.set_ratings = list(batch.set_ratings.select_related("pool"))
+        self.numbers = numbers_to_take_back(batch)
         versions = Revision.objects.filter(tournament__revisions__batch=batch).order_by("pk")
         drafts = set(batch.added.get(REPLACED_DRAFTS, []))
         self.imported: list[Imported] = []
@@ -67,6 +70,9 @@ class UndoPlan:
         There can be several pools, since a draft can have been moved to another than the import's.
         """
         days = [(each.pool, each.day) for each in self.set_ratings]
+        for merge in self.numbers:
+            numbered = merge.source.survivor
+            days += first_days(numbered.entries.all(), numbered.set_ratings.all()).items()
         for revision, previous, _draft in self.rated:
             pool = revision.tournament.pool
             days.append((pool, first_rated_day(pool, revision, previous)))

@@ -15,8 +15,9 @@ from ratings.lists.publishing import mark_published, refuse_future
 from ratings.models import OfficialList
 from tournaments.checks.findings import Finding, file_place, from_problem, refuse_errors
 from tournaments.formats.reading import Reading
-from tournaments.formats.records import ListedPlayer, SectionRecord
-from tournaments.imports.matching import Person, match_people, people_in, person_keys
+from tournaments.formats.records import Event, ListedPlayer, SectionRecord
+from tournaments.imports.matching import match_people
+from tournaments.imports.people import Person, by_appearance, people_in
 from tournaments.imports.store import store_people
 from tournaments.models import Batch
 
@@ -41,13 +42,15 @@ def plan_old_list(
     """Plan the import of a list as it was once published. Rows without a rating are left out."""
     rated = [listed for listed in reading.players if listed.rating]
     section = SectionRecord(entrants=dict(enumerate(row.person for row in rated)), source=source)
-    people = people_in([section])
-    findings = [*map(from_problem, reading.problems), *match_people(people.values(), answers or {})]
+    whole = Event(source, day or dt.date.min, sections=[section])
+    people, doubts = match_people(people_in([whole]), answers or {})
+    findings = [*map(from_problem, reading.problems), *doubts]
+    appearing = by_appearance(people)
     rows = []
     seen: set[int] = set()
-    for key, listed in zip(person_keys(section).values(), rated, strict=True):
-        person = people[key]
-        if id(person.player) in seen and (person.answered or not person.has_namesakes):
+    for number, listed in enumerate(rated):
+        person = appearing[id(section), number]
+        if id(person.player) in seen and not person.is_unsettled:
             text = _("%(name)s is on this list twice.") % {"name": person.player.name}
             findings.append(Finding(text, file_place(source, listed.person.line)))
         seen.add(id(person.player))
@@ -56,7 +59,7 @@ def plan_old_list(
         findings.append(Finding(_("The list needs its date."), source, option="as_of"))
     if not rated and not reading.errors:
         findings.append(Finding(_("There are no ratings in this file."), source))
-    return OldListPlan(pool, day, list(people.values()), rows, findings)
+    return OldListPlan(pool, day, people, rows, findings)
 
 
 def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> OfficialList:

@@ -10,12 +10,15 @@ from federation.refusals import Refused
 from tournaments.checks.findings import Finding, errors_in, warnings_in
 from tournaments.formats import limits
 from tournaments.formats.reading import Source
-from tournaments.imports.matching import DOUBT
+from tournaments.imports.marks import DROP, KEEP, MARKS
+from tournaments.imports.matching import DOUBT, LINK
 
 _HINTS = {
     "columns": "rename the headings, or upload the file to pick its columns",
     "date_order": "--date-order dmy or --date-order mdy",
     DOUBT: "",
+    LINK: "upload the list to say who is who, or --keep-apart to add new players",
+    MARKS: f"--marks {KEEP} or --marks {DROP}",
     "": "",
 }
 
@@ -45,4 +48,5 @@ def read_source(path: Path) -> Source:
 
 def _with_hint(finding: Finding) -> str:
     hint = _HINTS.get(finding.option, "--" + finding.option.replace("_", "-"))
-    return f"{finding} ({hint})" if hint else str(finding)
+    is_answered = finding.key and finding.question
+    return f"{finding} ({hint})" if hint and not is_answered else str(finding)

@@ -8,16 +8,19 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change
-from federation.database import require_writing
+from federation.database import chunks, require_writing
 from federation.models import Change, Player, Pool, User
 from federation.names.folding import fold
+from federation.players.records import is_generated
 from ratings.models import SetRating, traits_of
 from ratings.players.edit import record_edits
+from ratings.players.numbering import give_numbers
 from ratings.pools.set_ratings import SetRatingCheck
 from tournaments.checks.findings import Finding, file_place, from_problem, refuse_errors
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import ListedPlayer
-from tournaments.imports.matching import Person, match_people, person_key
+from tournaments.imports.matching import LINK, match_people
+from tournaments.imports.people import Person, person_key
 from tournaments.imports.store import add_spellings, clubs_named, store_people
 from tournaments.models import Batch
 
@@ -31,6 +34,8 @@ class ListPlan:
     """What the list changes about stored players. A club is given by its name."""
     aliases: list[tuple[Player, str]] = field(default_factory=list)
     set_ratings: list[SetRating] = field(default_factory=list)
+    numbers: list[tuple[Player, str]] = field(default_factory=list)
+    """The players who came from results, each with the id that the list gives them."""
 
 
 def plan_list(
@@ -41,8 +46,12 @@ def plan_list(
     as_of: dt.date | None = None,
     games: int | None = None,
     answers: Mapping[str, str] | None = None,
+    keep_apart: bool = False,
 ) -> ListPlan:
-    """Plan the import of a player list. `as_of` and `games` stand in where a row has none."""
+    """Plan the import of a player list. `as_of` and `games` stand in where a row has none.
+
+    With `keep_apart`, a row with a new id is a new player, whoever has its name.
+    """
     findings = [*map(from_problem, reading.problems)]
     people: dict[str, Person] = {}
     for listed in reading.players:
@@ -53,9 +62,9 @@ def plan_list(
         if _conflict(person, listed):
             text = _("%(name)s is also in %(place)s, with other details. Give namesakes their ids.")
             findings.append(Finding(text % {"name": entrant.name, "place": person.place}, place))
-    findings += match_people(people.values(), answers or {})
-
-    plan = ListPlan(pool, list(people.values()), findings)
+    matched, doubts = match_people(list(people.values()), answers or {}, linking=not keep_apart)
+    plan = ListPlan(pool, matched, findings + doubts)
+    plan.findings += _plan_numbers(plan)
     guests = {person_key(row.person): row.unlisted for row in reading.players}
     for person in plan.people:
         if person.is_new:
@@ -70,11 +79,28 @@ def plan_list(
             count = games if row.games is None else row.games
             rated.append((player, replace(row, as_of=row.as_of or as_of, games=count)))
     if pool:
-        findings += _plan_ratings(plan, pool, rated, source)
+        plan.findings += _plan_ratings(plan, pool, rated, source)
     elif rated:
         text = _("The ratings in this list are left out, because no pool is given for them.")
-        findings.append(Finding(text, source, "no-pool", "pool"))
+        plan.findings.append(Finding(text, source, "no-pool", "pool"))
     return plan
+
+
+def _plan_numbers(plan: ListPlan) -> Iterator[Finding]:
+    """Give each new id to the player whom its row was matched to, if that is not a new one."""
+    taken = {person.player.pk: person for person in plan.people if person.has_known_id}
+    for person in plan.people:
+        entrant, player = person.entrant, person.player
+        if not entrant.id or person.has_known_id or person.is_new:
+            continue
+        first = taken.setdefault(player.pk, person)
+        if player.pk and is_generated(player.public_id) and not player.erased and first is person:
+            plan.numbers.append((player, entrant.id))
+        else:
+            text = _("%(player)s cannot get the id %(id)s, having been given %(other)s.")
+            other = player.public_id if first is person else first.entrant.id
+            values = {"player": player.name, "id": entrant.id, "other": other}
+            yield Finding(text % values, person.place, option="" if person.answer else LINK)
 
 
 def _conflict(person: Person, listed: ListedPlayer) -> bool:
@@ -92,7 +118,8 @@ def _changed_details(person: Person, unlisted: bool | None) -> dict[str, object]
     An empty cell changes nothing, and only a row with an id can rename a player.
     """
     entrant, player = person.entrant, person.player
-    given = {"name": entrant.name} if entrant.id == player.public_id else {}
+    is_theirs = entrant.id == player.public_id or (entrant.id and not person.has_known_id)
+    given = {"name": entrant.name} if is_theirs else {}
     given |= entrant.details
     if fold(given.get("club", "")) in ("", player.club.key if player.club else ""):
         given.pop("club", None)
@@ -150,6 +177,8 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     refuse_errors(plan.findings)
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
     store_people(batch, plan.people)
+    for some in chunks(person.player for person in plan.people if person.player.tentative):
+        Player.objects.filter(pk__in=[player.pk for player in some]).update(tentative=False)
     clubs = clubs_named(batch, (str(changed.get("club", "")) for _player, changed in plan.details))
     former_names = []
     for player, changed in plan.details:
@@ -160,7 +189,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
             name: [getattr(player, name), values[name]] for name in values
         }
         former_names.append((player, player.name))
-        vars(player).update(values)
+        vars(player).update(values, tentative=False)
         player.save()
     record_edits(dict(plan.details), by=by)
     add_spellings(batch, plan.aliases + former_names)
@@ -170,7 +199,8 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         SetRating.objects.bulk_create(plan.set_ratings)
         earliest = min(each.day for each in plan.set_ratings)
         record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
-    elif not plan.details and not any(batch.added.values()):
+    give_numbers(batch, plan.numbers, by=by)
+    if not (plan.details or plan.set_ratings or any(batch.added.values())):
         batch.delete()
         return
     log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)

@@ -40,7 +40,7 @@ def refuse_merge(source: Player, target: Player) -> None:
 
 
 @writing()
-def merge_players(source: Player, target: Player, *, by: User | None) -> None:
+def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
     """Give one record's entries and set ratings to another, and make its name a spelling."""
     source.refresh_from_db()
     target.refresh_from_db()
@@ -66,7 +66,8 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> None:
     )
     source.merged_into = target
     source.save()
-    Merge.objects.create(source=source, by=by, aliases=[alias.pk for alias in aliases])
+    Player.objects.filter(pk__in=[source.pk, target.pk]).update(tentative=False)
+    return Merge.objects.create(source=source, by=by, aliases=[alias.pk for alias in aliases])
 
 
 @writing()

@@ -20,14 +20,14 @@ from ratings.models import (
     Run,
     SetRating,
 )
-from tournaments.models import Batch, Entry, Game, Report
+from tournaments.models import Batch, Entry, Game, Report, Revision
 
 ModelClass = type[models.Model]
 
 _FIGURES = " ".join(column.name for column in columns.KEPT if not column.is_personal)
 
 KEPT: dict[ModelClass, str] = {
-    Player: "id public_id unlisted erased merged_into",
+    Player: "id public_id unlisted tentative erased merged_into",
     ListRow: f"id of player rank previous_rank previous_rating {_FIGURES}",
     Entry: "id section number player entered_as junior claimed_rating won drawn lost",
     SetRating: "id pool player entered_as day rating games deviation reason batch",
@@ -55,6 +55,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Pool: "slug system tie_breaks",
     Rules: "settings",
     Game: "abandoned",
+    Revision: "learnt",
     Report: "token sender",
     HistoryRow: "state",
     LiveRating: "state",

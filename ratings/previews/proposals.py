@@ -1,22 +1,19 @@
-"""What some events would do to their players' ratings, and whose results look out of place."""
+"""What some events would do to their players' ratings, with the warnings that need those."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
-from math import sqrt
 from typing import Any, NamedTuple
-
-from django.utils.translation import gettext as _
 
 from federation.database import snapshot
 from federation.models import Player, Pool
-from federation.templatetags.figures import figure
 from ratings.engine.arithmetic import change_between
 from ratings.engine.history import RatedSection
 from ratings.engine.protocol import Step, System
 from ratings.engine.replay import ReplayRow
 from ratings.previews.projection import Alteration, project
+from ratings.previews.surprises import Surprises
 from ratings.runs.load import proposed_section
 from tournaments.checks.findings import Finding
 from tournaments.formats.records import Entrant, Event, SectionRecord
@@ -24,11 +21,6 @@ from tournaments.juniors import is_junior
 from tournaments.models import Tournament
 from tournaments.schedule import Slot, first_rated_day, next_place, slot_of
 from tournaments.wording import event_label
-
-SETTLED_GAMES = 20
-TELLING_GAMES = 5
-FAR = 3.5
-"""How many standard deviations from the rating make a performance worth a second look."""
 
 
 class Proposal(NamedTuple):
@@ -79,12 +71,14 @@ def preview(pool: Pool, proposals: Sequence[Proposal]) -> Preview:
     days += [first_rated_day(pool, tournament.current) for tournament in replaced]
     warnings: list[Finding] = []
     step_of: dict[int, list[int]] = {}
+    surprises = Surprises()
 
     def observe(step: Step, system: System[Any], states: Mapping[int, Any]) -> None:
         own = [section.id for section in step.sections if section.id in proposed]
         step_of.update((section.id, own) for section in step.sections)
-        for id in own:
-            warnings.extend(_surprises(proposed[id], system, states))
+        for each in map(proposed.__getitem__, own):
+            place = event_label(each.event)
+            warnings.extend(surprises.of(each.rated, each.entrants, place, system, states))
 
     alteration = Alteration(
         pool,
@@ -140,29 +134,3 @@ def _moves(
                 )
         known.add(row.player)
     return list(moves.items())
-
-
-def _surprises(own: _Proposed, system: System[Any], states: Mapping[int, Any]) -> Iterator[Finding]:
-    """Warn of each performance that is far from its player's rating.
-
-    That often means that the games are a namesake's.
-    """
-    surprises = defaultdict(list)
-    for game in own.rated.games:
-        seated = [states[player] for player in game.players]
-        if min([state.games for state in seated]) >= SETTLED_GAMES:
-            for player, (due, got) in zip(
-                game.players, system.forecast(seated, game), strict=False
-            ):
-                surprises[player].append(got - due)
-    for player, each in surprises.items():
-        far = FAR * system.traits.forecast_error * sqrt(len(each))
-        if len(each) >= TELLING_GAMES and abs(sum(each)) > far:
-            entrant = own.entrants[player]
-            if sum(each) > 0:
-                text = _("%(name)s did far better than a rating of %(rating)s suggests.")
-            else:
-                text = _("%(name)s did far worse than a rating of %(rating)s suggests.")
-            values = {"name": entrant.name, "rating": figure(system.rating(states[player]), 0)}
-            text = f"{text % values} {_('Is it the right player?')}"
-            yield Finding(text, event_label(own.event), f"performance:{entrant.id}")

@@ -38,11 +38,8 @@ class PlayerGame(NamedTuple):
         """The game as if only these two had sat at a larger table."""
         if len(self.game.seats) == 2:
             return self
-        seats = self.seat, self.game.seats.index(opponent)
-        players, scores = (
-            tuple(each[n] for n in seats) for each in (self.game.seats, self.game.scores)
-        )
-        return PlayerGame(self.section_id, self.game._replace(seats=players, scores=scores), 0)
+        both = self.seat, self.game.seats.index(opponent)
+        return PlayerGame(self.section_id, self.game.reseated(both), 0)
 
     @property
     def player(self) -> int:

@@ -12,11 +12,10 @@ from federation.database import chunks
 from federation.models import Player, Pool
 from ratings.engine.protocol import Period
 from ratings.models import LiveRating, OfficialList, traits_of
-from tournaments.imports.matching import Person, answer_key
+from tournaments.imports.people import Person
 from tournaments.models import Revision, prefetch_match_names
 
 register = template.Library()
-register.filter(answer_key)
 
 
 @register.filter
@@ -70,7 +69,8 @@ def backgrounds(pool: Pool | None, people: Iterable[Any]) -> dict[int, dict[str,
     players: list[Player] = []
     for each in people:
         players.append(getattr(each, "player", each))
-        players.extend(each.candidates if isinstance(each, Person) else [])
+        if isinstance(each, Person):
+            players += [candidate.player for candidate in each.candidates]
     events = Revision.objects.rated().filter(sections__entries__player=OuterRef("pk"))
     last = events.order_by("-date")[:1]
     rating = LiveRating.objects.filter(pool=pool, player=OuterRef("pk")).values("rating")

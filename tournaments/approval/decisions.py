@@ -11,17 +11,36 @@ from federation.changes import log, record_change, record_changes
 from federation.database import require_writing, writing
 from federation.models import Change, Federation, Pool, User
 from federation.refusals import Refused
+from tournaments.approval.differences import differences
 from tournaments.approval.permissions import is_next_stage, may_approve
 from tournaments.approval.versions import refresh, require_version
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.checks.events import check_event
-from tournaments.checks.findings import refuse_errors
+from tournaments.checks.findings import Finding, refuse_errors
+from tournaments.formats.records import Event
 from tournaments.juniors import mark_juniors
+from tournaments.leftovers import confirm_players, drop_players
 from tournaments.models import Entry, Revision, Tournament
 from tournaments.schedule import first_rated_day, next_place
 from tournaments.storage import load_event
 
 State = Revision.State
+
+
+def check_revision(revision: Revision, event: Event) -> list[Finding]:
+    """What is wrong with a revision's own contents, which are given as `event`."""
+    tournament = revision.tournament
+    typed = not tournament.revisions.exclude(batch=None).exists()
+    findings = check_event(event, tournament.pool, Federation.today(), typed=typed)
+    rated = None if tournament.withdrawn else tournament.current
+    if rated and not differences(load_event(rated), event):
+        text = _("Nothing differs from the rated version, so there is nothing to correct.")
+        findings.append(Finding(text))
+    return findings
+
+
+def needs_reason(revision: Revision) -> bool:
+    return revision.is_correction and not is_next_stage(revision)
 
 
 @writing()
@@ -35,9 +54,7 @@ def submit_revision(
 ) -> None:
     """Hand a draft to the officers. Its version is the one that its author has looked at."""
     _require_state(revision, version, State.DRAFT, State.RETURNED)
-    _refuse_errors(revision)
-    if revision.is_correction and not reason and not is_next_stage(revision):
-        raise Refused(_("Say why the tournament is corrected."))
+    _refuse_errors(revision, reason)
     revision.state, revision.submitted_at = State.SUBMITTED, timezone.now()
     revision.acknowledged, revision.reason = list(acknowledged), reason
     revision.version += 1
@@ -63,13 +80,21 @@ def return_revision(revision: Revision, *, version: int, reason: str, by: User) 
 
 
 @writing()
-def approve_revision(revision: Revision, *, version: int, by: User | None) -> None:
-    """Make a submitted revision count, and ask for its pool to be re-rated."""
+def approve_revision(
+    revision: Revision, *, version: int, by: User | None, reason: str = ""
+) -> None:
+    """Make a submitted revision count, and ask for its pool to be re-rated.
+
+    A next stage needs a `reason` if it has become a correction since it was submitted.
+    """
     _require_state(revision, version, State.SUBMITTED)
     if not may_approve(by, revision):
         raise Refused(_("Only an officer can approve this."))
-    _refuse_errors(revision)
+    revision.reason = revision.reason or reason
+    _refuse_errors(revision, revision.reason)
+    revision.save(update_fields=["reason"])
     make_current(revision.tournament.pool, [revision], by=by)
+    drop_players(revision.batch)
 
 
 def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) -> None:
@@ -96,6 +121,7 @@ def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) 
     Tournament.objects.bulk_update(
         [revision.tournament for revision in revisions], ["current", "withdrawn", "place"]
     )
+    confirm_players(revisions)
     if pool.uses_age:
         mark_juniors(Entry.objects.filter(section__revision__in=revisions))
     record_changes(pool, changes)
@@ -144,7 +170,9 @@ def _require_state(revision: Revision, version: int, *states: State) -> None:
     require_version(revision, version)
 
 
-def _refuse_errors(revision: Revision) -> None:
-    event, pool = load_event(revision), revision.tournament.pool
-    refuse_errors(check_event(event, pool, Federation.today()))
-    refuse_duplicate(pool, event, revision.tournament)
+def _refuse_errors(revision: Revision, reason: str) -> None:
+    event = load_event(revision)
+    refuse_errors(check_revision(revision, event))
+    refuse_duplicate(revision.tournament.pool, event, revision.tournament)
+    if not reason and needs_reason(revision):
+        raise Refused(_("Say why the tournament is corrected."))

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tournaments.formats.records import Event, GameRecord, SectionRecord, in_round_order
+from federation.names.folding import name_key
+from tournaments.formats.records import POINT, Event, GameRecord, SectionRecord, in_round_order
 from tournaments.wording import game_label, round_label
 
 Essence = tuple[object, ...]
@@ -23,7 +25,8 @@ class Difference(NamedTuple):
 
 
 def differences(old: Event, new: Event) -> list[Difference]:
-    """All that differs, but for start numbers, seat order and entrants without games."""
+    """All that differs, but for start numbers and entrants without games."""
+    old, new = _with_ids_for_namesakes(old, new)
     details = [
         (_("Name"), old.name, new.name),
         (_("Kind"), old.kind, new.kind),
@@ -36,7 +39,7 @@ def differences(old: Event, new: Event) -> list[Difference]:
     found = [Difference(label, _text(a), _text(b)) for label, a, b in details if a != b]
 
     before, after = _sections(old), _sections(new)
-    if len(before) == len(after) == 1 and before.keys() != after.keys():
+    if _is_renamed(before, after):
         [was], [now] = before, after
         found.append(Difference(_("Section"), was, now))
         before = {now: before[was]}
@@ -53,6 +56,37 @@ def differences(old: Event, new: Event) -> list[Difference]:
     return found
 
 
+def same_results(one: Event, other: Event) -> bool:
+    """Whether at most the order of the seats differs, and only in games with scores.
+
+    Without scores that order is the colours. With them, many sheets just put the winner first.
+    """
+    return not differences(_seated_by_id(one), _seated_by_id(other))
+
+
+def _seated_by_id(event: Event) -> Event:
+    sections = []
+    for section in event.sections:
+        games = []
+        for game in section.games:
+            ids = [section.entrants[seat].id for seat in game.seats]
+            if max(game.scores, default=0) > 1:
+                game = game.reseated(sorted(range(len(ids)), key=ids.__getitem__))
+            games.append(game)
+        sections.append(replace(section, games=games))
+    return replace(event, sections=sections)
+
+
+def lost_sections(old: Event, new: Event) -> list[str]:
+    """The named sections that only the old version has."""
+    before, after = _sections(old), _sections(new)
+    return (
+        []
+        if _is_renamed(before, after)
+        else [name for name in before if name and name not in after]
+    )
+
+
 def only_adds_stages(old: Event, new: Event) -> bool:
     """Whether all that was rated stands, and the rest are stages on days of their own."""
     before = _sections(old)
@@ -60,9 +94,37 @@ def only_adds_stages(old: Event, new: Event) -> bool:
     added = [section for name, section in _sections(new).items() if name not in before]
     if not added or not all(section.date for section in added):
         return False
-    # A league's last day may move on with its stages, unless a rated section goes by that day.
-    date = old.date if all(section.date for section in kept) else new.date
-    return not differences(old, Event(new.name, date, new.time, new.start_date, new.kind, kept))
+    # A league's days may move with its stages, unless a rated section goes by those days.
+    days = old if all(section.date for section in kept) else new
+    return not differences(
+        old, replace(new, date=days.date, start_date=days.start_date, sections=kept)
+    )
+
+
+def _with_ids_for_namesakes(*events: Event) -> list[Event]:
+    """The events with an id after each name that several of their players have."""
+    ids = defaultdict(set)
+    for event in events:
+        for section in event.sections:
+            for entrant in section.entrants.values():
+                ids[name_key(entrant.name)].add(entrant.id)
+
+    def labelled(section: SectionRecord) -> SectionRecord:
+        entrants = dict(section.entrants)
+        for number, each in entrants.items():
+            if len(ids[name_key(each.name)]) > 1:
+                entrants[number] = replace(each, name=f"{each.name} ({each.id})")
+        return replace(section, entrants=entrants)
+
+    return [replace(event, sections=list(map(labelled, event.sections))) for event in events]
+
+
+def _is_renamed(before: dict[str, SectionRecord], after: dict[str, SectionRecord]) -> bool:
+    """Whether each version has a single section, under two names and with a player in common."""
+    if not len(before) == len(after) == 1 or before.keys() == after.keys():
+        return False
+    old, new = ({each.id for each in side.entrants.values()} for side in (before | after).values())
+    return not old.isdisjoint(new)
 
 
 def _sections(event: Event) -> dict[str, SectionRecord]:
@@ -116,12 +178,11 @@ def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Dif
 
 def _games(section: SectionRecord) -> list[tuple[Essence, GameRecord]]:
     def essence(game: GameRecord) -> Essence:
+        players = tuple([section.entrants[seat].id for seat in game.seats])
         points = game.points
-        sides = frozenset(
-            (section.entrants[seat].id, game.scores[i : i + 1], points[i], i + 1 in game.abandoned)
-            for i, seat in enumerate(game.seats)
-        )
-        return game.round, game.status, sides
+        are_points = tuple([score * POINT for score in game.scores]) == points
+        scores = () if are_points else game.scores
+        return game.round, game.status, players, scores, points, game.abandoned
 
     return [(essence(game), game) for game in in_round_order(section.games)]
 

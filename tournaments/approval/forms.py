@@ -18,10 +18,11 @@ class ReturnForm(DecisionForm, ReasonForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["reason"].label = _("What should the director change?")
-        self.fields["reason"].widget.attrs.pop("autofocus")
 
 
-class SubmitForm(DecisionForm):
+class ApproveForm(DecisionForm):
+    """Asks for a reason where a rated tournament is changed, and nobody has given one."""
+
     reason = forms.CharField(
         label=_("Why is it corrected?"),
         max_length=1000,
@@ -29,12 +30,15 @@ class SubmitForm(DecisionForm):
         help_text=_("Shown on the tournament's page."),
     )
 
-    def __init__(
-        self, *args: Any, warnings: Sequence[str], correction: bool, **kwargs: Any
-    ) -> None:
+    def __init__(self, *args: Any, needs_reason: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not correction:
+        if not needs_reason:
             del self.fields["reason"]
+
+
+class SubmitForm(ApproveForm):
+    def __init__(self, *args: Any, warnings: Sequence[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         if warnings:
             # Named for the warnings that it stands beside, so a tick does not cover later ones.
             digest = hashlib.sha256("\n".join(warnings).encode()).hexdigest()[:12]

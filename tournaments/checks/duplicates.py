@@ -12,7 +12,7 @@ from federation.models import Pool
 from federation.names.folding import fold
 from federation.refusals import Refused
 from tournaments.checks.findings import Finding
-from tournaments.formats.records import Event, Kind, Status
+from tournaments.formats.records import Event, Kind
 from tournaments.models import Entry, Revision, Section, Tournament
 from tournaments.schedule import Slot, slot_of
 from tournaments.storage import load_events
@@ -95,7 +95,7 @@ def signatures(event: Event) -> set[int]:
     for section in event.sections:
         ids = {number: entrant.id for number, entrant in section.entrants.items()}
         for game in section.games:
-            if game.status is Status.PLAYED:
+            if game.status.is_played:
                 sides = zip([ids[s] for s in game.seats], game.scores or game.points, strict=True)
                 hashes.add(hash((frozenset(sides), "" if game.scores else game.round)))
     return hashes

@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from itertools import count
 from statistics import median_low
 
 from django.utils.translation import gettext as _
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 from federation.fields import EARLIEST_YEAR
 from federation.models import Pool
 from tournaments.checks.findings import Finding, file_place, game_place
+from tournaments.checks.rounds import check_rounds, round_keys
 from tournaments.formats.records import (
     Event,
     GameRecord,
@@ -20,7 +20,7 @@ from tournaments.formats.records import (
     is_numbered,
     share_point,
 )
-from tournaments.wording import event_label, game_label, round_label
+from tournaments.wording import event_label, game_label
 
 PLACEHOLDER = re.compile(r"[?\-–—_. ]+|n[./ ]*[an]\.?|tb[ad]|unknown|none", re.IGNORECASE)
 FORFEIT_SCORES = (50, 75, 100)
@@ -28,7 +28,8 @@ LARGE_SCORES = 50
 """Where the usual score is below this, one digit more or less proves nothing."""
 
 
-def check_event(event: Event, pool: Pool, today: dt.date) -> list[Finding]:
+def check_event(event: Event, pool: Pool, today: dt.date, *, typed: bool = False) -> list[Finding]:
+    """An event's errors and warnings. If it was `typed`, even one missing game is a warning."""
     findings = list(_check_dates(event, today))
     if not any(section.games for section in event.sections):
         findings.append(Finding(_("There are no games yet.")))
@@ -40,9 +41,8 @@ def check_event(event: Event, pool: Pool, today: dt.date) -> list[Finding]:
             if error := game_error(section, game, pool):
                 findings.append(Finding(error, game_place(section, game)))
         findings.extend(_placeholders(section))
-        findings.extend(_twice_in_a_round(section))
         findings.extend(_doubtful_scores(section, index))
-    return findings
+    return [*findings, *check_rounds(event, typed=typed)]
 
 
 def game_error(section: SectionRecord, game: GameRecord, pool: Pool) -> str:
@@ -50,7 +50,12 @@ def game_error(section: SectionRecord, game: GameRecord, pool: Pool) -> str:
     ids = [section.entrants[seat].id for seat in game.seats]
     if len(set(ids)) < len(ids):
         twice = section.entrants[game.seats[ids.index(max(ids, key=ids.count))]]
-        return _("%(name)s is entered as their own opponent.") % {"name": twice.name}
+        text = _("%(name)s is entered as their own opponent.") % {"name": twice.name}
+        cause = _(
+            "If these are namesakes, two people with one name, tell them apart: by ids or clubs "
+            "in the file, or under “Who is who”."
+        )
+        return f"{text} {cause}" if game.line else text
     if len(game.seats) > pool.most_seats:
         return _("This game has %(count)s players, and %(pool)s rates at most %(most)s.") % {
             "count": len(game.seats),
@@ -102,36 +107,6 @@ def _placeholders(section: SectionRecord) -> Iterator[Finding]:
                 break
 
 
-def _round_keys(section: SectionRecord) -> dict[str, str]:
-    """What stands for each round in a warning's key: its number, or its place among the named.
-
-    A round can be named after a person, and a key is stored.
-    """
-    places = count(1)
-    keys = {}
-    for name in dict.fromkeys(game.round for game in section.games):
-        keys[name] = name if not name or is_numbered(name) else f"#{next(places)}"
-    return keys
-
-
-def _twice_in_a_round(section: SectionRecord) -> Iterator[Finding]:
-    seen: set[tuple[str, int]] = set()
-    round_keys = _round_keys(section)
-    for game in section.games:
-        if not game.round:
-            continue
-        for seat in dict.fromkeys(game.seats):
-            if (game.round, seat) in seen:
-                entrant = section.entrants[seat]
-                values = {"name": entrant.name, "round": round_label(game.round)}
-                yield Finding(
-                    _("%(name)s plays more than once in %(round)s.") % values,
-                    game_place(section, game),
-                    f"twice:{round_keys[game.round]}:{entrant.id}",
-                )
-            seen.add((game.round, seat))
-
-
 def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Finding]:
     scored = [
         (index, game)
@@ -144,13 +119,13 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
     usual = median_low(list(filter(None, scores)) or [0])
     are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
     seen: set[object] = set()
-    round_keys = _round_keys(section)
+    keys = round_keys(section)
     for index, game in scored:
         low, high = min(game.scores), max(game.scores)
         forfeit = None
         repeated = (sides := frozenset(zip(game.seats, game.scores, strict=True))) in seen
         seen.add(sides)
-        if game.result and game.points != share_point(game.scores, None):
+        if game.result and game.points != share_point(game.scores, None, game.abandoned):
             code, text = "against", _("The result goes against the scores: %(game)s.")
         elif len(game.seats) == 2 and (
             _looks_like_forfeit(low, high, usual) or (are_points and high == 0)
@@ -169,7 +144,7 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
         yield Finding(
             text % {"game": game_label(section, game)},
             game_place(section, game),
-            f"{code}:{round_keys[game.round]}:{ids}",
+            f"{code}:{keys[game.round]}:{ids}",
             forfeit=forfeit,
         )
 

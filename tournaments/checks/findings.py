@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from federation.refusals import Refused
-from tournaments.formats.problems import Problem
+from tournaments.formats.problems import Problem, Question
 from tournaments.formats.records import GameRecord, SectionRecord
 from tournaments.wording import round_label
 
@@ -23,6 +23,8 @@ class Finding:
     """The indexes of the section and of the game that one click would make a forfeit."""
     origin: tuple[str, int] | None = None
     """The file and line, of a warning that the stored results could not give again."""
+    question: Question | None = None
+    """With its labels in the reader's language."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text
@@ -43,12 +45,16 @@ def warnings_in(findings: Iterable[Finding]) -> list[Finding]:
 
 def from_problem(problem: Problem) -> Finding:
     place = file_place(problem.source, problem.line)
+    if question := problem.question:
+        choices = {answer: _(label) % problem.values for answer, label in question.choices.items()}
+        question = Question(question.key, choices)
     return Finding(
         problem.text(_),
         place,
         "file" if problem.warning else "",
         problem.option,
         origin=(problem.source, problem.line),
+        question=question,
     )
 
 

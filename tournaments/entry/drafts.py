@@ -1,21 +1,23 @@
-"""Writing a draft: its details, sections and entrants."""
+"""Writing a draft: its details and sections."""
 
 import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import Max
+from django.db.models import Max, Min
 from django.utils.translation import gettext as _
 
+from federation.changes import log
 from federation.database import writing
-from federation.models import Player, Pool, User
+from federation.models import Change, Pool, User
 from federation.names.folding import fold
 from federation.refusals import Refused
 from tournaments.approval.permissions import may_edit, may_open
 from tournaments.approval.versions import refresh
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
-from tournaments.formats.records import Entrant, Event, SectionRecord
+from tournaments.formats.records import Event, SectionRecord, Status
+from tournaments.leftovers import drop_players, drop_spellings
 from tournaments.models import Revision, Section, Tournament
 from tournaments.storage import load_event, load_sections, replace_contents, store_events
 
@@ -39,6 +41,8 @@ def start_correction(tournament: Tournament, *, by: User) -> Revision:
     assert tournament.current
     revision = Revision(tournament=tournament, author=by)
     store_events([(revision, load_event(tournament.current))])
+    unrated = tournament.current.sections.filter(unrated=True).values("name")
+    revision.sections.filter(name__in=unrated).update(unrated=True)
     return revision
 
 
@@ -52,6 +56,7 @@ def editing(revision: Revision, by: User | None) -> Iterator[None]:
         if not may_edit(by, revision):
             raise Refused(_("This was submitted or approved meanwhile, so nothing was saved."))
         yield
+        drop_spellings(revision)
         revision.version += 1
         revision.save()
 
@@ -70,19 +75,46 @@ def change_details(revision: Revision, details: Event, pool: Pool, *, by: User) 
         refuse_duplicate(revision.tournament.pool, load_event(revision), revision.tournament)
 
 
+@writing()
 def discard_draft(revision: Revision, *, by: User | None) -> None:
-    with writing():
-        refresh(revision)
-        if not may_edit(by, revision):
-            raise Refused(_("This was submitted or approved meanwhile."))
-        (revision if revision.is_correction else revision.tournament).delete()
+    """Delete a draft, with the spellings and the new players that only it needs.
+
+    That is logged if the draft is someone else's, or has been submitted before.
+    """
+    refresh(revision)
+    if not may_edit(by, revision):
+        raise Refused(_("This was submitted or approved meanwhile."))
+    if revision.state == Revision.State.SUBMITTED:
+        raise Refused(_("A submission cannot be discarded. Return it, with the reason."))
+    tournament = revision.tournament
+    if revision.submitted_at or revision.author != by:
+        title = f"{revision.name} ({revision.date})".strip()
+        log(
+            Change.What.DISCARD,
+            by=by,
+            pool=tournament.pool,
+            tournament_id=tournament.pk,
+            reason=title,
+        )
+    revision.sections.all().delete()
+    drop_spellings(revision)
+    (revision if revision.is_correction else tournament).delete()
+    drop_players(revision.batch)
 
 
 def save_section(
-    revision: Revision, section: Section | None, name: str, date: dt.date | None, *, by: User
+    revision: Revision,
+    section: Section | None,
+    name: str,
+    date: dt.date | None,
+    *,
+    unrated: bool,
+    by: User,
 ) -> Section:
-    """Rename or add a section. A new stage starts with the entrants of the one before it."""
+    """Change or add a section. A new stage starts with the entrants of the one before it."""
     with editing(revision, by):
+        if section:
+            _refresh_section(section)
         others = list(revision.sections.exclude(pk=section.pk if section else 0))
         if any(fold(other.name) == fold(name) for other in others):
             raise Refused(_("Another section has this name."))
@@ -94,49 +126,55 @@ def save_section(
             if date:
                 [previous] = load_sections(others[-1:])
                 replace_contents(section, SectionRecord(entrants=previous.entrants))
-        section.name, section.date = name, date
+        [contents] = load_sections([section])
+        if unrated or section.unrated or contents.is_unrated:
+            _set_status(contents, Status.UNRATED if unrated else Status.PLAYED)
+            replace_contents(section, contents)
+        section.name, section.date, section.unrated = name, date, unrated
         section.save()
-        if date and date > revision.date and all(other.date for other in others):
-            revision.date = date
+        _follow_stages(revision)
     return section
 
 
 def delete_section(section: Section, *, by: User) -> None:
-    with editing(section.revision, by):
-        if section.revision.sections.count() == 1:
+    revision = section.revision
+    with editing(revision, by):
+        if revision.sections.count() == 1:
             raise Refused(_("A tournament needs at least one section."))
+        _refresh_section(section)
         section.delete()
+        _follow_stages(revision)
+
+
+def _follow_stages(revision: Revision) -> None:
+    """Give a league, whose sections all have their own days, the days of those."""
+    if not revision.sections.filter(date=None).exists():
+        days = revision.sections.aggregate(first=Min("date"), last=Max("date"))
+        revision.date = days["last"]
+        revision.start_date = revision.start_date and days["first"]
 
 
 @contextmanager
 def editing_section(section: Section, by: User) -> Iterator[SectionRecord]:
     """A section's entrants and games as a plain record, which is stored when the block ends."""
     with editing(section.revision, by):
-        if not Section.objects.filter(pk=section.pk).exists():
-            raise Refused(_("This section was deleted meanwhile."))
+        _refresh_section(section)
         [contents] = load_sections([section])
         yield contents
+        if section.unrated:
+            _set_status(contents, Status.UNRATED)
         replace_contents(section, contents)
 
 
-def enter_player(section: Section, player: Player, *, by: User, replacing: int = 0) -> None:
-    """Add an entrant, or give another entrant's start number and games to this player."""
-    with editing_section(section, by) as contents:
-        player = player.survivor
-        if any(entrant.id == player.public_id for entrant in contents.entrants.values()):
-            raise Refused(_("%(player)s is already entered.") % {"player": player})
-        if replacing not in contents.entrants:
-            if len(contents.entrants) >= limits.ENTRANTS:
-                raise Refused(_("The limit is %(limit)s entrants.") % {"limit": limits.ENTRANTS})
-            replacing = max(contents.entrants, default=0) + 1
-        contents.entrants[replacing] = Entrant(player.name, player.public_id)
+def _refresh_section(section: Section) -> None:
+    try:
+        section.refresh_from_db(fields=["name", "date", "unrated"])
+    except Section.DoesNotExist:
+        raise Refused(_("This section was deleted meanwhile.")) from None
 
 
-def remove_entrant(section: Section, number: int, *, by: User) -> None:
-    with editing_section(section, by) as contents:
-        if any(number in game.seats for game in contents.games):
-            raise Refused(
-                _("%(player)s has games. Take them out of the rounds first, or use Replace.")
-                % {"player": contents.entrants[number].name}
-            )
-        contents.entrants.pop(number, None)
+def _set_status(contents: SectionRecord, status: Status) -> None:
+    """Make every game that was played rated, or every one unrated."""
+    contents.games = [
+        game._replace(status=status) if game.status.is_played else game for game in contents.games
+    ]

@@ -62,3 +62,8 @@ class SectionForm(forms.Form):
             "that was played alongside the others."
         ),
     )
+    unrated = forms.BooleanField(
+        label=_("Not rated"),
+        required=False,
+        help_text=_("For friendlies or a play-off. The games are shown, and move no rating."),
+    )

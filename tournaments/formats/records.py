@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
@@ -99,6 +99,16 @@ class GameRecord(NamedTuple):
         if self.status is Status.BYE:
             return _POINTS[self.result or Result.WIN][:1]
         return share_point(self.scores, self.result, self.abandoned)
+
+    def reseated(self, order: Sequence[int]) -> "GameRecord":
+        """The same game with these of its seats, counted from 0, in this order."""
+        turned = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN} if order[0] else {}
+        return self._replace(
+            seats=tuple(self.seats[index] for index in order),
+            scores=self.scores and tuple(self.scores[index] for index in order),
+            result=self.result and turned.get(self.result, self.result),
+            abandoned=tuple(n for n, index in enumerate(order, 1) if index + 1 in self.abandoned),
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,16 +8,20 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from federation.models import Pool, User
 from federation.names.folding import fold
-from tournaments.approval.differences import Difference, differences
+from tournaments.approval.differences import Difference, differences, lost_sections, same_results
 from tournaments.approval.permissions import may_edit, may_manage
 from tournaments.checks.duplicates import identity, signatures, stored_on
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.records import Event, Kind
+from tournaments.imports.marks import KEEP, ask_about, with_marks
+from tournaments.imports.people import Person
 from tournaments.models import Revision
 from tournaments.storage import load_event, load_events
 from tournaments.wording import event_label
@@ -40,6 +44,10 @@ class PlannedEvent:
     action: ImportAction = ImportAction.ADD
     stored: Revision | None = None
     differences: list[Difference] = field(default_factory=list)
+    """From the tournament that it replaces, or would if it were sent as a correction."""
+    marks: list[Difference] = field(default_factory=list)
+    """What was marked on that tournament here, and is not in the file."""
+    people: list[Person] = field(default_factory=list)
     suspected_duplicate: bool = False
     file_warnings: list[Finding] = field(default_factory=list)
 
@@ -59,7 +67,7 @@ class PlannedEvent:
 
 
 def decide_actions(
-    pool: Pool, items: list[PlannedEvent], by: User | None, replacing: bool
+    pool: Pool, items: list[PlannedEvent], by: User | None, replacing: bool, marks: str
 ) -> list[Finding]:
     """Decide whether each event is added, is skipped or replaces one that is here.
 
@@ -84,14 +92,20 @@ def decide_actions(
         old = namesake or relatives.of(item.event, besides=taken)
         if old and (namesake or replacing):
             taken.add(old.tournament_id)
-            findings += _plan_replacement(item, old, by, replacing)
+            findings += _plan_replacement(item, old, by, replacing, marks)
         elif old:
+            item.differences = _as_correction(item.event, old, marks).differences
             text = _(
                 "It looks like a later version of %(name)s (%(date)s). To correct that, or "
                 "add a stage to it, send it as a correction."
             )
             values = {"name": old.name, "date": old.date}
             findings.append(Finding(text % values, item.label, "relative", "replace"))
+    if marked := [each for item in items for each in item.marks]:
+        findings.append(ask_about(marked, marks))
+    if replacing and not any(item.stored for item in items):
+        text = _("This corrects no tournament that is here, so it is added as a new one.")
+        findings.append(Finding(text, key="no-relative"))
     return findings
 
 
@@ -103,7 +117,7 @@ def _skip_repeats(items: list[PlannedEvent]) -> Iterator[Finding]:
             continue
         if (first := seen.setdefault(identity(item.event), item.event)) is not item.event:
             item.action = ImportAction.SKIP
-            if differences(first, item.event):
+            if not same_results(first, item.event):
                 yield _refusal(item, _("%(event)s is in two of the files, and differs."))
 
 
@@ -151,18 +165,60 @@ class _SameDayTournaments:
 
 
 def _plan_replacement(
-    item: PlannedEvent, stored: Revision, by: User | None, replacing: bool
-) -> list[Finding]:
+    item: PlannedEvent, stored: Revision, by: User | None, replacing: bool, marks: str
+) -> Iterator[Finding]:
     item.action, item.stored = ImportAction.REPLACE, stored
+    correction = _as_correction(item.event, stored, marks)
+    as_named = replace(correction.event, name=correction.old.name)
+    only_seats = not replacing and same_results(correction.old, as_named)
     if refusal := _why_not_replaced(stored, by):
-        return [_refusal(item, refusal)]
+        if only_seats:
+            item.action = ImportAction.SKIP
+        else:
+            yield _refusal(item, refusal)
+        return
+    item.event, item.differences, item.marks = (
+        correction.event,
+        correction.differences,
+        correction.marks,
+    )
+    if not item.differences and not (replacing and stored.tournament.withdrawn):
+        item.action = ImportAction.SKIP
+    elif only_seats:
+        item.action = ImportAction.SKIP
+        text = _("The results are the same, but not who sits first. A correction changes that.")
+        yield Finding(text, item.label, "seats", "replace")
+    elif not replacing:
+        text = _("%(event)s is already entered, and this version differs from it.")
+        yield replace(_refusal(item, text), option="replace")
+    for section in lost_sections(correction.old, item.event):
+        text = _(
+            "The file lacks the section “%(name)s”, which the correction would delete with its "
+            "games. To keep it, send all sections together."
+        )
+        yield Finding(text % {"name": section}, item.label, "lost-section")
+
+
+class _Correction(NamedTuple):
+    old: Event
+    event: Event
+    differences: list[Difference]
+    marks: list[Difference]
+
+
+def _as_correction(sent: Event, stored: Revision, marks: str) -> _Correction:
+    """What a tournament would become if an event were sent to correct it."""
     old = load_event(stored)
-    if _is_next_stage(old, item.event):
-        last_day = max(old.date, item.event.date)
-        item.event = replace(old, date=last_day, sections=old.sections + item.event.sections)
-    item.differences = differences(old, item.event)
-    text = _("%(event)s is already entered, and this version differs from it.")
-    return [] if replacing else [replace(_refusal(item, text), option="replace")]
+    if _is_next_stage(old, sent):
+        sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
+    marked = with_marks(sent, old) if _was_open_here(stored) else sent
+    event = marked if marks == KEEP else sent
+    return _Correction(old, event, differences(old, event), differences(marked, sent))
+
+
+def _was_open_here(revision: Revision) -> bool:
+    """Whether a tournament has been more than files that were approved as they came."""
+    return revision.tournament.revisions.filter(Q(batch=None) | Q(version__gt=0)).exists()
 
 
 def _is_next_stage(old: Event, new: Event) -> bool:

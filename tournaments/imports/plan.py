@@ -1,7 +1,8 @@
 """What an import of results would do. Making the plan writes nothing."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -10,12 +11,14 @@ from itertools import pairwise
 from federation.models import Federation, Pool, User
 from tournaments.checks.duplicates import DUPLICATE, check_duplicates
 from tournaments.checks.events import check_event
-from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
+from tournaments.checks.findings import Finding, from_problem, warnings_in
 from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
-from tournaments.formats.records import Entrant, Event, SectionRecord, in_round_order
+from tournaments.formats.records import Entrant, Event, in_round_order
 from tournaments.imports.existing import ImportAction, PlannedEvent, decide_actions
-from tournaments.imports.matching import Person, match_people, people_in, person_keys
+from tournaments.imports.marks import MARKS
+from tournaments.imports.matching import match_people
+from tournaments.imports.people import Person, by_appearance, people_in
 from tournaments.schedule import slot_of
 
 
@@ -29,6 +32,16 @@ class ResultsPlan:
     @property
     def has_ratings(self) -> bool:
         return any(person.entrant.rating for person in self.people)
+
+    @property
+    def corrects(self) -> bool:
+        return any(item.action is ImportAction.REPLACE for item in self.events)
+
+    @property
+    def stamp(self) -> str:
+        """A digest of the differences, by which a page knows that these are the ones it showed."""
+        differences = [item.differences for item in self.events if item.differences]
+        return hashlib.sha256(repr(differences).encode()).hexdigest()[:16]
 
     @cached_property
     def incoming(self) -> list[PlannedEvent]:
@@ -64,27 +77,37 @@ def plan_results(
     *,
     by: User | None = None,
     replacing: bool = False,
+    marks: str = "",
     answers: Mapping[str, str] | None = None,
 ) -> ResultsPlan:
-    people = people_in(section for event in reading.events for section in event.sections)
-    findings = [*map(from_problem, reading.problems)]
-    doubts = match_people(people.values(), answers or {})
-    items = [PlannedEvent(_with_players(event, people)) for event in reading.events]
-    if not reading.errors:
-        findings += decide_actions(pool, items, by, replacing)
+    """Plan an import. `answers` say who is who, and `marks` answers `marks.ask_about`."""
+    people, findings = match_people(people_in(reading.events), answers or {})
+    findings += map(from_problem, reading.problems)
+    appearing = by_appearance(people)
+    items = [_with_players(event, appearing) for event in reading.events]
+    # Until it is known who is who, nothing can be said of what is already here.
+    is_settled = not any(person.is_unsettled for person in people)
+    if is_settled and not reading.errors:
+        findings += decide_actions(pool, items, by, replacing, marks)
 
     incoming = [item for item in items if item.action is not ImportAction.SKIP]
     today = Federation.today()
-    replaced = {item.stored.tournament_id for item in incoming if item.stored}
-    nearby = check_duplicates(pool, [item.event for item in incoming], besides=replaced)
-    for item, warnings in zip(incoming, nearby, strict=True):
-        findings += check_event(item.event, pool, today) + warnings
-        item.suspected_duplicate = any(each.key == DUPLICATE for each in warnings)
-    findings = doubts + findings
+    for item in incoming:
+        findings += check_event(item.event, pool, today)
+    if is_settled:
+        findings += _check_against_others(pool, incoming)
     _assign_file_warnings(warnings_in(findings), items, reading.events)
     if not incoming:
-        findings = errors_in(findings)
-    return ResultsPlan(pool, list(people.values()), items, findings)
+        findings = [each for each in findings if not each.key or each.option in ("replace", MARKS)]
+    return ResultsPlan(pool, people, items, findings)
+
+
+def _check_against_others(pool: Pool, items: list[PlannedEvent]) -> Iterator[Finding]:
+    replaced = {item.stored.tournament_id for item in items if item.stored}
+    nearby = check_duplicates(pool, [item.event for item in items], besides=replaced)
+    for item, warnings in zip(items, nearby, strict=True):
+        item.suspected_duplicate = any(each.key == DUPLICATE for each in warnings)
+        yield from warnings
 
 
 def _assign_file_warnings(
@@ -105,30 +128,28 @@ def _assign_file_warnings(
             owner.file_warnings.append(warning)
 
 
-def _with_players(event: Event, people: Mapping[str, Person]) -> Event:
+def _with_players(event: Event, people: Mapping[tuple[int, int], Person]) -> PlannedEvent:
     """The event with players for entrants. Two spellings of one player become one entrant."""
-    sections = []
+    item = PlannedEvent(replace(event, sections=[]))
     for section in event.sections:
         entrants: dict[int, Entrant] = {}
-        numbers: dict[str, int] = {}
+        numbers: dict[tuple[str, str], int] = {}
         seat = {}
-        for number, key in person_keys(section).items():
-            person = people[key]
+        for number, entrant in section.entrants.items():
+            person = people[id(section), number]
+            item.people.append(person)
             # Until namesakes are told apart, each stands for itself and meets nobody twice.
-            unsettled = person.has_namesakes and not person.answered
-            seat[number] = numbers.setdefault(
-                key if unsettled else f"{person.player.public_id} {person.entered_as}", number
-            )
+            public_id = person.key if person.is_unsettled else person.player.public_id
+            seat[number] = numbers.setdefault((public_id, person.entered_as), number)
             entrants[seat[number]] = Entrant(
                 person.player.name,
-                person.player.public_id,
+                public_id,
                 details=given(birth_year=person.player.birth_year),
                 entered_as=person.entered_as,
-                rating=section.entrants[number].rating,
+                rating=entrant.rating,
             )
         games = section.games
         if len(entrants) < len(section.entrants):
             games = [game._replace(seats=tuple(seat[n] for n in game.seats)) for game in games]
-        games = in_round_order(games)
-        sections.append(SectionRecord(section.name, section.date, entrants, games, section.source))
-    return replace(event, sections=sections)
+        item.event.sections.append(replace(section, entrants=entrants, games=in_round_order(games)))
+    return item

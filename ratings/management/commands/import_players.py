@@ -21,6 +21,9 @@ class Command(ImportCommand):
         parser.add_argument("--pool", metavar="SLUG", help="where the list's ratings are set")
         parser.add_argument("--as-of", type=iso_date, metavar="DATE", help="the ratings' date")
         parser.add_argument("--games", type=int, metavar="N", help="for rows without a game count")
+        parser.add_argument(
+            "--keep-apart", action="store_true", help="a new id is a new player, whatever the name"
+        )
         super().add_arguments(parser)
 
     def handle(self, file: Path, dry_run: bool, games: int | None, **options: Any) -> None:
@@ -32,10 +35,17 @@ class Command(ImportCommand):
         how = Options(date_order=options["date_order"], encoding=options["encoding"])
         reading = read_player_list(read_source(file), how)
         with snapshot() if dry_run else writing():
-            plan = plan_list(reading, file.name, pool=pool, as_of=options["as_of"], games=games)
+            plan = plan_list(
+                reading,
+                file.name,
+                pool=pool,
+                as_of=options["as_of"],
+                games=games,
+                keep_apart=options["keep_apart"],
+            )
             self.report(plan.findings)
             new = [each.player.name for each in plan.people if each.is_new]
-            changes = []
+            changes = [f"{player.label}: id → {number}" for player, number in plan.numbers]
             for player, changed in plan.details:
                 values = ", ".join(f"{key} → {value}" for key, value in changed.items())
                 changes.append(f"{player.label}: {values}")
@@ -44,7 +54,8 @@ class Command(ImportCommand):
             else:
                 import_players(plan, files=file.name, by=None)
         self.list_names(_("Changed:"), changes)
-        counts = {"new": len(new), "changed": len(changes), "ratings": len(plan.set_ratings)}
+        altered = {player.pk for player, _change in [*plan.details, *plan.numbers]}
+        counts = {"new": len(new), "changed": len(altered), "ratings": len(plan.set_ratings)}
         text = _("New players: %(new)s. Changed: %(changed)s. Set ratings: %(ratings)s.")
         self.stdout.write(text % counts)
         if dry_run:

@@ -15,6 +15,7 @@ from ratings.management.rating import progress_bar
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
 from tournaments.imports.existing import ImportAction
+from tournaments.imports.marks import DROP, KEEP
 from tournaments.imports.plan import ResultsPlan, plan_results
 from tournaments.imports.store import import_results
 from tournaments.models import Revision
@@ -31,6 +32,9 @@ class Command(ImportCommand):
         parser.add_argument("--approve", action="store_true", help="rate them; otherwise drafts")
         parser.add_argument("--replace", action="store_true", help="correct those that differ")
         parser.add_argument("--reason", default="", help="the public reason for --replace")
+        parser.add_argument(
+            "--marks", choices=[KEEP, DROP], default="", help="of forfeits and the like made here"
+        )
         parser.add_argument(
             "--accept-ratings", action="store_true", help="set the file's ratings of visitors"
         )
@@ -53,10 +57,13 @@ class Command(ImportCommand):
             reading = read_results([read_source(file) for file in files], how)
             bar.update()
             with snapshot() if dry_run else writing():
-                plan = plan_results(pool, reading, replacing=options["replace"])
+                plan = plan_results(
+                    pool, reading, replacing=options["replace"], marks=options["marks"]
+                )
                 bar.update()
                 preview = preview_plan(plan)
                 bar.close()
+                self._show_differences(plan)
                 self.report(plan.findings)
                 if not dry_run:
                     revisions = self._store(plan, files, approve, options["reason"])
@@ -85,6 +92,14 @@ class Command(ImportCommand):
                 plan, files=names, by=None, approve=approve, reason=reason, progress=bar.update
             )
 
+    def _show_differences(self, plan: ResultsPlan) -> None:
+        for item in plan.events:
+            if item.action is ImportAction.REPLACE:
+                heading = _("Correction to %(event)s:")
+            else:
+                heading = _("As a correction, %(event)s would change this:")
+            self.list_names(heading % {"event": item.label}, map(str, item.differences))
+
     def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
         for item in plan.events:
             values = {"event": item.label, "state": item.stored_state}
@@ -92,8 +107,6 @@ class Command(ImportCommand):
                 self.stdout.write(
                     _("Skipped %(event)s: already here, unchanged (%(state)s).") % values
                 )
-            elif item.action is ImportAction.REPLACE:
-                self.list_names(_("Correction to %(event)s:") % values, map(str, item.differences))
             if approve and item.suspected_duplicate:
                 text = _("%(event)s is left as a draft: it looks like a duplicate.")
                 self.stderr.write(text % values, self.style.WARNING)

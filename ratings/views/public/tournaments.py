@@ -5,12 +5,12 @@ from typing import Any
 
 import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from federation.database import snapshot
 from federation.models import User
-from federation.pages import number_in, paged
+from federation.pages import get_or_gone, number_in, paged
 from federation.tables import FIGURE, WIDE_ONLY
 from ratings.models import pool_decimals
 from ratings.queries.calendar import tournament_years, tournaments_in
@@ -53,11 +53,12 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 
 @snapshot()
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Tournament.objects.select_related("pool", "current"), pk=pk)
+    gone = _("These results have been taken back, or are not public yet.")
+    found = get_or_gone(Tournament.objects.select_related("pool", "current"), str(gone), pk=pk)
     user = request.user
     submitted = found.revisions.filter(state=Revision.State.SUBMITTED)
-    revision = found.current or get_object_or_404(
-        submitted if user.is_authenticated else submitted.public()
+    revision = found.current or get_or_gone(
+        submitted if user.is_authenticated else submitted.public(), str(gone)
     )
     context: dict[str, Any] = {
         "tournament": found,
@@ -81,6 +82,8 @@ def _results(tournament: Tournament, revision: Revision, position: str) -> dict[
     return {
         "sections": sections,
         "section": shown,
+        "is_unrated": sections[shown].is_unrated if shown else False,
+        "is_all_unrated": all(each.is_unrated for each in sections.values()),
         "is_league": combined is not None,
         "table": standings(sections[shown], pool.tie_breaks) if shown else combined,
         "changes": changes_in(pool, [shown])[shown] if shown else {},

@@ -45,6 +45,7 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
         with snapshot():
             plan = UndoPlan(batch)
             altered = preview_undo(plan)
+        added = batch.added
         question = Confirmation(
             _("Undo an import"),
             _("Undo the import"),
@@ -54,7 +55,8 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
                 (_("When"), batch.at),
                 (_("Events"), len(plan.imported)),
                 (_("Set ratings"), len(plan.set_ratings)),
-                (_("New players"), len(batch.added.get("player", []))),
+                (_("New players"), len(added.get("player", [])) - len(added.get("merge", []))),
+                *[(_("Ids that are taken back"), len(plan.numbers))] * bool(plan.numbers),
             ],
             template="ratings/staff/undo_import.html",
             details={"staying": [each.revision for each in plan.imported if each.replaced_draft]},

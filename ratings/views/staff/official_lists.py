@@ -4,13 +4,13 @@ import datetime as dt
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.models import Role
-from federation.pages import posted, refusals_on, render_form
+from federation.pages import get_or_gone, posted, refusals_on, render_form
 from ratings.lists import official
 from ratings.lists.forms import CutOffForm, PublishForm
 from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
@@ -33,7 +33,8 @@ def new_list(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.ADMIN)
 def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
-    preview = get_object_or_404(OfficialList.objects.select_related("pool", "run"), pk=pk)
+    gone = _("This preview has been discarded, or a newer one has taken its place.")
+    preview = get_or_gone(OfficialList.objects.select_related("pool", "run"), gone, pk=pk)
     action = request.POST.get("do")
     if preview.revision:
         return redirect(preview)

@@ -14,7 +14,7 @@ from federation.changes import log
 from federation.database import writing
 from federation.forms import describe_edit
 from federation.models import DETAILS, Change, Player, Role
-from federation.pages import posted, refusals_as_messages, refusals_on, render_form
+from federation.pages import get_or_gone, posted, refusals_as_messages, refusals_on, render_form
 from federation.players.forms import PlayerForm
 from ratings.models import Merge
 from ratings.players import merge, move
@@ -49,6 +49,7 @@ def _edit_player(request: StaffRequest, public_id: str) -> HttpResponse:
             form.fields[name].disabled = True
     if form.is_valid():
         with refusals_on(form), writing():
+            form.instance.tentative = False
             saved = form.save()
             log(Change.What.PLAYER, by=request.user, player=saved, reason=describe_edit("", form))
             record_edits({saved: form.changed_data}, by=request.user)
@@ -119,7 +120,8 @@ def merge_page(request: StaffRequest) -> HttpResponse:
 @require_POST
 def undo_merge(request: StaffRequest, pk: int) -> HttpResponse:
     with refusals_as_messages(request):
-        merge.undo_merge(get_object_or_404(Merge, pk=pk), by=request.user)
+        standing = get_or_gone(Merge.objects.all(), _("This merge is already undone."), pk=pk)
+        merge.undo_merge(standing, by=request.user)
         messages.success(request, _("The merge is undone. The ratings follow in a moment."))
     return redirect("duplicates")
 

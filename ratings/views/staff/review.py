@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -21,12 +20,11 @@ from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview, Proposal, preview
 from tournaments.approval import decisions
 from tournaments.approval.differences import differences
-from tournaments.approval.forms import DecisionForm, ReturnForm, SubmitForm
+from tournaments.approval.forms import ApproveForm, DecisionForm, ReturnForm, SubmitForm
 from tournaments.approval.mail import mail_decision
 from tournaments.approval.permissions import is_next_stage, may_approve, may_edit
 from tournaments.approval.versions import require_version
 from tournaments.checks.duplicates import check_duplicates
-from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, errors_in, stored_warnings, warnings_in
 from tournaments.entry import rounds
 from tournaments.formats.records import Event
@@ -38,7 +36,7 @@ from tournaments.views.drafts import open_revision
 _FORM_OF = {
     "submit": "submit",
     "submit-and-approve": "submit",
-    "approve": "decision",
+    "approve": "approving",
     "take-back": "decision",
     "return": "returning",
 }
@@ -59,7 +57,7 @@ class Review:
 @snapshot()
 def _review(revision: Revision) -> Review:
     tournament, event = revision.tournament, load_event(revision)
-    findings = check_event(event, tournament.pool, timezone.localdate())
+    findings = decisions.check_revision(revision, event)
     findings += stored_warnings(revision.file_warnings)
     findings += check_duplicates(tournament.pool, [event], besides=[tournament.pk])[0]
     if errors := errors_in(findings):
@@ -86,12 +84,19 @@ def _forms(request: StaffRequest, revision: Revision, warnings: list[str]) -> di
     """The forms for the revision as it is now. The one that was sent keeps what was typed."""
     initial = {"version": revision.version}
     sent = {_FORM_OF.get(request.POST.get("do", "")): {**request.POST.dict(), **initial}}
+    needs_reason = decisions.needs_reason(revision)
     return {
         "submit": SubmitForm(
             sent.get("submit"),
             initial={**initial, "reason": revision.reason},
             warnings=warnings,
-            correction=revision.is_correction and not is_next_stage(revision),
+            needs_reason=needs_reason,
+        ),
+        "approving": ApproveForm(
+            sent.get("approving"),
+            initial=initial,
+            auto_id="approving_%s",
+            needs_reason=needs_reason and not revision.reason,
         ),
         "decision": DecisionForm(sent.get("decision"), initial=initial),
         "returning": ReturnForm(sent.get("returning"), initial=initial),
@@ -145,7 +150,7 @@ def _decide(
             )
             version = revision.version
         if action in ("approve", "submit-and-approve"):
-            decisions.approve_revision(revision, version=version, by=request.user)
+            decisions.approve_revision(revision, version=version, by=request.user, reason=reason)
         elif action == "return":
             decisions.return_revision(revision, version=version, reason=reason, by=request.user)
         elif action == "take-back":

@@ -14,7 +14,7 @@ from federation.accounts.setup import setup_token
 from federation.branding import FederationForm
 from federation.database import writing
 from federation.models import Federation, Pool, Role, User
-from federation.pages import posted
+from federation.pages import focused, posted
 from ratings.pools.forms import NewPoolForm
 from ratings.pools.rules import add_pool
 
@@ -49,5 +49,5 @@ def _set_up(request: HttpRequest) -> HttpResponse:
             add_pool(pool.instance)
         messages.success(request, _("All set. Enter a tournament, or upload your past results."))
         return redirect("desk")
-    context = {"federation_form": federation, "admin_form": admin, "pool_form": pool}
+    context = {"federation_form": focused(federation), "admin_form": admin, "pool_form": pool}
     return render(request, "ratings/staff/set_up.html", context)

@@ -7,12 +7,13 @@ from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
-from federation.models import Role
+from federation.models import Player, Role
 from federation.pages import download, posted, refusals_as_messages, render_form
 from federation.refusals import Refused
 from ratings.imports.dry_run import compare_with_list, preview_plan
@@ -35,15 +36,17 @@ from tournaments.formats.files import read_results
 from tournaments.formats.reading import Reading, Source
 from tournaments.formats.registry import WRITERS
 from tournaments.formats.sheets.writer import template_rows, write_xlsx
-from tournaments.imports.matching import DOUBT, Person
+from tournaments.imports.marks import MARKS
+from tournaments.imports.matching import DOUBT, LINK
+from tournaments.imports.people import Candidate, Person, answer_for
 from tournaments.imports.plan import ResultsPlan, plan_results
 from tournaments.imports.player_lists import read_player_list
 from tournaments.imports.store import import_results
 from tournaments.models import Upload
 from tournaments.standings import standings
 
-MOST_SURE_MATCHES = 500
-"""Past this, sure matches are counted and not listed."""
+MOST_LISTED = 3_000
+"""Past this, new players and sure matches are counted and not listed."""
 
 Plan = ResultsPlan | ListPlan | OldListPlan
 
@@ -51,20 +54,30 @@ Plan = ResultsPlan | ListPlan | OldListPlan
 class UploadKind(NamedTuple):
     role: Role
     title: object
+    address: str
     upload_form: type[Form]
     reading_form: type[ReadingForm]
 
 
 KINDS = {
     "results": UploadKind(
-        Role.DIRECTOR, gettext_lazy("Upload results"), ResultsUploadForm, ResultsReadingForm
+        Role.DIRECTOR,
+        gettext_lazy("Upload results"),
+        "upload_results",
+        ResultsUploadForm,
+        ResultsReadingForm,
     ),
     "players": UploadKind(
-        Role.OFFICER, gettext_lazy("Upload a player list"), ListUploadForm, ListReadingForm
+        Role.OFFICER,
+        gettext_lazy("Upload a player list"),
+        "upload_players",
+        ListUploadForm,
+        ListReadingForm,
     ),
     "official": UploadKind(
         Role.ADMIN,
         gettext_lazy("Upload an earlier official list"),
+        "upload_list",
         OldListUploadForm,
         OldListReadingForm,
     ),
@@ -85,7 +98,7 @@ def results_template(request: StaffRequest) -> HttpResponse:
 @requires(Role.DIRECTOR)
 def new_upload(request: StaffRequest, content: str) -> HttpResponse:
     kind = _kind_for(request, content)
-    form = kind.upload_form(posted(request), request.FILES or None)
+    form = kind.upload_form(posted(request), request.FILES or None, initial=request.GET.dict())
     if form.is_valid():
         with writing():
             upload = request.user.uploads.create(content=content, pool=form.cleaned_data["pool"])
@@ -104,9 +117,10 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(request.user.uploads, pk=pk)
     kind = _kind_for(request, upload.content)
     action = request.POST.get("do", "")
-    if action == "discard":
+    if action in ("discard", "another"):
         upload.delete()
-        return redirect("desk")
+        again = reverse(kind.address, query={"pool": upload.pool_id or ""})
+        return redirect(again if action == "another" else "desk")
     sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
     form = kind.reading_form(posted(request), request.FILES or None)
     if upload.content == Upload.Content.RESULTS:
@@ -118,14 +132,34 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         with refusals_as_messages(request), writing():
             plan = _plan(request, upload, form, reading)
             settled = not _unanswered(plan) or "rest-are-new" in request.POST
-            if settled and not errors_in(plan.findings):
-                return _store(request, upload, form, plan, approve=action == "approve")
-        messages.error(request, _("Nothing is imported yet. Settle what is marked below."))
+            if not settled or errors_in(plan.findings):
+                raise Refused(_("Nothing is imported yet. Settle what is marked below."))
+            if (
+                isinstance(plan, ResultsPlan)
+                and plan.corrects
+                and request.POST.get("shown") != plan.stamp
+            ):
+                raise Refused(_("Nothing is imported yet. Look at the difference below first."))
+            return _store(request, upload, form, plan, approve=action == "approve")
     return _page(request, upload, form, reading, action)
 
 
+@requires(Role.DIRECTOR)
+def find_candidates(request: StaffRequest, pk: int) -> HttpResponse:
+    """The players who fit a search, as answers to who a person in the upload is."""
+    upload = get_object_or_404(request.user.uploads, pk=pk)
+    players = Player.objects.search(request.GET.get("q", ""), most=10)
+    context = {
+        "upload": upload,
+        "key": request.GET.get("key", ""),
+        "players": players,
+        "candidates": [Candidate(player, answer_for(player)) for player in players],
+    }
+    return render(request, "ratings/partials/found_candidates.html", context)
+
+
 def _unanswered(plan: Plan) -> list[Person]:
-    return [each for each in plan.people if each.in_doubt and not each.answered]
+    return [each for each in plan.people if each.candidates and not each.answer]
 
 
 @snapshot()
@@ -135,33 +169,58 @@ def _page(
     plan = _plan(request, upload, form, reading)
     context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
     findings = [each for each in plan.findings if each.option != DOUBT]
-    sure = [each for each in plan.people if not each.in_doubt and not each.is_new]
     context |= {
         "upload": upload,
         "form": form,
         "reading": reading,
         "plan": plan,
         "errors": errors_in(findings),
-        "misread": any(each.option != "replace" for each in errors_in(findings)),
+        "misread": any(
+            each.option not in ("replace", LINK) and not each.question
+            for each in errors_in(findings)
+        ),
         "warnings": warnings_in(findings),
         "asked": {each.option for each in findings},
         "field_labels": field_labels(form.sheet_fields),
         "chosen_columns": form.options().columns,
-        "answers": form.answers(),
-        "doubts": [each for each in plan.people if each.in_doubt],
+        "answers": form.options().answers,
+        "doubts": [each for each in plan.people if each.candidates],
         "unanswered": _unanswered(plan),
-        "new": [each for each in plan.people if each.is_new and not each.in_doubt],
-        "sure": sure if len(sure) <= MOST_SURE_MATCHES else [],
-        "sure_count": len(sure),
+        "undoubted": _undoubted([each for each in plan.people if not each.candidates]),
+        "find_url": reverse("find_candidates", args=[upload.pk]),
     }
     return render(request, f"ratings/staff/upload_{upload.content}.html", context)
 
 
+def _undoubted(people: list[Person]) -> list[tuple[str, int, list[Person], bool]]:
+    """Those who need no answer in groups: each a title, a count, a list and whether it is open."""
+    stored = [each for each in people if not each.is_new]
+    groups = [
+        (_("New players"), [each for each in people if each.is_new], True),
+        (
+            _("Matched under another name"),
+            [each for each in stored if each.is_spelled_otherwise],
+            True,
+        ),
+        (
+            _("Matched to our players"),
+            [each for each in stored if not each.is_spelled_otherwise],
+            False,
+        ),
+    ]
+    return [
+        (title, len(group), group[:MOST_LISTED], matters and len(group) <= 20)
+        for title, group, matters in groups
+    ]
+
+
 def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
-    pool, answers = upload.pool, form.answers()
+    pool, answers = upload.pool, form.who_is_who()
     if pool and upload.content == Upload.Content.RESULTS:
-        replacing = bool(form.value("replace"))
-        return plan_results(pool, reading, by=request.user, replacing=replacing, answers=answers)
+        replacing, marks = bool(form.value("replace")), form.options().answers.get(MARKS, "")
+        return plan_results(
+            pool, reading, by=request.user, replacing=replacing, marks=marks, answers=answers
+        )
     as_of, games = form.value("as_of"), form.value("games")
     if upload.content == Upload.Content.OFFICIAL:
         return plan_old_list(reading, str(upload), pool=pool, day=as_of, answers=answers)

@@ -25,6 +25,7 @@ directors = [
     path("upload/", uploads.new_upload, {"content": "results"}, name="upload_results"),
     path("upload/template.xlsx", uploads.results_template, name="results_template"),
     path("uploads/<int:pk>/", uploads.review_upload, name="review_upload"),
+    path("uploads/<int:pk>/players/", uploads.find_candidates, name="find_candidates"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<int:pk>/", runs.run, name="run"),
 ]

@@ -289,3 +289,18 @@ def test_director_cannot_edit_what_waits_for_approval(revision, director):
     page = director.client.post(reverse("draft_details", args=[revision.pk]), details)
     assert "so nothing was saved" in text_of(page)
     assert Revision.objects.get().name == "Open"
+
+
+def test_correction_that_changes_nothing_is_refused(tournament, director):
+    correction = correct(director, tournament)
+    page = decide(director, correction, "submit", reason="Nothing really")
+    assert "there is nothing to correct" in text_of(page)
+    assert correction.state == "draft"
+
+
+def test_correction_shows_the_report_that_it_answers(tournament, director, client):
+    client.post(reverse("new_report", args=[tournament.pk]), {"text": "Bo won round 1"})
+    director.client.post(Report.objects.get().get_absolute_url(), {"answer": "I will mend it"})
+    correction = correct(director, tournament)
+    for name in ("draft", "review"):
+        assert "Bo won round 1" in text_of(director.client.get(reverse(name, args=[correction.pk])))

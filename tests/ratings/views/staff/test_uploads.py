@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from federation.models import Alias, Player
 from ratings.tasks import keep_schedule
-from tests.office import command, ratings, send, send_players, sheet, text_of, upload
+from tests.office import command, press, ratings, send, send_players, sheet, text_of, upload
 from tournaments.formats import limits
 from tournaments.models import Revision, Upload, UploadedFile
 from tournaments.storage import load_event
@@ -108,7 +108,7 @@ def test_corrected_file_shows_its_difference_and_only_its_owner_may_send_it(
     assert "already entered by someone else" in refused
     review = upload(officer, pool, corrected)
     assert "Ann 400 – Bo 300 Ann 300 – Bo 400" in text_of(officer.client.get(review))
-    officer.client.post(review, sending | {"do": "approve"})
+    press(officer, review, "approve", replace="on")
     assert ratings(pool) == {"Ann": 1537, "Bo": 1563}
 
 

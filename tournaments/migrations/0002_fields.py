@@ -1,13 +1,25 @@
+import django.core.serializers.json
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('tournaments', '0002_warning_keys'),
+        ('tournaments', '0001_initial'),
     ]
 
     operations = [
+        migrations.AlterModelOptions(name='game', options={'base_manager_name': 'objects'}),
+        migrations.AlterField(
+            model_name='batch',
+            name='overwritten',
+            field=models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder),
+        ),
+        migrations.AddField(
+            model_name='revision',
+            name='learnt',
+            field=models.JSONField(default=dict),
+        ),
         migrations.AddField(
             model_name='section',
             name='unrated',

@@ -1,0 +1,21 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    dependencies = [
+        ('federation', '0001_initial'),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name='player',
+            name='tentative',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name='change',
+            name='what',
+            field=models.CharField(choices=[('approval', 'Tournament approved'), ('correction', 'Tournament corrected'), ('withdrawal', 'Tournament withdrawn'), ('reorder', 'Same-day tournaments reordered'), ('set_rating', 'Rating set'), ('unset_rating', 'Set rating removed'), ('rules', 'Rules changed'), ('undo', 'Import undone'), ('full', 'Full recalculation'), ('repair', 'Stored copy of the games repaired'), ('merge', 'Players merged'), ('unmerge', 'Merge undone'), ('move', 'Entry moved to another player'), ('age', "Player's details corrected"), ('listing', 'Who is listed changed'), ('submission', 'Tournament submitted'), ('return', 'Tournament returned'), ('discard', 'Draft discarded'), ('publication', 'Official list published'), ('import', 'File imported'), ('player', 'Player saved'), ('deletion', 'Player deleted'), ('erasure', 'Player erased'), ('settings', 'Settings saved')], max_length=20),
+        ),
+    ]

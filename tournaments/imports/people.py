@@ -1,0 +1,168 @@
+"""The people in a file, before it is known which players they are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+from federation.models import Player
+from federation.names.folding import fold, name_key
+from tournaments.checks.findings import file_place
+from tournaments.checks.rounds import in_two_sections
+from tournaments.formats.records import Entrant, Event, SectionRecord
+from tournaments.wording import event_title
+
+NEW = "new"
+"""The answer that a person is none of the players."""
+RESPELL = "!"
+"""Put before an answer, it also makes the person's spelling the name of that new player."""
+
+
+class Appearance(NamedTuple):
+    """An entrant in one section of a file."""
+
+    section: SectionRecord
+    number: int
+    event: str = ""
+    games: int = 0
+
+    @property
+    def entrant(self) -> Entrant:
+        return self.section.entrants[self.number]
+
+
+class Candidate(NamedTuple):
+    player: Player
+    answer: str
+    """What chooses this player, stored or not. It is the same from one reading to the next."""
+
+
+@dataclass(eq=False)
+class Person:
+    """Someone in a file: all appearances of a name or, where it may be two people, just one."""
+
+    key: str
+    entrant: Entrant
+    source: str
+    appearances: list[Appearance] = field(default_factory=list)
+    namesakes: list["Person"] = field(default_factory=list)
+    """Others of this name whom the file itself tells apart from them."""
+    where: str = ""
+    """The tournament and section, if the name is asked about in each."""
+    player: Player = field(init=False)
+    """Unsaved for a new player."""
+    is_new: bool = False
+    has_known_id: bool = False
+    candidates: list[Candidate] = field(default_factory=list)
+    """Who they may be. With any, the upload page asks."""
+    is_ambiguous: bool = False
+    """Whether nothing can be assumed until that is answered."""
+    answer: str = ""
+    entered_as: str = ""
+    """The id of the merged record that the file means, so that undoing the merge reaches it."""
+
+    @property
+    def origin(self) -> tuple[str, int]:
+        return self.source, self.entrant.line
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, [file_place(*self.origin), self.where]))
+
+    @property
+    def club(self) -> str:
+        return str(self.entrant.details.get("club", ""))
+
+    @property
+    def games(self) -> int:
+        return sum(each.games for each in self.appearances)
+
+    @property
+    def is_unsettled(self) -> bool:
+        return self.is_ambiguous and not self.answer
+
+    @property
+    def is_spelled_otherwise(self) -> bool:
+        """Whether the file calls them something else than their player's name."""
+        return bool(self.entrant.name) and name_key(self.entrant.name) != self.player.key
+
+    def in_each_section(self) -> list["Person"]:
+        """A person for each appearance."""
+        seen: Counter[str] = Counter()
+        parts = []
+        for each in self.appearances:
+            # A line does not move when the file is read with other options.
+            key = f"{self.key}@{each.section.source}:{each.entrant.line}"
+            seen[key] += 1
+            part = Person(f"{key}#{seen[key]}", each.entrant, each.section.source, [each])
+            part.where = ", ".join(filter(None, [each.event, each.section.name]))
+            parts.append(part)
+        return parts
+
+
+def answer_for(player: Player) -> str:
+    """The answer that chooses a stored player."""
+    return f"id/{player.public_id}"
+
+
+def person_key(entrant: Entrant) -> str:
+    return f"id/{entrant.id}" if entrant.id else f"{entrant.outside_id}/{name_key(entrant.name)}"
+
+
+def people_in(events: Sequence[Event]) -> list[Person]:
+    """Everyone in some events, in the order of their first appearance."""
+    people: dict[str, Person] = {}
+    for event in events:
+        title = event_title(event)
+        for section in event.sections:
+            games = Counter(chain.from_iterable(game.seats for game in section.games))
+            for number, entrant in section.entrants.items():
+                key = person_key(entrant)
+                person = people.setdefault(key, Person(key, entrant, section.source))
+                if not person.entrant.name:
+                    person.entrant, person.source = entrant, section.source
+                person.appearances.append(Appearance(section, number, title, games[number]))
+    at_once = defaultdict(list)
+    for event in events:
+        for entrant, _game, *sections in in_two_sections(event, person_key):
+            at_once[person_key(entrant)].append(sections)
+    return [part for key, each in people.items() for part in _told_apart(each, at_once[key])]
+
+
+def _told_apart(person: Person, at_once: Iterable[list[SectionRecord]]) -> Iterator[Person]:
+    """A person, with a person of its own for each appearance that may be someone else's.
+
+    Two entrants in one section are two people. So is a name that plays in two sections at once
+    for two clubs. Without the clubs it is taken for one, which the user can overrule.
+    """
+    if person.entrant.id or len(person.appearances) == 1:
+        yield person
+        return
+    parts = person.in_each_section()
+    by_section = defaultdict(list)
+    for part in parts:
+        by_section[id(part.appearances[0].section)].append(part)
+    for together in by_section.values():
+        for part in together:
+            part.namesakes = [other for other in together if other is not part]
+    apart = {part for part in parts if part.namesakes}
+    for sections in at_once:
+        one, other = (by_section[id(section)][0] for section in sections)
+        apart |= {one, other}
+        if one.club and other.club and fold(one.club) != fold(other.club):
+            one.namesakes.append(other)
+            other.namesakes.append(one)
+    yield from (part for part in parts if part in apart)
+    if rest := [part.appearances[0] for part in parts if part not in apart]:
+        first = (
+            (rest[0].entrant, rest[0].section.source) if apart else (person.entrant, person.source)
+        )
+        yield Person(person.key, *first, rest)
+
+
+def by_appearance(people: Iterable[Person]) -> dict[tuple[int, int], Person]:
+    """Each person by `id(section)` and start number."""
+    return {
+        (id(each.section), each.number): person for person in people for each in person.appearances
+    }
