@@ -10,7 +10,7 @@ from django.db.models import Count
 
 from federation.database import chunks, require_writing
 from federation.models import DETAILS, Player, User
-from ratings.models import Merge
+from ratings.models import HistoryRow, LiveRating, Merge
 from ratings.players.merge import merge_players, undo_merge
 from tournaments.imports.store import add_all
 from tournaments.models import Batch
@@ -26,7 +26,7 @@ def give_numbers(batch: Batch, numbers: Iterable[tuple[Player, str]], *, by: Use
     add_all(batch, Player, [numbered for _player, numbered in pairs])
     for player, numbered in pairs:
         merge = merge_players(player, numbered, by=by)
-        player.outside_ids.update(player=numbered)
+        _hand_over(player, numbered)
         batch.added.setdefault("merge", []).append(merge.pk)
     batch.save()
 
@@ -51,5 +51,14 @@ def take_number_back(merge: Merge, *, by: User | None) -> None:
     player, numbered = merge.source, merge.source.survivor
     for own in (numbered.entries, numbered.set_ratings):
         own.filter(entered_as=None).update(entered_as=player)
-    numbered.outside_ids.update(player=player)
     undo_merge(merge, by=by)
+    _hand_over(numbered, player)
+
+
+def _hand_over(source: Player, target: Player) -> None:
+    """Move what a merge leaves behind, so that the run after it finds no rating to restate."""
+    source.outside_ids.update(player=target)
+    source.restatements.update(player=target)
+    for rows in (HistoryRow.objects, LiveRating.objects):
+        rows.filter(player=target).delete()  # A run that was under way may have written some.
+        rows.filter(player=source).update(player=target)

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from federation.models import Player
+from ratings.models import Restatement
 from tests.office import command, press, send, send_players, text_of, upload
 from tournaments.models import Batch
 
@@ -33,6 +34,7 @@ def test_number_goes_to_the_player_of_that_name_with_all_that_they_have(played, 
     assert ("500", "Eastmere", "1980", "fide:123456") in register()
     assert Player.objects.current().count() == 3
     assert client.get("/players/P1/").url == "/players/500/"
+    assert not Restatement.objects.exists()
 
 
 def test_its_rating_needs_no_game_count_and_follows_the_games(played):
@@ -88,6 +90,7 @@ def test_undoing_the_list_takes_the_number_back_with_the_games_played_since(play
     # 1563 against 1537 expects 0.54, so the draw moves each by 25 × 0.04.
     assert rated() == [("P1", "Ann Lee", "1562", "2"), ("P2", "Bo Ek", "1538", "2")]
     assert (register(), Player.objects.count()) == (before, 2)
+    assert not Restatement.objects.filter(before=None).exists()
 
 
 def test_official_list_from_before_the_number_still_verifies(played):

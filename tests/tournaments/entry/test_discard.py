@@ -4,7 +4,8 @@ import pytest
 from django.urls import reverse
 
 from federation.models import Alias, Change, Club, OutsideId, Player
-from tests.office import command, decide, draft, press, send_players, sheet, text_of, upload
+from ratings.queued_runs import do_queued
+from tests.office import decide, draft, press, send_players, sheet, text_of, upload
 from tournaments.models import Revision
 
 PETRA = "Cup,2020-01-05,1,Petra Holm,400,Bo,300"
@@ -128,8 +129,8 @@ def test_pages_of_a_discarded_draft_say_so(director, pool):
 
 
 def test_page_of_a_discarded_preview_says_so(admin, pool):
-    command("recalculate")
     asked = {"pool": pool.pk, "cut_off": "2020-01-31"}
     address = admin.client.post(reverse("new_list"), asked).url
+    do_queued(admin.client.get(address).context["official"].run.pk)
     admin.client.post(address, {"do": "discard"})
     assert "This preview has been discarded" in text_of(admin.client.get(address))
