@@ -1,6 +1,6 @@
 """A section's table: points, then the pool's tie-breaks in order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
@@ -11,8 +11,14 @@ from tournaments.formats.records import (
     Entrant,
     GameRecord,
     SectionRecord,
+    Status,
     in_round_order,
 )
+
+
+def has_scores(games: Iterable[GameRecord]) -> bool:
+    """Whether these games have scores. Where every one is 1 or 0, they are points."""
+    return any(score not in (0, 1) for game in games for score in game.scores)
 
 
 @dataclass(eq=False)
@@ -22,6 +28,8 @@ class GameSide:
     game: GameRecord
     index: int
     opponents: list["StandingsRow"]
+    scores: tuple[int, ...]
+    """The game's, unless they are only points."""
 
     @property
     def points(self) -> Fraction:
@@ -29,11 +37,11 @@ class GameSide:
 
     @property
     def score(self) -> int | None:
-        return self.game.scores[self.index] if self.game.scores else None
+        return self.scores[self.index] if self.scores else None
 
     @property
     def other_scores(self) -> list[int]:
-        return [score for index, score in enumerate(self.game.scores) if index != self.index]
+        return [score for index, score in enumerate(self.scores) if index != self.index]
 
     @property
     def spread(self) -> int:
@@ -70,6 +78,8 @@ class Standings:
     tie_breaks: list[TieBreak]
     """The first, and as many more as it took."""
     rounds: list[str]
+    has_scores: bool
+    has_unrated: bool
 
     @property
     def crosstable(self) -> list[tuple[StandingsRow, list[list[GameSide]]]]:
@@ -89,23 +99,22 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str]) -> Standings:
     Those who are level on all counts share a rank.
     """
     games = in_round_order(section.games)
+    scored = has_scores(games)
     # A player has several start numbers in a league's stages, or after a merge.
     by_id = {each.id: StandingsRow(each) for each in section.entrants.values()}
     by_number = {number: by_id[each.id] for number, each in section.entrants.items()}
     for game in games:
         for index, number in enumerate(game.seats):
-            seat = GameSide(
-                game, index, [by_number[other] for other in game.seats if other != number]
-            )
+            opponents = [by_number[other] for other in game.seats if other != number]
+            seat = GameSide(game, index, opponents, game.scores if scored else ())
             by_number[number].seats.append(seat)
     rows = [row for row in by_id.values() if row.seats]
     for row in rows:
         row.points = Fraction(sum(seat.game.points[seat.index] for seat in row.seats), POINT)
 
-    has_scores = any(game.scores for game in games)
     used: list[TieBreak] = []
     for tie_break in map(TieBreak, tie_breaks):
-        if tie_break is TieBreak.SPREAD and not has_scores:
+        if tie_break is TieBreak.SPREAD and not scored:
             continue
         levels = _levels(rows)
         if used and len(levels) == len(rows):
@@ -123,7 +132,9 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str]) -> Standings:
         for line, row in enumerate(level, len(ranked) + 1):
             row.rank, row.line = len(ranked) + 1, line
         ranked.extend(level)
-    return Standings(ranked, used, list(dict.fromkeys(game.round for game in games)))
+    rounds = list(dict.fromkeys(game.round for game in games))
+    has_unrated = any(game.status is Status.UNRATED for game in games)
+    return Standings(ranked, used, rounds, scored, has_unrated)
 
 
 def league_table(sections: Sequence[SectionRecord], tie_breaks: Sequence[str]) -> Standings | None:

@@ -6,7 +6,7 @@ document.addEventListener("click", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
-// The message that a round is saved names it. Only then does games.js's copy of the typing go.
+// The message that a round is saved names it. Only then does kept.js's copy of the typing go.
 for (const message of document.querySelectorAll("[data-saved]")) {
   localStorage.removeItem(`round ${message.dataset.saved}`);
 }

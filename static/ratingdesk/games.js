@@ -1,21 +1,22 @@
 // The rows of a round or a match: Enter moves on, pasted rows spread out, and typing is kept.
-import { Entrants } from "./entrants.js";
+import { Entrants, fold } from "./entrants.js";
+import { forget, keep, keptKeys, unsavedRows } from "./kept.js";
+import { showOutcome } from "./outcomes.js";
 
 const form = document.querySelector("[data-games]");
-const list = form.querySelector("[data-rows]");
-const total = form.elements["games-TOTAL_FORMS"];
+const list = () => form.querySelector("[data-rows]");
 const entrants = new Entrants(form);
 const hint = Object.assign(document.createElement("p"), { className: "hint", role: "status" });
 
 // What settles a game from its first score box: 1-0, ½-½, =, +/- or 412:377.
 const RESULT = /^(=|1\/2|(\d+|½|1\/2|0[.,]5)\s*[-–:]\s*(\d+|½|1\/2|0[.,]5)|[-+]\s*[-:/]?\s*[-+])$/;
-const isBye = (input) => ["bye", form.dataset.bye].includes(input.value.trim().toLowerCase());
+const isBye = (input) => ["bye", fold(form.dataset.bye).join()].includes(fold(input.value).join());
 const boxes = (row, kind = "[type=text]") => [...row.querySelectorAll(kind)];
 
 function addRow() {
   const html = form.querySelector("[data-blank-row]").innerHTML;
-  list.insertAdjacentHTML("beforeend", html.replaceAll("__prefix__", total.value++));
-  return list.lastElementChild;
+  list().insertAdjacentHTML("beforeend", html.replaceAll("__prefix__", form.elements["games-TOTAL_FORMS"].value++));
+  return list().lastElementChild;
 }
 
 const rowAfter = (row) => row.nextElementSibling ?? addRow();
@@ -27,21 +28,43 @@ function focus(element) {
   element.select?.();
 }
 
-/** The box that Enter leads to, or nothing when the round is complete. */
+/** The button that the keyboard saves with. A round is only left when everyone is paired. */
+function saveButton() {
+  const wanted = form.querySelector(entrants.unpaired ? "[data-stay]" : "[name=next]");
+  return wanted ?? form.querySelector("[data-save]");
+}
+
+/** The first box of the next row, or nothing when the round is complete. */
+function afterRow(row) {
+  const allPaired = entrants.items.length && !entrants.unpaired;
+  return allPaired && !row.nextElementSibling?.querySelector("[type=text]").value ? null : boxes(rowAfter(row))[0];
+}
+
+/** The box that Enter leads to, or nothing when there is no more to type. */
 function following(input) {
   const row = input.closest(".game");
+  if (input.matches(".outcome")) return afterRow(row);
+  if (input.type === "checkbox") return following(input.closest(".seat").querySelector(".score"));
   const inRow = boxes(row);
   const [firstScore] = boxes(row, ".score");
   const empty = !input.value.trim();
   const isPlayer = input.matches(".player");
   if (empty && inRow.every((box) => !box.value) && (isPlayer || input === firstScore)) return null;
   const decided = RESULT.test(firstScore.value.trim()) && (isPlayer ? input !== inRow[0] : !boxes(row, ".player").length);
-  const rowEnds = input === inRow.at(-1) || decided || (isPlayer && (empty || isBye(input)));
-  if (!rowEnds) return inRow[inRow.indexOf(input) + 1];
-  const allPaired = entrants.items.length && !entrants.unpaired;
-  return allPaired && !boxes(row.nextElementSibling ?? document.createElement("li"))[0]?.value
-    ? null
-    : boxes(rowAfter(row))[0];
+  const players = boxes(row, ".player");
+  const byeIsTyped = players.some(isBye) && input === (isBye(players[0]) ? boxes(row, ".score")[1] : players[1]);
+  const rowEnds = input === inRow.at(-1) || decided || byeIsTyped || (isPlayer && empty);
+  return rowEnds ? afterRow(row) : inRow[inRow.indexOf(input) + 1];
+}
+
+/** Bring up to date whatever follows from the rows, after the script has written in them. */
+const edited = (element) => element.dispatchEvent(new Event("input", { bubbles: true }));
+
+function complete(input) {
+  const typed = input.value;
+  const isClear = !typed.trim() || isBye(input) || entrants.complete(input);
+  if (input.value !== typed) edited(input);
+  return isClear;
 }
 
 /** Name those who fit under the row, since the list of entrants is often out of sight. */
@@ -53,24 +76,26 @@ function offer(input) {
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   const input = event.target;
-  const save = form.querySelector("[data-save]");
   if (event.ctrlKey || event.metaKey) {
     event.preventDefault();
-    focus(save);
-    form.requestSubmit(save);
-  } else if (input.matches(".game [type=text]")) {
+    if (input.matches(".player")) complete(input);
+    form.requestSubmit(saveButton());
+  } else if (input.matches(".game :is(input, select)")) {
     event.preventDefault();
-    const unclear = input.matches(".player") && input.value && !isBye(input) && !entrants.complete(input);
-    input.setAttribute("aria-invalid", Boolean(unclear));
+    const unclear = input.matches(".player") && !complete(input);
+    input.setAttribute("aria-invalid", unclear);
     if (unclear) offer(input);
-    else focus(following(input) ?? save);
+    else focus(following(input) ?? saveButton());
   }
 });
 
-form.addEventListener("input", ({ target }) => entrants.refresh(target.matches(".player") ? target.value : ""));
-form.addEventListener("input", () => hint.remove());
-form.addEventListener("focusout", ({ target }) => target.matches(".player") && !isBye(target) && entrants.complete(target));
-form.querySelector("[data-add-row]").addEventListener("click", () => focus(boxes(addRow())[0]));
+form.addEventListener("input", ({ target }) => {
+  entrants.refresh(target.matches(".player") ? target.value : "");
+  hint.remove();
+  showOutcome(form, target.closest(".game"));
+});
+form.addEventListener("change", ({ target }) => target.matches(".player") && complete(target));
+form.addEventListener("click", ({ target }) => target.matches("[data-add-row]") && focus(boxes(addRow())[0]));
 
 // Pasting
 
@@ -102,54 +127,62 @@ function fill(row, cells, from) {
   return from + cells.length <= boxes(row).length;
 }
 
-form.addEventListener("paste", (event) => {
+form.addEventListener("paste", async (event) => {
   const text = event.clipboardData.getData("text");
   if (!event.target.matches(".game [type=text]") || !/[\t\n]/.test(text.trim())) return;
   event.preventDefault();
   let row = event.target.closest(".game");
   const from = boxes(row).indexOf(event.target);
+  const pasted = [];
   for (const line of text.split(/\r?\n/).filter((each) => each.trim())) {
     const cells = line.trimEnd().split("\t").map((cell) => cell.trim());
     if (from === 0 && cells.length > 1) clear(row);
     // A line with more cells than a game has is put in whole, so that saving names its row.
     if (!fill(row, cells, from)) boxes(row)[from].value = cells.join(" | ");
     for (const input of boxes(row, ".player")) if (!isBye(input)) entrants.complete(input);
+    pasted.push(row);
     row = rowAfter(row);
   }
-  form.dispatchEvent(new Event("input"));
+  edited(event.target);
+  for (const each of pasted.slice(1)) await showOutcome(form, each);
 });
 
 // Keeping what is typed until it is saved
 
-function keepTyping(key) {
-  const fields = () => [...list.querySelectorAll("input, select"), form.elements.seen];
-  const read = (field) => (field.type === "checkbox" ? field.checked : field.value);
-  const keep = () => {
-    const values = Object.fromEntries(fields().map((field) => [field.name, read(field)]));
-    localStorage.setItem(key, JSON.stringify({ rows: list.children.length, values }));
-  };
-  const kept = JSON.parse(localStorage.getItem(key));
-  if ("sent" in form.dataset) {
-    keep();
-  } else if (kept) {
-    // The stamp comes back too, so that a round saved by someone else since is still noticed.
-    while (list.children.length < kept.rows) addRow();
-    for (const field of fields()) field[field.type === "checkbox" ? "checked" : "value"] = kept.values[field.name] ?? "";
-    form.querySelector("[data-restored]").hidden = false;
+/** Put the kept rows in place of the saved ones. Until then, typing would overwrite them. */
+async function restore(key) {
+  form.inert = true;
+  try {
+    const typed = await unsavedRows(key, location.href);
+    if (typed) form.querySelector("[data-typed]").replaceWith(typed);
+    form.querySelector("[data-restored]").hidden = !typed;
+    form.inert = false;
+  } catch {
+    document.querySelector("[data-not-restored]").hidden = false;
   }
-  form.addEventListener("input", keep);
+}
+
+async function keepTyping(key) {
+  if ("sent" in form.dataset) {
+    keep(key, form);
+    // Reloading then restores the typing, and does not send it again.
+    history.replaceState(null, "", location.href);
+  } else if (keptKeys().includes(key)) {
+    await restore(key);
+  }
+  form.addEventListener("input", () => keep(key, form));
   form.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-forget]")) return;
-    localStorage.removeItem(key);
-    location.assign(location.href);
+    forget(key);
+    location.reload();
   });
 }
 
 if (form.dataset.keep) {
-  keepTyping(`round ${form.dataset.keep}`);
-  const wrong = list.querySelector(".wrong");
-  const blank = boxes(list, ".game").find((row) => boxes(row).every((box) => !box.value));
-  // On a slow line, someone may be typing before this script has arrived.
-  if (!list.contains(document.activeElement)) focus(boxes(wrong ?? blank ?? list)[0]);
+  await keepTyping(form.dataset.keep);
+  const wrong = list().querySelector(".wrong");
+  const blank = boxes(list(), ".game").find((row) => boxes(row).every((box) => !box.value));
+  // A clash must stay in sight. And on a slow line, someone may be typing before this script has arrived.
+  if (!form.querySelector(".clash") && !list().contains(document.activeElement)) focus(boxes(wrong ?? blank ?? list())[0]);
 }
 entrants.refresh();

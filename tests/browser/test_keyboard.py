@@ -95,7 +95,7 @@ def test_rows_pasted_from_a_spreadsheet(page):
     ]
     page.evaluate(PASTE, "\r\n".join(rows) + "\r\n")
     page.keyboard.press("Control+Enter")
-    round_is_open(page, 3)
+    expect(page.get_by_text("Round 2 is saved")).to_be_visible()
     assert stored_games(page) == [
         "1 Alma Åsgrove|400|3 Cleo Åsgrove|390|",
         "28 Dag Quill||26 Boris Quill||0-1",
@@ -139,6 +139,95 @@ def test_typing_survives_a_closed_page(page):
     press(reopened, "Save")
     expect(reopened.get_by_text("Round 2 is saved")).to_be_visible()
     assert stored_games(reopened) == ["1 Alma Åsgrove|412|3 Cleo Åsgrove|388|"]
+
+
+def is_saved(page, number=2):
+    expect(page.get_by_text(f"Round {number} is saved")).to_be_visible()
+
+
+def second_browser(page, visit):
+    other = visit("admin")
+    other.goto(page.url)
+    round_is_open(other, 2)
+    return other
+
+
+def test_half_typed_round_is_saved_and_stays_open(page):
+    type_in(page, "1", "412", "3", "388")
+    page.keyboard.press("Control+Enter")
+    is_saved(page)
+    expect(page.locator(".player").nth(2)).to_be_focused()
+    type_in(page, "2", "400", "4", "300", "")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    round_is_open(page, 2)
+    assert len(stored_games(page)) == 2
+
+
+def test_clash_is_still_there_after_leaving_and_reloading(page, visit):
+    other, address = second_browser(page, visit), page.url
+    type_in(other, "1", "412", "3", "388", "5", "500", "7", "300")
+    press(other, "Save")
+    is_saved(other)
+    type_in(page, "1", "300", "3", "388", "2", "400", "4", "350")
+    press(page, "Save")
+    for step in (page.reload, lambda: page.goto("/desk/") and page.go_back(), page.reload):
+        expect(page.locator(".clash")).to_contain_text("Alma Åsgrove 412")
+        page.wait_for_load_state()
+        step()
+    expect(page.get_by_text("Edita Åsgrove 500 – Greta Åsgrove 300")).to_be_visible()
+    expect(page.locator("[data-unpaired-count]")).to_have_text("26")
+    press(page, "Save")
+    expect(page.get_by_text("Nothing is saved until you choose")).to_be_visible()
+    press(page, "Keep yours and save")
+    is_saved(page)
+    assert page.url == address
+    assert stored_games(page) == [
+        "1 Alma Åsgrove|300|3 Cleo Åsgrove|388|",
+        "5 Edita Åsgrove|500|7 Greta Åsgrove|300|",
+        "2 Boris Åsgrove|400|4 Dag Åsgrove|350|",
+    ]
+
+
+def test_outcome_follows_what_is_typed_until_one_is_chosen(page):
+    type_in(page, "1", "+/-", "2", "3", "+/-", "4")
+    press(page, "Save")
+    is_saved(page)
+    stored_games(page)
+    for row in page.locator(".game").all()[:2]:
+        row.locator(".score").first.fill("400")
+        row.locator(".score").last.fill("300")
+        expect(row.locator(".outcome")).to_have_value("")
+    row.locator(".outcome").select_option("forfeit 1-0")
+    row.locator(".score").last.fill("200")
+    page.reload()
+    expect(page.get_by_text("This browser kept what you typed")).to_be_visible()
+    press(page, "Save")
+    is_saved(page)
+    assert stored_games(page) == [
+        "1 Alma Åsgrove|400|2 Boris Åsgrove|300|",
+        "3 Cleo Åsgrove|400|4 Dag Åsgrove|200|forfeit 1-0",
+    ]
+
+
+def test_submitting_with_unsaved_typing_needs_a_tick(page):
+    review, all_clear = f"{draft_of(page)}review/", page.get_by_text("nothing to look at")
+    type_in(page, "1", "412", "3", "388")
+    page.goto(f"{draft_of(page)}1/round/?round=1")
+    round_is_open(page, 1)
+    for score in ("401", "400"):
+        page.locator(".score").first.fill(score)
+    page.goto(review)
+    expect(page.locator("[data-unsaved-rounds] a")).to_have_text(["Round 2"])
+    expect(all_clear).to_be_hidden()
+    press(page, "Submit for approval")
+    expect(page.get_by_label("Go on without the typing")).to_be_focused()
+    follow(page, "Round 2")
+    with page.expect_navigation():
+        press(page, "Show the saved round instead")
+    page.goto(review)
+    expect(all_clear).to_be_visible()
+    expect(page.locator("[data-unsaved-rounds]")).to_be_hidden()
 
 
 def test_unknown_entrant_stays_in_the_search_until_it_is_typed_over(page):

@@ -64,3 +64,17 @@ def test_byes_and_forfeits_count_and_those_without_games_are_left_out():
 def test_top_scores_at_a_table_share_its_point():
     rows = table([GameRecord("1", (1, 2, 3, 4), (200, 200, 200, 150))])
     assert [row.points for row in rows] == [Fraction(1, 3)] * 3 + [0]
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        GameRecord("1", (5,), (1,), status=Status.BYE),
+        GameRecord("1", (4, 5), (0, 0), Result.NEITHER, Status.FORFEIT),
+        GameRecord("1", (5, 4), (1, 0)),
+    ],
+)
+def test_points_that_are_stored_as_scores_make_no_spread(stray):
+    rows = table([GameRecord("1", (1, 2), (), Result.WIN), stray], "spread", "buchholz")
+    assert list(rows[0].tie_breaks) == ["buchholz"]
+    assert {seat.score for row in rows for seat in row.seats} == {None}

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.forms import BoundField
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from federation.database import require_writing
@@ -12,7 +13,15 @@ from federation.models import Player, Pool
 from federation.names.folding import LONGEST_NAME, name_key, tidy
 from federation.players.records import assign_ids
 from tournaments.entry.forms import time_field
+from tournaments.entry.game_forms import SEATS, seats_for
 from tournaments.formats.records import Entrant
+
+
+def present_moment() -> dict[str, str]:
+    """What a new match's form begins with."""
+    now = timezone.localtime()
+    day, time = now.date().isoformat(), f"{now:%H:%M}:00"
+    return {"date": day, "time": time, "today": day, "now": time}
 
 
 class MatchForm(forms.Form):
@@ -22,15 +31,21 @@ class MatchForm(forms.Form):
     add_new = forms.BooleanField(
         label=_("Add the unknown names as new players"), required=False, widget=forms.HiddenInput
     )
+    today = forms.DateField(required=False, widget=forms.HiddenInput)
+    now = forms.TimeField(required=False, widget=forms.HiddenInput)
+    """The day and time that the form came filled in with. That time is only meant for that day."""
 
     def __init__(self, *args: Any, pool: Pool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.seat_names = [f"player{seat}" for seat in range(1, pool.most_seats + 1)]
+        typed = self.data or self.initial
+        filled = [seat for seat in SEATS if typed.get(f"player{seat}")]
+        self.seat_names = [f"player{seat}" for seat in seats_for(pool, *filled)]
         self.players: list[Player] = []
         for seat, name in enumerate(self.seat_names, 1):
             self.fields[name] = PlayerField(
                 label=_("Player %(seat)s") % {"seat": seat}, required=seat <= 2
             )
+        self.fields["player1"].widget.attrs["autofocus"] = not self.is_bound
 
     def seat_fields(self) -> list[BoundField]:
         return [self[name] for name in self.seat_names]
@@ -46,6 +61,9 @@ class MatchForm(forms.Form):
                 self.cleaned_data[name] = Player(name=text, key=name_key(text))
         if self.errors:
             return
+        data = self.cleaned_data
+        if data["time"] == data["now"] and data["date"] != data["today"]:
+            data["time"] = None
         seated = [self.cleaned_data[name] for name in self.seat_names]
         self.players = [player for player in seated if player]
         if None in seated[: len(self.players)]:

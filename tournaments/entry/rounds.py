@@ -1,49 +1,62 @@
 """Writing a draft's games: a round at a time, or one made a forfeit."""
 
-import hashlib
-from collections.abc import Sequence
-
 from django.utils.translation import gettext as _
 
 from federation.models import User
 from federation.refusals import Refused
 from tournaments.approval.versions import require_version
 from tournaments.entry.drafts import editing_section
+from tournaments.entry.merging import Board, RoundMerge, boards_of
+from tournaments.entry.name_lookup import removed_meanwhile
+from tournaments.entry.points import as_result, settle_points
 from tournaments.formats import limits
 from tournaments.formats.records import GameRecord, Result, SectionRecord, Status
 from tournaments.models import Section
 
 
-class RoundChanged(Refused):
-    """Someone else saved the round after this form was opened."""
-
-
-def round_stamp(contents: SectionRecord, name: str) -> str:
-    """A digest that changes whenever the round does. A form carries the one it was opened with."""
-    games = [
-        (game, [contents.entrants[seat].id for seat in game.seats])
-        for game in contents.games
-        if game.round == name
-    ]
-    return hashlib.sha256(repr(games).encode()).hexdigest()[:16]
+def round_of(contents: SectionRecord, name: str) -> SectionRecord:
+    """A section's entrants, with the games of one round."""
+    games = [game for game in contents.games if game.round == name]
+    return SectionRecord(entrants=contents.entrants, games=games)
 
 
 def save_round(
-    section: Section, name: str, games: Sequence[GameRecord], *, seen: str, by: User
+    section: Section,
+    name: str,
+    opened: SectionRecord,
+    typed: list[Board],
+    *,
+    keep_mine: str = "",
+    keep_theirs: str = "",
+    by: User,
 ) -> None:
-    """Replace a round's games, unless it has changed since the stamp `seen`."""
+    """Store what was changed in a round since it was `opened`, beside what others have changed.
+
+    A clash is refused, unless `keep_mine` or `keep_theirs` is the stamp of the clashes.
+    """
     with editing_section(section, by) as contents:
+        section.refresh_from_db(fields=["unrated"])
+        saved = boards_of(round_of(contents, name))
+        merge = RoundMerge(boards_of(opened), typed, saved, unrated=section.unrated)
+        if merge.clashes and merge.stamp not in (keep_mine, keep_theirs):
+            raise Refused(_("Nothing is saved until you choose which games to keep."))
+        boards = merge.boards(keep_mine=merge.stamp == keep_mine)
+        for board in boards:
+            _require_players(board, contents)
         rounds: dict[str, list[GameRecord]] = {}
         for game in contents.games:
             rounds.setdefault(game.round, []).append(game)
-        if round_stamp(contents, name) != seen and rounds.get(name, []) != games:
-            raise RoundChanged
-        if not {seat for game in games for seat in game.seats} <= contents.entrants.keys():
-            raise Refused(_("An entrant was removed meanwhile. Check the names and save again."))
-        rounds[name] = list(games)
+        rounds[name] = [board.game for board in boards]
         if len(rounds) > limits.ROUNDS:
             raise Refused(_("The limit is %(limit)s rounds.") % {"limit": limits.ROUNDS})
-        contents.games = [game for games in rounds.values() for game in games]
+        games = [game for games in rounds.values() for game in games]
+        contents.games = settle_points(games, section.revision.tournament.pool, contents.games)
+
+
+def _require_players(board: Board, contents: SectionRecord) -> None:
+    for number, player in board.players.items():
+        if number not in contents.entrants or contents.entrants[number].id != player.id:
+            raise Refused(removed_meanwhile(number, player))
 
 
 def make_forfeit(section: Section, index: int, *, version: int, by: User) -> None:
@@ -52,4 +65,4 @@ def make_forfeit(section: Section, index: int, *, version: int, by: User) -> Non
         require_version(section.revision, version)
         game = contents.games[index]
         result = Result.NEITHER if game.scores == (0, 0) else game.result
-        contents.games[index] = game._replace(status=Status.FORFEIT, result=result)
+        contents.games[index] = as_result(game._replace(status=Status.FORFEIT, result=result))

@@ -12,7 +12,7 @@ from django.utils.translation import pgettext
 
 from federation.templatetags.figures import figure
 from tournaments.formats.records import POINT, Status
-from tournaments.standings import GameSide, Standings
+from tournaments.standings import GameSide
 from tournaments.wording import event_title, round_label
 
 register = template.Library()
@@ -44,11 +44,6 @@ def total(lines: Iterable[object], field: str) -> Decimal:
     return sum((getattr(line, field) for line in lines), Decimal())
 
 
-@register.filter
-def has_scores(table: Standings) -> bool:
-    return any(seat.game.scores for row in table.rows for seat in row.seats)
-
-
 @register.simple_tag
 def crosstable_cells(cells: list[list[GameSide]]) -> str:
     """One row's cells. A large tournament has thousands, which is too many for a template loop."""
@@ -64,6 +59,8 @@ def _crossed(seat: GameSide) -> str:
     against = ", ".join([str(other.line) for other in seat.opponents]) or escape(_("bye"))
     if game.status is Status.FORFEIT:
         against += " " + escape(pgettext("short for forfeit", "f"))
+    elif game.status is Status.UNRATED:
+        against += " *"
     style = "won" if won == POINT else "drawn" if won else "lost"
     names = escape(", ".join([other.entrant.name for other in seat.opponents]))
     scores = [] if seat.score is None else [seat.score, *seat.other_scores]

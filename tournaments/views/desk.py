@@ -17,8 +17,10 @@ from federation.refusals import Refused
 from federation.tables import WIDE_ONLY
 from tournaments.entry.drafts import start_draft
 from tournaments.entry.forms import DetailsForm
-from tournaments.entry.game_forms import Entrants, ScoresForm, game_rows
-from tournaments.entry.match_form import MatchForm
+from tournaments.entry.game_rows import match_rows
+from tournaments.entry.match_form import MatchForm, present_moment
+from tournaments.entry.name_lookup import Entrants
+from tournaments.entry.points import settle_points
 from tournaments.formats.records import Event, Kind, SectionRecord
 from tournaments.models import Report, Revision, prefetch_match_names
 
@@ -78,14 +80,15 @@ def new_tournament(request: StaffRequest) -> HttpResponse:
 @requires(Role.DIRECTOR)
 def new_match(request: StaffRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
-    now = timezone.localtime().replace(second=0, microsecond=0)
-    form = MatchForm(posted(request), pool=pool, initial={"date": now.date(), "time": now.time()})
+    form = MatchForm(posted(request), pool=pool, initial=present_moment())
     section = SectionRecord(entrants=form.entrants())
-    rows = game_rows(
-        ScoresForm, posted(request), blank=2, pool=pool, entrants=Entrants(section.entrants)
-    )
-    if form.is_valid() and rows.is_valid():
-        section.games = rows.games(section, None)
+    row = {"pool": pool, "entrants": Entrants(section.entrants), "seats": len(form.seat_names)}
+    rows = match_rows(posted(request), None, **row)
+    if "change_pool" in request.POST:
+        form = MatchForm(pool=pool, initial=request.POST.dict() | {"add_new": False})
+        rows = match_rows(None, rows.typed(), **row)
+    elif form.is_valid() and rows.is_valid():
+        section.games = settle_points(rows.games(), pool)
         name, date, time = (form.cleaned_data[field] for field in ("name", "date", "time"))
         with refusals_on(form), writing():
             if not section.games:

@@ -140,20 +140,6 @@ def test_table_of_four_with_an_abandoned_seat(director):
     assert "scores are missing" in text_of(save_round(director, revision, "2", ("1", "1-0", "2")))
 
 
-def test_second_to_save_a_round_is_told_and_sees_what_they_would_replace(
-    director, officer, revision
-):
-    address = round_address(revision)
-    late = round_data(officer, address, ("1", "300", "2", "400"))
-    save_round(director, revision, "1", ("1", "412", "2", "388"))
-    page = officer.client.post(address, late)
-    assert "Someone else saved this round" in text_of(page)
-    assert "Ann Lee 412 – Bo Ek 388" in text_of(page)
-    assert games(revision)[0].scores == (412, 388)
-    officer.client.post(address, late | {"seen": page.context["seen"]})
-    assert games(revision)[0].scores == (300, 400)
-
-
 def test_two_people_can_save_different_rounds(director, officer, revision):
     address = round_address(revision, "Final")
     final = round_data(officer, address, ("3", "300", "4", "400"))

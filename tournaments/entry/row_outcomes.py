@@ -1,0 +1,126 @@
+"""A row's outcome: those on offer, a bye's, and what is left of one that is typed over."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from tournaments.formats.outcomes import forfeit_in_scores, read_outcome
+from tournaments.formats.problems import Unreadable
+from tournaments.formats.records import GameRecord, Result, Status, share_point
+
+
+class Outcome(NamedTuple):
+    status: Status = Status.PLAYED
+    result: Result | None = None
+
+    @classmethod
+    def of(cls, game: GameRecord) -> "Outcome":
+        return cls(game.status, game.result)
+
+    @property
+    def key(self) -> str:
+        """Its value in the list of outcomes."""
+        return _KEYS[self]
+
+
+OUTCOMES: Mapping[str, tuple[Any, Outcome]] = {
+    "": (_("As scored"), Outcome()),
+    "1-0": ("1–0", Outcome(Status.PLAYED, Result.WIN)),
+    "draw": ("½–½", Outcome(Status.PLAYED, Result.DRAW)),
+    "0-1": ("0–1", Outcome(Status.PLAYED, Result.LOSS)),
+    "forfeit": (_("Forfeit, as scored"), Outcome(Status.FORFEIT)),
+    "forfeit 1-0": (_("Forfeit, 1–0"), Outcome(Status.FORFEIT, Result.WIN)),
+    "forfeit 0-1": (_("Forfeit, 0–1"), Outcome(Status.FORFEIT, Result.LOSS)),
+    "forfeit 0-0": (_("Forfeit by both"), Outcome(Status.FORFEIT, Result.NEITHER)),
+    "forfeit draw": (_("Unplayed draw"), Outcome(Status.FORFEIT, Result.DRAW)),
+    "bye": (_("Bye, 1 point"), Outcome(Status.BYE, Result.WIN)),
+    "bye draw": (_("Bye, ½ point"), Outcome(Status.BYE, Result.DRAW)),
+    "bye 0": (_("Bye, no point"), Outcome(Status.BYE, Result.LOSS)),
+    "unrated": (_("Unrated, as scored"), Outcome(Status.UNRATED)),
+    "unrated 1-0": (_("Unrated, 1–0"), Outcome(Status.UNRATED, Result.WIN)),
+    "unrated draw": (_("Unrated, ½–½"), Outcome(Status.UNRATED, Result.DRAW)),
+    "unrated 0-1": (_("Unrated, 0–1"), Outcome(Status.UNRATED, Result.LOSS)),
+}
+_KEYS = {outcome: key for key, (_label, outcome) in OUTCOMES.items()} | {
+    Outcome(Status.BYE): "bye",
+    Outcome(Status.BYE, Result.NEITHER): "bye 0",
+}
+BYE_RESULTS = {
+    None: None,
+    Result.WIN: None,
+    Result.DRAW: Result.DRAW,
+    Result.LOSS: Result.LOSS,
+    Result.NEITHER: Result.LOSS,
+}
+"""How each result is stored for a bye."""
+_BYE_POINTS = {"1": Result.WIN, "+": Result.WIN, "0": Result.LOSS, "-": Result.LOSS}
+_REVERSED: Mapping[Result | None, Result] = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
+
+
+def settles_game(text: str) -> bool:
+    """Whether a first score box says it all, as `0-1`, `+/-` and `412:377` do."""
+    try:
+        return bool(text and read_scores([text, ""], Outcome()))
+    except Unreadable:
+        return False
+
+
+def read_scores(texts: Sequence[str], outcome: Outcome) -> tuple[tuple[int, ...], Outcome]:
+    """A game's scores and outcome, from its score boxes and the outcome beside them."""
+    if forfeit := forfeit_in_scores(texts):
+        return (), Outcome(Status.FORFEIT, forfeit)
+    scores, result = read_outcome(texts, outcome.result)
+    if outcome.status is Status.FORFEIT and scores == (0, 0):
+        result = result or Result.NEITHER
+    return scores, Outcome(outcome.status, result)
+
+
+def read_bye(text: str, seat: int) -> tuple[tuple[int, ...], Result]:
+    """A bye's spread and its result. `seat` is the player's side of the row."""
+    if text in _BYE_POINTS:
+        return (), _BYE_POINTS[text]
+    scores, result = read_outcome([text])
+    if seat > 1:
+        result = _REVERSED.get(result, result)
+    return scores, result or Result.WIN
+
+
+def bye_left(old: GameRecord, text: str) -> Outcome:
+    """What remains of a saved bye's outcome: its points, unless other points are typed."""
+    if not text or [text] == list(map(str, old.scores)):
+        return Outcome(Status.BYE, old.result or Result.WIN)
+    is_mended_spread = old.scores and read_bye(text, 1)[0]
+    return Outcome(Status.BYE, old.result if is_mended_spread else None)
+
+
+def outcome_left(old: GameRecord, seats: tuple[int, ...], texts: Sequence[str]) -> Outcome:
+    """What remains of a saved game's outcome, now that its row has these players and scores.
+
+    New scores or a typed result replace it. Mending a name or one score does not undo what the
+    scores never said: a loss on time, or a forfeit. A game stays unrated while it is that game.
+    """
+    is_unrated = old.status is Status.UNRATED and not set(seats).isdisjoint(old.seats)
+    replaced = Outcome(Status.UNRATED if is_unrated else Status.PLAYED)
+    if not any(texts):
+        return Outcome.of(old)
+    try:
+        scores = read_outcome(texts)[0]
+    except Unreadable:
+        return replaced
+    if not scores or len(scores) != len(old.scores):
+        return replaced
+    if (seats, scores) == (old.seats[::-1], old.scores[::-1]):
+        return Outcome(old.status, _REVERSED.get(old.result, old.result))
+    mended = [seat for seat, score in enumerate(scores) if score != old.scores[seat]]
+    if not mended or (len(mended) == 1 and _outlasts(old, mended[0], scores)):
+        return Outcome.of(old)
+    return replaced
+
+
+def _outlasts(old: GameRecord, mended: int, scores: tuple[int, ...]) -> bool:
+    """Whether an outcome stands after one score is mended."""
+    if old.status is Status.FORFEIT:
+        # The winner's score is the spread. A score for the loser means that they played.
+        return bool(old.points[mended]) and scores[mended] == max(scores)
+    return old.points != share_point(old.scores, None, old.abandoned)
