@@ -155,7 +155,7 @@ async function restore(key) {
   try {
     const typed = await unsavedRows(key, location.href);
     if (typed) form.querySelector("[data-typed]").replaceWith(typed);
-    form.querySelector("[data-restored]").hidden = !typed;
+    form.querySelector("[data-restored]").hidden = !typed || Boolean(typed.querySelector(".clash"));
     form.inert = false;
   } catch {
     document.querySelector("[data-not-restored]").hidden = false;
@@ -171,10 +171,10 @@ async function keepTyping(key) {
     await restore(key);
   }
   form.addEventListener("input", () => keep(key, form));
-  form.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-forget]")) return;
     forget(key);
-    location.reload();
+    location.assign(location.href);
   });
 }
 

@@ -44,5 +44,5 @@ export async function unsavedRows(key, address) {
 
 // A page that Back brings back whole knows nothing of what was saved or typed since.
 addEventListener("pageshow", (event) => {
-  if (event.persisted && document.querySelector("[data-keep], [data-unsaved-rounds]")) location.reload();
+  if (event.persisted && document.querySelector("[data-keep], [data-unsaved-rounds]")) location.replace(location.href);
 });

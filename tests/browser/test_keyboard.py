@@ -210,6 +210,21 @@ def test_outcome_follows_what_is_typed_until_one_is_chosen(page):
     ]
 
 
+def test_kept_typing_outlasts_a_site_that_does_not_answer(page):
+    type_in(page, "1", "412", "3", "388")
+
+    def answer(route):
+        route.fulfill(body="") if route.request.method == "POST" else route.continue_()
+
+    page.route("**/round/*", answer)
+    page.reload()
+    expect(page.get_by_text("the site did not answer")).to_be_visible()
+    page.keyboard.type("5")
+    page.unroute("**/round/*")
+    page.reload()
+    expect(page.locator(".score").first).to_have_value("412")
+
+
 def test_submitting_with_unsaved_typing_needs_a_tick(page):
     review, all_clear = f"{draft_of(page)}review/", page.get_by_text("nothing to look at")
     type_in(page, "1", "412", "3", "388")

@@ -37,7 +37,7 @@ OUTCOMES: Mapping[str, tuple[Any, Outcome]] = {
     "bye": (_("Bye, 1 point"), Outcome(Status.BYE, Result.WIN)),
     "bye draw": (_("Bye, ½ point"), Outcome(Status.BYE, Result.DRAW)),
     "bye 0": (_("Bye, no point"), Outcome(Status.BYE, Result.LOSS)),
-    "unrated": (_("Unrated, as scored"), Outcome(Status.UNRATED)),
+    "unrated": (_("Unrated"), Outcome(Status.UNRATED)),
     "unrated 1-0": (_("Unrated, 1–0"), Outcome(Status.UNRATED, Result.WIN)),
     "unrated draw": (_("Unrated, ½–½"), Outcome(Status.UNRATED, Result.DRAW)),
     "unrated 0-1": (_("Unrated, 0–1"), Outcome(Status.UNRATED, Result.LOSS)),
