@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import ADD_POOL, follow, press, round_is_open, type_in
+from tests.browser.steps import ADD_POOL, follow, round_is_open, type_in
 from tests.installation import ADD_ACCOUNTS, MIGRATE, Installation
 from tests.office import sheet
 
