@@ -118,6 +118,8 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
     scores = [score for _index, game in scored for score in game.scores]
     usual = median_low(list(filter(None, scores)) or [0])
     are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
+    with_scores = sum(max(game.scores) > 1 for _index, game in scored)
+    mostly_points = 2 * with_scores <= sum(game.status is Status.PLAYED for game in section.games)
     seen: set[object] = set()
     keys = round_keys(section)
     for index, game in scored:
@@ -134,8 +136,14 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
             forfeit = section_index, index
         elif low >= LARGE_SCORES and repeated:
             code, text = "repeated", _("This game is entered more than once: %(game)s.")
-        elif (are_points and low == 1) or (
-            usual >= LARGE_SCORES and not game.abandoned and (high > usual * 3 or low < usual / 5)
+        elif (
+            (are_points and low == 1)
+            or (mostly_points and 0 <= low <= 1 < high)
+            or (
+                usual >= LARGE_SCORES
+                and not game.abandoned
+                and (high > usual * 3 or low < usual / 5)
+            )
         ):
             code, text = "typo", _("A score looks like a typing mistake: %(game)s.")
         else:

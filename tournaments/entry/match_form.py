@@ -58,7 +58,7 @@ class MatchForm(forms.Form):
             text = tidy(self.data[name])
             if self.cleaned_data["add_new"] and len(text) <= LONGEST_NAME:
                 del self.errors[name]
-                self.cleaned_data[name] = Player(name=text, key=name_key(text))
+                self.cleaned_data[name] = Player(name=text, key=name_key(text), tentative=True)
         if self.errors:
             return
         data = self.cleaned_data

@@ -35,7 +35,6 @@ def save_round(
     A clash is refused, unless `keep_mine` or `keep_theirs` is the stamp of the clashes.
     """
     with editing_section(section, by) as contents:
-        section.refresh_from_db(fields=["unrated"])
         saved = boards_of(round_of(contents, name))
         merge = RoundMerge(boards_of(opened), typed, saved, unrated=section.unrated)
         if merge.clashes and merge.stamp not in (keep_mine, keep_theirs):

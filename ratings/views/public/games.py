@@ -19,6 +19,7 @@ from ratings.queries.positions import pools_of
 from ratings.views.public.players import about_a_player, chosen_pool
 from ratings.visibility import public_players
 from tournaments.formats.records import Result
+from tournaments.standings import has_scores
 
 
 @about_a_player
@@ -32,7 +33,7 @@ def games(request: HttpRequest, player: Player) -> HttpResponse:
         "pools": pools,
         "pool": pool,
         "page": page,
-        "has_scores": any(side.scores for side in page),
+        "has_scores": has_scores(side.game for side in page),
         **names_for(list(page)),
     }
     return render(request, "ratings/public/games.html", context)
@@ -73,7 +74,7 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
             "page": page,
             "chart": rating_chart([history_of(player, pool), history_of(other, pool)]),
             "outcomes": [_outcome(pool, player, other, result) for result in EXAMPLE_SCORES],
-            "has_scores": any(side.scores for side in page),
+            "has_scores": has_scores(side.game for side in page),
             **names_for(list(page)),
         }
     return render(request, "ratings/public/head_to_head.html", context)

@@ -165,3 +165,8 @@ def test_games_of_today_are_taken_and_those_of_tomorrow_are_not(pool):
     send(pool, f"Open,{today},1,Ann,400,Bo,300")
     with pytest.raises(CommandError, match="has games in the future"):
         send(pool, f"Cup,{today + dt.timedelta(days=1)},1,Ann,410,Bo,300")
+
+
+def test_one_score_among_points_looks_like_a_typing_mistake(pool):
+    said = send(pool, "Open,2020-01-05,1,Ann,11,Bo,0\nOpen,2020-01-05,1,Cy,1,Di,0").err
+    assert "A score looks like a typing mistake: Ann 11 – Bo 0" in said

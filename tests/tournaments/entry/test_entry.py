@@ -62,7 +62,7 @@ def test_mistyped_name_offers_its_player_but_enter_does_not_take_them(director, 
 def test_search_that_enter_cannot_settle_keeps_the_text_and_who_is_replaced(director, revision):
     send_players("id,name\n20,Örjan Ljung\n21,Eva Ljung")
     address = reverse("entrants", args=[revision.pk, 1])
-    page = director.client.post(address, {"q": "ljung", "replace": 2}, follow=True)
+    page = director.client.post(address, {"q": "ljung", "replace": "2:12"}, follow=True)
     assert 'value="ljung"' in page.content.decode()
     assert "Who really played the games of Bo Ek?" in text_of(page)
 
@@ -161,9 +161,9 @@ def test_round_saved_after_approval_changes_nothing(director, officer, revision)
 def test_entrant_with_games_can_be_replaced_but_not_removed(director, revision):
     save_round(director, revision, "1", ("1", "412", "2", "388"))
     address = reverse("entrants", args=[revision.pk, 1])
-    for number in (1, 3):
-        director.client.post(address, {"remove": number})
-    director.client.post(address, {"player": "13", "replace": 1})
+    for seen in ("1:11", "3:13"):
+        director.client.post(address, {"remove": seen})
+    director.client.post(address, {"player": "13", "replace": "1:11"})
     entrants = load_event(revision).sections[0].entrants
     assert {n: each.name for n, each in entrants.items()} == {
         1: "Cy Young", 2: "Bo Ek", 4: "Anna Åberg",
@@ -232,7 +232,7 @@ def test_draft_that_changed_is_refused_once_and_shown_with_its_new_warning(
 def test_change_during_a_submission_is_on_the_page_that_refuses_it(
     director, officer, revision, monkeypatch
 ):
-    save_round(director, revision, "1", ("1", "412", "2", "388"))
+    save_round(director, revision, "1", ("1", "412", "2", "388"), ("3", "400", "4", "300"))
     revision.refresh_from_db()
 
     def interrupted(revision):

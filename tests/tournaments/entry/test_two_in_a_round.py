@@ -113,7 +113,7 @@ def test_form_that_does_not_say_what_it_was_opened_with_replaces_nothing(revisio
 
 def test_untouched_board_goes_to_the_entrant_who_replaced_its_player(director, revision, late):
     send_players("id,name\n30,Ivy")
-    change_entrants(director, revision, player="30", replace=1)
+    change_entrants(director, revision, player="30", replace="1:11")
     late.type(3, "5", "3", "6", "4").save()
     assert stored(revision) == ["Ivy 400 – Bo 300", SECOND, "Ed 3 – Flo 4"]
 
@@ -121,7 +121,7 @@ def test_untouched_board_goes_to_the_entrant_who_replaced_its_player(director, r
 @pytest.mark.parametrize("typed", ["8", "08", "8 Hal"])
 def test_start_number_that_now_means_someone_else_is_refused(director, revision, late, typed):
     send_players("id,name\n30,Ivy")
-    change_entrants(director, revision, player="30", replace=8)
+    change_entrants(director, revision, player="30", replace="8:18")
     page = late.type(3, "7", "1", typed, "2").save()
     page = late.save(seen=page.context["seen"])
     assert "Row 3: “8 Hal” was removed or replaced meanwhile" in text_of(page)
