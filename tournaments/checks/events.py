@@ -138,7 +138,7 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
             code, text = "repeated", _("This game is entered more than once: %(game)s.")
         elif (
             (are_points and low == 1)
-            or (mostly_points and 0 <= low <= 1 < high)
+            or (mostly_points and low in (0, 1) and high > 9)
             or (
                 usual >= LARGE_SCORES
                 and not game.abandoned
