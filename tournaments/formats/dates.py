@@ -27,6 +27,8 @@ _CLOCK = re.compile(
     r" ?(?:Z|UTC|GMT)?(?:[+-][0-9]{1,2}(?::?[0-9]{2})?)?$",
     re.IGNORECASE,
 )
+_TIME_OF_DAY = re.compile(r"(?:kl\.? ?)?([0-9]{1,2})(?:[:.h]([0-9]{2}(?::[0-9]{2}.*)?))?(.*)", re.I)
+_FRACTION = re.compile(r"0[.,][0-9]+")
 _MONTH_WORDS = (
     "january jan januari januára январь января янв",
     "february feb februari február februára февраль февраля фев",
@@ -120,6 +122,27 @@ class Dates:
             one=", ".join(day.isoformat() for day in days[:-1]),
             other=days[-1].isoformat(),
         )
+
+
+def read_time(text: str) -> dt.time:
+    """A time of day such as `18:30`, `18.30` or `6 pm`, or as a spreadsheet's fraction of a day."""
+    with suppress(ValueError):
+        if _FRACTION.fullmatch(text):
+            # "0.25" is six o'clock as a fraction, and could as well be 25 past midnight.
+            if len(text) != len("0.25") or int(text[2:]) >= 60:
+                days = dt.timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+                return (_EXCEL_EPOCH + days).time()
+        elif (found := _TIME_OF_DAY.fullmatch(text)) and not text.isdigit():
+            hour, minutes, rest = found.groups()
+            if clock := _CLOCK.fullmatch(f" {hour}:{minutes or '00'}{rest}"):
+                return _time(clock)
+    raise Unreadable(
+        _(
+            "“%(text)s” is not a time of day. Write it like 18:30, or give the column another "
+            "heading if it holds something else."
+        ),
+        text=text[:_LONGEST],
+    )
 
 
 def _orders_of(numeric: re.Match[str]) -> set[DateOrder]:

@@ -1,5 +1,9 @@
 """A file's bytes as text."""
 
+import io
+import re
+from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 import chardet
@@ -9,6 +13,15 @@ from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Source
+
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("koi8-r", "cp866", "cp850", "cp852", "mac-roman"),
+)
+"""Not ISO 8859-2 or Windows-1257: they win over the far commoner 1250 and 1252 on a few names."""
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
+_IN_FIGURES = "½–\xa0".encode("cp1252")
 
 
 class Text(NamedTuple):
@@ -21,9 +34,21 @@ class Text(NamedTuple):
 def detect_encoding(content: bytes) -> str | None:
     """A file's encoding, or None when it is not text.
 
-    All of it is examined, for the first accent may come late.
+    Only the words with an accent are examined, wherever they stand: figures drown the detector.
+    Bytes with a zero among them, as in UTF-16, cannot be cut into words.
     """
-    return chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+    words = content if b"\0" in content else b" ".join(_accented_words(content))
+    found = chardet.detect(
+        words, max_bytes=len(words) + 1, include_encodings=_ENCODINGS, empty_input_encoding="cp1252"
+    )
+    return found["encoding"]
+
+
+def _accented_words(content: bytes) -> Iterator[bytes]:
+    for line in filterfalse(bytes.isascii, io.BytesIO(content)):
+        for word in _WORD.finditer(line):
+            if not word[0].strip(_IN_FIGURES).isascii():
+                yield word[0]
 
 
 def with_line_feeds(text: str) -> str:

@@ -15,8 +15,8 @@ FIDE_ID_DIGITS = 6
 """No FIDE id is shorter."""
 
 _BYE = (
-    r"(?:bye|not paired|unpaired|no opponent|forfeit|walkover|w o|spielfrei|freilos|frirond|volno"
-    r"|пропуск|выходнои)"  # As `fold` spells them.
+    r"(?:bye|not paired|unpaired|no opponent|no player|forfeit|walkover|w o|spielfrei|freilos"
+    r"|frirond|volno|пропуск|выходнои)"  # As `fold` spells them.
 )
 _FILLER = r"(?:[xyz]+|a+|[0-9]+|player|(?:half|full|zero)(?: point)?)"
 _DUMMY = re.compile(rf"(?:{_FILLER} ?)?{_BYE}(?: ?{_FILLER}| {_BYE})?")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from tournaments.formats import bounds
+from tournaments.formats import bounds, documents
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import Text, decode, detect_encoding, with_line_feeds
 from tournaments.formats.problems import Problem
@@ -97,6 +97,7 @@ def _readers(
 def _open(source: Source, options: Options) -> Source | Text:
     """A workbook as it is, and anything else as text."""
     bounds.check_size(source)
+    documents.refuse_document(source)
     return source if workbooks.recognises(source.content) else decode(source, options.encoding)
 
 
@@ -154,6 +155,7 @@ def _add(whole: Reading, part: Reading) -> None:
     whole.format = ", ".join(dict.fromkeys(filter(None, formats)))
     whole.encoding = whole.encoding or part.encoding
     whole.columns = whole.columns or part.columns
+    whole.unread_headings = list(dict.fromkeys(whole.unread_headings + part.unread_headings))
     whole.events += part.events
     whole.problems += _for_display(part.problems)
 

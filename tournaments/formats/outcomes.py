@@ -27,13 +27,18 @@ _FORFEIT_NOTE = re.compile(r"(.+?)\(?(?:ff?|forfeit|def|w[./]?o|k|kont|kontumač
 _WORDS = {
     **dict.fromkeys(["1", "w", "win", "won", "výhra", "vinst", "победа"], Result.WIN),
     **dict.fromkeys(["0", "l", "loss", "lost", "prehra", "förlust", "поражение"], Result.LOSS),
-    **dict.fromkeys(["d", "draw", "tie", "remíza", "remi", "oavgjort", "ничья"], Result.DRAW),
+    **dict.fromkeys(["d", "draw", "drawn", "tie", "tied", "remi", "remis"], Result.DRAW),
+    **dict.fromkeys(["remíza", "remiza", "nerozhodne", "oavgjort", "lika", "ничья"], Result.DRAW),
 }
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[^\W\d]{3}[-. ]+0[01]|0?[12][-. ]+[^\W\d]{3}")
 _BOTH_SCORES = re.compile(r"(-?[0-9]{1,4}) ?[-:] ?(-?[0-9]{1,4})")
-_LEAST_TOP_SCORE = 50
+LEAST_TOP_SCORE = 50
 """Below this, `3-1` or `12:03` may as well be games won, a date or a time."""
 _WHOLE = re.compile(r"([+-]?[0-9]{1,12}(?: [0-9]{3})?)([.,]0{1,2})?")
+
+
+def is_draw(text: str) -> bool:
+    return (_as_result(text) or _WORDS.get(text.casefold())) is Result.DRAW
 
 
 def read_result(text: str) -> Result:
@@ -71,7 +76,7 @@ def forfeit_in_scores(scores: Sequence[str]) -> Result | None:
 def both_scores(text: str) -> tuple[str, ...]:
     """The two scores in `412:377` or `412-377`. Any other text has none."""
     both = _BOTH_SCORES.fullmatch(text.translate(_DASHES))
-    return both.groups() if both and max(map(int, both.groups())) >= _LEAST_TOP_SCORE else ()
+    return both.groups() if both and max(map(int, both.groups())) >= LEAST_TOP_SCORE else ()
 
 
 @lru_cache(maxsize=4096)

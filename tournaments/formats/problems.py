@@ -42,9 +42,11 @@ class Problem:
 class Unreadable(Exception):
     """A value that cannot be understood. Whoever knows its place makes a `Problem` of it."""
 
-    def __init__(self, message: str, *, option: str = "", **values: object) -> None:
+    def __init__(
+        self, message: str, *, option: str = "", question: Question | None = None, **values: object
+    ) -> None:
         super().__init__(message % values)
-        self.message, self.values, self.option = message, values, option
+        self.message, self.values, self.option, self.question = message, values, option, question
 
-    def at(self, source: str = "", line: int = 0) -> Problem:
-        return Problem(self.message, self.values, source, line, option=self.option)
+    def at(self, source: str = "", line: int = 0, *, warning: bool = False) -> Problem:
+        return Problem(self.message, self.values, source, line, warning, self.option, self.question)

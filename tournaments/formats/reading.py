@@ -48,6 +48,8 @@ class Reading:
     format: str = ""
     encoding: str = ""
     columns: list[Column] = field(default_factory=list)
+    unread_headings: list[str] = field(default_factory=list)
+    """Of every sheet, the columns with something in them that was not read. "#3" has no heading."""
     events: list[Event] = field(default_factory=list)
     players: list[ListedPlayer] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)

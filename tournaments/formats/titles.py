@@ -92,7 +92,7 @@ def _read_days(
         try:
             first = dates.read(start.text)[0]
         except Unreadable as error:
-            problems.append(replace(error.at(source, start.line), warning=not error.option))
+            problems.append(error.at(source, start.line, warning=not error.option))
     try:
         last = dates.read(end.text)[0]
     except Unreadable as error:

@@ -32,5 +32,5 @@ def _has_cell(game: GameRecord) -> bool:
         and 1 <= int(game.round) <= limits.ROUNDS
         and len(game.seats) == (1 if game.status is Status.BYE else 2)
         and not game.abandoned
-        and not (game.status is Status.PLAYED and game.result is Result.NEITHER)
+        and not (game.status.is_played and game.result is Result.NEITHER)
     )

@@ -2,16 +2,17 @@
 
 import datetime as dt
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from dataclasses import replace
 
 from federation.names.folding import name_key
 from tournaments.formats import entrants, limits
 from tournaments.formats.dates import Dates
 from tournaments.formats.outcomes import as_forfeit, read_result
-from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import Problem, Question, Unreadable
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.programs.pgn_scanner import TaggedGame, scan
+from tournaments.formats.programs.pgn_editions import editions
+from tournaments.formats.programs.pgn_scanner import COLOURS, TaggedGame, scan, stated_dates
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import (
     Entrant,
@@ -20,24 +21,14 @@ from tournaments.formats.records import (
     SectionRecord,
     Status,
     in_round_order,
-    round_name,
 )
 from tournaments.formats.titles import UNSTATED, Heading, Stated, add_event
 
 _PLAYER_TAG = re.compile(r'(?:^|\])[ \t]*+\[(?:White|Black)[ \t]++"', re.MULTILINE)
 _CHAPTER = re.compile(r"Round [0-9]+: .* - ")
-_ROUND = re.compile(r"([0-9]+)(?:\.[0-9?]*)*")
-_COLOURS = ("White", "Black")
-
-
-@dataclass
-class _Event:
-    """The games with one Event tag."""
-
-    games: list[TaggedGame] = field(default_factory=list)
-    fide_ids: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """For each name, the ids given with it. Namesakes have several."""
-    rounds: set[str] = field(default_factory=set)
+_UNKNOWN = re.compile(r"N[.,]? ?N\.?|unknown", re.IGNORECASE)
+_CASUAL = re.compile(r"(?:casual|unrated)\b.*\bgame", re.IGNORECASE)
+_STANDARD = ("", "standard", "from position", "chess", "normal")
 
 
 def recognises(text: str) -> bool:
@@ -46,24 +37,29 @@ def recognises(text: str) -> bool:
 
 def read(source_name: str, text: str, options: Options) -> Reading:
     reading = Reading("PGN")
-    events = _gather(source_name, text, reading.problems)
-    sections = {
-        name: _Roster(source_name, event, reading.problems).section()
-        for name, event in events.items()
-    }
-    finished = [name for name, section in sections.items() if section.games]
-    if not finished and not reading.errors:
+    by_name = _gather(source_name, text, reading.problems)
+    variants = {_variant(game) for games in by_name.values() for game in games}
+    events = []
+    for name, games in by_name.items():
+        for edition in _editions(source_name, name, games, options, reading.problems):
+            if too_large := _past_limits(source_name, edition):
+                reading.problems.append(too_large)
+                return reading
+            roster = _Roster(source_name, edition, reading.problems, is_mixed=len(variants) > 1)
+            events.append((name, edition, roster.section()))
+    if not any(section.games for _name, _games, section in events) and not reading.errors:
         reading.problems.append(
             Problem(_("There are no finished games in this file."), {}, source_name)
         )
-    for name in finished:
-        heading = _heading(source_name, name, events[name].games, options)
-        add_event(reading, heading, [sections[name]], options, alone=len(events) == 1)
+    for name, games, section in events:
+        if section.games:
+            heading = _heading(source_name, name, games, options)
+            add_event(reading, heading, [section], options, alone=len(events) == 1)
     return reading
 
 
-def _gather(source: str, text: str, problems: list[Problem]) -> dict[str, _Event]:
-    events: dict[str, _Event] = defaultdict(_Event)
+def _gather(source: str, text: str, problems: list[Problem]) -> dict[str, list[TaggedGame]]:
+    events: dict[str, list[TaggedGame]] = defaultdict(list)
     name = ""
     for game in scan(source, text, problems):
         if game.damaged:
@@ -72,70 +68,143 @@ def _gather(source: str, text: str, problems: list[Problem]) -> dict[str, _Event
             name = game.tag("Event")
             if _CHAPTER.match(name[:200]):  # Lichess titles each game of a broadcast.
                 name = game.tag("BroadcastName")
-        event = events[name]
-        event.games.append(game)
-        event.rounds.add(_round(game))
-        for colour in _COLOURS:
-            person = _person(game, colour)
-            event.fide_ids[name_key(person.name)].update(filter(None, [person.outside_id]))
-        if len(event.fide_ids) > limits.ENTRANTS:
-            problems.append(entrants.too_many(source, game.line))
-            return {}
-        if len(event.rounds) > limits.ROUNDS:
-            message = _("There are more than %(limit)s rounds, which is the limit.")
-            problems.append(Problem(message, {"limit": limits.ROUNDS}, source, game.line))
-            return {}
+        events[name].append(game)
     return events
+
+
+def _editions(
+    source: str, name: str, games: list[TaggedGame], options: Options, problems: list[Problem]
+) -> list[list[TaggedGame]]:
+    """The tournaments that one Event name stands for."""
+    found = editions(games, options.date_order)
+    if len(found) == 1:
+        return found
+    question = Question(
+        f"editions:{source}:{games[0].line}",
+        {"several": _("Separate tournaments"), "one": _("One tournament")},
+    )
+    values = {"name": name, "count": len(found)}
+    line = found[1][0].line
+    if options.answers.get(question.key) == "one":
+        message, found = _("“%(name)s” is read as one tournament, as you chose."), [games]
+    else:
+        message = _(
+            "“%(name)s” starts again here, after a long pause or with its rounds repeated. "
+            "It is read as separate tournaments, %(count)s in all."
+        )
+    problems.append(Problem(message, values, source, line, warning=True, question=question))
+    return found
+
+
+def _past_limits(source: str, games: list[TaggedGame]) -> Problem | None:
+    names, rounds = set(), set()
+    for game in games:
+        names |= {name_key(game.tag(colour)) for colour in COLOURS}
+        rounds.add(game.round)
+        if len(names) > limits.ENTRANTS:
+            return entrants.too_many(source, game.line)
+        if len(rounds) > limits.ROUNDS:
+            message = _("There are more than %(limit)s rounds, which is the limit.")
+            return Problem(message, {"limit": limits.ROUNDS}, source, game.line)
+    return None
 
 
 class _Roster:
     """Numbers an event's players as they appear, and seats them in its games."""
 
-    def __init__(self, source: str, event: _Event, problems: list[Problem]) -> None:
-        self._source, self._event, self._problems = source, event, problems
-        self._records_moves = any(game.has_moves for game in event.games)
+    def __init__(
+        self, source: str, games: list[TaggedGame], problems: list[Problem], *, is_mixed: bool
+    ) -> None:
+        """`is_mixed` says that the file has more than one variant of chess."""
+        self._source, self._games, self._problems = source, games, problems
+        self._is_mixed = is_mixed
+        self._records_moves = any(game.has_moves for game in games)
+        self._fide_ids: dict[str, set[str]] = defaultdict(set)
+        """For each name, the ids given with it. Namesakes have several."""
+        for game in games:
+            for person in (_person(game, colour) for colour in COLOURS):
+                self._fide_ids[name_key(person.name)].update(filter(None, [person.outside_id]))
         self._numbers: dict[tuple[str, str], int] = {}
         self._people: dict[int, Entrant] = {}
+        self._spellings: dict[int, Counter[str]] = defaultdict(Counter)
+        self._set_apart: dict[tuple[str, str], list[int]] = defaultdict(list)
+        """The lines of the casual games and the variants, by their message and variant."""
 
     def section(self) -> SectionRecord:
         games = []
-        for tagged in self._event.games:
+        for tagged in self._games:
             try:
                 if game := self._game(tagged):
                     games.append(game)
             except Unreadable as error:
                 self._problems.append(error.at(self._source, tagged.line))
+        for number, spellings in self._spellings.items():
+            self._people[number] = replace(
+                self._people[number], name=spellings.most_common(1)[0][0]
+            )
+        for (message, variant), lines in self._set_apart.items():
+            values = {"variant": variant, "count": len(lines)}
+            self._problems.append(Problem(message, values, self._source, lines[0], warning=True))
         self._problems += entrants.drop_shared_ids(self._people, self._source)
         return SectionRecord(
             entrants=self._people, games=in_round_order(games), source=self._source
         )
 
     def _game(self, tagged: TaggedGame) -> GameRecord | None:
-        white, black = (self._seat(_person(tagged, colour)) for colour in _COLOURS)
+        white, black = (self._seat(tagged, colour) for colour in COLOURS)
         result, forfeit = _outcome(tagged)
+        if white is None and black is None:
+            raise Unreadable(_("This game does not name both White and Black."))
         if white == black:
-            raise Unreadable(_("%(name)s is both White and Black."), name=tagged.tag("White"))
+            message = _(
+                "%(name)s is both White and Black. If they are namesakes, give each a FIDE id "
+                "or a name that tells them apart."
+            )
+            raise Unreadable(message, name=tagged.tag("White"))
         if result is None:
             self._warn(tagged, _("%(white)s against %(black)s has no result, and is left out."))
             return None
         if white is None or black is None:
             return _bye(tagged, white or black or 0, result, as_white=black is None)
         moves_missing = self._records_moves and not tagged.has_moves
-        if moves_missing and not forfeit and result is not Result.DRAW:
+        if moves_missing and not forfeit:
             forfeit = True
             self._warn(tagged, _("%(white)s against %(black)s has no moves, so it is a forfeit."))
-        status = Status.FORFEIT if forfeit else Status.PLAYED
-        return GameRecord(_round(tagged), (white, black), (), result, status, line=tagged.line)
+        status = Status.FORFEIT if forfeit else self._played(tagged)
+        return GameRecord(tagged.round, (white, black), (), result, status, line=tagged.line)
 
-    def _seat(self, person: Entrant) -> int | None:
-        """A person's start number. A dummy has none."""
-        if not person.name:
+    def _played(self, game: TaggedGame) -> Status:
+        """Whether a game that was played is rated."""
+        status, variant = Status.UNRATED, game.tag("Variant")
+        if _is_casual(game):
+            message, variant = _("Casual games are not rated. Here there are: %(count)s."), ""
+        elif not _variant(game):
+            return Status.PLAYED
+        elif self._is_mixed:
+            message = _(
+                "Games of the variant %(variant)s are not rated, since the file has other games "
+                "too. Here there are: %(count)s. To rate them, send them alone."
+            )
+        else:
+            status = Status.PLAYED
+            message = _(
+                "These games are of the variant %(variant)s. Check that the pool is for it."
+            )
+        self._set_apart[message, variant].append(game.line)
+        return status
+
+    def _seat(self, game: TaggedGame, colour: str) -> int | None:
+        """A player's start number. A dummy has none, and nor has an unknown who did not play."""
+        person = _person(game, colour)
+        is_unknown = not person.name or (_UNKNOWN.fullmatch(person.name) and not person.outside_id)
+        if is_unknown and (game.has_moves or colour not in game.tags):
             raise Unreadable(_("This game does not name both White and Black."))
-        if entrants.is_dummy(person.name):
-            self._problems.append(entrants.dummy_warning(person.name, self._source, person.line))
+        if is_unknown or entrants.is_dummy(person.name):
+            warning = entrants.dummy_warning(person.name or "?", self._source, person.line)
+            self._problems.append(warning)
             return None
         key = name_key(person.name)
-        ids = self._event.fide_ids[key]
+        ids = self._fide_ids[key]
         if not person.outside_id and len(ids) > 1:
             raise Unreadable(
                 _("Several players are called %(name)s, and this game has no FIDE id to say who."),
@@ -143,6 +212,7 @@ class _Roster:
             )
         outside_id = person.outside_id or next(iter(ids), "")
         number = self._numbers.setdefault((key, outside_id), len(self._numbers) + 1)
+        self._spellings[number][person.name] += 1
         known = self._people.get(number, person)
         self._people[number] = replace(
             known, outside_id=outside_id, rating=known.rating or person.rating
@@ -165,10 +235,15 @@ def _person(game: TaggedGame, colour: str) -> Entrant:
     )
 
 
-def _round(game: TaggedGame) -> str:
-    text = game.tag("Round")
-    numbered = _ROUND.fullmatch(text)
-    return round_name(numbered[1]) if numbered else "" if text.startswith("?") else text
+def _variant(game: TaggedGame) -> str:
+    """The variant in lower case, or nothing for ordinary chess."""
+    variant = game.tag("Variant").casefold()
+    return "" if variant in _STANDARD else variant
+
+
+def _is_casual(game: TaggedGame) -> bool:
+    says_unrated = game.tag("Rated").casefold() in ("false", "no", "0")
+    return says_unrated or bool(_CASUAL.fullmatch(game.tag("Event")[:200]))
 
 
 def _outcome(game: TaggedGame) -> tuple[Result | None, bool]:
@@ -191,12 +266,12 @@ def _outcome(game: TaggedGame) -> tuple[Result | None, bool]:
 def _bye(game: TaggedGame, seat: int, result: Result, *, as_white: bool) -> GameRecord:
     won = result is (Result.WIN if as_white else Result.LOSS)
     earned = None if won else Result.DRAW if result is Result.DRAW else Result.LOSS
-    return GameRecord(_round(game), (seat,), (), earned, Status.BYE, line=game.line)
+    return GameRecord(game.round, (seat,), (), earned, Status.BYE, line=game.line)
 
 
 def _heading(source: str, name: str, games: list[TaggedGame], options: Options) -> Heading:
     """An event's name and days. It runs from its earliest game to its latest."""
-    stated = _dates(games, "Date") or _dates(games, "UTCDate") or _dates(games, "EventDate")
+    stated = stated_dates(games).values()
     dates = Dates((date.text for date in stated), options.date_order)
     days: dict[dt.date, Stated] = {}
     last = UNSTATED
@@ -210,7 +285,3 @@ def _heading(source: str, name: str, games: list[TaggedGame], options: Options) 
     if days and not last.text:
         last = days[max(days)]
     return Heading(source, games[0].line, name, first, last)
-
-
-def _dates(games: list[TaggedGame], tag: str) -> list[Stated]:
-    return [game.tags[tag] for game in games if game.tag(tag) and "?" not in game.tag(tag)]

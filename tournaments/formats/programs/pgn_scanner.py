@@ -1,13 +1,16 @@
 """Cuts PGN text into games. Of the moves it notes only whether there are any."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from federation.names.folding import tidy
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.records import round_name
 from tournaments.formats.titles import UNSTATED, Stated
+
+COLOURS = ("White", "Black")
 
 _TOKEN = re.compile(
     r"""
@@ -23,6 +26,7 @@ _ADJACENT_TAGS = re.compile(r'"\][^\S\n]*+\n?[^\S\n]*+\[')
 _SWALLOWED_TAG = re.compile(r'^\[(?:White|Black|Result) "', re.MULTILINE)
 _MOVE = re.compile(r"[a-h][1-8]|O-O")
 _ENDING = re.compile(r"(?<!\S)(?:1-0|0-1|1/2-1/2|\*)(?!\S)")
+_ROUND = re.compile(r"([0-9]+)(?:\.[0-9?]*)*")
 _ONCE_PER_GAME = {"Event", "Site", "Date", "Round", "White", "Black", "Result"}
 
 
@@ -40,6 +44,24 @@ class TaggedGame:
         """A tag's value, or nothing where it is missing or given as unknown."""
         text = self.tags.get(name, UNSTATED).text
         return text if text.strip("?-") else ""
+
+    @property
+    def round(self) -> str:
+        text = self.tag("Round")
+        numbered = _ROUND.fullmatch(text)
+        return round_name(numbered[1]) if numbered else "" if text.startswith("?") else text
+
+
+def stated_dates(games: Sequence[TaggedGame]) -> dict[int, Stated]:
+    """The full dates by each game's index, from the first of the date tags that has any."""
+    found = {}
+    for tag in ("Date", "UTCDate", "EventDate"):
+        for index, game in enumerate(games):
+            if game.tag(tag) and "?" not in game.tag(tag):
+                found[index] = game.tags[tag]
+        if found:
+            break
+    return found
 
 
 def scan(source: str, text: str, problems: list[Problem]) -> Iterator[TaggedGame]:

@@ -71,7 +71,7 @@ def _name_fits(name: str) -> bool:
 
 def _game_fits(game: GameRecord) -> bool:
     if game.status is not Status.PLAYED:
-        return game.status is Status.BYE  # A forfeit has no mark, so it would come back as played.
+        return game.status is Status.BYE  # The others have no mark, and would come back as rated.
     return bool(game.scores) and all(
         score in _BANDS[points][1] for score, points in zip(game.scores, game.points, strict=True)
     )

@@ -11,6 +11,7 @@ from tournaments.formats.sheets.totals import add_up
 _HIGHEST_NUMBER = 9999
 _CODES = {  # For no points, a half and a whole one.
     Status.PLAYED: "0=1",
+    Status.UNRATED: "LDW",
     Status.FORFEIT: "-D+",
     Status.BYE: "0HU",
 }

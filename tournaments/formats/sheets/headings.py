@@ -11,7 +11,14 @@ T = TypeVar("T")
 SEATS = (1, 2, 3, 4)
 EVENT_FIELDS = ("tournament", "date", "start_date", "kind", "section", "section_date")
 SEAT_FIELDS = tuple(f"{part}{seat}" for seat in SEATS for part in ("player", "id", "score"))
-RESULT_FIELDS = (*EVENT_FIELDS, "round", *SEAT_FIELDS, "result", "status", "abandoned")
+EXPORT_FIELDS = (*EVENT_FIELDS, "round", *SEAT_FIELDS, "result", "status", "abandoned", "rated")
+"""A new one goes last, so that what reads an export by position goes on working."""
+RESULT_FIELDS = (
+    *(*EXPORT_FIELDS, "unrated", "time", "winner", "draws"),
+    *(f"club{seat}" for seat in SEATS),
+)
+CONTINUED_FIELDS = (*EVENT_FIELDS, "time", "round")
+"""What a row can leave blank when it is the same as above."""
 
 RATING_FIELDS = ("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted")
 
@@ -31,6 +38,19 @@ def vocabulary(spellings: Mapping[T, str]) -> dict[str, T]:
     }
 
 
+UNRATED_WORDS = (
+    "unrated, not rated, non rated, unranked, friendly, friendly game, casual, nehodnotená,"
+    "nehodnotené, nehodnotený, priateľská, priateľský, priateľský zápas, priateľská partia, oratad,"
+    "oratat, orankad, orankat, ej ratad, ej rankad, vänskap, vänskapsmatch, vänskapsparti,"
+    "нерейтинговая, без рейтинга, без обсчёта, товарищеская, товарищеский, товарищеская партия"
+)
+YES_OR_NO = vocabulary(
+    {
+        True: "yes, y, true, 1, áno, pravda, ja, j, sant, да, д, истина",
+        False: "no, n, false, 0, nie, nepravda, nej, falskt, нет, н, ложь",
+    }
+)
+
 _RESULT_HEADINGS = vocabulary(
     {
         "tournament": "tournament, tournament name, event, event name, competition, turnaj,"
@@ -46,6 +66,16 @@ _RESULT_HEADINGS = vocabulary(
         "result": "result, res, outcome, výsledok, resultat, результат, итог",
         "status": "status, forfeit, stav, статус",
         "abandoned": "abandoned, vzdal, avbrutet, avbröt, сдался",
+        "rated": "rated, is rated, rated game, ranked, for rating, counts for rating, hodnotená,"
+        "hodnotené, hodnotený, hodnotená partia, započítaná, ratingovaná, na rating, ratad, ratat,"
+        "rankad, rankat, ratinggrundande, rankinggrundande, рейтинговая, рейтинговый, обсчёт,"
+        "рейтинговая партия, рейтинговая игра, с обсчётом, в зачёт, зачётная",
+        "unrated": f"{UNRATED_WORDS}, is unrated, is friendly",
+        "time": "time, start time, game time, time of day, time played, čas, čas začiatku, tid,"
+        "starttid, klockan, klockslag, kl, время, время начала",
+        "draws": "draws, drawn, drawn games, games drawn, ties, remízy, počet remíz, remier,"
+        "antal remier, oavgjorda, ничьи, ничьих",
+        "winner": "won by, who won, vyhral, vyhrala, segrare, выиграл, победил",
     }
 )
 _SEAT_WORDS = vocabulary(
@@ -73,6 +103,7 @@ _PART_WORDS = vocabulary(
         "id": "id, ид",
         "score": "score, skóre, счёт, result, výsledok, resultat, результат",
         "points": "points, pts, body, poäng, очки",
+        "club": "club, klub, oddiel, klubb, förening, клуб",
     }
 )
 _PLAYER_HEADINGS = vocabulary(
@@ -98,6 +129,28 @@ _PLAYER_HEADINGS = vocabulary(
 )
 
 
+def _starts(beginnings: str) -> re.Pattern[str]:
+    """Finds a word with one of these beginnings in folded text. A dot after it ends the word."""
+    words = (fold(word) + r"\b" * word.endswith(".") for word in beginnings.split())
+    return re.compile(rf"\b(?:{'|'.join(words)})")
+
+
+_MATTERS_IN_RESULTS = _starts(
+    "rated unrated friendl casual void cancel annul delete valid invalid exclu ignore count. "
+    "counts. counted forfeit walkover wo. default bye played unplayed penalt adjust handicap "
+    "result outcome score win. winner won. draw tie. date day. time. round section division stage "
+    "variant hodnot nehodnot priateľ zrušen anulov platn neplatn započ kontum penal výsled skóre "
+    "víťaz remíz dátum deň. čas. kolo skupin ratad oratad vänskap struk ogiltig giltig räkna "
+    "inställd straff avdrag vinnare oavgjor remi. dag. tid. rond omgång товарищ обсчёт зачёт отмен "
+    "аннул неявк штраф фора результат счёт победител ничья дата день время тур. групп этап"
+)
+_MATTERS_IN_LISTS = _starts(
+    "rating rtg elo. id. games name birth born club deviation provisional guest deceased licen "
+    "rejting koeficient parti meno priezvisko naroden klub hosť namn född födelse gäst medlemsn "
+    "рейтинг эло. парти имя. фамилия рожден клуб гость"
+)
+
+
 class Layout(NamedTuple):
     """What one kind of sheet can hold."""
 
@@ -106,6 +159,8 @@ class Layout(NamedTuple):
     """Each heading's field, or "" for a column that is not read."""
     missing: Callable[[Collection[str]], list[str]]
     """The fields that a sheet needs besides these."""
+    matters: Callable[[str, Sequence[str]], bool]
+    """Whether a column that is not read may change the meaning, by its heading and first cells."""
 
 
 class _SeatHeading(NamedTuple):
@@ -126,10 +181,12 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
         if not fields[column] and (found := _seat_heading(heading)):
             seated[column] = found
     named = sum(found.part == "player" and not found.by_outcome for found in seated.values())
-    unseated: dict[str, list[int]] = {"player": [], "id": [], "score": []}
+    unseated: dict[str, list[int]] = {"player": [], "id": [], "score": [], "club": []}
     for column, (part, seat, by_outcome) in seated.items():
         if by_outcome and named > 1:
-            continue  # Beside "Player 1" and "Player 2", the winner can be either of them.
+            # Beside "Player 1" and "Player 2", the winner can be either of them.
+            fields[column] = "winner" if (part, seat) == ("player", 1) else ""
+            continue
         if part == "points" and not seat and "result" in fields:
             continue  # A pairing list shows each player's points so far.
         part = "score" if part == "points" else part
@@ -137,12 +194,24 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
             fields[column] = f"{part}{seat}"
         else:
             unseated[part].append(column)
-    if len(unseated["id"]) != len(unseated["player"]) + sum(f.startswith("player") for f in fields):
-        del unseated["id"]  # Unless each player has one, "ID" may well number the rows.
+    players = len(unseated["player"]) + sum(field.startswith("player") for field in fields)
+    for part in ("id", "club"):
+        if len(unseated[part]) != players:
+            del unseated[part]  # Unless each player has one, it may well be the row's own.
     for part, columns in unseated.items():
         for column, name in zip(columns, _free(part, fields, len(columns)), strict=False):
             fields[column] = name
+    for column, found in seated.items():
+        if found.by_outcome and fields[column] == "player1":
+            fields[column] = "winner"
     return fields
+
+
+def winner_is_first(fields: Collection[str]) -> bool:
+    """Whether the winner's column is also the first player's, as beside "Loser" or "Opponent"."""
+    if "winner" not in fields or "player1" in fields:
+        return False
+    return "player2" in fields or "id1" not in fields
 
 
 def _free(part: str, fields: Sequence[str], wanted: int) -> list[str]:
@@ -152,10 +221,19 @@ def _free(part: str, fields: Sequence[str], wanted: int) -> list[str]:
     return [part + seat for seat in dict.fromkeys(seats) if part + seat not in fields]
 
 
+def _words(heading: str) -> str:
+    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST_HEADING]))
+
+
+def named_side(text: str) -> int | None:
+    """The seat that a text such as "White" or "Player 2" stands for."""
+    found = _seat_heading(text)
+    return found.seat if found and found.part == "player" and not found.by_outcome else None
+
+
 def _seat_heading(heading: str) -> _SeatHeading | None:
     """Read a heading such as `player1`, `WhiteScore`, `Winner's score` or `Poäng 2`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST_HEADING])
-    words = set(re.findall(r"[0-9]+|[^0-9 ]+", fold(spaced))) - {"s", "of"}
+    words = set(re.findall(r"[0-9]+|[^0-9 ]+", _words(heading))) - {"s", "of"}
     parts = {_PART_WORDS[word] for word in words if word in _PART_WORDS}
     others = words - _PART_WORDS.keys()
     if len(others) > 1 or len(parts - {"player"}) > 1:
@@ -173,15 +251,28 @@ def _seat_heading(heading: str) -> _SeatHeading | None:
 
 
 def _missing_from_results(fields: Collection[str]) -> list[str]:
-    needs = [("player1", "id1"), ("player2", "id2"), ("result", "score1")]
-    return [usual for usual, other in needs if usual not in fields and other not in fields]
+    needs = {
+        "player1": "id1" in fields or winner_is_first(fields),
+        "player2": "id2" in fields,
+        "result": "score1" in fields or "winner" in fields,
+    }
+    return [field for field, otherwise in needs.items() if field not in fields and not otherwise]
+
+
+def _matters_in_results(heading: str, cells: Sequence[str]) -> bool:
+    words = _words(heading)
+    if re.search(
+        r"\b(?:rating|rejting|реитинг|elo\b)", words
+    ):  # Not the players' ratings, but yes or no.
+        return any(word_key(cell) in YES_OR_NO and not cell.isdigit() for cell in cells)
+    return bool(_MATTERS_IN_RESULTS.search(words))
 
 
 def _missing_from_players(fields: Collection[str]) -> list[str]:
     return [] if "name" in fields or "last_name" in fields else ["name"]
 
 
-RESULTS = Layout(RESULT_FIELDS, _result_fields, _missing_from_results)
+RESULTS = Layout(RESULT_FIELDS, _result_fields, _missing_from_results, _matters_in_results)
 
 
 def player_columns(details: Iterable[str]) -> tuple[str, ...]:
@@ -196,4 +287,5 @@ def player_layout(details: Mapping[str, str]) -> Layout:
         (*player_columns(details), "first_name", "last_name", "fide_id"),
         lambda headings: [known.get(word_key(heading), "") for heading in headings],
         _missing_from_players,
+        lambda heading, _cells: bool(_MATTERS_IN_LISTS.search(_words(heading))),
     )

@@ -14,14 +14,28 @@ from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant, ListedPlayer
-from tournaments.formats.sheets.headings import player_layout, vocabulary, word_key
+from tournaments.formats.sheets.headings import YES_OR_NO, player_layout, vocabulary, word_key
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
 _RATING = re.compile(r"-?[0-9]{1,5}([.,][0-9]{1,20})?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][.,][0-9]{3}")
 _THOUSANDS_MARK = re.compile(r"(?<=[0-9])(?: (?=[0-9]{3})|,(?=[0-9]{3}\.)|\.(?=[0-9]{3},))")
 _COUNT = re.compile(r"([0-9]{1,6}|[1-9][0-9]{0,2}[ ,.][0-9]{3})(?:[.,]00?)?")
-_ANSWERS = vocabulary({True: "yes, true, 1, x, áno, ja, да", False: "no, false, 0, nie, nej, нет"})
+_ANSWERS = YES_OR_NO | {"x": True}
+_PROVISIONAL = re.compile(
+    r"[(\[*?~]? ?(?P<rating>[0-9][0-9 .,]{0,30}?) ?"
+    r"(?:[)\]*?]{1,2}|\(?(?:p|prov\w*|prel\w*|predb\w*|предв\w*|врем\w*|усл\w*|п|[*?])\.?\)?"
+    r"|(?: ?p|/)(?P<games>[0-9]{1,2}))?",
+    re.IGNORECASE,
+)
+_NO_RATING = vocabulary(
+    {
+        None: "?, n/a, none, no rating, not rated, nr, unrated, unr, unrat, u, ur, new,"
+        "bez ratingu, bez ela, bez koeficientu, nehodnotený, nehodnotená, nehodn, nemá, žiadny,"
+        "nový, oratad, orankad, ej ratad, ej rankad, saknas, ingen, ingen rating, ny, нет,"
+        "нет рейтинга, без рейтинга, б/р, н/д, новичок"
+    }
+)
 
 
 def read_listed(
@@ -61,14 +75,15 @@ def _listed(
         details=given(**values),
         line=line,
     )
+    rating, games = _marked_rating(cells["rating"])
     return ListedPlayer(
         person=person,
         aliases=_split(cells["aliases"]),
-        rating=_rating(cells["rating"]) if cells["rating"] else None,
-        games=_games(cells["games"]) if cells["games"] else None,
+        rating=rating,
+        games=games if _is_none(cells["games"]) else _games(cells["games"]),
         as_of=dates.read(cells["as_of"])[0] if cells["as_of"] else None,
         reason=cells["reason"],
-        deviation=_rating(cells["deviation"]) if cells["deviation"] else None,
+        deviation=None if _is_none(cells["deviation"]) else _rating(cells["deviation"]),
         unlisted=_yes_or_no(cells["unlisted"]) if cells["unlisted"] else None,
     )
 
@@ -120,6 +135,19 @@ def _birth_year(text: str) -> int | None:
     if len(years) != 1 or not YEARS.start <= int(years[0]) <= dt.date.today().year:
         raise Unreadable(_("“%(text)s” is not a year of birth. Write it like 1987."), text=text)
     return int(years[0])
+
+
+def _is_none(text: str) -> bool:
+    return word_key(text) in _NO_RATING
+
+
+def _marked_rating(text: str) -> tuple[Decimal | None, int | None]:
+    """A rating without its mark of being provisional, and the games in one like 1553P12."""
+    if _is_none(text):
+        return None, None
+    if not (marked := _PROVISIONAL.fullmatch(text)):
+        return _rating(text), None
+    return _rating(marked["rating"]), int(marked["games"]) if marked["games"] else None
 
 
 def _rating(text: str) -> Decimal | None:

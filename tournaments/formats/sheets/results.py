@@ -15,12 +15,13 @@ from tournaments.formats.reading import Options
 from tournaments.formats.records import Event, Kind, is_numbered
 from tournaments.formats.sheets.both_sides import once_each
 from tournaments.formats.sheets.game_rows import GameRow, Occasion, read_rows
-from tournaments.formats.sheets.sections import agreed, build_sections, identity
+from tournaments.formats.sheets.people import Person, identity
+from tournaments.formats.sheets.sections import agreed, build_sections
 from tournaments.formats.sheets.tables import SheetTable
 
 _Dated = tuple[dt.date, list[GameRow]]
 
-_DATE_FIELDS = ("date", "start_date", "section_date")
+_DATE_FIELDS = ("date", "start_date", "section_date", "time")
 _SAME_EVENT_WITHIN = dt.timedelta(days=7)
 
 
@@ -32,7 +33,7 @@ def read_events(
     rows = (
         row
         for table in tables
-        for row in once_each(table, read_rows(table, dates, problems), problems)
+        for row in once_each(table, read_rows(table, dates, options.answers, problems), problems)
     )
     runs = [(occasion, list(run)) for occasion, run in groupby(rows, attrgetter("occasion"))]
     settled = dict(_apply_options({occasion for occasion, _run in runs}, options))
@@ -68,9 +69,8 @@ def _apply_options(
     first = min(played) if len(played) > 1 and min(played) < last else None
     if any(each.start_date for each in occasions):
         first = None
-    keeps_time = len(played) == 1 and len({each.time for each in occasions} - {None}) == 1
     for old, new in filled.items():
-        time = new.time if keeps_time else None
+        time = new.time if len(played) <= 1 else None
         yield old, new._replace(day=last, time=time, start_date=new.start_date or first)
 
 
@@ -105,10 +105,14 @@ def _group(runs: Iterable[_Dated]) -> Iterable[_Dated]:
         if rows[0].occasion.name:
             groups.setdefault((day, key), (day, []))[1].extend(rows)
             continue
-        for _players, games in groupby(rows, lambda row: set(map(identity, row.people))):
+        for _same, games in groupby(rows, _players):
             for match in _unnamed_matches(games):
                 groups[len(groups)] = day, match
     return groups.values()
+
+
+def _players(row: GameRow) -> set[tuple[Person, str]]:
+    return {(identity(person), "" if person.id else fold(person.club)) for person in row.people}
 
 
 def _event_key(occasion: Occasion) -> Hashable:
@@ -138,12 +142,14 @@ def _unnamed_matches(rows: Iterable[GameRow]) -> Iterator[list[GameRow]]:
 
 
 def _event(day: dt.date, rows: list[GameRow], problems: list[Problem]) -> Event:
-    time_differs = _("This row gives the time %(here)s, but row %(row)s gives %(there)s.")
+    times = set(map(attrgetter("occasion.time"), rows))
+    if len(times) > 1 and None not in times:
+        rows = sorted(rows, key=attrgetter("occasion.time"))
     start_differs = _("This row gives the start date %(here)s, but row %(row)s gives %(there)s.")
     return Event(
         name=rows[0].occasion.name,
         date=day,
-        time=agreed(rows, lambda occasion: occasion.time, time_differs, problems),
+        time=min(times - {None}, default=None),
         start_date=agreed(rows, lambda occasion: occasion.start_date, start_differs, problems),
         kind=rows[0].occasion.kind,
         sections=build_sections(rows, problems),

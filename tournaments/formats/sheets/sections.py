@@ -5,18 +5,14 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TypeVar
 
-from federation.names.folding import name_key
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.records import Entrant, GameRecord, SectionRecord
-from tournaments.formats.sheets.game_rows import GameRow, NameAndId, Occasion
+from tournaments.formats.records import GameRecord, SectionRecord
+from tournaments.formats.sheets.game_rows import GameRow, Occasion
+from tournaments.formats.sheets.people import Person, identity
+from tournaments.formats.sheets.roster import number_entrants
 
 T = TypeVar("T")
-
-
-def identity(person: NameAndId) -> NameAndId:
-    """What tells one entrant from another: the id, or else the name however it is spelled."""
-    return NameAndId("", person.id) if person.id else NameAndId(name_key(person.name), "")
 
 
 def agreed(
@@ -43,7 +39,7 @@ def build_sections(rows: Sequence[GameRow], problems: list[Problem]) -> list[Sec
         groups.setdefault(name.casefold(), []).extend(run)
     if "" in groups and len(groups) > 1:
         message = _("This row has no section, although others in its tournament have one.")
-        problems.append(_at(groups[""][0], message, warning=True))
+        problems.append(groups[""][0].problem(message, warning=True))
     sections = []
     for group in groups.values():
         for name, together in _across_worksheets(group, problems):
@@ -66,18 +62,18 @@ def _across_worksheets(
     for row in rows:
         sheets.setdefault(row.occasion.worksheet, []).append(row)
     fields = [{identity(who) for row in sheet for who in row.people} for sheet in sheets.values()]
-    if name or len(set[NameAndId]().union(*fields)) < sum(map(len, fields)):
+    if name or len(set[Person]().union(*fields)) < sum(map(len, fields)):
         message = _("The worksheets %(titles)s were read as one section.")
         yield name, rows
     else:
         message = _("The worksheets %(titles)s were read as a section each.")
         yield from sheets.items()
-    problems.append(_at(rows[0], message, warning=True, titles=", ".join(sheets)))
+    problems.append(rows[0].problem(message, warning=True, titles=", ".join(sheets)))
 
 
 def _section(name: str, rows: list[GameRow], problems: list[Problem]) -> SectionRecord:
     date_differs = _("This row gives the section date %(here)s, but row %(row)s gives %(there)s.")
-    entrants, numbers = _entrants(rows, problems)
+    entrants, numbers = number_entrants(rows, problems)
     games = [
         GameRecord(
             round, tuple(map(numbers.__getitem__, people)), scores, result, status, gave_up, line
@@ -86,7 +82,7 @@ def _section(name: str, rows: list[GameRow], problems: list[Problem]) -> Section
     ]
     if 0 < len(bare := [row for row in rows if not row.round]) < len(rows):
         message = _("This row has no round, although others in its section have one.")
-        problems.append(_at(bare[0], message, warning=True))
+        problems.append(bare[0].problem(message, warning=True))
     return SectionRecord(
         name=name,
         date=agreed(rows, lambda occasion: occasion.section_date, date_differs, problems),
@@ -94,41 +90,3 @@ def _section(name: str, rows: list[GameRow], problems: list[Problem]) -> Section
         games=games,
         source=", ".join(dict.fromkeys(row.occasion.source for row in rows)),
     )
-
-
-def _entrants(
-    rows: Iterable[GameRow], problems: list[Problem]
-) -> tuple[dict[int, Entrant], dict[NameAndId, int]]:
-    """The entrants by start number, and the start number for each way that one is written."""
-    first_rows: dict[NameAndId, GameRow] = {}
-    for row in rows:
-        for person in row.people:
-            first_rows.setdefault(person, row)
-    ids_by_name: dict[str, set[str]] = {}
-    for person in first_rows:
-        if person.id and person.name:
-            ids_by_name.setdefault(name_key(person.name), set()).add(person.id)
-
-    entrants: dict[int, Entrant] = {}
-    by_identity: dict[NameAndId, int] = {}
-    numbers: dict[NameAndId, int] = {}
-    for person, row in first_rows.items():
-        # Someone whose id is typed only once is still one entrant.
-        ids = {person.id} if person.id else ids_by_name.get(name_key(person.name), set())
-        if len(ids) > 1:
-            message = _("“%(name)s” has no id here, and could be any of %(ids)s.")
-            problems.append(_at(row, message, name=person.name, ids=", ".join(sorted(ids))))
-        who = NameAndId(person.name, min(ids) if len(ids) == 1 else "")
-        number = numbers[person] = by_identity.setdefault(identity(who), len(by_identity) + 1)
-        known = entrants.setdefault(number, Entrant(who.name, who.id, line=row.line))
-        if not known.name:
-            entrants[number] = Entrant(who.name, who.id, line=known.line)
-        elif who.name and name_key(who.name) != name_key(known.name):
-            message = _("The id %(id)s is “%(name)s” here, but “%(other)s” in an earlier row.")
-            values = {"id": who.id, "name": who.name, "other": known.name}
-            problems.append(Problem(message, values, row.occasion.source, row.line, warning=True))
-    return entrants, numbers
-
-
-def _at(place: GameRow, message: str, *, warning: bool = False, **values: object) -> Problem:
-    return Problem(message, values, place.occasion.source, place.line, warning)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain, groupby, islice, repeat
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -14,7 +14,7 @@ from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Column, Reading
 from tournaments.formats.records import titled_round
-from tournaments.formats.sheets.headings import Layout, word_key
+from tournaments.formats.sheets.headings import CONTINUED_FIELDS, Layout, word_key
 
 HEADING_ROWS = 50
 """How many rows with something in them are searched for the headings."""
@@ -40,6 +40,8 @@ class Worksheet(NamedTuple):
     title: str
     rows: list[Cells]
     """From row 1, blank ones included, each cell tidied."""
+    is_hidden: bool = False
+    hidden_rows: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class SheetTable:
     unread: list[list[str]]
     """The columns that hold no field."""
     headings: Cells
+    hidden_rows: frozenset[int]
+    """These keep only what the rows below them can continue, such as the date and the round."""
 
     def column(self, field: str) -> list[str]:
         return self.cells.get(field, [])
@@ -74,7 +78,8 @@ def find_tables(
 
     The chosen columns are those of the main worksheet, and of any other with the same headings.
     """
-    split = (_Sheet(each, layout) for each in worksheets)
+    reading.problems += filter(None, map(_hidden_warning, worksheets))
+    split = (_Sheet(each, layout) for each in worksheets if not each.is_hidden)
     sheets = [sheet for sheet in split if sheet.top]
     if not sheets:
         return []
@@ -92,9 +97,29 @@ def find_tables(
         elif errors := list(sheet.heading_errors()):
             reading.problems += errors
         else:
-            reading.problems += sheet.heading_warnings()
+            unread = sheet.unread_columns()
+            reading.unread_headings += [sheet.heading(n) or f"#{n + 1}" for n in unread]
+            reading.problems += sheet.heading_warnings(unread)
             tables.append(sheet.table(reading.problems))
+    reading.unread_headings = list(dict.fromkeys(reading.unread_headings))
     return tables
+
+
+def _hidden_warning(worksheet: Worksheet) -> Problem | None:
+    if worksheet.is_hidden:
+        message = _("The worksheet “%(title)s” is hidden, and was not read.")
+        return Problem(message, {"title": worksheet.title}, worksheet.source, warning=True)
+    if not (lines := sorted(worksheet.hidden_rows)):
+        return None
+    spans = []
+    for _offset, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]):
+        first, *rest = (line for _index, line in run)
+        spans.append(f"{first}–{rest[-1]}" if rest else str(first))
+    message = _(
+        "These rows are hidden or filtered out, and were not read: %(rows)s. "
+        "To have them read, show them and save the file again."
+    )
+    return Problem(message, {"rows": ", ".join(spans)}, worksheet.source, lines[0], warning=True)
 
 
 class _Sheet:
@@ -103,6 +128,8 @@ class _Sheet:
     def __init__(self, worksheet: Worksheet, layout: Layout) -> None:
         self.source, self.title, self.layout = worksheet.source, worksheet.title, layout
         filled = [row for row in enumerate(worksheet.rows, 1) if any(row[1])]
+        self.hidden = [row for row in filled if row[0] in worksheet.hidden_rows]
+        filled = [row for row in filled if row[0] not in worksheet.hidden_rows]
         self.top = filled[:HEADING_ROWS]
         self.line, self.headings = _find_headings(self.top, layout)
         self.body = [row for row in filled if row[0] > self.line]
@@ -132,6 +159,11 @@ class _Sheet:
             columns.pop()
         return columns
 
+    def unread_columns(self) -> list[int]:
+        """The columns that have something in them and hold no field."""
+        spare = [column for column, field in enumerate(self.fields) if not field]
+        return [n for n in spare if any(row[n] for _line, row in self.body if n < len(row))]
+
     def heading_errors(self) -> Iterator[Problem]:
         if missing := self.layout.missing(self.fields):
             yield self._problem(
@@ -157,7 +189,7 @@ class _Sheet:
                     field=field,
                 )
 
-    def heading_warnings(self) -> Iterator[Problem]:
+    def heading_warnings(self, unread: Sequence[int]) -> Iterator[Problem]:
         """Warn of whatever is left unread although it may matter."""
         for line, row in self.top:
             if line < self.line and _filled(row) > 3 and _has_figures(row):
@@ -167,9 +199,10 @@ class _Sheet:
             message = _("This row was taken for the headings, and was not read.")
             yield Problem(message, {}, self.source, self.line, warning=True)
         absent = [field for field in self.layout.fields if field not in self.fields]
-        for column, heading in enumerate(self.headings):
-            if self.fields[column] or column in self.chosen:
+        for column in unread:
+            if column in self.chosen:
                 continue
+            heading = self.heading(column)
             near = process.extractOne(
                 heading, absent, scorer=fuzz.ratio, processor=word_key, score_cutoff=_NEAR_MISS
             )
@@ -180,6 +213,12 @@ class _Sheet:
                     heading=heading,
                     field=near[0],
                 )
+            elif self.layout.matters(heading, _column(self.body[:HEADING_ROWS], column)):
+                yield self._problem(
+                    _("The column “%(heading)s” was not read, although it looks as if it matters."),
+                    warning=True,
+                    heading=heading,
+                )
 
     def table(self, problems: list[Problem]) -> SheetTable:
         """The rows that can be trusted to stand under their headings."""
@@ -188,6 +227,8 @@ class _Sheet:
         if rows and word_key(next(filter(None, rows[-1][1]))) in _TOTALS:
             message = _("This row looks like a row of totals. Delete it.")
             problems.append(Problem(message, {}, self.source, rows.pop()[0]))
+        if hidden := [row for row in self.hidden if row[0] > self.line and row[0] not in titles]:
+            rows = sorted(rows + [(line, self._continued_cells(row)) for line, row in hidden])
         read = {field: n for n, field in enumerate(self.fields) if field in self.layout.fields}
         cells = {field: _column(rows, column) for field, column in read.items()}
         if failed := _failed_formulas(cells):
@@ -207,14 +248,21 @@ class _Sheet:
         if titles:
             starts, rounds = list(titles), ["", *titles.values()]
             cells["round"] = [rounds[bisect(starts, line)] for line in lines]
-        return SheetTable(self.source, self.title, lines, cells, unread, self.headings)
+        hidden_rows = frozenset(line for line, _row in hidden)
+        return SheetTable(self.source, self.title, lines, cells, unread, self.headings, hidden_rows)
+
+    def _continued_cells(self, row: Cells) -> Cells:
+        cells = zip(self.fields, row, strict=False)
+        return tuple(cell if field in CONTINUED_FIELDS else "" for field, cell in cells)
 
     def _round_titles(self) -> dict[int, str]:
         """Where there is no column for it, the round that each row such as "Round 2" opens."""
         if "round" not in self.layout.fields or "round" in self.fields:
             return {}
-        alone = (row for row in chain(self.top, self.body) if _filled(row[1]) == 1)
-        titles = {line: round for line, row in alone if (round := titled_round("".join(row)))}
+        alone = (row for row in chain(self.top, self.body, self.hidden) if _filled(row[1]) == 1)
+        titles = {
+            line: round for line, row in sorted(alone) if (round := titled_round("".join(row)))
+        }
         return titles if len(titles) > 1 else {}  # A single one may name a leg of a series.
 
     def _is_data(self, numbered: _Row, problems: list[Problem]) -> bool:

@@ -12,9 +12,11 @@ from python_calamine import (
     CellError,
     MergedCellsNotSupported,
     SheetTypeEnum,
+    SheetVisibleEnum,
 )
 
 from tournaments.formats import limits
+from tournaments.formats.sheets.workbook_layout import read_layouts
 
 if sys.platform == "linux":
     import resource
@@ -25,24 +27,30 @@ TOO_LARGE = 77
 _HALF_SECOND = dt.timedelta(seconds=0.5)
 
 
-def main(memory: int) -> None:
+def main(format: str, memory: int) -> None:
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-    sys.stdout.write(json.dumps(list(_worksheets(book))))
+    sys.stdout.write(json.dumps(list(_worksheets(format, sys.stdin.buffer.read()))))
 
 
-def _worksheets(book: CalamineWorkbook) -> Iterator[tuple[str, list[list[str]]]]:
+def _worksheets(
+    format: str, content: bytes
+) -> Iterator[tuple[str, list[list[str]], bool, list[int]]]:
+    """Each worksheet's title, its cells, whether it is hidden, and its hidden rows from 1."""
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    layouts = read_layouts(format, content)
     rows = cells = 0
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
+        layout = layouts[about.name]
         try:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
             merged = sheet.merged_cell_ranges
         except MergedCellsNotSupported:
-            sheet, merged = book.get_sheet_by_name(about.name, load_merged_cells=False), []
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            merged = layout.merged
         if sheet.end is None:
             continue
         height, width = sheet.end[0] + 1, sheet.end[1] + 1
@@ -55,7 +63,10 @@ def _worksheets(book: CalamineWorkbook) -> Iterator[tuple[str, list[list[str]]]]
             for row in texts[top + 1 : bottom + 1]:
                 if left < len(row) and texts[top]:
                     row[left] = texts[top][left]
-        yield about.name, texts
+        hidden: list[int] = []
+        for span in layout.hidden_rows:
+            hidden += [n + 1 for n in range(height)[span.start : span.stop] if texts[n]]
+        yield about.name, texts, about.visible != SheetVisibleEnum.Visible, hidden
 
 
 def _texts(sheet: CalamineSheet) -> list[list[str]]:
@@ -71,10 +82,12 @@ def _text(cell: object) -> str:
             return f"{cell:.15g}"  # As many digits as a spreadsheet keeps; 412.0 is "412".
         case dt.datetime():
             return f"{cell + _HALF_SECOND:%Y-%m-%d %H:%M:%S}"
+        case dt.time():
+            return f"{dt.datetime.combine(dt.date.min, cell) + _HALF_SECOND:%H:%M:%S}"
         case CellError():
             return cell.value
     return str(cell)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(sys.argv[1], int(sys.argv[2]))

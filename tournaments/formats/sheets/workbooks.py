@@ -16,14 +16,13 @@ from pathlib import Path
 from federation.names.folding import tidy
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.documents import COMPOUND_FILE, ZIP
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Source
 from tournaments.formats.sheets import workbook_cells
-from tournaments.formats.sheets.tables import Cells, Worksheet
+from tournaments.formats.sheets.tables import Worksheet
 
-_ZIP = b"PK\x03\x04"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _LEAST_MEMORY = 256 * 2**20
 _MEMORY_PER_BYTE = 40
 _OUT_OF_ROOM = re.compile(rb"memory allocation|MemoryError|Cell limit exceeded")
@@ -38,18 +37,22 @@ _TOO_WIDE = _(
 
 
 def recognises(content: bytes) -> bool:
-    return content.startswith((_ZIP, _COMPOUND_FILE))
+    return content.startswith((ZIP, COMPOUND_FILE))
 
 
 def read(source: Source) -> tuple[str, list[Worksheet]]:
-    """The name of the format, and the worksheets that have something in them."""
-    is_zipped = source.content.startswith(_ZIP)
+    """The name of the format, and the worksheets that have something in them, hidden or not."""
+    is_zipped = source.content.startswith(ZIP)
     format, size = _look_inside(source) if is_zipped else ("XLS", len(source.content))
-    sheets = _cells(source, min(_LEAST_MEMORY + _MEMORY_PER_BYTE * size, limits.WORKBOOK_MEMORY))
-    return format, [
-        Worksheet(f"{source.name} [{title}]" if len(sheets) > 1 else source.name, title, rows)
-        for title, rows in sheets
-    ]
+    memory = min(_LEAST_MEMORY + _MEMORY_PER_BYTE * size, limits.WORKBOOK_MEMORY)
+    sheets = json.loads(_run_reader(source, format, memory))
+    clean = cache(tidy)
+    worksheets = []
+    for title, texts, is_hidden, hidden_rows in sheets:
+        name = f"{source.name} [{tidy(title)}]" if len(sheets) > 1 else source.name
+        rows = [tuple(map(clean, row)) for row in texts]
+        worksheets.append(Worksheet(name, tidy(title), rows, is_hidden, frozenset(hidden_rows)))
+    return format, worksheets
 
 
 def _look_inside(source: Source) -> tuple[str, int]:
@@ -64,10 +67,10 @@ def _look_inside(source: Source) -> tuple[str, int]:
     return "ODS" if any(member.filename == "content.xml" for member in members) else "XLSX", size
 
 
-def _cells(source: Source, memory: int) -> list[tuple[str, list[Cells]]]:
+def _run_reader(source: Source, format: str, memory: int) -> bytes:
     try:
         child = subprocess.run(
-            [sys.executable, "-m", workbook_cells.__name__, str(memory)],
+            [sys.executable, "-m", workbook_cells.__name__, format, str(memory)],
             cwd=Path(__file__).parents[3],
             input=source.content,
             capture_output=True,
@@ -81,8 +84,4 @@ def _cells(source: Source, memory: int) -> list[tuple[str, list[Cells]]]:
         raise BrokenFile(Problem(_TOO_WIDE, values, source.name))
     if child.returncode:
         raise BrokenFile(Problem(_DAMAGED, {}, source.name))
-    clean = cache(tidy)
-    return [
-        (tidy(title), [tuple(map(clean, row)) for row in rows])
-        for title, rows in json.loads(child.stdout)
-    ]
+    return child.stdout

@@ -20,7 +20,7 @@ from tournaments.formats.records import (
     Status,
 )
 from tournaments.formats.sheets.delimited import FORMULA
-from tournaments.formats.sheets.headings import RESULT_FIELDS, SEATS, player_columns
+from tournaments.formats.sheets.headings import EXPORT_FIELDS, SEATS, player_columns
 
 _XLSX_ROWS = 2**20
 _FIRST_XLSX_YEAR = 1901
@@ -82,7 +82,7 @@ def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
 
 def result_rows(events: Iterable[Event]) -> Iterator[list[object]]:
     """The results layout, headings first."""
-    yield list(RESULT_FIELDS)
+    yield list(EXPORT_FIELDS)
     for event in events:
         # As text, because a spreadsheet cannot tell midnight from no time at all.
         date = f"{event.date} {event.time:%H:%M:%S}" if event.time else event.date
@@ -101,8 +101,13 @@ def _game_cells(game: GameRecord, section: SectionRecord) -> list[object]:
         entrant = section.entrants[number]
         cells += [entrant.name, entrant.id, game.scores[seat] if game.scores else None]
     cells += [None] * 3 * (len(SEATS) - len(game.seats))
-    result = game.result.value if game.result else None
-    return [*cells, result, game.status.value, " ".join(map(str, game.abandoned))]
+    result = game.result
+    if game.status is Status.BYE and game.scores and game.scores[0] <= 1:
+        result = result or Result.WIN  # Alone, such a score would be read as the points.
+    is_unrated = game.status is Status.UNRATED
+    status = Status.PLAYED if is_unrated else game.status
+    cells += [result.value if result else None, status.value, " ".join(map(str, game.abandoned))]
+    return [*cells, "no" if is_unrated else None]
 
 
 def player_rows(

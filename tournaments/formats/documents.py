@@ -1,0 +1,66 @@
+"""Files that people send in place of results: each is told by its content, and named."""
+
+import io
+import zipfile
+
+from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.problems import Problem
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Source
+
+ZIP = b"PK\x03\x04"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+
+_ARCHIVE = _("This is a %(kind)s archive. Unpack it, and send the files that are in it.")
+_DOCUMENT = _(
+    "This is a %(kind)s document, which cannot be read. Send the file that it was made from, or "
+    "copy its table into a spreadsheet."
+)
+_SPREADSHEET = _("A spreadsheet in the %(kind)s format cannot be read. Save it as XLSX or CSV.")
+
+_BY_START = {
+    b"%PDF-": (_DOCUMENT, "PDF"),
+    b"{\\rtf": (_DOCUMENT, "RTF"),
+    b"Rar!\x1a": (_ARCHIVE, "RAR"),
+    b"7z\xbc\xaf": (_ARCHIVE, "7z"),
+    b"\x1f\x8b": (_ARCHIVE, "gzip"),
+}
+_BY_MEMBER = {
+    "word/document.xml": (_DOCUMENT, "Word (DOCX)"),
+    "ppt/presentation.xml": (_DOCUMENT, "PowerPoint"),
+    "xl/workbook.bin": (_SPREADSHEET, "XLSB"),
+    "Index/Document.iwa": (_SPREADSHEET, "Apple iWork"),
+}
+_OPEN_TEXT = b"application/vnd.oasis.opendocument.text"
+
+
+def refuse_document(source: Source) -> None:
+    """Raise `BrokenFile` for a document or an archive, with what to do about it."""
+    if found := _identify(source.content):
+        message, kind = found
+        raise BrokenFile(Problem(message, {"kind": kind}, source.name))
+
+
+def _identify(content: bytes) -> tuple[str, str] | None:
+    if content.startswith(ZIP):
+        return _identify_zipped(content)
+    if content.startswith(COMPOUND_FILE):
+        # A directory of streams has their names, each ended by a zero.
+        is_word = "WordDocument\0".encode("utf-16-le") in content
+        is_excel = "Workbook\0".encode("utf-16-le") in content
+        return (_DOCUMENT, "Word (DOC)") if is_word and not is_excel else None
+    return next((found for start, found in _BY_START.items() if content.startswith(start)), None)
+
+
+def _identify_zipped(content: bytes) -> tuple[str, str] | None:
+    try:
+        members = set(zipfile.ZipFile(io.BytesIO(content)).namelist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return None
+    for member, found in _BY_MEMBER.items():
+        if member in members:
+            return found
+    if _OPEN_TEXT in content[:200]:  # The standard puts the type first, and unpacked.
+        return _DOCUMENT, "Writer (ODT)"
+    is_workbook = members & {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
+    return None if is_workbook else (_ARCHIVE, "ZIP")

@@ -1,0 +1,128 @@
+"""Who a section's entrants are: which of the ways that its rows write people are one person."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+
+from federation.names.folding import fold, name_key
+from tournaments.formats.entrants import given
+from tournaments.formats.problems import Problem
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.records import Entrant
+from tournaments.formats.sheets.game_rows import GameRow
+from tournaments.formats.sheets.people import Person, identity
+
+
+def number_entrants(
+    rows: Sequence[GameRow], problems: list[Problem]
+) -> tuple[dict[int, Entrant], dict[Person, int]]:
+    """The entrants by start number, and the start number for each way that one is written."""
+    first_rows: dict[Person, GameRow] = {}
+    for row in rows:
+        for person in row.people:
+            first_rows.setdefault(person, row)
+    by_name: dict[str, list[Person]] = defaultdict(list)
+    for person in first_rows:
+        by_name[name_key(person.name)].append(person)
+    identities: dict[Person, Person] = {}
+    for namesakes in by_name.values():
+        identities |= _identities(namesakes, first_rows, problems)
+
+    ways: dict[Person, list[Person]] = defaultdict(list)
+    for person in first_rows:
+        ways[identities[person]].append(person)
+    counts: Counter[Person] = Counter()
+    if len(ways) < len(first_rows):
+        counts.update(chain.from_iterable(row.people for row in rows))
+    entrants, numbers = {}, dict[Person, int]()
+    for number, (who, written) in enumerate(ways.items(), 1):
+        numbers |= dict.fromkeys(written, number)
+        name = _commonest_name(written, counts)
+        club = next((person.club for person in written if person.club), "")
+        line = first_rows[written[0]].line
+        entrants[number] = Entrant(name, who.id, details=given(club=club), line=line)
+        for person in written:
+            if person.name and name_key(person.name) != name_key(name):
+                message = _("The id %(id)s is “%(name)s” here, but “%(other)s” in another row.")
+                values = {"id": who.id, "name": person.name, "other": name}
+                problems.append(first_rows[person].problem(message, warning=True, **values))
+    if any(who.club for who in ways):
+        problems += _unproven_namesakes(rows, entrants, numbers)
+    return entrants, numbers
+
+
+def _identities(
+    namesakes: list[Person], rows: Mapping[Person, GameRow], problems: list[Problem]
+) -> dict[Person, Person]:
+    """Who each person of one name is. An id or a club need only be typed once."""
+    identities = {person: identity(person) for person in namesakes}
+    if len(namesakes) == 1:
+        return identities
+    by_club: dict[str, set[Person]] = defaultdict(set)
+    for person in namesakes:
+        if person.id:
+            by_club[fold(person.club)].add(identities[person])
+    everyone = set[Person]().union(*by_club.values())
+    clubless = everyone.difference(*(held for club, held in by_club.items() if club))
+    new_clubs = {fold(person.club) for person in namesakes} - {"", *by_club}
+    for club in new_clubs:
+        by_club[club] = clubless or {Person(name_key(namesakes[0].name), "", club)}
+        everyone |= set() if clubless else by_club[club]
+    by_club[""] = everyone
+
+    for person in namesakes:
+        if person.id or not (possible := by_club[fold(person.club)]):
+            continue
+        if len(possible) > 1:
+            message = _(
+                "“%(name)s” can be any of several players of that name: %(which)s. "
+                "Give the id or the club in this row too."
+            )
+            which = _shown(namesakes)
+            problems.append(rows[person].problem(message, name=person.name, which=which))
+        elif possible is clubless and len(new_clubs) > 1:
+            message = _("“%(name)s” has several clubs, and an id without one. Give them all an id.")
+            problems.append(rows[person].problem(message, name=person.name))
+        else:
+            (identities[person],) = possible
+    return identities
+
+
+def _shown(namesakes: Sequence[Person]) -> str:
+    """The ids or clubs of the first few."""
+    return ", ".join(dict.fromkeys(filter(None, (each.id or each.club for each in namesakes[:9]))))
+
+
+def _commonest_name(written: list[Person], counts: Mapping[Person, int]) -> str:
+    """Of equally common spellings, the first."""
+    names: dict[str, int] = defaultdict(int)
+    for person in written:
+        if person.name:
+            names[person.name] += counts[person]
+    return max(names, key=names.__getitem__, default="")
+
+
+def _unproven_namesakes(
+    rows: Sequence[GameRow], entrants: Mapping[int, Entrant], numbers: Mapping[Person, int]
+) -> Iterator[Problem]:
+    """Warn of a name that only its clubs divide, unless they all meet or play the same round."""
+    by_name: dict[str, list[Entrant]] = defaultdict(list)
+    for entrant in entrants.values():
+        by_name[name_key(entrant.name)].append(entrant)
+    at_once: dict[tuple[str, object], set[int]] = defaultdict(set)
+    last_rows: dict[str, GameRow] = {}
+    for index, row in enumerate(rows):
+        for person in row.people:
+            key = name_key(entrants[numbers[person]].name)
+            at_once[key, row.round or index].add(numbers[person])
+            if row.line == by_name[key][-1].line:
+                last_rows[key] = row
+    proven = {key for (key, _when), seen in at_once.items() if len(seen) == len(by_name[key])}
+    for key, namesakes in by_name.items():
+        if key not in proven and not all(entrant.id for entrant in namesakes):
+            message = _(
+                "“%(name)s” is read as different players, by their clubs: %(clubs)s. "
+                "If it is one player, give the same club in every row."
+            )
+            clubs = ", ".join(entrant.details.get("club", "—") for entrant in namesakes)
+            yield last_rows[key].problem(message, warning=True, name=namesakes[0].name, clubs=clubs)
