@@ -132,9 +132,10 @@ def read_time(text: str) -> dt.time:
             if len(text) != len("0.25") or int(text[2:]) >= 60:
                 days = dt.timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
                 return (_EXCEL_EPOCH + days).time()
-        elif (found := _TIME_OF_DAY.fullmatch(text)) and not text.isdigit():
+        elif found := _TIME_OF_DAY.fullmatch(text):
             hour, minutes, rest = found.groups()
-            if clock := _CLOCK.fullmatch(f" {hour}:{minutes or '00'}{rest}"):
+            clock = _CLOCK.fullmatch(f" {hour}:{minutes or '00'}{rest}")
+            if clock and (minutes or clock["half"]):
                 return _time(clock)
     raise Unreadable(
         _(

@@ -13,7 +13,7 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 _ARCHIVE = _("This is a %(kind)s archive. Unpack it, and send the files that are in it.")
 _DOCUMENT = _(
-    "This is a %(kind)s document, which cannot be read. Send the file that it was made from, or "
+    "This is a document (%(kind)s), which cannot be read. Send the file that it was made from, or "
     "copy its table into a spreadsheet."
 )
 _SPREADSHEET = _("A spreadsheet in the %(kind)s format cannot be read. Save it as XLSX or CSV.")
@@ -26,8 +26,8 @@ _BY_START = {
     b"\x1f\x8b": (_ARCHIVE, "gzip"),
 }
 _BY_MEMBER = {
-    "word/document.xml": (_DOCUMENT, "Word (DOCX)"),
-    "ppt/presentation.xml": (_DOCUMENT, "PowerPoint"),
+    "word/document.xml": (_DOCUMENT, "DOCX"),
+    "ppt/presentation.xml": (_DOCUMENT, "PPTX"),
     "xl/workbook.bin": (_SPREADSHEET, "XLSB"),
     "Index/Document.iwa": (_SPREADSHEET, "Apple iWork"),
 }
@@ -48,7 +48,7 @@ def _identify(content: bytes) -> tuple[str, str] | None:
         # A directory of streams has their names, each ended by a zero.
         is_word = "WordDocument\0".encode("utf-16-le") in content
         is_excel = "Workbook\0".encode("utf-16-le") in content
-        return (_DOCUMENT, "Word (DOC)") if is_word and not is_excel else None
+        return (_DOCUMENT, "DOC") if is_word and not is_excel else None
     return next((found for start, found in _BY_START.items() if content.startswith(start)), None)
 
 
@@ -61,6 +61,6 @@ def _identify_zipped(content: bytes) -> tuple[str, str] | None:
         if member in members:
             return found
     if _OPEN_TEXT in content[:200]:  # The standard puts the type first, and unpacked.
-        return _DOCUMENT, "Writer (ODT)"
+        return _DOCUMENT, "ODT"
     is_workbook = members & {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
     return None if is_workbook else (_ARCHIVE, "ZIP")

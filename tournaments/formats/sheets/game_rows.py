@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from tournaments.formats import limits
 from tournaments.formats.dates import Dates, read_time
+from tournaments.formats.outcomes import read_score
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Kind, Result, Status, round_name
 from tournaments.formats.sheets.headings import CONTINUED_FIELDS, SEATS, vocabulary, word_key
-from tournaments.formats.sheets.people import Person, read_people
+from tournaments.formats.sheets.people import NOBODY, Person, read_people
 from tournaments.formats.sheets.plays import OUTCOME_FIELDS, PlayReader
 from tournaments.formats.sheets.statuses import STATUSES
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
@@ -22,6 +23,8 @@ _KINDS = vocabulary(
         Kind.MATCH: "match, zápas, матч",
     }
 )
+_LAST_EPOCH = 1904
+"""A spreadsheet puts a bare time on the day that it counts from."""
 
 
 class Occasion(NamedTuple):
@@ -57,7 +60,8 @@ def read_rows(
 ) -> list[GameRow]:
     """The games in a table's good rows. Each bad one adds a problem."""
     seats = SEATS[: max(seat for seat in SEATS if seat <= 2 or _is_used(table, seat))]
-    read_place = cache(partial(_place, table, dates))
+    rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
+    read_occasion = cache(partial(_occasion, table, dates))
     reader = PlayReader(table, answers, problems)
     rows: list[GameRow] = []
     above = ("",) * len(CONTINUED_FIELDS)
@@ -76,17 +80,25 @@ def read_rows(
                 message = _("This row has no game in it, and was left out.")
                 problems.append(Problem(message, {}, table.source, line, warning=True))
             continue
+        while len(people) > 2 and people[-1] == NOBODY and scores[-1] in BLANK:
+            people, scores = people[:-1], scores[:-1]
         try:
+            occasion, round = read_occasion(above[:-1]), rounds[above[-1]]
+            # Nearly every row is an ordinary game, and a history has hundreds of thousands.
+            if not abandoned and reader.is_ordinary(people, scores, outcome):
+                numbers = tuple(map(read_score, scores))
+                rows.append(
+                    GameRow(line, occasion, round, people, numbers, None, Status.PLAYED, ())
+                )
+                continue
             plays = reader.read(line, people, scores, outcome)
             gave_up = _abandoned(abandoned, len(plays[0].people)) if abandoned else ()
-            occasion, round = read_place(above)
         except Unreadable as error:
             problems.append(error.at(table.source, line))
             continue
         if len(plays) > 1 and occasion.kind is Kind.MATCH:
             round = ""  # A match's rounds are its games.
-        for play in plays:
-            rows.append(GameRow(line, occasion, round, *play, gave_up))
+        rows += [GameRow(line, occasion, round, *play, gave_up) for play in plays]
         if len(rows) > limits.ROWS:
             message = _("There are more than %(limit)s games.")
             problems.append(Problem(message, {"limit": limits.ROWS}, table.source, line))
@@ -135,13 +147,12 @@ def _noted_statuses(table: SheetTable, rows: Sequence[GameRow]) -> Iterator[Prob
                 yield Problem(message, {"note": text}, table.source, line, warning=True)
 
 
-def _place(table: SheetTable, dates: Dates, cells: Sequence[str]) -> tuple[Occasion, str]:
-    """The occasion and the round in a row's `CONTINUED_FIELDS`."""
-    name, date, start_date, kind, section, section_date, clock, round = cells
+def _occasion(table: SheetTable, dates: Dates, cells: Sequence[str]) -> Occasion:
+    name, date, start_date, kind, section, section_date, clock = cells
     if kind and word_key(kind) not in _KINDS:
         raise Unreadable(_("“%(text)s” is not a kind. Write tournament or match."), text=kind)
     day, time = _moment(dates, date, clock)
-    occasion = Occasion(
+    return Occasion(
         source=table.source,
         worksheet=table.title,
         name=name,
@@ -152,7 +163,6 @@ def _place(table: SheetTable, dates: Dates, cells: Sequence[str]) -> tuple[Occas
         section=section,
         section_date=dates.read(section_date)[0] if section_date else None,
     )
-    return occasion, round_name(read_id(round))
 
 
 def _moment(dates: Dates, date: str, clock: str) -> tuple[dt.date | None, dt.time | None]:
@@ -167,7 +177,8 @@ def _moment(dates: Dates, date: str, clock: str) -> tuple[dt.date | None, dt.tim
             with_time, stated = dates.read(clock)
         except Unreadable as not_a_date:
             raise (not_a_date if not_a_date.option else not_a_time) from None
-        day = day or with_time
+        if not day and with_time.year > _LAST_EPOCH:
+            day = with_time
     if time and stated and time not in (stated, dt.time.min):
         message = _("The date has the time %(one)s, but the time column says %(other)s.")
         raise Unreadable(message, one=str(time), other=str(stated))

@@ -49,21 +49,21 @@ class PlayReader:
         self._winner_is_first = winner_is_first(table.cells)
         self._has_points = _has_points(table)
 
-    def read(
-        self, line: int, people: tuple[Person, ...], texts: tuple[str, ...], cells: tuple[str, ...]
-    ) -> list[Play]:
-        """A row's game, or the games of its match score. `cells` are its `OUTCOME_FIELDS`."""
-        while len(people) > 2 and people[-1] == NOBODY and texts[-1] in BLANK:
-            people, texts = people[:-1], texts[:-1]
-        # Nearly every row is an ordinary game, and a history has hundreds of thousands.
-        if (
+    def is_ordinary(
+        self, people: tuple[Person, ...], texts: tuple[str, ...], cells: tuple[str, ...]
+    ) -> bool:
+        """Whether a row is a rated game that its scores decide, which needs no closer reading."""
+        return (
             cells in _ORDINARY
             and not self._has_points
             and NO_PLAYER.isdisjoint(people)
             and all(map(str.isdigit, texts))
-        ):
-            return [Play(people, tuple(map(read_score, texts)), None, Status.PLAYED)]
+        )
 
+    def read(
+        self, line: int, people: tuple[Person, ...], texts: tuple[str, ...], cells: tuple[str, ...]
+    ) -> list[Play]:
+        """A row's game, or the games of its match score. `cells` are its `OUTCOME_FIELDS`."""
         said, stated, rated, unrated, winner, draws = cells
         winner, draws = ("" if text in BLANK else text for text in (winner, draws))
         texts, said = _in_their_places(texts, said)
@@ -72,12 +72,10 @@ class PlayReader:
         if status is Status.BYE or not BYES.keys().isdisjoint(people):
             return [self._bye(line, people, texts, result, winner)]
         if NOBODY in people:
-            raise Unreadable(
-                _(
-                    "Player %(seat)s is missing. For a bye, write bye as the status or the opponent."
-                ),
-                seat=people.index(NOBODY) + 1,
+            message = _(
+                "Player %(seat)s is missing. For a bye, write bye as the status or the opponent."
             )
+            raise Unreadable(message, seat=people.index(NOBODY) + 1)
         if match:
             self._with_winner(line, Play(people, (), match.overall, status), winner)
             key = f"draws:{self._source}:{line}"
@@ -119,6 +117,8 @@ class PlayReader:
                 agrees = points[seat - 1] == POINT
             if agrees:
                 return play
+        if play.result and play.scores and points == share_point(play.scores, None):
+            return play  # The result is there to say that the scores are right.
         if play.result or len(play.people) > 2:
             message = _("The winner is given as “%(name)s”, but the rest of the row disagrees.")
             raise Unreadable(message, name=winner)
@@ -178,11 +178,10 @@ class PlayReader:
 
 def _bye_by_score(own: int, against: int) -> tuple[tuple[int, ...], Result]:
     """A bye's scores and result. 0 and 1 are the points that it earns, and no score."""
+    scores = () if own in (0, 1) else (own,)
     if own == against != 0:
-        result = Result.DRAW
-    else:
-        result = Result.WIN if own > against else Result.LOSS
-    return () if own in (0, 1) else (own,), result
+        return scores, Result.DRAW
+    return scores, Result.WIN if own > against else Result.LOSS
 
 
 def _has_points(table: SheetTable) -> bool:

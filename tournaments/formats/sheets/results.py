@@ -143,8 +143,6 @@ def _unnamed_matches(rows: Iterable[GameRow]) -> Iterator[list[GameRow]]:
 
 def _event(day: dt.date, rows: list[GameRow], problems: list[Problem]) -> Event:
     times = set(map(attrgetter("occasion.time"), rows))
-    if len(times) > 1 and None not in times:
-        rows = sorted(rows, key=attrgetter("occasion.time"))
     start_differs = _("This row gives the start date %(here)s, but row %(row)s gives %(there)s.")
     return Event(
         name=rows[0].occasion.name,

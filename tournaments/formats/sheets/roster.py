@@ -25,8 +25,10 @@ def number_entrants(
     for person in first_rows:
         by_name[name_key(person.name)].append(person)
     identities: dict[Person, Person] = {}
+    doubts: list[Problem] = []
     for namesakes in by_name.values():
-        identities |= _identities(namesakes, first_rows, problems)
+        identities |= _identities(namesakes, first_rows, doubts)
+    problems += doubts
 
     ways: dict[Person, list[Person]] = defaultdict(list)
     for person in first_rows:
@@ -46,7 +48,7 @@ def number_entrants(
                 message = _("The id %(id)s is “%(name)s” here, but “%(other)s” in another row.")
                 values = {"id": who.id, "name": person.name, "other": name}
                 problems.append(first_rows[person].problem(message, warning=True, **values))
-    if any(who.club for who in ways):
+    if not doubts and any(who.club for who in ways):
         problems += _unproven_namesakes(rows, entrants, numbers)
     return entrants, numbers
 
@@ -75,7 +77,7 @@ def _identities(
             continue
         if len(possible) > 1:
             message = _(
-                "“%(name)s” can be any of several players of that name: %(which)s. "
+                "“%(name)s” has namesakes, and could be any of %(which)s. "
                 "Give the id or the club in this row too."
             )
             which = _shown(namesakes)

@@ -14,6 +14,8 @@ from tournaments.formats.sheets.roster import number_entrants
 
 T = TypeVar("T")
 
+_TIME = attrgetter("occasion.time")
+
 
 def agreed(
     rows: Iterable[GameRow],
@@ -73,6 +75,8 @@ def _across_worksheets(
 
 def _section(name: str, rows: list[GameRow], problems: list[Problem]) -> SectionRecord:
     date_differs = _("This row gives the section date %(here)s, but row %(row)s gives %(there)s.")
+    if all(map(_TIME, rows)):
+        rows = sorted(rows, key=_TIME)
     entrants, numbers = number_entrants(rows, problems)
     games = [
         GameRecord(

@@ -22,6 +22,7 @@ from tests.tournaments.formats.programs.samples import (
 )
 from tournaments.formats import limits
 from tournaments.formats.programs import pgn
+from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant
 
 
@@ -76,10 +77,12 @@ def test_blank_lines_between_all_tags_do_not_split_a_game():
     assert len(games(read(PGN.replace("\n", "\n\n")))) == 2
 
 
-def test_win_without_moves_is_a_forfeit_where_other_games_have_them():
+def test_result_without_moves_is_a_forfeit_where_other_games_have_them():
     reading = read(game("1. e4 1-0"), game("{e4 was not played} 1-0"), game(Result="1/2-1/2"))
-    assert [one[3:] for one in games(reading)] == [(WIN, PLAYED), (WIN, FORFEIT), (DRAW, PLAYED)]
-    assert warnings(reading) == [(10, "Vera against Otto has no moves, so it is a forfeit.")]
+    assert [one[3:] for one in games(reading)] == [(WIN, PLAYED), (WIN, FORFEIT), (DRAW, FORFEIT)]
+    assert warnings(reading) == [
+        (line, "Vera against Otto has no moves, so it is a forfeit.") for line in (10, 19)
+    ]
 
 
 @pytest.mark.parametrize(("tag", "result"), [("+/-", WIN), ("-:+", LOSS), ("0-0", NEITHER)])
@@ -114,7 +117,8 @@ def test_namesakes_are_told_apart_by_fide_id():
 @pytest.mark.parametrize(
     ("text", "line"),
     [
-        (game(White="?"), 8),
+        (game("1. e4 1-0", White="?"), 8),
+        (game("1. e4 1-0", Black="NN"), 8),
         (game(Black="Vera"), 8),
         (game(Result="2-0"), 8),
         (game(Result=None), 8),
@@ -155,3 +159,66 @@ def test_reading_stops_at_the_first_game_past_a_limit():
     assert error_lines(read(*endless)) == [7 * limits.ROUNDS + 1]
     crowd = (game(White=f"Player {number}") for number in range(limits.ENTRANTS + 50))
     assert error_lines(read(*crowd)) == [7 * (limits.ENTRANTS - 1) + 1]
+
+
+@pytest.mark.parametrize("nobody", ["No player", "NN", "N.N.", "?"])
+def test_nobody_without_moves_is_a_bye(nobody):
+    reading = read(game("1. e4 1-0"), game("0-1", White=nobody, Black="Ida", Result="0-1"))
+    assert games(reading)[1] == ("1", (3,), (), None, BYE)
+    assert list(names(reading).values()) == ["Vera", "Otto", "Ida"]
+
+
+def test_meeting_oneself_may_be_namesakes():
+    [error] = read(game(Black="Vera")).errors
+    assert "namesakes" in error.text()
+
+
+def test_commonest_spelling_is_the_name():
+    reading = read(game(White="Asa"), game(White="Åsa", Round="2"), game(White="Åsa", Round="3"))
+    assert names(reading) == {1: "Åsa", 2: "Otto"}
+
+
+@pytest.mark.parametrize(
+    ("played", "sizes"),
+    [
+        ("2023.03.04 - Vera, 2024.03.02 - Vera, 2023.03.05 - Ida", [2, 1]),
+        ("2023.03.04 1 Vera, 2024.03.02 5 Vera", [1, 1]),
+        ("2024.03.04 1 Vera, 2024.03.04 2 Vera, 2024.03.11 1 Vera", [2, 1]),
+        ("2023.10.01 1 Vera, 2024.02.01 2 Vera, 2024.09.01 3 Vera", [3]),
+        ("2024.03.04 - Vera, 2024.04.04 - Vera, 2024.05.04 - Vera", [3]),
+        ("2024.03.04 1.1 Vera, 2024.03.05 1.2 Vera", [2]),
+        ("2024.03.04 1 Vera, 2024.03.11 2 Vera, 2024.03.25 1 Ida", [3]),
+    ],
+    ids=["years", "odd rounds", "weekly", "league", "no rounds", "knockout", "postponed"],
+)
+def test_one_name_is_a_new_tournament_after_a_pause_or_when_rounds_start_over(played, sizes):
+    tags = [each.split() for each in played.split(",")]
+    reading = read(*(game(Date=d, Round=r, White=who, Black=f"{who} Jr") for d, r, who in tags))
+    assert [len(event.sections[0].games) for event in reading.events] == sizes
+    assert len(warnings(reading)) == len(sizes) - 1
+
+
+def test_person_can_say_that_it_is_one_tournament():
+    texts = game(Date="2023.03.04"), game()
+    [warning] = read(*texts).problems
+    assert len(games(read(*texts, options=Options(answers={warning.question.key: "one"})))) == 2
+
+
+@pytest.mark.parametrize(
+    ("tags", "words"),
+    [
+        ({"Event": "Casual blitz game"}, "Casual games are not rated"),
+        ({"Variant": "Atomic"}, "Atomic are not rated"),
+    ],
+)
+def test_casual_game_or_variant_among_others_is_unrated(tags, words):
+    reading = read(game(Variant="Standard"), game(Variant="From Position"), game(**tags))
+    statuses = [one.status for event in reading.events for one in event.sections[0].games]
+    assert statuses == ["played", "played", "unrated"]
+    assert [words in text for _line, text in warnings(reading)] == [True]
+
+
+def test_file_of_one_variant_is_rated_with_a_warning():
+    reading = read(game(Variant="Chess960"), game(Variant="Chess960", Round="2"))
+    assert [one[4] for one in games(reading)] == [PLAYED, PLAYED]
+    assert ["Chess960" in text for _line, text in warnings(reading)] == [True]

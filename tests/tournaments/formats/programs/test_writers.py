@@ -17,7 +17,7 @@ from tests.tournaments.formats.programs.samples import (
     WIN,
 )
 from tournaments.formats.programs import tou, tou_writer, trf, trf_writer
-from tournaments.formats.records import Entrant, Event, GameRecord, SectionRecord
+from tournaments.formats.records import Entrant, Event, GameRecord, SectionRecord, Status
 
 DAY = dt.date(2024, 3, 4)
 PEOPLE = {
@@ -161,3 +161,11 @@ def test_tou_numbers_players_by_their_lines():
 )
 def test_what_fits(written, as_trf, as_tou):
     assert (trf_writer.fits(written), tou_writer.fits(written)) == (as_trf, as_tou)
+
+
+@pytest.mark.parametrize("result", [WIN, DRAW, LOSS])
+def test_unrated_game_never_comes_back_as_rated(result):
+    friendly = event(GAME._replace(result=result, status=Status.UNRATED))
+    assert not tou_writer.fits(friendly)
+    [game] = trf.read("a", trf_writer.write(friendly), NO_OPTIONS).events[0].sections[0].games
+    assert (game.result, game.status) == (result, FORFEIT)

@@ -60,8 +60,15 @@ def test_outcome_of_a_game(row, scores, result, status):
         ("Ada;;BYE", (), None),
         ("Ada;;voľno;;+/-", (), None),
         ("Ada;½;Frirond", (), "1/2-1/2"),
-        ("Ada;0;Bye;50", (0,), "0-1"),
-        ("Ada;0;Bye;0", (0,), "0-1"),
+        ("Ada;0;Bye;50", (), "0-1"),
+        ("Ada;0;Bye;0", (), "0-1"),
+        ("Ada;0;Bye", (), "0-1"),
+        ("Ada;0;;;;bye", (), "0-1"),
+        ("Ada;-50;Bye", (-50,), "0-1"),
+        ("Ada;1;Bye", (), None),
+        ("Bye;0;Ada;1,0", (), None),
+        ("Ada;½;Bye;½", (), "1/2-1/2"),
+        ("Ada;;No player;;1-0", (), None),
         ("Ada;350;Bye;350", (350,), "1/2-1/2"),
         ("Bye;0;Ada;50", (50,), None),
         ("Пропуск;;Ada;;0-1", (), None),
@@ -154,4 +161,4 @@ def test_web_form_sheet_is_decided_by_its_scores():
 
 
 def test_time_of_submission_is_not_the_day_of_play():
-    assert [error.option for error in read(WEB_FORM).problems] == ["name", "date"]
+    assert [error.option for error in read(WEB_FORM).errors] == ["name", "date"]

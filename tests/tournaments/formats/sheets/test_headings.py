@@ -203,9 +203,28 @@ def test_sheet_that_would_be_misread_is_refused(text, line, words):
     [
         ("white,black,result,statuss\nAda,Bo,1-0,x", 1, "meant to be status"),
         ("white,black,result,note\nAda,Bo,1-0,Forfeit", 2, "counts as played"),
+        ("white,black,result,note\nAda,Bo,1-0,friendly", 2, "played and rated"),
         ("1,Cy,Di,0-1\nround,white,black,result\n1,Ada,Bo,1-0", 1, "above the headings"),
         ("round,white,black,result\nGroup B\n1,Ada,Bo,1-0", 2, "no game in it"),
     ],
 )
 def test_what_is_left_unread_but_may_matter_is_a_warning(text, line, words):
     assert_problems(read_one(text), (line, words), warning=True)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        *(("Cancelled", "x"), ("Penalty points", "10"), ("Rating", "no"), ("IsVoid", "1")),
+        *(("Zrušená", "áno"), ("Struken", "ja"), ("Штраф", "10")),
+    ],
+)
+def test_unread_column_that_sounds_as_if_it_matters_is_a_warning(heading, cell):
+    text = f"white,black,result,{heading}\nAda,Bo,1-0,{cell}"
+    assert_problems(read_one(text), (1, f"“{heading}” was not read"), warning=True)
+    assert read_one(text, columns={3: ""}).problems == []
+
+
+def test_every_unread_column_with_something_in_it_is_named():
+    reading = read_one("Board,White,Rating,,Black,Result,Penalty\n1,Ada,1500,GM,Bo,1-0,")
+    assert (reading.unread_headings, reading.problems) == (["Board", "Rating", "#4"], [])

@@ -110,3 +110,28 @@ def test_order_of_dates_is_asked_once():
 def test_row_taken_for_unknown_headings_is_pointed_out():
     reading = read_list("Ada,Lund\nBo,Ystad", columns={0: "name", 1: "club"})
     assert_problems(reading, (1, "taken for the headings"), warning=True)
+
+
+@pytest.mark.parametrize(
+    "text", ["1553*", "1553?", "(1553)", "*1553", "1 553", "1553p", "1553 (prov.)", "1553 предв."]
+)
+def test_provisional_rating_is_its_number(text):
+    [ada] = read_list(f"name;rating\nAda;{text}").players
+    assert (ada.rating, ada.games) == (1553, None)
+
+
+def test_provisional_rating_gives_its_games_unless_a_column_does():
+    players = read_list("name,rating,games\nAda,1553P12,\nBo,1553/7,n/a\nCy,1553P12,14").players
+    assert [(each.rating, each.games) for each in players] == [(1553, 12), (1553, 7), (1553, 14)]
+
+
+@pytest.mark.parametrize("text", ["n/a", "Unr.", "unrated", "?", "bez ratingu", "saknas", "б/р"])
+def test_word_for_no_rating(text):
+    reading = read_list(f"name,rating\nAda,{text}")
+    assert ([each.rating for each in reading.players], reading.problems) == ([None], [])
+
+
+def test_unread_column_of_ratings_is_a_warning():
+    reading = read_list("name,Rapid rating,Phone\nAda,1500,555")
+    assert_problems(reading, (1, "“Rapid rating” was not read"), warning=True)
+    assert reading.unread_headings == ["Rapid rating", "Phone"]

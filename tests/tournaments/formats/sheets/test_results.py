@@ -51,7 +51,6 @@ def test_blank_cell_does_not_disagree():
 @pytest.mark.parametrize(
     ("second", "words"),
     [
-        ("2024-03-24 11:00,2024-03-01,2024-03-02", "time 11:00:00, but row 2 gives 10:00:00"),
         ("2024-03-24 10:00,2024-03-02,2024-03-02", "start date 2024-03-02"),
         ("2024-03-24 10:00,2024-03-01,2024-03-03", "section date 2024-03-03"),
     ],
@@ -119,7 +118,7 @@ def test_rounds_that_start_again_the_next_day_are_not():
 
 @pytest.mark.parametrize("heading", ["section", "round"])
 def test_column_filled_in_only_some_rows_is_a_warning(heading):
-    reading = read_events(heading, "1", "", name="Open", date=DAY)
+    reading = read_events(f"date,{heading}", "2024-03-24,1", "2024-03-24,", name="Open")
     assert_problems(reading, (3, f"no {heading}"), warning=True)
 
 
@@ -179,3 +178,60 @@ def test_namesake_without_an_id_is_not_guessed():
 def test_one_id_under_two_names_is_a_warning():
     reading = read_one("player1,id1,player2,result\nAda,1,Bo,1-0\nCy,1,Bo,1-0")
     assert_problems(reading, (3, "“Cy” here, but “Ada”"), warning=True)
+
+
+@pytest.mark.parametrize(
+    "text", ["18:45", "18.45", "6:45 PM", "kl. 18.45", "0.78125", "1899-12-30 18:45:00"]
+)
+def test_time_column_gives_a_match_its_time(text):
+    [event] = read_events("kind,Čas", f"match,{text}", date=DAY).events
+    assert (event.date, event.time) == (DAY, time(18, 45))
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        *((f"2024-03-24,{text}", "not a time of day") for text in ["5+3", "25:00", "0.25", "45"]),
+        ("2024-03-24 10:00,11:00", "time column says 11:00"),
+    ],
+)
+def test_doubtful_time_is_an_error(cells, words):
+    assert_problems(read_events("kind,date,time", f"match,{cells}"), (2, words))
+
+
+def test_tournament_with_times_of_play_starts_at_the_first():
+    rows = ["Cup,2024-03-24,13:00", "Cup,2024-03-24,9:30"]
+    reading = read_events("tournament,date,time", *rows)
+    [event] = reading.events
+    assert (event.time, reading.problems) == (time(9, 30), [])
+    assert [game.line for game in event.sections[0].games] == [3, 2]
+
+
+def places(reading):
+    return [
+        (event.name, section.name, game.round)
+        for event in reading.events
+        for section in event.sections
+        for game in section.games
+    ]
+
+
+@pytest.mark.parametrize("options", [{}, {"name": "Cup", "date": DAY}])
+def test_rows_with_neither_name_nor_date_continue_the_one_above(options):
+    rows = ["Cup,2024-03-24,A,1", ",,,", ",,,2", ",,B,1", "Cup,,,"]
+    reading = read_events("tournament,date,section,round", *rows, **options)
+    assert (len(reading.events), reading.problems) == (1, [])
+    assert [place[1] + place[2] for place in places(reading)] == ["A1", "A1", "A2", "B1", "B1"]
+
+
+def test_next_tournament_takes_nothing_from_the_one_above():
+    rows = ["Cup,2024-03-24,A,4", "Vase,2024-05-01,,", ",,,"]
+    reading = read_events("tournament,date,section,round", *rows)
+    assert places(reading) == [("Cup", "A", "4"), ("Vase", "", ""), ("Vase", "", "")]
+
+
+def test_match_does_not_continue_a_tournament_and_its_rounds_count_on():
+    rows = ["Cup,2024-03-24,,3", ",,match,1", ",,,"]
+    reading = read_events("tournament,date,kind,round", *rows, date=date(2024, 5, 1))
+    assert places(reading) == [("Cup", "", "3"), ("", "", "1"), ("", "", "2")]
+    assert len(reading.events) == 2

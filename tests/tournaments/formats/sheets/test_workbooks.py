@@ -7,7 +7,7 @@ import xlsxwriter
 
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games
 from tournaments.formats import limits
-from tournaments.formats.files import read_results
+from tournaments.formats.files import all_text, read_results
 from tournaments.formats.reading import Options, Source
 from tournaments.imports.player_lists import read_player_list
 
@@ -129,3 +129,38 @@ def test_workbook_that_never_opens_is_given_up(monkeypatch):
 @pytest.mark.parametrize("name", ["spring_cup.xls", "spring_cup.ods"])
 def test_workbook_cut_short_is_refused(name):
     assert_problems(read_book((FIXTURES / name).read_bytes()[:900]), (0, "damaged"))
+
+
+@pytest.mark.parametrize("name", ["hidden.xlsx", "hidden.xls", "hidden.ods"])
+def test_what_is_hidden_is_left_out_and_named(name):
+    """One workbook as LibreOffice saves it, with merged cells, times and numbers as text."""
+    reading = read_results([Source("book", (FIXTURES / name).read_bytes())], Options())
+    [event] = reading.events
+    assert (event.name, event.date, event.time) == ("Spring Cup", date(2024, 3, 4), time(10, 20))
+    assert games(reading) == [
+        ("1", ("Åsa Lönn", "Ľubo Šťur"), (412, 377), None, "played"),
+        ("1", ("Cleo Berg", "Dag Holm"), (400, 300), None, "unrated"),
+        ("2", ("Åsa Lönn", "Cleo Berg"), (390, 391), None, "played"),
+        ("2", ("Dag Holm", "Ľubo Šťur"), (350, -3), None, "played"),
+    ]
+    assert_problems(reading, (0, "“Draft”"), (4, "read: 4, 6–7."), (0, "“Secret”"), warning=True)
+
+
+def test_hidden_row_still_gives_its_round_to_the_rows_below():
+    rows = [*ONE_GAME, [2, "Old", "Bo", "?"], [None, "Cy", "Ada", "0-1"]]
+    reading = read_book(workbook(lambda sheet: sheet.set_row(2, options={"hidden": 1}), A=rows))
+    assert [game[:2] for game in games(reading)] == [("1", ("Ada", "Bo")), ("2", ("Cy", "Ada"))]
+    assert_problems(reading, (3, "hidden"), warning=True)
+
+
+def test_hidden_row_of_a_player_list_is_left_out():
+    rows = [["Name"], ["Ada"], ["Bo"]]
+    content = workbook(lambda sheet: sheet.set_row(2, options={"hidden": 1}), A=rows)
+    reading = read_player_list(Source("book", content), Options())
+    assert [each.person.name for each in reading.players] == ["Ada"]
+
+
+def test_search_for_a_name_sees_hidden_cells():
+    text = all_text(Source("book", (FIXTURES / "hidden.xlsx").read_bytes()))
+    assert "Old Row" in text
+    assert "Ed Fi" in text

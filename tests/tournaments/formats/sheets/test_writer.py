@@ -67,9 +67,9 @@ def test_results_are_written_in_the_layout():
     event = Event("Cup", DAY, time(0, 0), date(2024, 3, 1), sections=[section])
     assert write_csv(result_rows([event])).splitlines() == [
         "tournament,date,start_date,kind,section,section_date,round,player1,id1,score1,player2,id2,"
-        "score2,player3,id3,score3,player4,id4,score4,result,status,abandoned",
+        "score2,player3,id3,score3,player4,id4,score4,result,status,abandoned,rated",
         "Cup,2024-03-24 00:00:00,2024-03-01,tournament,A,2024-03-02,1,Bo,,-5,Ada,7,300,"
-        ",,,,,,,played,1 2",
+        ",,,,,,,played,1 2,",
     ]
 
 
@@ -144,13 +144,15 @@ def some_games(draw):
     status = draw(st.sampled_from(Status))
     count = {Status.BYE: 1, Status.FORFEIT: 2}.get(status) or draw(st.integers(2, 4))
     seats = tuple(draw(st.permutations([1, 2, 3, 4]))[:count])
+    played = [None, Result.WIN, Result.DRAW, Result.LOSS] if count == 2 else [None]
     results = {
-        Status.PLAYED: [None, Result.WIN, Result.DRAW, Result.LOSS] if count == 2 else [None],
+        Status.PLAYED: played,
+        Status.UNRATED: played,
         Status.FORFEIT: [None, *Result],
         Status.BYE: [None, Result.DRAW, Result.LOSS],
     }
     result = draw(st.sampled_from(results[status]))
-    scores = st.tuples(*[st.integers(-500, 1500)] * count)
+    scores = st.tuples(*[st.integers(-500, 1500) | st.integers(0, 1)] * count)
     scores = draw(scores | st.just(()) if result or count == 1 else scores)
     abandoned = tuple(sorted(draw(st.sets(st.integers(1, count)))))
     return GameRecord(
