@@ -21,7 +21,8 @@ _ENCODINGS = (
 )
 """Not ISO 8859-2 or Windows-1257: they win over the far commoner 1250 and 1252 on a few names."""
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
-_IN_FIGURES = "½–\xa0".encode("cp1252")
+_SIGNS = "½–’\xa0".encode("cp1252")
+"""These say nothing of the language, and would be taken for the letters of a rare code page."""
 
 
 class Text(NamedTuple):
@@ -47,7 +48,7 @@ def detect_encoding(content: bytes) -> str | None:
 def _accented_words(content: bytes) -> Iterator[bytes]:
     for line in filterfalse(bytes.isascii, io.BytesIO(content)):
         for word in _WORD.finditer(line):
-            if not word[0].strip(_IN_FIGURES).isascii():
+            if not word[0].translate(None, _SIGNS).isascii():
                 yield word[0]
 
 

@@ -44,6 +44,7 @@ def sheet(names):
         (sheet, "cp1251", ["Пак Лев", "Цой Ия"]),
         (sheet, "cp1250", ["Paweł Żuraw", "Józef Dąb"]),
         (sheet, "cp1252", ["Jörg Weiß", "Käthe Süß"]),
+        (tou, "cp1252", ["Ada D’Silva", "Bo Ek"]),
         (sheet, "utf-16-le", ["Ada", "Bo"]),
         (sheet, "utf-16-be", ["Ada", "Bo"]),
         (sheet, "utf-16-le", ["Пак Лев", "Åsa"]),

@@ -138,7 +138,7 @@ def _birth_year(text: str) -> int | None:
 
 
 def _is_none(text: str) -> bool:
-    return word_key(text) in _NO_RATING
+    return not text or word_key(text) in _NO_RATING
 
 
 def _marked_rating(text: str) -> tuple[Decimal | None, int | None]:

@@ -41,13 +41,13 @@ def _read_xls(content: bytes, layouts: dict[str, SheetLayout]) -> None:
 
 def _read_xlsx(content: bytes, layouts: dict[str, SheetLayout]) -> None:
     book = zipfile.ZipFile(io.BytesIO(content))
-    links = _elements(book, "xl/_rels/workbook.xml.rels", "Relationship")
-    parts = {link["Id"]: posixpath.join("/xl", link["Target"]) for link in links}
-    for sheet in _elements(book, "xl/workbook.xml", "sheet"):
-        if sheet["id"] not in parts:
+    links = _elements(_part(book, "xl/_rels/workbook.xml.rels"), "Relationship")
+    paths = {link["Id"]: posixpath.join("/xl", link["Target"]) for link in links}
+    for sheet in _elements(_part(book, "xl/workbook.xml"), "sheet"):
+        if sheet["id"] not in paths or b"hidden" not in (xml := _part(book, paths[sheet["id"]])):
             continue
         number = 0
-        for row in _elements(book, posixpath.normpath(parts[sheet["id"]]).lstrip("/"), "row"):
+        for row in _elements(xml, "row"):
             number = int(row.get("r", number + 1))
             if row.get("hidden") in ("1", "true"):
                 layouts[sheet["name"]].hidden_rows.append(range(number - 1, number))
@@ -71,19 +71,22 @@ def _read_ods(content: bytes, layouts: dict[str, SheetLayout]) -> None:
             column += int(attributes.get("number-columns-repeated", 1))
 
     tags = {"table", "table-row", "table-cell", "covered-table-cell"}
-    _scan(zipfile.ZipFile(io.BytesIO(content)), "content.xml", tags, note)
+    _scan(_part(zipfile.ZipFile(io.BytesIO(content)), "content.xml"), tags, note)
 
 
-def _elements(book: zipfile.ZipFile, part: str, tag: str) -> list[_Attributes]:
+def _part(book: zipfile.ZipFile, path: str) -> bytes:
+    members = {name.casefold().replace("\\", "/"): name for name in book.namelist()}
+    return book.read(members[posixpath.normpath(path).lstrip("/").casefold()])
+
+
+def _elements(xml: bytes, tag: str) -> list[_Attributes]:
     found: list[_Attributes] = []
-    _scan(book, part, {tag}, lambda _tag, attributes: found.append(attributes))
+    _scan(xml, {tag}, lambda _tag, attributes: found.append(attributes))
     return found
 
 
-def _scan(
-    book: zipfile.ZipFile, part: str, tags: set[str], note: Callable[[str, _Attributes], None]
-) -> None:
-    """Call `note` for each of these tags in a part, without prefixes. No tree is built."""
+def _scan(xml: bytes, tags: set[str], note: Callable[[str, _Attributes], None]) -> None:
+    """Call `note` for each of these tags, without prefixes. No tree is built."""
 
     def start(name: str, attributes: _Attributes) -> None:
         if (tag := name.rpartition(":")[2]) in tags:
@@ -91,6 +94,4 @@ def _scan(
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
-    members = {name.casefold(): name for name in book.namelist()}
-    with book.open(members[part.casefold()]) as file:
-        parser.ParseFile(file)
+    parser.Parse(xml, True)
