@@ -79,7 +79,7 @@ def draft(user, pool, rows, header=HEADER):
 
 def press(user, address, action, **fields):
     """Open an upload's review page, fill it in, and press a button."""
-    shown = re.findall(r'name="shown" value="(\w+)"', user.client.get(address).text)
+    shown = re.findall(r'name="shown" value="(.*?)"', user.client.get(address).text)
     return user.client.post(address, {"do": action, "shown": shown, **fields}, follow=True)
 
 

@@ -9,7 +9,7 @@ from federation.management.base import OfficeCommand
 from federation.refusals import Refused
 from tournaments.checks.findings import Finding, errors_in, warnings_in
 from tournaments.formats import limits
-from tournaments.formats.reading import Source
+from tournaments.formats.reading import Reading, Source
 from tournaments.imports.marks import DROP, KEEP, MARKS
 from tournaments.imports.matching import DOUBT, LINK
 
@@ -29,12 +29,14 @@ class ImportCommand(OfficeCommand):
         parser.add_argument("--encoding", default="", help="such as cp1250, if names look wrong")
         parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
 
-    def report(self, findings: list[Finding]) -> None:
-        """Refuse with every error, or else print every warning."""
+    def report(self, reading: Reading, findings: list[Finding]) -> None:
+        """Refuse with every error, or else print the warnings and the unread columns."""
         if errors := errors_in(findings):
             raise Refused(_("Nothing was imported."), *map(_with_hint, errors))
         for warning in warnings_in(findings):
             self.stderr.write(f"{_('Warning')}: {_with_hint(warning)}", self.style.WARNING)
+        if unread := ", ".join(reading.unread_headings):
+            self.stdout.write(_("Columns that were not read: %(headings)s.") % {"headings": unread})
 
 
 def read_source(path: Path) -> Source:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from tournaments.formats.outcomes import forfeit_in_scores, read_outcome
 from tournaments.formats.problems import Unreadable
@@ -37,7 +38,7 @@ OUTCOMES: Mapping[str, tuple[Any, Outcome]] = {
     "bye": (_("Bye, 1 point"), Outcome(Status.BYE, Result.WIN)),
     "bye draw": (_("Bye, ½ point"), Outcome(Status.BYE, Result.DRAW)),
     "bye 0": (_("Bye, no point"), Outcome(Status.BYE, Result.LOSS)),
-    "unrated": (_("Unrated"), Outcome(Status.UNRATED)),
+    "unrated": (pgettext_lazy("of a game", "Unrated"), Outcome(Status.UNRATED)),
     "unrated 1-0": (_("Unrated, 1–0"), Outcome(Status.UNRATED, Result.WIN)),
     "unrated draw": (_("Unrated, ½–½"), Outcome(Status.UNRATED, Result.DRAW)),
     "unrated 0-1": (_("Unrated, 0–1"), Outcome(Status.UNRATED, Result.LOSS)),

@@ -16,10 +16,11 @@ from tournaments.formats.reading import Source
 
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp874", "cp932", "cp949"),
     *("koi8-r", "cp866", "cp850", "cp852", "mac-roman"),
 )
-"""Not ISO 8859-2 or Windows-1257: they win over the far commoner 1250 and 1252 on a few names."""
+"""Not ISO 8859-2: it wins over the far commoner Windows-1250 on a few names."""
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _SIGNS = "½–’\xa0".encode("cp1252")
 """These say nothing of the language, and would be taken for the letters of a rare code page."""

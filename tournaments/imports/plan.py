@@ -1,6 +1,5 @@
 """What an import of results would do. Making the plan writes nothing."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -16,7 +15,6 @@ from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Entrant, Event, in_round_order
 from tournaments.imports.existing import ImportAction, PlannedEvent, decide_actions
-from tournaments.imports.marks import MARKS
 from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, by_appearance, people_in
 from tournaments.schedule import slot_of
@@ -32,16 +30,6 @@ class ResultsPlan:
     @property
     def has_ratings(self) -> bool:
         return any(person.entrant.rating for person in self.people)
-
-    @property
-    def corrects(self) -> bool:
-        return any(item.action is ImportAction.REPLACE for item in self.events)
-
-    @property
-    def stamp(self) -> str:
-        """A digest of the differences, by which a page knows that these are the ones it showed."""
-        differences = [item.differences for item in self.events if item.differences]
-        return hashlib.sha256(repr(differences).encode()).hexdigest()[:16]
 
     @cached_property
     def incoming(self) -> list[PlannedEvent]:
@@ -98,7 +86,7 @@ def plan_results(
         findings += _check_against_others(pool, incoming)
     _assign_file_warnings(warnings_in(findings), items, reading.events)
     if not incoming:
-        findings = [each for each in findings if not each.key or each.option in ("replace", MARKS)]
+        findings = [f for f in findings if not f.key or f.question or f.option == "replace"]
     return ResultsPlan(pool, people, items, findings)
 
 

@@ -27,7 +27,7 @@ class Command(ImportCommand):
         reading = read_player_list(read_source(file), how)
         with snapshot() if dry_run else writing():
             plan = plan_old_list(reading, file.name, pool=find_pool(pool), day=options["date"])
-            self.report(plan.findings)
+            self.report(reading, plan.findings)
             self.list_names(_("New players:"), (p.player.name for p in plan.people if p.is_new))
             if not dry_run:
                 import_old_list(plan, reason=options["reason"], by=None)

@@ -43,7 +43,7 @@ class Command(ImportCommand):
                 games=games,
                 keep_apart=options["keep_apart"],
             )
-            self.report(plan.findings)
+            self.report(reading, plan.findings)
             new = [each.player.name for each in plan.people if each.is_new]
             changes = [f"{player.label}: id → {number}" for player, number in plan.numbers]
             for player, changed in plan.details:

@@ -64,7 +64,7 @@ class Command(ImportCommand):
                 preview = preview_plan(plan)
                 bar.close()
                 self._show_differences(plan)
-                self.report(plan.findings)
+                self.report(reading, plan.findings)
                 if not dry_run:
                     revisions = self._store(plan, files, approve, options["reason"])
                     if options["accept_ratings"]:

@@ -28,6 +28,7 @@ from ratings.imports.forms import (
     ResultsUploadForm,
     field_labels,
 )
+from ratings.imports.shown import refuse_unseen, stamp_of
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
 from ratings.models import pool_decimals
 from ratings.players.list_import import ListPlan, import_players, plan_list
@@ -131,17 +132,12 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     if action in ("import", "approve") and form.is_valid():
         with refusals_as_messages(request), writing():
             plan = _plan(request, upload, form, reading)
-            settled = not _unanswered(plan) or "rest-are-new" in request.POST
-            if not settled or errors_in(plan.findings):
+            if not _is_answered(request, plan) or errors_in(plan.findings):
                 raise Refused(_("Nothing is imported yet. Settle what is marked below."))
-            if (
-                isinstance(plan, ResultsPlan)
-                and plan.corrects
-                and request.POST.get("shown") != plan.stamp
-            ):
-                raise Refused(_("Nothing is imported yet. Look at the difference below first."))
+            if isinstance(plan, ResultsPlan):
+                refuse_unseen(plan, request.POST.get("shown", ""), approve=action == "approve")
             return _store(request, upload, form, plan, approve=action == "approve")
-    return _page(request, upload, form, reading, action)
+    return _page(request, upload, form, reading)
 
 
 @requires(Role.DIRECTOR)
@@ -158,16 +154,19 @@ def find_candidates(request: StaffRequest, pk: int) -> HttpResponse:
     return render(request, "ratings/partials/found_candidates.html", context)
 
 
-def _unanswered(plan: Plan) -> list[Person]:
-    return [each for each in plan.people if each.candidates and not each.answer]
+def _is_answered(request: StaffRequest, plan: Plan) -> bool:
+    """Whether the user has said who everyone is who is in doubt."""
+    return "rest-are-new" in request.POST or all(
+        each.answer for each in plan.people if each.candidates
+    )
 
 
 @snapshot()
 def _page(
-    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading, action: str
+    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
 ) -> HttpResponse:
     plan = _plan(request, upload, form, reading)
-    context = _results(form, plan, action) if isinstance(plan, ResultsPlan) else {}
+    context = _results(request, form, plan) if isinstance(plan, ResultsPlan) else {}
     findings = [each for each in plan.findings if each.option != DOUBT]
     context |= {
         "upload": upload,
@@ -185,7 +184,6 @@ def _page(
         "chosen_columns": form.options().columns,
         "answers": form.options().answers,
         "doubts": [each for each in plan.people if each.candidates],
-        "unanswered": _unanswered(plan),
         "undoubted": _undoubted([each for each in plan.people if not each.candidates]),
         "find_url": reverse("find_candidates", args=[upload.pk]),
     }
@@ -227,14 +225,16 @@ def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Rea
     return plan_list(reading, str(upload), pool=pool, as_of=as_of, games=games, answers=answers)
 
 
-def _results(form: ReadingForm, plan: ResultsPlan, action: str) -> dict[str, Any]:
+def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dict[str, Any]:
     """The games of a single event, and the ratings of a dry run if one is asked for."""
     sections = plan.events[0].event.sections if len(plan.events) == 1 else []
     context: dict[str, Any] = {
         "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections]
     }
     result = preview_plan(plan)
-    if not result or action != "dry-run":
+    context["shows_differences"] = _is_answered(request, plan)
+    context["shown"] = stamp_of(plan, with_differences=context["shows_differences"])
+    if not result or request.POST.get("do") != "dry-run":
         return context
     moved = [(each.player, result.ratings.get(each.player.public_id)) for each in plan.people]
     rated = {player.public_id: (player, rating) for player, rating in moved if rating}

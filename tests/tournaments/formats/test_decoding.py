@@ -43,6 +43,8 @@ def sheet(names):
         (tou, "cp1250", ["Ľuboš Straka", "Dušan Lipták", "Žofia Mráz", "Eva Kňažko"]),
         (sheet, "cp1251", ["Пак Лев", "Цой Ия"]),
         (sheet, "cp1250", ["Paweł Żuraw", "Józef Dąb"]),
+        (sheet, "cp1257", ["Rūta Kalniņa", "Mārtiņš Ozoliņš"]),
+        (sheet, "cp932", ["佐藤 花子", "田中 一郎"]),
         (sheet, "cp1252", ["Jörg Weiß", "Käthe Süß"]),
         (tou, "cp1252", ["Ada D’Silva", "Bo Ek"]),
         (sheet, "utf-16-le", ["Ada", "Bo"]),

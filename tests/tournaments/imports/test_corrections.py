@@ -33,7 +33,7 @@ def test_correction_is_not_imported_until_its_very_difference_has_been_shown(off
     assert "Last day 2020-01-05 2020-01-07" in text_of(page)
     assert len(ratings(pool)) == 4
     sent = {"do": "approve", "replace": "on", "date": "2020-01-07"}
-    officer.client.post(review, sent | {"shown": page.context["plan"].stamp})
+    officer.client.post(review, sent | {"shown": page.context["shown"]})
     assert list(ratings(pool)) == ["Ann", "Bo"]
 
 
@@ -73,7 +73,7 @@ def test_forfeit_marked_here_is_asked_about_and_kept(marked, officer, pool):
     assert "marked otherwise: Round 1: Ann 50 – Bo 0, forfeit" in text_of(page)
     sent = {"do": "approve", "replace": "on", "answer-marks": "keep"}
     page = officer.client.post(review, sent)
-    officer.client.post(review, sent | {"shown": page.context["plan"].stamp})
+    officer.client.post(review, sent | {"shown": page.context["shown"]})
     assert ratings(pool) == {"Di": 1563, "Cy": 1537}
 
 

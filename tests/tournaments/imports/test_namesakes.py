@@ -105,3 +105,14 @@ def test_unchanged_file_with_a_namesake_asks_first_and_then_shows_ids(officer, p
     assert "Already here, unchanged" in text_of(same)
     other = press(officer, review, "read", **{"who-/ivo lind": "id/101"})
     assert "Ivo Lind (102) 400 – Ann 300 Ivo Lind (101) 400 – Ann 300" in text_of(other)
+
+
+def test_warning_that_the_answers_bring_is_seen_before_approval(officer, pool):
+    send_players(TWO)
+    review = upload(officer, pool, sheet(IN_BOTH, SECTIONS))
+    answers = dict.fromkeys(questions(officer.client.get(review)), "id/101")
+    page = press(officer, review, "approve", **answers)
+    assert "Ivo Lind plays Round 1 in both" in text_of(page)
+    assert not Revision.objects.exists()
+    officer.client.post(review, {"do": "approve", "shown": page.context["shown"], **answers})
+    assert first_seats() == ["101", "101"]

@@ -1,0 +1,53 @@
+"""Making sure that an upload is stored only as its page has shown it.
+
+A user's answers and options are sent with the button, so they can bring a difference or a warning
+that the page did not have.
+"""
+
+import hashlib
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from federation.refusals import Refused
+from ratings.imports.dry_run import preview_plan
+from tournaments.checks.findings import warnings_in
+from tournaments.imports.existing import ImportAction
+from tournaments.imports.matching import DOUBT
+from tournaments.imports.plan import ResultsPlan
+
+
+def stamp_of(plan: ResultsPlan, *, with_differences: bool) -> str:
+    """What a page sends back to say which warnings and differences it had."""
+    return " ".join([*_warnings(plan), *[_differences(plan)] * with_differences])
+
+
+def refuse_unseen(plan: ResultsPlan, stamp: str, *, approve: bool) -> None:
+    """Refuse a correction that was not shown, and an approval with a warning that was not.
+
+    A draft's warnings come again before it is submitted.
+    """
+    shown = set(stamp.split())
+    corrects = any(item.action is ImportAction.REPLACE for item in plan.events)
+    if corrects and _differences(plan) not in shown:
+        raise Refused(_("Nothing is imported yet. Look at the difference below first."))
+    if approve:
+        preview_plan(plan)
+        if not shown.issuperset(_warnings(plan)):
+            raise Refused(_("Nothing is imported yet. Look at the new warnings below first."))
+
+
+def _differences(plan: ResultsPlan) -> str:
+    return _digest([item.differences for item in plan.events if item.differences])
+
+
+def _warnings(plan: ResultsPlan) -> Iterator[str]:
+    """The warnings, but for those about a row or a name that the user is asked about anyway."""
+    asked = {each.place for each in plan.findings if each.question and each.place}
+    for each in warnings_in(plan.findings):
+        if not each.question and each.option != DOUBT and each.place not in asked:
+            yield _digest(str(each))
+
+
+def _digest(shown: object) -> str:
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:10]

@@ -1,0 +1,32 @@
+"""What a reader asks about a row is answered on the upload page."""
+
+import re
+
+from tests.office import press, ratings, send, sheet, text_of, upload
+
+
+def question(user, address):
+    return re.search(r'name="(answer-[^"]+)"', user.client.get(address).text)[1]
+
+
+def test_one_click_makes_the_named_winner_win(officer, pool):
+    header = "tournament,date,Winner,Winners Score,Opponent,Opponents Score"
+    review = upload(officer, pool, sheet("Cup,2020-01-05,Ann,380,Bo,400", header))
+    press(officer, review, "approve", **{question(officer, review): "winner"})
+    assert ratings(pool) == {"Ann": 1563, "Bo": 1537}
+
+
+def test_match_score_waits_for_its_number_of_draws(officer, pool):
+    text = sheet("match,2020-01-05,Ann,Bo,3-1", "kind,date,player1,player2,result")
+    review = upload(officer, pool, text)
+    assert "Nothing is imported yet" in text_of(press(officer, review, "approve"))
+    answer = {question(officer, review): "2"}
+    page = press(officer, review, "read", **answer)
+    assert 'value="2" checked' in page.text
+    assert "won 2, drew 2 and lost 0" in text_of(page)
+
+
+def test_command_names_the_columns_that_it_does_not_read(pool):
+    header = "tournament,date,player1,player2,result,Board"
+    said = send(pool, "Cup,2020-01-05,Ann,Bo,1-0,4", header=header).out
+    assert "Columns that were not read: Board." in said
