@@ -16,7 +16,7 @@ from tournaments.entry.name_lookup import Entrants
 from tournaments.entry.points import POINTS
 from tournaments.entry.row_outcomes import (
     OUTCOMES,
-    Outcome,
+    RowOutcome,
     read_scores,
 )
 from tournaments.formats.problems import Unreadable
@@ -89,7 +89,7 @@ class ScoresForm(forms.Form):
         game = self.read_game(seated, OUTCOMES[self.cleaned_data["outcome"]][1])
         return Board.of(game, self.entrants.entrants)
 
-    def read_game(self, seated: Mapping[int, int], outcome: Outcome) -> GameRecord:
+    def read_game(self, seated: Mapping[int, int], outcome: RowOutcome) -> GameRecord:
         """The game between the start numbers in these seats."""
         for seat in self.seat_numbers:
             if self.cleaned_data[f"score{seat}"] and seat not in seated:

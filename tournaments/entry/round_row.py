@@ -13,7 +13,7 @@ from tournaments.entry.name_lookup import entrant_label
 from tournaments.entry.row_outcomes import (
     BYE_RESULTS,
     OUTCOMES,
-    Outcome,
+    RowOutcome,
     bye_left,
     outcome_left,
     read_bye,
@@ -25,7 +25,7 @@ from tournaments.formats.records import GameRecord, Result, Status
 def row_for(board: Board) -> dict[str, Any]:
     """A stored game as it would have been typed."""
     game = board.game
-    row: dict[str, Any] = dict.fromkeys(["outcome", "shown"], Outcome.of(game).key)
+    row: dict[str, Any] = dict.fromkeys(["outcome", "shown"], RowOutcome.of(game).key)
     for seat, number in enumerate(game.seats, 1):
         row[f"player{seat}"] = entrant_label(number, board.players[number])
     for seat, score in enumerate(game.scores, 1):
@@ -47,7 +47,7 @@ class GameForm(ScoresForm):
     ) -> None:
         self.round, self.unrated, self.old = round, unrated, old
         super().__init__(*args, **kwargs)
-        self.outcome: Outcome | None = None
+        self.outcome: RowOutcome | None = None
         """What the row comes to, as soon as its players are clear."""
         for seat in self.seat_numbers:
             self.fields[f"player{seat}"] = text_box(_("Player %(seat)s") % {"seat": seat}, "player")
@@ -67,7 +67,7 @@ class GameForm(ScoresForm):
             return None
         is_chosen = self.cleaned_data["outcome"] != self._shown()
         if self.old and set(self.changed_data).isdisjoint(boxes + ["outcome"] * is_chosen):
-            self.outcome = Outcome.of(self.old.game)
+            self.outcome = RowOutcome.of(self.old.game)
             return self.old
         self._drop_replaced_score()
         seated, says_bye = self._seated()
@@ -83,7 +83,7 @@ class GameForm(ScoresForm):
             game = self.read_game(seated, outcome)
         if self.unrated and game.status.is_played:
             game = game._replace(status=Status.UNRATED)
-        self.outcome = Outcome.of(game)
+        self.outcome = RowOutcome.of(game)
         return Board.of(game._replace(round=self.round), self.entrants.entrants)
 
     def _shown(self) -> str:
@@ -105,11 +105,11 @@ class GameForm(ScoresForm):
                 seated[seat] = self.entrants.find(text)
         return seated, says_bye
 
-    def _typed_over(self, old: GameRecord, seated: Mapping[int, int], says_bye: bool) -> Outcome:
+    def _typed_over(self, old: GameRecord, seated: Mapping[int, int], says_bye: bool) -> RowOutcome:
         if old.status is Status.BYE and len(seated) == 1:
             return bye_left(old, self._bye_text(*seated))
         if says_bye or old.status is Status.BYE:
-            return Outcome()
+            return RowOutcome()
         texts = [self.cleaned_data[f"score{seat}"] for seat in self.seat_numbers]
         return outcome_left(old, tuple(seated.values()), texts[: max(2, len(seated))])
 

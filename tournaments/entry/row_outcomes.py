@@ -11,12 +11,12 @@ from tournaments.formats.problems import Unreadable
 from tournaments.formats.records import GameRecord, Result, Status, share_point
 
 
-class Outcome(NamedTuple):
+class RowOutcome(NamedTuple):
     status: Status = Status.PLAYED
     result: Result | None = None
 
     @classmethod
-    def of(cls, game: GameRecord) -> "Outcome":
+    def of(cls, game: GameRecord) -> "RowOutcome":
         return cls(game.status, game.result)
 
     @property
@@ -25,27 +25,27 @@ class Outcome(NamedTuple):
         return _KEYS[self]
 
 
-OUTCOMES: Mapping[str, tuple[Any, Outcome]] = {
-    "": (_("As scored"), Outcome()),
-    "1-0": ("1–0", Outcome(Status.PLAYED, Result.WIN)),
-    "draw": ("½–½", Outcome(Status.PLAYED, Result.DRAW)),
-    "0-1": ("0–1", Outcome(Status.PLAYED, Result.LOSS)),
-    "forfeit": (_("Forfeit, as scored"), Outcome(Status.FORFEIT)),
-    "forfeit 1-0": (_("Forfeit, 1–0"), Outcome(Status.FORFEIT, Result.WIN)),
-    "forfeit 0-1": (_("Forfeit, 0–1"), Outcome(Status.FORFEIT, Result.LOSS)),
-    "forfeit 0-0": (_("Forfeit by both"), Outcome(Status.FORFEIT, Result.NEITHER)),
-    "forfeit draw": (_("Unplayed draw"), Outcome(Status.FORFEIT, Result.DRAW)),
-    "bye": (_("Bye, 1 point"), Outcome(Status.BYE, Result.WIN)),
-    "bye draw": (_("Bye, ½ point"), Outcome(Status.BYE, Result.DRAW)),
-    "bye 0": (_("Bye, no point"), Outcome(Status.BYE, Result.LOSS)),
-    "unrated": (pgettext_lazy("of a game", "Unrated"), Outcome(Status.UNRATED)),
-    "unrated 1-0": (_("Unrated, 1–0"), Outcome(Status.UNRATED, Result.WIN)),
-    "unrated draw": (_("Unrated, ½–½"), Outcome(Status.UNRATED, Result.DRAW)),
-    "unrated 0-1": (_("Unrated, 0–1"), Outcome(Status.UNRATED, Result.LOSS)),
+OUTCOMES: Mapping[str, tuple[Any, RowOutcome]] = {
+    "": (_("As scored"), RowOutcome()),
+    "1-0": ("1–0", RowOutcome(Status.PLAYED, Result.WIN)),
+    "draw": ("½–½", RowOutcome(Status.PLAYED, Result.DRAW)),
+    "0-1": ("0–1", RowOutcome(Status.PLAYED, Result.LOSS)),
+    "forfeit": (_("Forfeit, as scored"), RowOutcome(Status.FORFEIT)),
+    "forfeit 1-0": (_("Forfeit, 1–0"), RowOutcome(Status.FORFEIT, Result.WIN)),
+    "forfeit 0-1": (_("Forfeit, 0–1"), RowOutcome(Status.FORFEIT, Result.LOSS)),
+    "forfeit 0-0": (_("Forfeit by both"), RowOutcome(Status.FORFEIT, Result.NEITHER)),
+    "forfeit draw": (_("Unplayed draw"), RowOutcome(Status.FORFEIT, Result.DRAW)),
+    "bye": (_("Bye, 1 point"), RowOutcome(Status.BYE, Result.WIN)),
+    "bye draw": (_("Bye, ½ point"), RowOutcome(Status.BYE, Result.DRAW)),
+    "bye 0": (_("Bye, no point"), RowOutcome(Status.BYE, Result.LOSS)),
+    "unrated": (pgettext_lazy("of a game", "Unrated"), RowOutcome(Status.UNRATED)),
+    "unrated 1-0": (_("Unrated, 1–0"), RowOutcome(Status.UNRATED, Result.WIN)),
+    "unrated draw": (_("Unrated, ½–½"), RowOutcome(Status.UNRATED, Result.DRAW)),
+    "unrated 0-1": (_("Unrated, 0–1"), RowOutcome(Status.UNRATED, Result.LOSS)),
 }
 _KEYS = {outcome: key for key, (_label, outcome) in OUTCOMES.items()} | {
-    Outcome(Status.BYE): "bye",
-    Outcome(Status.BYE, Result.NEITHER): "bye 0",
+    RowOutcome(Status.BYE): "bye",
+    RowOutcome(Status.BYE, Result.NEITHER): "bye 0",
 }
 BYE_RESULTS = {
     None: None,
@@ -62,19 +62,19 @@ _REVERSED: Mapping[Result | None, Result] = {Result.WIN: Result.LOSS, Result.LOS
 def settles_game(text: str) -> bool:
     """Whether a first score box says it all, as `0-1`, `+/-` and `412:377` do."""
     try:
-        return bool(text and read_scores([text, ""], Outcome()))
+        return bool(text and read_scores([text, ""], RowOutcome()))
     except Unreadable:
         return False
 
 
-def read_scores(texts: Sequence[str], outcome: Outcome) -> tuple[tuple[int, ...], Outcome]:
+def read_scores(texts: Sequence[str], outcome: RowOutcome) -> tuple[tuple[int, ...], RowOutcome]:
     """A game's scores and outcome, from its score boxes and the outcome beside them."""
     if forfeit := forfeit_in_scores(texts):
-        return (), Outcome(Status.FORFEIT, forfeit)
+        return (), RowOutcome(Status.FORFEIT, forfeit)
     scores, result = read_outcome(texts, outcome.result)
     if outcome.status is Status.FORFEIT and scores == (0, 0):
         result = result or Result.NEITHER
-    return scores, Outcome(outcome.status, result)
+    return scores, RowOutcome(outcome.status, result)
 
 
 def read_bye(text: str, seat: int) -> tuple[tuple[int, ...], Result]:
@@ -87,24 +87,24 @@ def read_bye(text: str, seat: int) -> tuple[tuple[int, ...], Result]:
     return scores, result or Result.WIN
 
 
-def bye_left(old: GameRecord, text: str) -> Outcome:
+def bye_left(old: GameRecord, text: str) -> RowOutcome:
     """What remains of a saved bye's outcome: its points, unless other points are typed."""
     if not text or [text] == list(map(str, old.scores)):
-        return Outcome(Status.BYE, old.result or Result.WIN)
+        return RowOutcome(Status.BYE, old.result or Result.WIN)
     is_mended_spread = old.scores and read_bye(text, 1)[0]
-    return Outcome(Status.BYE, old.result if is_mended_spread else None)
+    return RowOutcome(Status.BYE, old.result if is_mended_spread else None)
 
 
-def outcome_left(old: GameRecord, seats: tuple[int, ...], texts: Sequence[str]) -> Outcome:
+def outcome_left(old: GameRecord, seats: tuple[int, ...], texts: Sequence[str]) -> RowOutcome:
     """What remains of a saved game's outcome, now that its row has these players and scores.
 
     New scores or a typed result replace it. Mending a name or one score does not undo what the
     scores never said: a loss on time, or a forfeit. A game stays unrated while it is that game.
     """
     is_unrated = old.status is Status.UNRATED and not set(seats).isdisjoint(old.seats)
-    replaced = Outcome(Status.UNRATED if is_unrated else Status.PLAYED)
+    replaced = RowOutcome(Status.UNRATED if is_unrated else Status.PLAYED)
     if not any(texts):
-        return Outcome.of(old)
+        return RowOutcome.of(old)
     try:
         scores = read_outcome(texts)[0]
     except Unreadable:
@@ -112,10 +112,10 @@ def outcome_left(old: GameRecord, seats: tuple[int, ...], texts: Sequence[str]) 
     if not scores or len(scores) != len(old.scores):
         return replaced
     if (seats, scores) == (old.seats[::-1], old.scores[::-1]):
-        return Outcome(old.status, _REVERSED.get(old.result, old.result))
+        return RowOutcome(old.status, _REVERSED.get(old.result, old.result))
     mended = [seat for seat, score in enumerate(scores) if score != old.scores[seat]]
     if not mended or (len(mended) == 1 and _outlasts(old, mended[0], scores)):
-        return Outcome.of(old)
+        return RowOutcome.of(old)
     return replaced
 
 

@@ -1,6 +1,5 @@
 """Whether an event in a file is new, is already here, or is a version of one that is."""
 
-import datetime as dt
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,9 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from federation.models import Pool, User
@@ -20,14 +17,12 @@ from tournaments.approval.permissions import may_edit, may_manage
 from tournaments.checks.duplicates import identity, signatures, stored_on
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.records import Event, Kind
-from tournaments.imports.marks import KEEP, ask_about, with_marks
+from tournaments.imports.corrections import as_correction, has_only_next_stages
+from tournaments.imports.marks import ask_about
 from tournaments.imports.people import Person
 from tournaments.models import Revision
 from tournaments.storage import load_event, load_events
 from tournaments.wording import event_label
-
-LEAGUE_PAUSE = dt.timedelta(days=183)
-"""After a longer pause than this, stages under the same name are another season."""
 
 
 class ImportAction(StrEnum):
@@ -94,7 +89,7 @@ def decide_actions(
             taken.add(old.tournament_id)
             findings += _plan_replacement(item, old, by, replacing, marks)
         elif old:
-            item.differences = _as_correction(item.event, old, marks).differences
+            item.differences = as_correction(item.event, old, marks).differences
             text = _(
                 "It looks like a later version of %(name)s (%(date)s). To correct that, or "
                 "add a stage to it, send it as a correction."
@@ -168,7 +163,7 @@ def _plan_replacement(
     item: PlannedEvent, stored: Revision, by: User | None, replacing: bool, marks: str
 ) -> Iterator[Finding]:
     item.action, item.stored = ImportAction.REPLACE, stored
-    correction = _as_correction(item.event, stored, marks)
+    correction = as_correction(item.event, stored, marks)
     as_named = replace(correction.event, name=correction.old.name)
     only_seats = not replacing and same_results(correction.old, as_named)
     if refusal := _why_not_replaced(stored, by):
@@ -199,38 +194,6 @@ def _plan_replacement(
         yield Finding(text % {"name": section}, item.label, "lost-section")
 
 
-class _Correction(NamedTuple):
-    old: Event
-    event: Event
-    differences: list[Difference]
-    marks: list[Difference]
-
-
-def _as_correction(sent: Event, stored: Revision, marks: str) -> _Correction:
-    """What a tournament would become if an event were sent to correct it."""
-    old = load_event(stored)
-    if _is_next_stage(old, sent):
-        sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
-    marked = with_marks(sent, old) if _was_open_here(stored) else sent
-    event = marked if marks == KEEP else sent
-    return _Correction(old, event, differences(old, event), differences(marked, sent))
-
-
-def _was_open_here(revision: Revision) -> bool:
-    """Whether a tournament has been more than files that were approved as they came."""
-    return revision.tournament.revisions.filter(Q(batch=None) | Q(version__gt=0)).exists()
-
-
-def _is_next_stage(old: Event, new: Event) -> bool:
-    """Whether a file has only stages that a league lacks, and so leaves the earlier ones be."""
-    names, days = {each.name for each in old.sections}, [each.date for each in old.sections]
-    last = max(filter(None, days), default=None)
-    return all(
-        last and each.date and last < each.date < last + LEAGUE_PAUSE and each.name not in names
-        for each in new.sections
-    )
-
-
 class _EarlierVersions:
     """Finds the tournament of the same name and another date that an event is a version of."""
 
@@ -256,7 +219,7 @@ class _EarlierVersions:
         for revision in nearest:
             old, theirs = self._read(revision)
             half = min(len(own), len(theirs)) / 2
-            if _is_next_stage(old, event) or len(own & theirs) >= max(2, half):
+            if has_only_next_stages(old, event) or len(own & theirs) >= max(2, half):
                 return revision
         return None
 

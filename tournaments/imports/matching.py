@@ -9,8 +9,8 @@ from federation.models import Player
 from federation.names.folding import fold, name_key
 from federation.players.records import assign_ids, is_generated
 from tournaments.checks.findings import Finding
+from tournaments.imports.known_players import KnownPlayers
 from tournaments.imports.people import NEW, RESPELL, Person
-from tournaments.imports.roster import Roster
 
 DOUBT = "who"
 """The `option` of a finding that an answer on the review page settles."""
@@ -49,17 +49,17 @@ def _turn(person: Person) -> tuple[bool, bool, bool, int]:
 
 class _Matcher:
     def __init__(self, people: Sequence[Person], answers: Mapping[str, str], linking: bool) -> None:
-        self.roster, self.answers, self.linking = Roster(), answers, linking
-        known = (self.roster.by_id.get(person.entrant.id) for person in people)
-        self.named_by_id = {player.pk for player in known if player}
+        self.known, self.answers, self.linking = KnownPlayers(), answers, linking
+        with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
+        self.named_by_id = {player.pk for player in with_ids if player}
         if linking:
-            _find_namesakes([each for each in people if each.entrant.id not in self.roster.by_id])
+            _find_namesakes([each for each in people if each.entrant.id not in self.known.by_id])
 
     def match(self, person: Person) -> list[Person]:
         """Match a person or, where several players have the name, each of its appearances."""
         entrant, parts = person.entrant, [person]
         is_bare = not entrant.id and not entrant.outside_id
-        if is_bare and len(person.appearances) > 1 and len(self.roster.fitting(entrant)) > 1:
+        if is_bare and len(person.appearances) > 1 and len(self.known.fitting(entrant)) > 1:
             parts = person.in_each_section()
         for part in parts:
             self._decide(part, self._assume(part))
@@ -67,10 +67,10 @@ class _Matcher:
 
     def _assume(self, person: Person) -> Player | None:
         """Who a person is unless the user says otherwise. Leaves any doubt in their candidates."""
-        roster, entrant = self.roster, person.entrant
-        if known := roster.by_id.get(entrant.id):
-            return known
-        exact = self._possible(person, roster.fitting(entrant))
+        known, entrant = self.known, person.entrant
+        if by_id := known.by_id.get(entrant.id):
+            return by_id
+        exact = self._possible(person, known.fitting(entrant))
         if entrant.id and not (self.linking and not is_generated(entrant.id)):
             exact = []
         if len(exact) > 1 or (exact and person.namesakes):
@@ -78,12 +78,12 @@ class _Matcher:
                 return of_the_club
             if not (entrant.id and self._club_is_taken(person, exact)):
                 person.is_ambiguous = True
-                person.candidates = list(map(roster.candidate, exact))
+                person.candidates = list(map(known.candidate, exact))
             return None if entrant.id else exact[0]
         if exact and not (entrant.id and _born_apart(person, exact[0])):
             return exact[0]
-        near = self._possible(person, roster.near(entrant))
-        person.candidates = list(map(roster.candidate, near[:MOST_CANDIDATES]))
+        near = self._possible(person, known.near(entrant))
+        person.candidates = list(map(known.candidate, near[:MOST_CANDIDATES]))
         return None
 
     def _possible(self, person: Person, players: list[Player]) -> list[Player]:
@@ -98,7 +98,7 @@ class _Matcher:
         club = fold(person.club)
         if not club or any(fold(other.club) == club for other in person.namesakes):
             return None
-        members = [each for each in players if self.roster.club_key(each) == club]
+        members = [each for each in players if self.known.club_key(each) == club]
         return members[0] if len(members) == 1 else None
 
     def _club_is_taken(self, person: Person, players: list[Player]) -> bool:
@@ -107,28 +107,28 @@ class _Matcher:
         return all(id(each) in taken for each in players)
 
     def _decide(self, person: Person, assumed: Player | None) -> None:
-        roster, entrant = self.roster, person.entrant
+        known, entrant = self.known, person.entrant
         answer = self.answers.get(person.key, "")
-        is_known = person.has_known_id = entrant.id in roster.by_id
-        chosen = None if is_known and self.linking else roster.chosen_by(answer.lstrip(RESPELL))
+        is_known = person.has_known_id = entrant.id in known.by_id
+        chosen = None if is_known and self.linking else known.chosen_by(answer.lstrip(RESPELL))
         if chosen or (answer == NEW and not is_known and (assumed or person.candidates)):
             person.answer = answer
             offered = {each.answer for each in person.candidates}
-            for each in map(roster.candidate, filter(None, [assumed, chosen])):
+            for each in map(known.candidate, filter(None, [assumed, chosen])):
                 if each.answer not in offered:
                     offered.add(each.answer)
                     person.candidates.append(each)
         player = chosen if person.answer else assumed
         if not player:
-            roster.add(person)
+            known.add(person)
             return
         person.player, key = player, name_key(entrant.name)
         if not is_known and not person.is_unsettled:
-            roster.learn(player, key, *entrant.outside_ids)
+            known.learn(player, key, *entrant.outside_ids)
         if person.answer.startswith(RESPELL) and not player.pk:
             player.name = entrant.name
             player.set_keys()
-        person.entered_as = roster.merged.get((player.pk, entrant.id or key), "")
+        person.entered_as = known.merged.get((player.pk, entrant.id or key), "")
 
     def findings(self, person: Person) -> Iterator[Finding]:
         entrant, player = person.entrant, person.player
@@ -154,7 +154,7 @@ class _Matcher:
         elif person.is_new:
             near = [each.player for each in person.candidates]
             if entrant.id and not near:
-                near = [each for each in self.roster.near(entrant) if each.pk][:MOST_CANDIDATES]
+                near = [each for each in self.known.near(entrant) if each.pk][:MOST_CANDIDATES]
             if near:
                 values["players"] = _labels(near)
                 text = _("“%(name)s” is a new player, and resembles %(players)s.")
@@ -166,7 +166,7 @@ class _Matcher:
 
     def _has_another_name(self, person: Person) -> bool:
         name, player = person.entrant.name, person.player
-        return bool(name) and not player.erased and not self.roster.could_be(player, name_key(name))
+        return bool(name) and not player.erased and not self.known.could_be(player, name_key(name))
 
 
 def _find_namesakes(people: Sequence[Person]) -> None:

@@ -1,23 +1,18 @@
-"""From an upload to drafts or players, by way of one review page."""
+"""The forms that take a file."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
-from federation.database import snapshot, writing
-from federation.models import Player, Role
-from federation.pages import download, posted, refusals_as_messages, render_form
-from federation.refusals import Refused
-from ratings.imports.dry_run import compare_with_list, preview_plan
-from ratings.imports.file_ratings import accept_visitors
+from federation.database import writing
+from federation.models import Role
+from federation.pages import download, posted, render_form
 from ratings.imports.forms import (
     ListReadingForm,
     ListUploadForm,
@@ -26,30 +21,10 @@ from ratings.imports.forms import (
     ReadingForm,
     ResultsReadingForm,
     ResultsUploadForm,
-    field_labels,
 )
-from ratings.imports.shown import refuse_unseen, stamp_of
-from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
-from ratings.models import pool_decimals
-from ratings.players.list_import import ListPlan, import_players, plan_list
-from tournaments.checks.findings import errors_in, warnings_in
-from tournaments.formats.files import read_results
-from tournaments.formats.reading import Reading, Source
 from tournaments.formats.registry import WRITERS
 from tournaments.formats.sheets.writer import template_rows, write_xlsx
-from tournaments.imports.marks import MARKS
-from tournaments.imports.matching import DOUBT, LINK
-from tournaments.imports.people import Candidate, Person, answer_for
-from tournaments.imports.plan import ResultsPlan, plan_results
-from tournaments.imports.player_lists import read_player_list
-from tournaments.imports.store import import_results
 from tournaments.models import Upload
-from tournaments.standings import standings
-
-MOST_LISTED = 3_000
-"""Past this, new players and sure matches are counted and not listed."""
-
-Plan = ResultsPlan | ListPlan | OldListPlan
 
 
 class UploadKind(NamedTuple):
@@ -85,7 +60,7 @@ KINDS = {
 }
 
 
-def _kind_for(request: StaffRequest, content: str) -> UploadKind:
+def kind_for(request: StaffRequest, content: str) -> UploadKind:
     if request.user.role < KINDS[content].role:
         raise PermissionDenied
     return KINDS[content]
@@ -98,7 +73,7 @@ def results_template(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.DIRECTOR)
 def new_upload(request: StaffRequest, content: str) -> HttpResponse:
-    kind = _kind_for(request, content)
+    kind = kind_for(request, content)
     form = kind.upload_form(posted(request), request.FILES or None, initial=request.GET.dict())
     if form.is_valid():
         with writing():
@@ -108,180 +83,3 @@ def new_upload(request: StaffRequest, content: str) -> HttpResponse:
         return redirect(upload)
     template = "ratings/staff/upload.html" if content == Upload.Content.RESULTS else "form.html"
     return render_form(request, form, str(kind.title), _("Read and review"), template=template)
-
-
-@requires(Role.DIRECTOR)
-def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
-    if not Upload.objects.filter(pk=pk).exists():
-        messages.info(request, _("That upload has been imported or discarded."))
-        return redirect("desk")
-    upload = get_object_or_404(request.user.uploads, pk=pk)
-    kind = _kind_for(request, upload.content)
-    action = request.POST.get("do", "")
-    if action in ("discard", "another"):
-        upload.delete()
-        again = reverse(kind.address, query={"pool": upload.pool_id or ""})
-        return redirect(again if action == "another" else "desk")
-    sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
-    form = kind.reading_form(posted(request), request.FILES or None)
-    if upload.content == Upload.Content.RESULTS:
-        reading = read_results(sources, form.options())
-    else:
-        reading = read_player_list(sources[0], form.options())
-
-    if action in ("import", "approve") and form.is_valid():
-        with refusals_as_messages(request), writing():
-            plan = _plan(request, upload, form, reading)
-            if not _is_answered(request, plan) or errors_in(plan.findings):
-                raise Refused(_("Nothing is imported yet. Settle what is marked below."))
-            if isinstance(plan, ResultsPlan):
-                refuse_unseen(plan, request.POST.get("shown", ""), approve=action == "approve")
-            return _store(request, upload, form, plan, approve=action == "approve")
-    return _page(request, upload, form, reading)
-
-
-@requires(Role.DIRECTOR)
-def find_candidates(request: StaffRequest, pk: int) -> HttpResponse:
-    """The players who fit a search, as answers to who a person in the upload is."""
-    upload = get_object_or_404(request.user.uploads, pk=pk)
-    players = Player.objects.search(request.GET.get("q", ""), most=10)
-    context = {
-        "upload": upload,
-        "key": request.GET.get("key", ""),
-        "players": players,
-        "candidates": [Candidate(player, answer_for(player)) for player in players],
-    }
-    return render(request, "ratings/partials/found_candidates.html", context)
-
-
-def _is_answered(request: StaffRequest, plan: Plan) -> bool:
-    """Whether the user has said who everyone is who is in doubt."""
-    return "rest-are-new" in request.POST or all(
-        each.answer for each in plan.people if each.candidates
-    )
-
-
-@snapshot()
-def _page(
-    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
-) -> HttpResponse:
-    plan = _plan(request, upload, form, reading)
-    context = _results(request, form, plan) if isinstance(plan, ResultsPlan) else {}
-    findings = [each for each in plan.findings if each.option != DOUBT]
-    context |= {
-        "upload": upload,
-        "form": form,
-        "reading": reading,
-        "plan": plan,
-        "errors": errors_in(findings),
-        "misread": any(
-            each.option not in ("replace", LINK) and not each.question
-            for each in errors_in(findings)
-        ),
-        "warnings": warnings_in(findings),
-        "asked": {each.option for each in findings},
-        "field_labels": field_labels(form.sheet_fields),
-        "chosen_columns": form.options().columns,
-        "answers": form.options().answers,
-        "doubts": [each for each in plan.people if each.candidates],
-        "undoubted": _undoubted([each for each in plan.people if not each.candidates]),
-        "find_url": reverse("find_candidates", args=[upload.pk]),
-    }
-    return render(request, f"ratings/staff/upload_{upload.content}.html", context)
-
-
-def _undoubted(people: list[Person]) -> list[tuple[str, int, list[Person], bool]]:
-    """Those who need no answer in groups: each a title, a count, a list and whether it is open."""
-    stored = [each for each in people if not each.is_new]
-    groups = [
-        (_("New players"), [each for each in people if each.is_new], True),
-        (
-            _("Matched under another name"),
-            [each for each in stored if each.is_spelled_otherwise],
-            True,
-        ),
-        (
-            _("Matched to our players"),
-            [each for each in stored if not each.is_spelled_otherwise],
-            False,
-        ),
-    ]
-    return [
-        (title, len(group), group[:MOST_LISTED], matters and len(group) <= 20)
-        for title, group, matters in groups
-    ]
-
-
-def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
-    pool, answers = upload.pool, form.who_is_who()
-    if pool and upload.content == Upload.Content.RESULTS:
-        replacing, marks = bool(form.value("replace")), form.options().answers.get(MARKS, "")
-        return plan_results(
-            pool, reading, by=request.user, replacing=replacing, marks=marks, answers=answers
-        )
-    as_of, games = form.value("as_of"), form.value("games")
-    if upload.content == Upload.Content.OFFICIAL:
-        return plan_old_list(reading, str(upload), pool=pool, day=as_of, answers=answers)
-    return plan_list(reading, str(upload), pool=pool, as_of=as_of, games=games, answers=answers)
-
-
-def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dict[str, Any]:
-    """The games of a single event, and the ratings of a dry run if one is asked for."""
-    sections = plan.events[0].event.sections if len(plan.events) == 1 else []
-    context: dict[str, Any] = {
-        "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections]
-    }
-    result = preview_plan(plan)
-    context["shows_differences"] = _is_answered(request, plan)
-    context["shown"] = stamp_of(plan, with_differences=context["shows_differences"])
-    if not result or request.POST.get("do") != "dry-run":
-        return context
-    moved = [(each.player, result.ratings.get(each.player.public_id)) for each in plan.people]
-    rated = {player.public_id: (player, rating) for player, rating in moved if rating}
-    context |= {
-        "outcome": sorted(rated.values(), key=lambda pair: -pair[1]),
-        "decimals": pool_decimals(plan.pool),
-    }
-    for source in form.value("compare") or []:
-        try:
-            context["comparison"] = compare_with_list(plan, result.ratings, source)
-        except Refused as refusal:
-            form.add_error("compare", list(refusal.lines[:10]))
-    return context
-
-
-def _store(
-    request: StaffRequest,
-    upload: Upload,
-    form: ReadingForm,
-    plan: Plan,
-    *,
-    approve: bool,
-) -> HttpResponse:
-    user, files = request.user, str(upload)
-    if approve and not user.is_officer:
-        raise PermissionDenied
-    if not Upload.objects.filter(pk=upload.pk).delete()[0]:
-        return redirect("desk")  # The button was pressed twice.
-    if isinstance(plan, ListPlan):
-        import_players(plan, files=files, by=user)
-        messages.success(request, _("The list is imported."))
-        return redirect("players")
-    reason = form.value("reason") or ""
-    if isinstance(plan, OldListPlan):
-        return redirect(import_old_list(plan, reason=reason, by=user))
-    revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
-    if form.value("accept_ratings"):
-        accept_visitors(plan.pool, revisions, by=user)
-    drafts = [each for each in revisions if each.state != each.State.APPROVED]
-    if approved := len(revisions) - len(drafts):
-        text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", approved)
-        messages.success(request, text % {"count": approved})
-    if drafts:
-        text = ngettext(
-            "%(count)s draft is made, and waits to be checked and submitted.",
-            "%(count)s drafts are made, and wait to be checked and submitted.",
-            len(drafts),
-        )
-        messages.info(request, text % {"count": len(drafts)})
-    return redirect("review", revisions[0].pk) if len(revisions) == 1 else redirect("desk")

@@ -12,6 +12,7 @@ from ratings.views.staff import (
     set_ratings,
     setup,
     tournaments,
+    upload_review,
     uploads,
 )
 
@@ -24,8 +25,8 @@ directors = [
     ),
     path("upload/", uploads.new_upload, {"content": "results"}, name="upload_results"),
     path("upload/template.xlsx", uploads.results_template, name="results_template"),
-    path("uploads/<int:pk>/", uploads.review_upload, name="review_upload"),
-    path("uploads/<int:pk>/players/", uploads.find_candidates, name="find_candidates"),
+    path("uploads/<int:pk>/", upload_review.review_upload, name="review_upload"),
+    path("uploads/<int:pk>/players/", upload_review.find_candidates, name="find_candidates"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<int:pk>/", runs.run, name="run"),
 ]

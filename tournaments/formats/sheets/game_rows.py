@@ -12,7 +12,7 @@ from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Kind, Result, Status, round_name
 from tournaments.formats.sheets.headings import CONTINUED_FIELDS, SEATS, vocabulary, word_key
-from tournaments.formats.sheets.people import NOBODY, Person, read_people
+from tournaments.formats.sheets.people import NOBODY, SheetPlayer, read_people
 from tournaments.formats.sheets.plays import OUTCOME_FIELDS, PlayReader
 from tournaments.formats.sheets.statuses import STATUSES
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
@@ -45,7 +45,7 @@ class GameRow(NamedTuple):
     line: int
     occasion: Occasion
     round: str
-    people: tuple[Person, ...]
+    people: tuple[SheetPlayer, ...]
     scores: tuple[int, ...]
     result: Result | None
     status: Status

@@ -10,25 +10,25 @@ from tournaments.formats.sheets.statuses import STATUSES
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
 
-class Person(NamedTuple):
+class SheetPlayer(NamedTuple):
     name: str
     id: str = ""
     club: str = ""
 
 
-NOBODY = Person("")
-_BYE, _HALF_BYE, _ZERO_BYE = map(Person, ["bye", "half bye", "zero bye"])
+NOBODY = SheetPlayer("")
+_BYE, _HALF_BYE, _ZERO_BYE = map(SheetPlayer, ["bye", "half bye", "zero bye"])
 BYES = {_BYE: None, _HALF_BYE: Result.DRAW, _ZERO_BYE: Result.LOSS}
 """What each is worth where the row gives no outcome."""
 NO_PLAYER = frozenset([NOBODY, *BYES])
 
 
-def identity(person: Person) -> Person:
+def identity(person: SheetPlayer) -> SheetPlayer:
     """What tells one player from another: the id, or else the name however it is spelled."""
-    return Person("", person.id) if person.id else Person(name_key(person.name))
+    return SheetPlayer("", person.id) if person.id else SheetPlayer(name_key(person.name))
 
 
-def read_people(table: SheetTable, seat: int) -> list[Person]:
+def read_people(table: SheetTable, seat: int) -> list[SheetPlayer]:
     """Who has this seat in each row."""
     names = "winner" if seat == 1 and winner_is_first(table.cells) else f"player{seat}"
     rows = list(table.rows(names, f"id{seat}", f"club{seat}"))
@@ -36,11 +36,11 @@ def read_people(table: SheetTable, seat: int) -> list[Person]:
     return list(map(people.__getitem__, rows))
 
 
-def _person(*cells: str) -> Person:
+def _person(*cells: str) -> SheetPlayer:
     name, id, club = ("" if text in BLANK else text for text in cells)
     if id or not name:
-        return Person(name, read_id(id), club) if id else NOBODY
+        return SheetPlayer(name, read_id(id), club) if id else NOBODY
     key = word_key(name)
     if not is_dummy(name) and STATUSES.get(key) is not Status.BYE:
-        return Person(name, "", club)
+        return SheetPlayer(name, "", club)
     return _HALF_BYE if "half" in key else _ZERO_BYE if "zero" in key or "paired" in key else _BYE

@@ -16,7 +16,7 @@ from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT, Result, Status, share_point
 from tournaments.formats.sheets.headings import named_side, winner_is_first
 from tournaments.formats.sheets.match_scores import find_match_score, settle
-from tournaments.formats.sheets.people import BYES, NO_PLAYER, NOBODY, Person
+from tournaments.formats.sheets.people import BYES, NO_PLAYER, NOBODY, SheetPlayer
 from tournaments.formats.sheets.statuses import read_verdict
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
@@ -33,7 +33,7 @@ _TIED_BYE = (350, 350)
 
 
 class Play(NamedTuple):
-    people: tuple[Person, ...]
+    people: tuple[SheetPlayer, ...]
     scores: tuple[int, ...]
     result: Result | None
     status: Status
@@ -50,7 +50,7 @@ class PlayReader:
         self._has_points = _has_points(table)
 
     def is_ordinary(
-        self, people: tuple[Person, ...], texts: tuple[str, ...], cells: tuple[str, ...]
+        self, people: tuple[SheetPlayer, ...], texts: tuple[str, ...], cells: tuple[str, ...]
     ) -> bool:
         """Whether a row is a rated game that its scores decide, which needs no closer reading."""
         return (
@@ -61,7 +61,11 @@ class PlayReader:
         )
 
     def read(
-        self, line: int, people: tuple[Person, ...], texts: tuple[str, ...], cells: tuple[str, ...]
+        self,
+        line: int,
+        people: tuple[SheetPlayer, ...],
+        texts: tuple[str, ...],
+        cells: tuple[str, ...],
     ) -> list[Play]:
         """A row's game, or the games of its match score. `cells` are its `OUTCOME_FIELDS`."""
         said, stated, rated, unrated, winner, draws = cells
@@ -144,7 +148,7 @@ class PlayReader:
     def _bye(
         self,
         line: int,
-        people: tuple[Person, ...],
+        people: tuple[SheetPlayer, ...],
         texts: tuple[str, ...],
         result: Result | None,
         winner: str,
@@ -208,7 +212,7 @@ def _in_their_places(texts: tuple[str, ...], said: str) -> tuple[tuple[str, ...]
     return texts, said
 
 
-def _seats_named(winner: str, people: Sequence[Person]) -> list[int]:
+def _seats_named(winner: str, people: Sequence[SheetPlayer]) -> list[int]:
     """The seats that a winner's cell can mean. Namesakes make it several."""
     key, id = name_key(winner), read_id(winner)
     seats = [n for n, each in enumerate(people, 1) if name_key(each.name) == key or each.id == id]

@@ -15,7 +15,7 @@ from tournaments.formats.reading import Options
 from tournaments.formats.records import Event, Kind, is_numbered
 from tournaments.formats.sheets.both_sides import once_each
 from tournaments.formats.sheets.game_rows import GameRow, Occasion, read_rows
-from tournaments.formats.sheets.people import Person, identity
+from tournaments.formats.sheets.people import SheetPlayer, identity
 from tournaments.formats.sheets.sections import agreed, build_sections
 from tournaments.formats.sheets.tables import SheetTable
 
@@ -111,7 +111,7 @@ def _group(runs: Iterable[_Dated]) -> Iterable[_Dated]:
     return groups.values()
 
 
-def _players(row: GameRow) -> set[tuple[Person, str]]:
+def _players(row: GameRow) -> set[tuple[SheetPlayer, str]]:
     return {(identity(person), "" if person.id else fold(person.club)) for person in row.people}
 
 

@@ -10,33 +10,33 @@ from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Entrant
 from tournaments.formats.sheets.game_rows import GameRow
-from tournaments.formats.sheets.people import Person, identity
+from tournaments.formats.sheets.people import SheetPlayer, identity
 
 
 def number_entrants(
     rows: Sequence[GameRow], problems: list[Problem]
-) -> tuple[dict[int, Entrant], dict[Person, int]]:
+) -> tuple[dict[int, Entrant], dict[SheetPlayer, int]]:
     """The entrants by start number, and the start number for each way that one is written."""
-    first_rows: dict[Person, GameRow] = {}
+    first_rows: dict[SheetPlayer, GameRow] = {}
     for row in rows:
         for person in row.people:
             first_rows.setdefault(person, row)
-    by_name: dict[str, list[Person]] = defaultdict(list)
+    by_name: dict[str, list[SheetPlayer]] = defaultdict(list)
     for person in first_rows:
         by_name[name_key(person.name)].append(person)
-    identities: dict[Person, Person] = {}
+    identities: dict[SheetPlayer, SheetPlayer] = {}
     doubts: list[Problem] = []
     for namesakes in by_name.values():
         identities |= _identities(namesakes, first_rows, doubts)
     problems += doubts
 
-    ways: dict[Person, list[Person]] = defaultdict(list)
+    ways: dict[SheetPlayer, list[SheetPlayer]] = defaultdict(list)
     for person in first_rows:
         ways[identities[person]].append(person)
-    counts: Counter[Person] = Counter()
+    counts: Counter[SheetPlayer] = Counter()
     if len(ways) < len(first_rows):
         counts.update(chain.from_iterable(row.people for row in rows))
-    entrants, numbers = {}, dict[Person, int]()
+    entrants, numbers = {}, dict[SheetPlayer, int]()
     for number, (who, written) in enumerate(ways.items(), 1):
         numbers |= dict.fromkeys(written, number)
         name = _commonest_name(written, counts)
@@ -54,21 +54,21 @@ def number_entrants(
 
 
 def _identities(
-    namesakes: list[Person], rows: Mapping[Person, GameRow], problems: list[Problem]
-) -> dict[Person, Person]:
+    namesakes: list[SheetPlayer], rows: Mapping[SheetPlayer, GameRow], problems: list[Problem]
+) -> dict[SheetPlayer, SheetPlayer]:
     """Who each person of one name is. An id or a club need only be typed once."""
     identities = {person: identity(person) for person in namesakes}
     if len(namesakes) == 1:
         return identities
-    by_club: dict[str, set[Person]] = defaultdict(set)
+    by_club: dict[str, set[SheetPlayer]] = defaultdict(set)
     for person in namesakes:
         if person.id:
             by_club[fold(person.club)].add(identities[person])
-    everyone = set[Person]().union(*by_club.values())
+    everyone = set[SheetPlayer]().union(*by_club.values())
     clubless = everyone.difference(*(held for club, held in by_club.items() if club))
     new_clubs = {fold(person.club) for person in namesakes} - {"", *by_club}
     for club in new_clubs:
-        by_club[club] = clubless or {Person(name_key(namesakes[0].name), "", club)}
+        by_club[club] = clubless or {SheetPlayer(name_key(namesakes[0].name), "", club)}
         everyone |= set() if clubless else by_club[club]
     by_club[""] = everyone
 
@@ -90,12 +90,12 @@ def _identities(
     return identities
 
 
-def _shown(namesakes: Sequence[Person]) -> str:
+def _shown(namesakes: Sequence[SheetPlayer]) -> str:
     """The ids or clubs of the first few."""
     return ", ".join(dict.fromkeys(filter(None, (each.id or each.club for each in namesakes[:9]))))
 
 
-def _commonest_name(written: list[Person], counts: Mapping[Person, int]) -> str:
+def _commonest_name(written: list[SheetPlayer], counts: Mapping[SheetPlayer, int]) -> str:
     """Of equally common spellings, the first."""
     names: dict[str, int] = defaultdict(int)
     for person in written:
@@ -105,7 +105,7 @@ def _commonest_name(written: list[Person], counts: Mapping[Person, int]) -> str:
 
 
 def _unproven_namesakes(
-    rows: Sequence[GameRow], entrants: Mapping[int, Entrant], numbers: Mapping[Person, int]
+    rows: Sequence[GameRow], entrants: Mapping[int, Entrant], numbers: Mapping[SheetPlayer, int]
 ) -> Iterator[Problem]:
     """Warn of a name that only its clubs divide, unless they all meet or play the same round."""
     by_name: dict[str, list[Entrant]] = defaultdict(list)

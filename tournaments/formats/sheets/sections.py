@@ -9,7 +9,7 @@ from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import GameRecord, SectionRecord
 from tournaments.formats.sheets.game_rows import GameRow, Occasion
-from tournaments.formats.sheets.people import Person, identity
+from tournaments.formats.sheets.people import SheetPlayer, identity
 from tournaments.formats.sheets.roster import number_entrants
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ def _across_worksheets(
     for row in rows:
         sheets.setdefault(row.occasion.worksheet, []).append(row)
     fields = [{identity(who) for row in sheet for who in row.people} for sheet in sheets.values()]
-    if name or len(set[Person]().union(*fields)) < sum(map(len, fields)):
+    if name or len(set[SheetPlayer]().union(*fields)) < sum(map(len, fields)):
         message = _("The worksheets %(titles)s were read as one section.")
         yield name, rows
     else:

@@ -9,7 +9,7 @@ from tournaments.formats.records import Entrant
 from tournaments.imports.people import Candidate, Person, answer_for
 
 
-class Roster:
+class KnownPlayers:
     def __init__(self) -> None:
         self.by_id: dict[str, Player] = {}
         self.merged: dict[tuple[int, str], str] = {}

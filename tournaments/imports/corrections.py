@@ -1,0 +1,48 @@
+"""What a tournament becomes when a file corrects it, or adds a stage to it."""
+
+import datetime as dt
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from tournaments.approval.differences import Difference, differences
+from tournaments.formats.records import Event
+from tournaments.imports.marks import KEEP, with_marks
+from tournaments.models import Revision
+from tournaments.storage import load_event
+
+LEAGUE_PAUSE = dt.timedelta(days=183)
+"""After a longer pause than this, stages under the same name are another season."""
+
+
+class Correction(NamedTuple):
+    old: Event
+    event: Event
+    differences: list[Difference]
+    marks: list[Difference]
+
+
+def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
+    """What a tournament would become if an event were sent to correct it."""
+    old = load_event(stored)
+    if has_only_next_stages(old, sent):
+        sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
+    marked = with_marks(sent, old) if _was_open_here(stored) else sent
+    event = marked if marks == KEEP else sent
+    return Correction(old, event, differences(old, event), differences(marked, sent))
+
+
+def _was_open_here(revision: Revision) -> bool:
+    """Whether a tournament has been more than files that were approved as they came."""
+    return revision.tournament.revisions.filter(Q(batch=None) | Q(version__gt=0)).exists()
+
+
+def has_only_next_stages(old: Event, new: Event) -> bool:
+    """Whether a file has only stages that a league lacks, and so leaves the earlier ones be."""
+    names, days = {each.name for each in old.sections}, [each.date for each in old.sections]
+    last = max(filter(None, days), default=None)
+    return all(
+        last and each.date and last < each.date < last + LEAGUE_PAUSE and each.name not in names
+        for each in new.sections
+    )
