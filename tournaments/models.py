@@ -111,7 +111,7 @@ class Revision(models.Model):
     file_warnings = models.TextField(blank=True)
     """What reading its file warned of, which the results alone no longer show. One on each line."""
     learnt = models.JSONField(default=dict)
-    """The ids of the aliases and outside ids that its import added for its entrants, by model."""
+    """The ids of the tentative players, aliases and outside ids that it has had, by model name."""
     acknowledged = models.JSONField(default=list)
     """The keys of the warnings that its author saw."""
     return_reason = models.TextField(blank=True)
@@ -174,6 +174,10 @@ class Section(models.Model):
     """Only when it has a day of its own, as the stage of a league does."""
     unrated = models.BooleanField(default=False)
     """Whether every game that is typed into it is stored as unrated."""
+    unrated_before = models.JSONField(default=list)
+    """The round and seats of each game that was unrated before that, and stays so without it."""
+    typed_rounds = models.JSONField(default=list)
+    """The numbered rounds that were typed, in which even one missing game is a warning."""
 
     class Meta:
         ordering = ["position"]

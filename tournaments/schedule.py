@@ -3,11 +3,11 @@
 import datetime as dt
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from federation.models import Pool
 from tournaments.formats.records import Event, SectionRecord
-from tournaments.models import Revision, Section
+from tournaments.models import Game, Revision, Section
 
 
 class Slot(NamedTuple):
@@ -73,6 +73,21 @@ def first_rated_day(pool: Pool, *revisions: Revision | None) -> dt.date:
     for revision in filter(None, revisions):
         days += [slot_of(pool, revision, section).day for section in revision.sections.all()]
     return min(days)
+
+
+def follow_stages(revision: Revision) -> None:
+    """Give an edited league the days of its stages that have games. This saves nothing.
+
+    A draft keeps its typed dates until it is submitted, so that a stage's mistaken day leaves no
+    trace, and a section without a day of its own still has them.
+    """
+    if revision.state == Revision.State.APPROVED or not revision.version:
+        return
+    played = revision.sections.filter(Exists(Game.objects.filter(section=OuterRef("pk"))))
+    days = list(played.values_list("date", flat=True))
+    if (stages := list(filter(None, days))) and len(stages) == len(days):
+        revision.date = max(stages)
+        revision.start_date = revision.start_date and min(stages)
 
 
 def same_day_tournaments(revision: Revision) -> list[Revision]:

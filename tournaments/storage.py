@@ -100,11 +100,12 @@ def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
         revision.name, revision.kind = event.name, event.kind
         revision.date, revision.time, revision.start_date = event.date, event.time, event.start_date
     Revision.objects.bulk_create(revision for revision, _event in events)
-    sections = [
-        (Section(revision=revision, position=position, name=each.name, date=each.date), each)
-        for revision, event in events
-        for position, each in enumerate(event.sections, 1)
-    ]
+    sections = []
+    for revision, event in events:
+        for position, each in enumerate(event.sections, 1):
+            row = Section(revision=revision, position=position, name=each.name, date=each.date)
+            row.unrated = event.kind is Kind.TOURNAMENT and each.is_unrated
+            sections.append((row, each))
     Section.objects.bulk_create(row for row, _section in sections)
     for some in chunks(sections):
         _store_contents({row.pk: section for row, section in some})

@@ -9,6 +9,16 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name='alias',
+            name='tentative',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name='outsideid',
+            name='tentative',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name='player',
             name='tentative',
             field=models.BooleanField(default=False),

@@ -185,6 +185,8 @@ class Alias(Named):
     player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
     name = models.CharField(max_length=LONGEST_NAME)
     key = models.TextField(db_index=True)
+    tentative = models.BooleanField(default=False)
+    """So far only drafts have it, and it goes with them."""
 
     objects = NamedQuerySet.as_manager()
 
@@ -202,6 +204,8 @@ class OutsideId(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="outside_ids")
     value = models.CharField(max_length=60, unique=True)
+    tentative = models.BooleanField(default=False)
+    """So far only drafts have it, and it goes with them."""
 
     class Meta:
         ordering = ["value"]

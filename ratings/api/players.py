@@ -75,7 +75,7 @@ def history(
 def player_games(
     request: HttpRequest, id: str, pool: str, paging: Query[Paging]
 ) -> Page[schemas.Game]:
-    """The games that they played in a pool, the latest first. No byes or forfeits."""
+    """Their rated games in a pool, the latest first. No byes, forfeits or unrated games."""
 
     def show(page: list[PlayerGame]) -> Iterator[schemas.Game]:
         named = names_for(page)

@@ -18,7 +18,7 @@ from tournaments.formats.reading import Reading
 from tournaments.formats.records import Event, ListedPlayer, SectionRecord
 from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, by_appearance, people_in
-from tournaments.imports.store import store_people
+from tournaments.imports.register import store_people
 from tournaments.models import Batch
 
 

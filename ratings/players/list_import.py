@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change
-from federation.database import chunks, require_writing
+from federation.database import require_writing
 from federation.models import Change, Player, Pool, User
 from federation.names.folding import fold
 from federation.players.records import is_generated
@@ -21,7 +21,7 @@ from tournaments.formats.reading import Reading
 from tournaments.formats.records import ListedPlayer
 from tournaments.imports.matching import LINK, match_people
 from tournaments.imports.people import Person, person_key
-from tournaments.imports.store import add_spellings, clubs_named, store_people
+from tournaments.imports.register import add_spellings, clubs_named, store_people
 from tournaments.models import Batch
 
 
@@ -177,8 +177,6 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     refuse_errors(plan.findings)
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
     store_people(batch, plan.people)
-    for some in chunks(person.player for person in plan.people if person.player.tentative):
-        Player.objects.filter(pk__in=[player.pk for player in some]).update(tentative=False)
     clubs = clubs_named(batch, (str(changed.get("club", "")) for _player, changed in plan.details))
     former_names = []
     for player, changed in plan.details:
@@ -189,7 +187,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
             name: [getattr(player, name), values[name]] for name in values
         }
         former_names.append((player, player.name))
-        vars(player).update(values, tentative=False)
+        vars(player).update(values)
         player.save()
     record_edits(dict(plan.details), by=by)
     add_spellings(batch, plan.aliases + former_names)

@@ -60,7 +60,8 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
     free = [each.pk for each in source.set_ratings.all() if (each.pool_id, each.day) not in taken]
     SetRating.objects.filter(pk__in=free).update(**given)
     known = {target.key, *target.aliases.values_list("key", flat=True)}
-    spellings = {source.key: source.name, **dict(source.aliases.values_list("key", "name"))}
+    confirmed = source.aliases.filter(tentative=False)
+    spellings = {source.key: source.name, **dict(confirmed.values_list("key", "name"))}
     aliases = Alias.objects.bulk_create(
         Alias(player=target, name=name) for key, name in spellings.items() if key not in known
     )

@@ -12,7 +12,7 @@ from federation.database import chunks, require_writing
 from federation.models import DETAILS, Player, User
 from ratings.models import HistoryRow, LiveRating, Merge
 from ratings.players.merge import merge_players, undo_merge
-from tournaments.imports.store import add_all
+from tournaments.imports.register import add_all
 from tournaments.models import Batch
 
 

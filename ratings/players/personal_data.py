@@ -20,7 +20,7 @@ from ratings.models import (
     Run,
     SetRating,
 )
-from tournaments.models import Batch, Entry, Game, Report, Revision
+from tournaments.models import Batch, Entry, Game, Report, Revision, Section
 
 ModelClass = type[models.Model]
 
@@ -56,6 +56,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Rules: "settings",
     Game: "abandoned",
     Revision: "learnt",
+    Section: "typed_rounds",
     Report: "token sender",
     HistoryRow: "state",
     LiveRating: "state",

@@ -60,25 +60,26 @@ def rated_entries(player: Player, pool: Pool) -> QuerySet[Entry]:
     )
 
 
-def _game_rows(entries: Sequence[Sequence[Any]]) -> QuerySet[Game]:
+def _game_rows(entries: Sequence[Sequence[Any]], with_unrated: bool) -> QuerySet[Game]:
     """The played games of some entries, each given as its id and its section's, and perhaps more.
 
     Without the sections, SQLite would read every game.
     """
     seated = Q.create([(f"{seat}__in", [each[0] for each in entries]) for seat in SEATS], Q.OR)
     sections = [each[1] for each in entries]
-    return Game.objects.filter(seated, section__in=sections, status=Status.PLAYED)
+    statuses = [Status.PLAYED, Status.UNRATED] if with_unrated else [Status.PLAYED]
+    return Game.objects.filter(seated, section__in=sections, status__in=statuses)
 
 
-def games_of(player: Player, pool: Pool) -> list[PlayerGame]:
-    """A player's rated games in a pool, the latest first."""
+def games_of(player: Player, pool: Pool, *, with_unrated: bool = False) -> list[PlayerGame]:
+    """A player's rated games in a pool, or all that they played, the latest first."""
     entries = rated_entries(player, pool).values_list(
         "pk", "section", "section__date", "section__revision__date", "section__revision__time"
     )
     moments = {of: (own or day, str(time or ""), of) for _pk, of, own, day, time in entries}
     sides = []
     for some in chunks(entries):
-        for section, game in read_games(_game_rows(some)):
+        for section, game in read_games(_game_rows(some, with_unrated)):
             sides.append(PlayerGame(section, game, game.seats.index(player.pk)))
     return sorted(sides, key=lambda side: moments[side.section_id])[::-1]
 

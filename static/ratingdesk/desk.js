@@ -8,7 +8,7 @@ document.addEventListener("click", (event) => {
 
 // The message that a round is saved names it. Only then does kept.js's copy of the typing go.
 for (const message of document.querySelectorAll("[data-saved]")) {
-  localStorage.removeItem(`round ${message.dataset.saved}`);
+  for (const store of [sessionStorage, localStorage]) store.removeItem(`round ${message.dataset.saved}`);
 }
 
 // A second click while the first is on its way would act on what the first has already changed.

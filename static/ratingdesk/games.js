@@ -99,10 +99,15 @@ form.addEventListener("click", ({ target }) => target.matches("[data-add-row]") 
 
 // Pasting
 
-/** A game that is pasted over another must not inherit its outcome. */
-function clear(row) {
-  for (const field of boxes(row, "[type=text], select")) field.value = "";
-  for (const tick of boxes(row, "[type=checkbox]")) tick.checked = false;
+const textOf = (row, kind) => boxes(row, kind).map((box) => box.value.trim()).join("\t");
+const marksOf = (row) => ({
+  outcome: row.querySelector(".outcome").value,
+  ticks: boxes(row, "[type=checkbox]").map((tick) => tick.checked),
+});
+
+function mark(row, { outcome = "", ticks = [] } = {}) {
+  row.querySelector(".outcome").value = outcome;
+  boxes(row, "[type=checkbox]").forEach((tick, index) => (tick.checked = Boolean(ticks[index])));
 }
 
 /** Names go to the player boxes and the rest to the scores. With only numbers, position decides. */
@@ -134,18 +139,28 @@ form.addEventListener("paste", async (event) => {
   let row = event.target.closest(".game");
   const from = boxes(row).indexOf(event.target);
   const pasted = [];
+  const marks = new Map(boxes(form, ".game").map((each) => [textOf(each), marksOf(each)]));
   for (const line of text.split(/\r?\n/).filter((each) => each.trim())) {
     const cells = line.trimEnd().split("\t").map((cell) => cell.trim());
-    if (from === 0 && cells.length > 1) clear(row);
+    const isWhole = from === 0 && cells.length > 1;
+    const isSaved = row.matches("[data-saved-outcome]");
+    const players = textOf(row, ".player");
+    if (isWhole) for (const box of boxes(row)) box.value = "";
     // A line with more cells than a game has is put in whole, so that saving names its row.
     if (!fill(row, cells, from)) boxes(row)[from].value = cells.join(" | ");
     for (const input of boxes(row, ".player")) if (!isBye(input)) entrants.complete(input);
+    // A game keeps its marks wherever it lands, and gets none of another's. Over its saved self, it is as if typed.
+    if (isWhole && !(isSaved && textOf(row, ".player") === players)) mark(row, marks.get(textOf(row)));
     pasted.push(row);
     row = rowAfter(row);
   }
   edited(event.target);
-  for (const each of pasted.slice(1)) await showOutcome(form, each);
+  await showOutcomes(pasted.slice(1));
 });
+
+async function showOutcomes(rows) {
+  for (const row of rows) await showOutcome(form, row);
+}
 
 // Keeping what is typed until it is saved
 
@@ -170,7 +185,7 @@ async function keepTyping(key) {
   } else if (keptKeys().includes(key)) {
     await restore(key);
   }
-  form.addEventListener("input", () => keep(key, form));
+  for (const change of ["input", "outcome"]) form.addEventListener(change, () => keep(key, form));
   document.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-forget]")) return;
     forget(key);

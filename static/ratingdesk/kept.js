@@ -2,10 +2,13 @@
 
 const PREFIX = "round ";
 
-export const forget = (key) => localStorage.removeItem(PREFIX + key);
+// The tab's own copy comes first, since another tab can have the same round open.
+const STORES = [sessionStorage, localStorage];
+
+export const forget = (key) => STORES.forEach((store) => store.removeItem(PREFIX + key));
 
 export const keptKeys = () =>
-  Object.keys(localStorage)
+  [...new Set(STORES.flatMap(Object.keys))]
     .filter((key) => key.startsWith(PREFIX))
     .map((key) => key.slice(PREFIX.length));
 
@@ -17,7 +20,8 @@ export function keep(key, form) {
     // An empty hidden field says something, and an empty box does not.
     if (value || field.type === "hidden") values[field.name] = value;
   }
-  localStorage.setItem(PREFIX + key, JSON.stringify({ rows: +values["games-TOTAL_FORMS"], values }));
+  const typing = JSON.stringify({ rows: +values["games-TOTAL_FORMS"], values });
+  for (const store of STORES) store.setItem(PREFIX + key, typing);
 }
 
 /** Ask a round's page about these fields. */
@@ -34,7 +38,7 @@ export async function ask(address, fields) {
  * Typing that would change nothing is forgotten, and gives null.
  */
 export async function unsavedRows(key, address) {
-  const { rows, values } = JSON.parse(localStorage.getItem(PREFIX + key));
+  const { rows, values } = JSON.parse(STORES.map((store) => store.getItem(PREFIX + key)).find(Boolean));
   const page = await ask(address, { ...values, "games-TOTAL_FORMS": rows, "games-INITIAL_FORMS": 0, look: "" });
   const typed = new DOMParser().parseFromString(page, "text/html").querySelector("[data-typed]");
   if ("unsaved" in typed.dataset) return typed;

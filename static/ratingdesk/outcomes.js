@@ -17,5 +17,7 @@ export async function showOutcome(form, row) {
   if (isStale()) return;
   const question = { ...fields, seen: form.elements.seen.value, row: select.name.split("-")[1] };
   const outcome = await ask(location.href, question).catch(() => null);
-  if (outcome !== null && !isStale()) select.value = shown.value = outcome;
+  if (outcome === null || isStale()) return;
+  select.value = shown.value = outcome;
+  form.dispatchEvent(new Event("outcome"));
 }

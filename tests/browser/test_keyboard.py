@@ -115,6 +115,45 @@ def test_row_pasted_over_a_forfeit_is_a_played_game(page):
     assert stored_games(page) == ["1 Alma Åsgrove|300|2 Boris Åsgrove|400|"]
 
 
+def test_round_that_is_pasted_again_keeps_its_marks_in_any_order(page):
+    page.evaluate(PASTE, "1\t400\t2\t300\n3\t410\t4\t380\n5\t400\t6\t300")
+    page.locator(".outcome").nth(0).select_option("unrated")
+    page.locator(".outcome").nth(1).select_option("0-1")
+    press(page, "Save")
+    stored_games(page)
+    page.locator(".player").first.focus()
+    page.evaluate(PASTE, "1\t420\t2\t300\n5\t400\t6\t350\n3\t410\t4\t380")
+    press(page, "Save")
+    assert stored_games(page) == [
+        "1 Alma Åsgrove|420|2 Boris Åsgrove|300|unrated",
+        "5 Edita Åsgrove|400|6 Folke Åsgrove|350|",
+        "3 Cleo Åsgrove|410|4 Dag Åsgrove|380|0-1",
+    ]
+
+
+def test_outcome_that_follows_the_typing_is_still_shown_after_a_reload(page):
+    type_in(page, "1", "1-0", "2")
+    press(page, "Save")
+    stored_games(page)
+    page.locator(".score").first.fill("0-1")
+    expect(page.locator(".outcome").first).to_have_value("0-1")
+    page.reload()
+    expect(page.locator(".score").first).to_have_value("0-1")
+    expect(page.locator(".outcome").first).to_have_value("0-1")
+
+
+def test_typing_outlasts_a_save_of_that_round_in_another_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    round_is_open(other, 2)
+    type_in(page, "1", "400", "2", "300")
+    type_in(other, "3", "410", "4", "380")
+    press(other, "Save")
+    expect(other.get_by_text("Round 2 is saved")).to_be_visible()
+    page.reload()
+    expect(page.locator(".score").first).to_have_value("400")
+
+
 def test_second_to_save_can_give_way(page, visit):
     other = visit("admin")
     other.goto(page.url)

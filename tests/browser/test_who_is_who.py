@@ -26,5 +26,8 @@ def test_married_name_is_found_by_search_and_can_be_changed_before_approval(site
     expect(page.locator("fieldset").get_by_role("radio", name="Eva Ashby")).to_be_checked()
     search.fill("margit")
     page.get_by_role("radio", name="Margit Ashby").check()
+    search.fill("nobody")
+    search.fill("ashby")
+    expect(page.get_by_role("radio", name="Eva Ashby")).to_have_count(2)
     press(page, "Import and approve")
     await_list(page, ["Margit Ashby 1625", "Bo Ek 1586"])

@@ -19,9 +19,9 @@ from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, refuse_errors
 from tournaments.formats.records import Event
 from tournaments.juniors import mark_juniors
-from tournaments.leftovers import confirm_players, drop_players
+from tournaments.leftovers import confirm_people, drop_players
 from tournaments.models import Entry, Revision, Tournament
-from tournaments.schedule import first_rated_day, next_place
+from tournaments.schedule import first_rated_day, follow_stages, next_place
 from tournaments.storage import load_event
 
 State = Revision.State
@@ -30,7 +30,7 @@ State = Revision.State
 def check_revision(revision: Revision, event: Event) -> list[Finding]:
     """What is wrong with a revision's own contents, which are given as `event`."""
     tournament = revision.tournament
-    typed = not tournament.revisions.exclude(batch=None).exists()
+    typed = list(revision.sections.values_list("typed_rounds", flat=True))
     findings = check_event(event, tournament.pool, Federation.today(), typed=typed)
     rated = None if tournament.withdrawn else tournament.current
     if rated and not differences(load_event(rated), event):
@@ -54,6 +54,7 @@ def submit_revision(
 ) -> None:
     """Hand a draft to the officers. Its version is the one that its author has looked at."""
     _require_state(revision, version, State.DRAFT, State.RETURNED)
+    follow_stages(revision)
     _refuse_errors(revision, reason)
     revision.state, revision.submitted_at = State.SUBMITTED, timezone.now()
     revision.acknowledged, revision.reason = list(acknowledged), reason
@@ -94,7 +95,7 @@ def approve_revision(
     _refuse_errors(revision, revision.reason)
     revision.save(update_fields=["reason"])
     make_current(revision.tournament.pool, [revision], by=by)
-    drop_players(revision.batch)
+    drop_players([revision], revision.batch)
 
 
 def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) -> None:
@@ -121,7 +122,7 @@ def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) 
     Tournament.objects.bulk_update(
         [revision.tournament for revision in revisions], ["current", "withdrawn", "place"]
     )
-    confirm_players(revisions)
+    confirm_people(revisions)
     if pool.uses_age:
         mark_juniors(Entry.objects.filter(section__revision__in=revisions))
     record_changes(pool, changes)

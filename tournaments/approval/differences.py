@@ -38,18 +38,19 @@ def differences(old: Event, new: Event) -> list[Difference]:
         del details[3]
     found = [Difference(label, _text(a), _text(b)) for label, a, b in details if a != b]
 
-    before, after = _sections(old), _sections(new)
-    if _is_renamed(before, after):
-        [was], [now] = before, after
-        found.append(Difference(_("Section"), was, now))
-        before = {now: before[was]}
-    for name in before | after:
-        if name in before and name in after:
-            found.extend(_section_differences(before[name], after[name]))
-        else:
-            found.append(
-                Difference(name or _("Section"), _size(before.get(name)), _size(after.get(name)))
-            )
+    names, after = section_names(old, new), _sections(new)
+    before = {}
+    for name, section in _sections(old).items():
+        if name not in names:
+            found.append(Difference(name or _("Section"), _size(section), ""))
+            continue
+        if names[name] != name:
+            found.append(Difference(_("Section"), name, names[name]))
+        before[names[name]] = section
+        found.extend(_section_differences(section, after[names[name]]))
+    for name, section in after.items():
+        if name not in before:
+            found.append(Difference(name or _("Section"), "", _size(section)))
     was, now = _order(before, after), _order(after, before)
     if was != now:
         found.append(Difference(_("Order of sections"), was, now))
@@ -77,14 +78,27 @@ def _seated_by_id(event: Event) -> Event:
     return replace(event, sections=sections)
 
 
-def lost_sections(old: Event, new: Event) -> list[str]:
-    """The named sections that only the old version has."""
+def section_names(old: Event, new: Event) -> dict[str, str]:
+    """For each old section that the new version still has, its name there.
+
+    A section is renamed if most of its pairings are in one of a new name.
+    """
     before, after = _sections(old), _sections(new)
-    return (
-        []
-        if _is_renamed(before, after)
-        else [name for name in before if name and name not in after]
-    )
+    names = {name: name for name in before if name in after}
+    if len(names) < min(len(before), len(after)):
+        spare = {name: _pairings(section) for name, section in after.items() if name not in names}
+        for name in [name for name in before if name not in names]:
+            own = _pairings(before[name])
+            shared = {other: len(own & theirs) for other, theirs in spare.items()}
+            if shared and 2 * shared[best := max(shared, key=shared.__getitem__)] > len(own):
+                names[name] = best
+                del spare[best]
+    return names
+
+
+def lost_sections(old: Event, new: Event) -> list[str]:
+    names = section_names(old, new)
+    return [name or _("Main section") for name in _sections(old) if name not in names]
 
 
 def only_adds_stages(old: Event, new: Event) -> bool:
@@ -119,12 +133,8 @@ def _with_ids_for_namesakes(*events: Event) -> list[Event]:
     return [replace(event, sections=list(map(labelled, event.sections))) for event in events]
 
 
-def _is_renamed(before: dict[str, SectionRecord], after: dict[str, SectionRecord]) -> bool:
-    """Whether each version has a single section, under two names and with a player in common."""
-    if not len(before) == len(after) == 1 or before.keys() == after.keys():
-        return False
-    old, new = ({each.id for each in side.entrants.values()} for side in (before | after).values())
-    return not old.isdisjoint(new)
+def _pairings(section: SectionRecord) -> set[frozenset[str]]:
+    return {frozenset(section.entrants[seat].id for seat in game.seats) for game in section.games}
 
 
 def _sections(event: Event) -> dict[str, SectionRecord]:
@@ -141,9 +151,7 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _size(section: SectionRecord | None) -> str:
-    if not section:
-        return ""
+def _size(section: SectionRecord) -> str:
     count = len(section.games)
     return ngettext("%(count)s game", "%(count)s games", count) % {"count": count}
 

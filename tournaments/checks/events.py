@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from statistics import median_low
 
 from django.utils.translation import gettext as _
@@ -28,9 +28,11 @@ LARGE_SCORES = 50
 """Where the usual score is below this, one digit more or less proves nothing."""
 
 
-def check_event(event: Event, pool: Pool, today: dt.date, *, typed: bool = False) -> list[Finding]:
-    """An event's errors and warnings. If it was `typed`, even one missing game is a warning."""
-    findings = list(_check_dates(event, today))
+def check_event(
+    event: Event, pool: Pool, today: dt.date, typed: Sequence[Collection[str]] = ()
+) -> list[Finding]:
+    """An event's errors and warnings. `typed` has each section's rounds that were typed."""
+    findings = [*_check_dates(event, today), *_undated_after_a_stage(event)]
     if not any(section.games for section in event.sections):
         findings.append(Finding(_("There are no games yet.")))
     elif not event.name and event.kind is Kind.MATCH and not _is_plain_match(event):
@@ -42,7 +44,8 @@ def check_event(event: Event, pool: Pool, today: dt.date, *, typed: bool = False
                 findings.append(Finding(error, game_place(section, game)))
         findings.extend(_placeholders(section))
         findings.extend(_doubtful_scores(section, index))
-    return [*findings, *check_rounds(event, typed=typed)]
+        findings.extend(_scores_among_points(section))
+    return [*findings, *check_rounds(event, typed)]
 
 
 def game_error(section: SectionRecord, game: GameRecord, pool: Pool) -> str:
@@ -94,6 +97,18 @@ def _check_dates(event: Event, today: dt.date) -> Iterator[Finding]:
     yield from (Finding(text, place) for text, place in faults.items())
 
 
+def _undated_after_a_stage(event: Event) -> Iterator[Finding]:
+    """Warn of a section that follows a stage, and is rated before it for want of a day."""
+    later = None
+    for index, section in enumerate(event.sections):
+        if section.games and section.date and section.date > event.date:
+            later = section
+        elif section.games and later and not section.date:
+            text = _("It has no day of its own, so it is rated on %(day)s, before “%(stage)s”.")
+            values = {"day": event.date, "stage": later.name}
+            yield Finding(text % values, section.name, f"undated:{index}")
+
+
 def _placeholders(section: SectionRecord) -> Iterator[Finding]:
     for number, entrant in section.entrants.items():
         if not PLACEHOLDER.fullmatch(entrant.name):
@@ -118,8 +133,6 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
     scores = [score for _index, game in scored for score in game.scores]
     usual = median_low(list(filter(None, scores)) or [0])
     are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
-    with_scores = sum(max(game.scores) > 1 for _index, game in scored)
-    mostly_points = 2 * with_scores <= sum(game.status is Status.PLAYED for game in section.games)
     seen: set[object] = set()
     keys = round_keys(section)
     for index, game in scored:
@@ -136,14 +149,8 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
             forfeit = section_index, index
         elif low >= LARGE_SCORES and repeated:
             code, text = "repeated", _("This game is entered more than once: %(game)s.")
-        elif (
-            (are_points and low == 1)
-            or (mostly_points and low in (0, 1) and high > 9)
-            or (
-                usual >= LARGE_SCORES
-                and not game.abandoned
-                and (high > usual * 3 or low < usual / 5)
-            )
+        elif (are_points and low == 1) or (
+            usual >= LARGE_SCORES and not game.abandoned and (high > usual * 3 or low < usual / 5)
         ):
             code, text = "typo", _("A score looks like a typing mistake: %(game)s.")
         else:
@@ -155,6 +162,27 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
             f"{code}:{keys[game.round]}:{ids}",
             forfeit=forfeit,
         )
+
+
+def _scores_among_points(section: SectionRecord) -> Iterator[Finding]:
+    """Warn of the odd score in a section of points, since it brings in a spread."""
+    odd = []
+    for game in section.games:
+        if game.scores and max(game.scores) > 1:
+            if min(game.scores) > 1 and len(game.scores) > 1:
+                return
+            odd.append(game)
+    others = sum(
+        game.status.is_played and max(game.scores, default=0) <= 1 for game in section.games
+    )
+    keys = round_keys(section) if odd else {}
+    for game in odd:
+        # A small score may be goals, so it takes more games of 1 and 0 to make it odd.
+        if others >= len(odd) * (1 if max(game.scores) > 9 else 3):
+            text = _("A score looks like a typing mistake: %(game)s.")
+            ids = ",".join(section.entrants[seat].id for seat in game.seats)
+            place, key = game_place(section, game), f"typo:{keys[game.round]}:{ids}"
+            yield Finding(text % {"game": game_label(section, game)}, place, key)
 
 
 def _looks_like_forfeit(low: int, high: int, usual: int) -> bool:

@@ -1,7 +1,7 @@
 """Who plays in which round: twice, in two sections at once, or not at all."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import count
 
 from django.utils.translation import gettext as _
@@ -24,11 +24,14 @@ MISSING_FROM_A_FILE = 1 / 3
 MOST_NAMED = 6
 
 
-def check_rounds(event: Event, *, typed: bool) -> Iterator[Finding]:
+def check_rounds(event: Event, typed: Sequence[Collection[str]]) -> Iterator[Finding]:
     for index, section in enumerate(event.sections):
         yield from _twice_in_a_round(section)
         if event.kind is Kind.TOURNAMENT:
-            yield from _unpaired(section, index, 0 if typed else MISSING_FROM_A_FILE)
+            yield from _unpaired(section, index, typed[index] if typed else ())
+        if section.entrants and not section.games and any(each.games for each in event.sections):
+            text = _("This section has entrants and no games.")
+            yield Finding(text, section.name, f"empty:{index}")
     for entrant, game, one, other in in_two_sections(event, lambda entrant: entrant.id):
         text = _(
             "%(name)s plays %(round)s in both “%(one)s” and “%(other)s”, which are held on the "
@@ -93,7 +96,7 @@ def _twice_in_a_round(section: SectionRecord) -> Iterator[Finding]:
             seen.add((game.round, seat))
 
 
-def _unpaired(section: SectionRecord, index: int, least_share: float) -> Iterator[Finding]:
+def _unpaired(section: SectionRecord, index: int, typed: Collection[str]) -> Iterator[Finding]:
     """Warn of a round that lacks two or more of those who were in the one before.
 
     So a player who leaves is named once. A first round is held against all entrants.
@@ -104,10 +107,13 @@ def _unpaired(section: SectionRecord, index: int, least_share: float) -> Iterato
             rounds[game.round].append(game)
     expected = set(section.entrants)
     for round, games in rounds.items():
+        if round in typed and int(round) > 1 and (before := str(int(round) - 1)) not in rounds:
+            text = _("%(round)s has no games.") % {"round": round_label(before)}
+            yield Finding(text, section.name, f"unpaired:{index}:{before}")
         present = {seat for game in games for seat in game.seats}
         missing = sorted(expected - present)
         # In a league's or a club's table, others take their turn.
-        is_thinner = not least_share or len(present) <= (1 - least_share) * len(expected)
+        is_thinner = round in typed or len(present) <= (1 - MISSING_FROM_A_FILE) * len(expected)
         if len(missing) > 1 and is_thinner:
             names = [section.entrants[seat].name for seat in missing[:MOST_NAMED]]
             names += ["…"] * (len(missing) > MOST_NAMED)

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import Max, Min
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from federation.changes import log
@@ -17,8 +17,9 @@ from tournaments.approval.versions import refresh
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
 from tournaments.formats.records import Event, SectionRecord, Status
-from tournaments.leftovers import drop_players, drop_spellings
+from tournaments.leftovers import drop_players, drop_spellings, note_players
 from tournaments.models import Revision, Section, Tournament
+from tournaments.schedule import follow_stages
 from tournaments.storage import load_event, load_sections, replace_contents, store_events
 
 
@@ -41,8 +42,6 @@ def start_correction(tournament: Tournament, *, by: User) -> Revision:
     assert tournament.current
     revision = Revision(tournament=tournament, author=by)
     store_events([(revision, load_event(tournament.current))])
-    unrated = tournament.current.sections.filter(unrated=True).values("name")
-    revision.sections.filter(name__in=unrated).update(unrated=True)
     return revision
 
 
@@ -55,9 +54,12 @@ def editing(revision: Revision, by: User | None) -> Iterator[None]:
         refresh(revision)
         if not may_edit(by, revision):
             raise Refused(_("This was submitted or approved meanwhile, so nothing was saved."))
+        note_players(revision)
         yield
         drop_spellings(revision)
         revision.version += 1
+        if revision.state == Revision.State.SUBMITTED:
+            follow_stages(revision)
         revision.save()
 
 
@@ -96,10 +98,11 @@ def discard_draft(revision: Revision, *, by: User | None) -> None:
             tournament_id=tournament.pk,
             reason=title,
         )
+    note_players(revision)
     revision.sections.all().delete()
     drop_spellings(revision)
     (revision if revision.is_correction else tournament).delete()
-    drop_players(revision.batch)
+    drop_players([revision], revision.batch)
 
 
 def save_section(
@@ -108,7 +111,7 @@ def save_section(
     name: str,
     date: dt.date | None,
     *,
-    unrated: bool,
+    unrated: bool | None,
     by: User,
 ) -> Section:
     """Change or add a section. A new stage starts with the entrants of the one before it."""
@@ -126,13 +129,10 @@ def save_section(
             if date:
                 [previous] = load_sections(others[-1:])
                 replace_contents(section, SectionRecord(entrants=previous.entrants))
-        [contents] = load_sections([section])
-        if unrated or section.unrated or contents.is_unrated:
-            _set_status(contents, Status.UNRATED if unrated else Status.PLAYED)
-            replace_contents(section, contents)
-        section.name, section.date, section.unrated = name, date, unrated
+        if unrated is not None and unrated != section.unrated:
+            _toggle_unrated(section)
+        section.name, section.date = name, date
         section.save()
-        _follow_stages(revision)
     return section
 
 
@@ -143,15 +143,6 @@ def delete_section(section: Section, *, by: User) -> None:
             raise Refused(_("A tournament needs at least one section."))
         _refresh_section(section)
         section.delete()
-        _follow_stages(revision)
-
-
-def _follow_stages(revision: Revision) -> None:
-    """Give a league, whose sections all have their own days, the days of those."""
-    if not revision.sections.filter(date=None).exists():
-        days = revision.sections.aggregate(first=Min("date"), last=Max("date"))
-        revision.date = days["last"]
-        revision.start_date = revision.start_date and days["first"]
 
 
 @contextmanager
@@ -162,19 +153,36 @@ def editing_section(section: Section, by: User) -> Iterator[SectionRecord]:
         [contents] = load_sections([section])
         yield contents
         if section.unrated:
-            _set_status(contents, Status.UNRATED)
+            _leave_unrated(contents)
         replace_contents(section, contents)
 
 
 def _refresh_section(section: Section) -> None:
     try:
-        section.refresh_from_db(fields=["name", "date", "unrated"])
+        section.refresh_from_db(
+            fields=["name", "date", "unrated", "unrated_before", "typed_rounds"]
+        )
     except Section.DoesNotExist:
         raise Refused(_("This section was deleted meanwhile.")) from None
 
 
-def _set_status(contents: SectionRecord, status: Status) -> None:
-    """Make every game that was played rated, or every one unrated."""
-    contents.games = [
-        game._replace(status=status) if game.status.is_played else game for game in contents.games
-    ]
+def _toggle_unrated(section: Section) -> None:
+    """Make a section and its games unrated, or give them back the statuses that they had."""
+    [contents] = load_sections([section])
+    section.unrated = not section.unrated
+    if section.unrated:
+        own = [game for game in contents.games if game.status is Status.UNRATED]
+        section.unrated_before = [[game.round, *game.seats] for game in own]
+        _leave_unrated(contents)
+    else:
+        before = set(map(tuple, section.unrated_before))
+        for index, game in enumerate(contents.games):
+            if game.status is Status.UNRATED and (game.round, *game.seats) not in before:
+                contents.games[index] = game._replace(status=Status.PLAYED)
+    replace_contents(section, contents)
+
+
+def _leave_unrated(contents: SectionRecord) -> None:
+    for index, game in enumerate(contents.games):
+        if game.status is Status.PLAYED:
+            contents.games[index] = game._replace(status=Status.UNRATED)

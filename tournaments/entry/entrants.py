@@ -76,11 +76,12 @@ def remove_entrant(section: Section, seen: str, *, by: User) -> None:
 
 
 def mendable_players(revision: Revision) -> QuerySet[Player]:
-    """A draft's new players, unless they are also in what someone else has entered or submitted."""
+    """A draft's new players, but for those with a rating or in anything but its author's drafts."""
     entries = Entry.objects.filter(player__tentative=True).order_by()
     own = Revision.objects.filter(author=revision.author_id, state__in=["draft", "returned"])
     elsewhere = entries.exclude(section__revision=revision).exclude(section__revision__in=own)
     here = entries.filter(section__revision=revision)
-    return Player.objects.filter(pk__in=here.values("player")).exclude(
+    unpublished = Player.objects.filter(set_ratings=None, listings=None)
+    return unpublished.filter(pk__in=here.values("player")).exclude(
         pk__in=elsewhere.values("player")
     )

@@ -64,6 +64,7 @@ class SectionForm(forms.Form):
     )
     unrated = forms.BooleanField(
         label=_("Not rated"),
+        show_hidden_initial=True,  # So that a stale form does not undo someone else's tick.
         required=False,
         help_text=_("For friendlies or a play-off. The games are shown, and move no rating."),
     )

@@ -10,7 +10,7 @@ from tournaments.entry.merging import Board, RoundMerge, boards_of
 from tournaments.entry.name_lookup import removed_meanwhile
 from tournaments.entry.points import as_result, settle_points
 from tournaments.formats import limits
-from tournaments.formats.records import GameRecord, Result, SectionRecord, Status
+from tournaments.formats.records import GameRecord, Result, SectionRecord, Status, is_numbered
 from tournaments.models import Section
 
 
@@ -50,6 +50,9 @@ def save_round(
             raise Refused(_("The limit is %(limit)s rounds.") % {"limit": limits.ROUNDS})
         games = [game for games in rounds.values() for game in games]
         contents.games = settle_points(games, section.revision.tournament.pool, contents.games)
+        if is_numbered(name) and name not in section.typed_rounds:
+            section.typed_rounds.append(name)
+            section.save(update_fields=["typed_rounds"])
 
 
 def _require_players(board: Board, contents: SectionRecord) -> None:

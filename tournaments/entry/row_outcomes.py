@@ -55,7 +55,7 @@ BYE_RESULTS = {
     Result.NEITHER: Result.LOSS,
 }
 """How each result is stored for a bye."""
-_BYE_POINTS = {"1": Result.WIN, "+": Result.WIN, "0": Result.LOSS, "-": Result.LOSS}
+_BYE_POINTS = {"+": Result.WIN, "-": Result.LOSS}
 _REVERSED: Mapping[Result | None, Result] = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
 
 
@@ -82,6 +82,8 @@ def read_bye(text: str, seat: int) -> tuple[tuple[int, ...], Result]:
     if text in _BYE_POINTS:
         return (), _BYE_POINTS[text]
     scores, result = read_outcome([text])
+    if scores and scores[0] <= 1:
+        return (scores if scores[0] < 0 else ()), Result.WIN if scores[0] > 0 else Result.LOSS
     if seat > 1:
         result = _REVERSED.get(result, result)
     return scores, result or Result.WIN

@@ -16,14 +16,16 @@ from tournaments.formats.reading import Source
 
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp874", "cp932", "cp949"),
     *("koi8-r", "cp866", "cp850", "cp852", "mac-roman"),
 )
-"""Not ISO 8859-2: it wins over the far commoner Windows-1250 on a few names."""
+"""Not ISO 8859-2 or Windows-1257: they win over the far commoner 1250 and 1252 on a few names."""
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _SIGNS = "½–’\xa0".encode("cp1252")
 """These say nothing of the language, and would be taken for the letters of a rare code page."""
+_NOT_OF_A_LATIN_NAME = re.compile("[¤¦§¨©¬®±µ¶¸ˇ˘˛\u0370-\u0e7f]")
+"""The signs that stand where other code pages have letters, and the scripts from Greek to Thai."""
 
 
 class Text(NamedTuple):
@@ -36,21 +38,32 @@ class Text(NamedTuple):
 def detect_encoding(content: bytes) -> str | None:
     """A file's encoding, or None when it is not text.
 
-    Only the words with an accent are examined, wherever they stand: figures drown the detector.
+    Only the words of lines with an accent are examined: figures drown the detector.
     Bytes with a zero among them, as in UTF-16, cannot be cut into words.
     """
-    words = content if b"\0" in content else b" ".join(_accented_words(content))
+    words = content if b"\0" in content else b" ".join(_telling_words(content))
     found = chardet.detect(
         words, max_bytes=len(words) + 1, include_encodings=_ENCODINGS, empty_input_encoding="cp1252"
     )
     return found["encoding"]
 
 
-def _accented_words(content: bytes) -> Iterator[bytes]:
+def _telling_words(content: bytes) -> Iterator[bytes]:
     for line in filterfalse(bytes.isascii, io.BytesIO(content)):
-        for word in _WORD.finditer(line):
-            if not word[0].translate(None, _SIGNS).isascii():
-                yield word[0]
+        words = [word for word in _WORD.findall(line) if word.strip(_SIGNS)]
+        if not b"".join(words).translate(None, _SIGNS).isascii():
+            yield from (word for word in words if len(word) > 2 or not word.isascii())
+
+
+def is_garbled(name: str) -> bool:
+    """Whether a name shows a wrong code page: by a sign or a foreign letter in a Latin word."""
+    if name.isascii():
+        return False
+    for word in name.split():
+        odd = [letter for letter in word if not letter.isascii()]
+        if 2 * len(odd) < len(word) and _NOT_OF_A_LATIN_NAME.search(word):
+            return True
+    return False
 
 
 def with_line_feeds(text: str) -> str:

@@ -1,12 +1,12 @@
 """The way in: any file as records, or as problems that say what is wrong and where."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from tournaments.formats import bounds, documents
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.decoding import Text, decode, detect_encoding, with_line_feeds
+from tournaments.formats.decoding import Text, decode, detect_encoding, is_garbled, with_line_feeds
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.programs import tsh_config
@@ -20,7 +20,7 @@ from tournaments.formats.sheets.tables import SheetTable, find_tables
 
 _Read = Callable[[Options], Reading]
 
-_ASKED_ONCE = ("name", "date", "date_order")
+_ASKED_ONCE = ("name", "date", "date_order", "encoding")
 _LONGEST_QUOTE = 300
 
 
@@ -31,6 +31,7 @@ def read_results(sources: Sequence[Source], options: Options) -> Reading:
     for name, read in readers:
         reading = read(options) if len(readers) == 1 else _filling_gaps(read, options)
         _check_events(reading, name)
+        reading.problems += _garbled_names(reading, options, name)
         _add(whole, reading)
     if not sources:
         whole.problems.append(Problem(_("No file was given.")))
@@ -46,6 +47,7 @@ def read_players(source: Source, details: Mapping[str, str], options: Options) -
     reading.players = list(read_listed(tables, details, options, reading.problems))
     if not reading.players and not reading.errors:
         reading.problems.append(Problem(_("There are no players in this file."), {}, source.name))
+    reading.problems += _garbled_names(reading, options, source.name)
     reading.problems = _for_display(reading.problems)
     return reading
 
@@ -148,6 +150,20 @@ def _check_events(reading: Reading, source: str) -> None:
     sections = (section for event in reading.events for section in event.sections)
     if not reading.errors and not any(section.games for section in sections):
         reading.problems.append(Problem(_("There are no games in this file."), {}, source))
+
+
+def _garbled_names(reading: Reading, options: Options, source: str) -> Iterator[Problem]:
+    """Refuse the names that show a detected code page to be wrong. Each would be a new player."""
+    if options.encoding or not reading.encoding or reading.encoding.lower().startswith("utf"):
+        return
+    people = [listed.person for listed in reading.players]
+    for event in reading.events:
+        people += [each for section in event.sections for each in section.entrants.values()]
+    message = _("Read as %(encoding)s, a name comes out as “%(name)s”. Choose the file’s encoding.")
+    for person in people:
+        if is_garbled(person.name):
+            values = {"encoding": reading.encoding, "name": person.name}
+            yield Problem(message, values, source, person.line, option="encoding")
 
 
 def _add(whole: Reading, part: Reading) -> None:

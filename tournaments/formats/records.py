@@ -148,7 +148,9 @@ class SectionRecord:
     @property
     def is_unrated(self) -> bool:
         """Whether games were played in it, and none of them is rated."""
-        return {game.status for game in self.games if game.status.is_played} == {Status.UNRATED}
+        if any(game.status is Status.PLAYED for game in self.games):
+            return False
+        return any(game.status is Status.UNRATED for game in self.games)
 
 
 @dataclass(slots=True)

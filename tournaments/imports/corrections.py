@@ -34,8 +34,9 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
 
 
 def _was_open_here(revision: Revision) -> bool:
-    """Whether a tournament has been more than files that were approved as they came."""
-    return revision.tournament.revisions.filter(Q(batch=None) | Q(version__gt=0)).exists()
+    """Whether a tournament has been more than files that a command approved as they came."""
+    on_a_page = Q(author__isnull=False) | Q(batch=None) | Q(version__gt=0)
+    return revision.tournament.revisions.filter(on_a_page).exists()
 
 
 def has_only_next_stages(old: Event, new: Event) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from federation.models import Alias, OutsideId, Player
-from federation.names.folding import fold, name_key
+from federation.names.folding import name_key
 from federation.names.resemblance import NameIndex, resemble
 from tournaments.formats.records import Entrant
 from tournaments.imports.people import Candidate, Person, answer_for
@@ -14,6 +14,8 @@ class KnownPlayers:
         self.by_id: dict[str, Player] = {}
         self.merged: dict[tuple[int, str], str] = {}
         """By a survivor and the id or name of a record merged into it, that record's id."""
+        self.tentative: set[tuple[int, str]] = set()
+        """By player and key, the spellings that only a draft has."""
         self._by_key: dict[str, list[Player]] = defaultdict(list)
         self._by_outside_id: dict[str, Player] = {}
         self._by_answer: dict[str, Player] = {}
@@ -30,8 +32,11 @@ class KnownPlayers:
             if (survivor := player.survivor) != player:
                 for said in {player.public_id, player.key} - {survivor.key}:
                     self.merged[survivor.pk, said] = player.public_id
-        for pk, key in Alias.objects.filter(player__merged_into=None).values_list("player", "key"):
+        aliases = Alias.objects.filter(player__merged_into=None)
+        for pk, key, tentative in aliases.values_list("player", "key", "tentative"):
             self.learn(stored[pk], key)
+            if tentative:
+                self.tentative.add((pk, key))
         for pk, value in OutsideId.objects.values_list("player", "value"):
             owner = self.by_id[stored[pk].public_id]
             self.learn(owner, owner.key, value)
@@ -86,10 +91,10 @@ class KnownPlayers:
     def could_be(self, player: Player, key: str) -> bool:
         return any(key == own or resemble(key, own) for own in self._keys[id(player)])
 
-    def club_key(self, player: Player) -> str:
+    def club_of(self, player: Player) -> str:
         if not player.pk:
-            return fold(self._added_for[id(player)].club)
-        return player.club.key if player.club else ""
+            return self._added_for[id(player)].club
+        return player.club.name if player.club else ""
 
     def _owner(self, entrant: Entrant) -> Player | None:
         return next(filter(None, map(self._by_outside_id.get, entrant.outside_ids)), None)

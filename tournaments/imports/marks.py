@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from tournaments.approval.differences import Difference
+from tournaments.approval.differences import Difference, section_names
 from tournaments.checks.findings import Finding
 from tournaments.formats.problems import Question
 from tournaments.formats.records import Event, GameRecord, Result, SectionRecord, Status
@@ -19,11 +19,12 @@ MOST_NAMED = 10
 
 def with_marks(sent: Event, stored: Event) -> Event:
     """An event in which each game that is already here has the marks that it has here."""
-    by_name = {section.name: section for section in stored.sections}
+    names = section_names(stored, sent)
+    by_name = {names[each.name]: each for each in stored.sections if each.name in names}
     sections = []
     for section in sent.sections:
-        is_alone = len(sent.sections) == len(stored.sections) == 1
-        old = stored.sections[0] if is_alone else by_name.get(section.name, SectionRecord())
+        old = by_name.get(section.name, SectionRecord())
+        is_unrated = old.is_unrated
         here: dict[object, deque[GameRecord]] = defaultdict(deque)
         for game in old.games:
             here[game.round, *sorted(_players(old, game))].append(game)
@@ -33,6 +34,8 @@ def with_marks(sent: Event, stored: Event) -> Event:
             if same := here[game.round, *sorted(players)]:
                 kept = same.popleft()
                 game = _marked(game, kept.reseated(list(map(_players(old, kept).index, players))))
+            elif is_unrated and game.status is Status.PLAYED:
+                game = game._replace(status=Status.UNRATED)
             games.append(game)
         sections.append(replace(section, games=games))
     return replace(sent, sections=sections)

@@ -10,7 +10,7 @@ from federation.names.folding import fold, name_key
 from federation.players.records import assign_ids, is_generated
 from tournaments.checks.findings import Finding
 from tournaments.imports.known_players import KnownPlayers
-from tournaments.imports.people import NEW, RESPELL, Person
+from tournaments.imports.people import NEW, RESPELL, Person, other_clubs
 
 DOUBT = "who"
 """The `option` of a finding that an answer on the review page settles."""
@@ -81,9 +81,14 @@ class _Matcher:
                 person.candidates = list(map(known.candidate, exact))
             return None if entrant.id else exact[0]
         if exact and not (entrant.id and _born_apart(person, exact[0])):
-            return exact[0]
+            if not (entrant.id and other_clubs(person.club, known.club_of(exact[0]))):
+                return exact[0]
+            person.is_ambiguous, person.candidates = True, [known.candidate(exact[0])]
+            return None
         near = self._possible(person, known.near(entrant))
         person.candidates = list(map(known.candidate, near[:MOST_CANDIDATES]))
+        twins = [each for each in person.namesakes if each.is_new and person.could_be(each)]
+        person.candidates += [known.candidate(each.player) for each in twins[:MOST_CANDIDATES]]
         return None
 
     def _possible(self, person: Person, players: list[Player]) -> list[Player]:
@@ -98,7 +103,7 @@ class _Matcher:
         club = fold(person.club)
         if not club or any(fold(other.club) == club for other in person.namesakes):
             return None
-        members = [each for each in players if self.known.club_key(each) == club]
+        members = [each for each in players if fold(self.known.club_of(each)) == club]
         return members[0] if len(members) == 1 else None
 
     def _club_is_taken(self, person: Person, players: list[Player]) -> bool:
@@ -128,6 +133,9 @@ class _Matcher:
         if person.answer.startswith(RESPELL) and not player.pk:
             player.name = entrant.name
             player.set_keys()
+        if not (person.answer or person.is_ambiguous or entrant.id or entrant.outside_id):
+            club = known.club_of(player)
+            person.other_club = club if other_clubs(person.club, club) else ""
         person.entered_as = known.merged.get((player.pk, entrant.id or key), "")
 
     def findings(self, person: Person) -> Iterator[Finding]:
@@ -163,6 +171,9 @@ class _Matcher:
             values["player"] = player.name
             text = _("The id %(id)s belongs to %(player)s, and the file says “%(name)s”.")
             yield warning(text, "id")
+        elif (player.pk, name_key(entrant.name)) in self.known.tentative:
+            text = _("“%(name)s” is taken for %(player)s, which so far only a draft says.")
+            yield warning(text, "spelling")
 
     def _has_another_name(self, person: Person) -> bool:
         name, player = person.entrant.name, person.player

@@ -59,6 +59,8 @@ class Person:
     is_ambiguous: bool = False
     """Whether nothing can be assumed until that is answered."""
     answer: str = ""
+    other_club: str = ""
+    """The club of the player whom only their name has matched, if the file gives another."""
     entered_as: str = ""
     """The id of the merged record that the file means, so that undoing the merge reaches it."""
 
@@ -87,6 +89,17 @@ class Person:
         """Whether the file calls them something else than their player's name."""
         return bool(self.entrant.name) and name_key(self.entrant.name) != self.player.key
 
+    def could_be(self, other: "Person") -> bool:
+        """Whether a namesake in the same section never meets them, or plays when they do."""
+        if not self.appearances or self.appearances[0].section is not other.appearances[0].section:
+            return False
+        games = self.appearances[0].section.games
+        own, theirs = (
+            {game.round or index for index, game in enumerate(games) if seat in game.seats}
+            for seat in (self.appearances[0].number, other.appearances[0].number)
+        )
+        return own.isdisjoint(theirs)
+
     def in_each_section(self) -> list["Person"]:
         """A person for each appearance."""
         seen: Counter[str] = Counter()
@@ -99,6 +112,12 @@ class Person:
             part.where = ", ".join(filter(None, [each.event, each.section.name]))
             parts.append(part)
         return parts
+
+
+def other_clubs(one: str, other: str) -> bool:
+    """Whether both clubs are given, and neither name is a short form of the other."""
+    few, many = sorted([set(fold(one).split()), set(fold(other).split())], key=len)
+    return not few <= many
 
 
 def answer_for(player: Player) -> str:
@@ -134,7 +153,8 @@ def _told_apart(person: Person, at_once: Iterable[list[SectionRecord]]) -> Itera
     """A person, with a person of its own for each appearance that may be someone else's.
 
     Two entrants in one section are two people. So is a name that plays in two sections at once
-    for two clubs. Without the clubs it is taken for one, which the user can overrule.
+    for two clubs. Without the clubs it is taken for one, which the user can overrule, as they
+    can for each club that a name has at other times.
     """
     if person.entrant.id or len(person.appearances) == 1:
         yield person
@@ -150,15 +170,21 @@ def _told_apart(person: Person, at_once: Iterable[list[SectionRecord]]) -> Itera
     for sections in at_once:
         one, other = (by_section[id(section)][0] for section in sections)
         apart |= {one, other}
-        if one.club and other.club and fold(one.club) != fold(other.club):
+        if other_clubs(one.club, other.club):
             one.namesakes.append(other)
             other.namesakes.append(one)
     yield from (part for part in parts if part in apart)
-    if rest := [part.appearances[0] for part in parts if part not in apart]:
-        first = (
-            (rest[0].entrant, rest[0].section.source) if apart else (person.entrant, person.source)
+    by_club: dict[str, list[Appearance]] = defaultdict(list)
+    rest = [part for part in parts if part not in apart]
+    usual = next((part.club for part in rest if part.club), "")
+    for part in rest:
+        is_other = not person.entrant.outside_id and other_clubs(part.club, usual)
+        by_club[f"@{fold(part.club)}" if is_other else ""] += part.appearances
+    for club, appearances in by_club.items():
+        first = next(
+            (each for each in appearances if "club" in each.entrant.details), appearances[0]
         )
-        yield Person(person.key, *first, rest)
+        yield Person(person.key + club, first.entrant, first.section.source, appearances)
 
 
 def by_appearance(people: Iterable[Person]) -> dict[tuple[int, int], Person]:

@@ -7,6 +7,8 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from django.utils.translation import gettext as _
+
 from federation.models import Federation, Pool, User
 from tournaments.checks.duplicates import DUPLICATE, check_duplicates
 from tournaments.checks.events import check_event
@@ -70,7 +72,7 @@ def plan_results(
 ) -> ResultsPlan:
     """Plan an import. `answers` say who is who, and `marks` answers `marks.ask_about`."""
     people, findings = match_people(people_in(reading.events), answers or {})
-    findings += map(from_problem, reading.problems)
+    findings += [*map(from_problem, reading.problems), *_other_clubs(people)]
     appearing = by_appearance(people)
     items = [_with_players(event, appearing) for event in reading.events]
     # Until it is known who is who, nothing can be said of what is already here.
@@ -88,6 +90,15 @@ def plan_results(
     if not incoming:
         findings = [f for f in findings if not f.key or f.question or f.option == "replace"]
     return ResultsPlan(pool, people, items, findings)
+
+
+def _other_clubs(people: list[Person]) -> Iterator[Finding]:
+    text = _("%(name)s plays for %(club)s here, and is taken for the one from %(other)s.")
+    for person in people:
+        if person.other_club:
+            values = {"name": person.entrant.name, "club": person.club, "other": person.other_club}
+            said = f"{text % values} {_('Is it the right player?')}"
+            yield Finding(said, person.place, "club", origin=person.origin)
 
 
 def _check_against_others(pool: Pool, items: list[PlannedEvent]) -> Iterator[Finding]:

@@ -25,6 +25,16 @@ class Migration(migrations.Migration):
             name='unrated',
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name='section',
+            name='unrated_before',
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name='section',
+            name='typed_rounds',
+            field=models.JSONField(default=list),
+        ),
         migrations.AlterField(
             model_name='game',
             name='status',

@@ -10,7 +10,6 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.models import Role
 from federation.pages import (
     Gone,
-    get_or_gone,
     number_in,
     posted,
     refusals_as_messages,
@@ -29,6 +28,7 @@ from tournaments.entry.entrants import mendable_players, start_number
 from tournaments.entry.forms import DetailsForm, SectionForm
 from tournaments.formats.records import Kind, is_numbered
 from tournaments.models import Revision, Section, Tournament
+from tournaments.schedule import follow_stages
 from tournaments.standings import standings
 from tournaments.storage import load_sections
 
@@ -38,17 +38,21 @@ def open_revision(request: StaffRequest, pk: int) -> Revision:
     revision = Revision.objects.select_related("tournament__pool").filter(pk=pk).first()
     if not revision or not may_open(request.user, revision):
         raise Gone(_("This draft has been discarded or replaced by a file, or is someone else's."))
+    if revision.state != Revision.State.SUBMITTED:
+        follow_stages(revision)
     return revision
 
 
 def open_section(request: StaffRequest, pk: int, position: int) -> Section:
-    return _section_at(open_revision(request, pk), position)
+    return _section_at(request, open_revision(request, pk), position)
 
 
-def _section_at(revision: Revision, position: int) -> Section:
-    return get_or_gone(
-        revision.sections.all(), _("This section has been deleted."), position=position
-    )
+def _section_at(request: StaffRequest, revision: Revision, position: int) -> Section:
+    """The section at a position. A form names its own, since a new one can take that position."""
+    section = revision.sections.filter(position=position).first()
+    if not section or number_in(request.POST.get("section")) not in (0, section.pk):
+        raise Gone(_("This section has been deleted."))
+    return section
 
 
 @requires(Role.DIRECTOR)
@@ -60,7 +64,7 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
     current = revision.tournament.current
     rated = set(current.sections.values_list("name", flat=True)) if current else set()
     to_do = [each for each in sections if each.name not in rated] or sections
-    section = _section_at(revision, position or to_do[0].position)
+    section = _section_at(request, revision, position or to_do[0].position)
     [contents] = load_sections([section])
     replacing = None
     if seen := request.GET.get("replace"):
@@ -88,6 +92,8 @@ def details(request: StaffRequest, pk: int) -> HttpResponse:
     initial = {**vars(revision), "pool": revision.tournament.pool}
     form = DetailsForm(posted(request), initial=initial, kind=Kind(revision.kind))
     form.fields["pool"].disabled = revision.is_correction
+    if not revision.sections.filter(date=None).exists():
+        form.fields["date"].help_text = _("A league's dates follow its stages that have games.")
     if form.is_valid():
         with refusals_on(form):
             change_details(revision, form.event(), form.cleaned_data["pool"], by=request.user)
@@ -123,21 +129,18 @@ def correct(request: StaffRequest, pk: int) -> HttpResponse:
 @requires(Role.DIRECTOR)
 def edit_section(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
     revision = open_revision(request, pk)
-    section, initial = None, {}
-    if position:
-        section = _section_at(revision, position)
-        # A new section can take the position of one that is deleted.
-        if number_in(request.POST.get("section")) not in (0, section.pk):
-            raise Gone(_("This section has been deleted."))
-        unrated = section.unrated or load_sections([section])[0].is_unrated
-        initial = {"name": section.name, "date": section.date, "unrated": unrated}
+    section = _section_at(request, revision, position) if position else None
+    initial = vars(section) if section else {}
     form = SectionForm(posted(request), initial=initial)
     with refusals_on(form):
         if section and "delete" in request.POST:
             delete_section(section, by=request.user)
             return redirect("draft", pk)
         if form.is_valid():
-            return redirect(save_section(revision, section, **form.cleaned_data, by=request.user))
+            name, date = form.cleaned_data["name"], form.cleaned_data["date"]
+            unrated = form.cleaned_data["unrated"] if "unrated" in form.changed_data else None
+            saved = save_section(revision, section, name, date, unrated=unrated, by=request.user)
+            return redirect(saved)
     title = _("Section or stage") if section else _("New section or stage")
     template = "tournaments/section_form.html"
     return render_form(

@@ -27,7 +27,8 @@ def games(request: HttpRequest, player: Player) -> HttpResponse:
     if not (pools := pools_of(player)):
         raise Http404
     pool = chosen_pool(request, player, pools)
-    page = Paginator(games_of(player, pool), 100).get_page(request.GET.get("page"))
+    sides = games_of(player, pool, with_unrated=True)
+    page = Paginator(sides, 100).get_page(request.GET.get("page"))
     context = {
         "player": player,
         "pools": pools,

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.models import Pool, Role
-from federation.pages import number_in, posted, render_form
+from federation.pages import focused, number_in, posted, render_form
 from ratings.models import traits_of
 from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm, described_settings
 from ratings.pools.rules import add_pool, change_pool, change_rules, drop_rules, preview_rules
@@ -84,6 +84,7 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
         return (
             preview_then(request, question, [preview_rules(pool, later.since, None)], write) or done
         )
+    focused(rules if rules.is_bound else details)
     described = [(each, described_settings(pool.system, each.settings)) for each in versions]
     context = {"pool": pool, "details": details, "rules": rules, "versions": described}
     return render(request, "ratings/staff/pool.html", context)

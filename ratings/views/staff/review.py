@@ -27,7 +27,7 @@ from tournaments.approval.versions import require_version
 from tournaments.checks.duplicates import check_duplicates
 from tournaments.checks.findings import Finding, errors_in, stored_warnings, warnings_in
 from tournaments.entry import rounds
-from tournaments.formats.records import Event
+from tournaments.formats.records import Event, Status
 from tournaments.models import Revision
 from tournaments.standings import standings
 from tournaments.storage import load_event
@@ -123,6 +123,7 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         "differences": differences(load_event(rated), checked.event) if rated else [],
         "earlier_stages": [each.name for each in earlier if each.games],
         "tables": [(each, standings(each, pool.tie_breaks)) for each in checked.event.sections],
+        "unrated": sum(g.status is Status.UNRATED for s in checked.event.sections for g in s.games),
         "decimals": pool_decimals(pool),
         "pool": pool,
         "file_ratings": file_ratings_in(revision) if request.user.is_officer else [],

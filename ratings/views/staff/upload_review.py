@@ -78,10 +78,16 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
 def find_candidates(request: StaffRequest, pk: int) -> HttpResponse:
     """The players who fit a search, as answers to who a person in the upload is."""
     upload = get_object_or_404(request.user.uploads, pk=pk)
+    key = request.GET.get("key", "")
     players = Player.objects.search(request.GET.get("q", ""), most=10)
+    # One who was chosen from an earlier search stays on the list.
+    chosen = request.GET.get(f"who-{key}", "")
+    kept = Player.objects.filter(public_id=chosen.removeprefix("id/"))
+    players += [player for player in kept if player not in players]
     context = {
         "upload": upload,
-        "key": request.GET.get("key", ""),
+        "key": key,
+        "chosen": chosen,
         "players": players,
         "candidates": [Candidate(player, answer_for(player)) for player in players],
     }

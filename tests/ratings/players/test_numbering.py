@@ -72,6 +72,11 @@ def test_someone_else_of_that_name_is_a_new_player(played, sent):
     assert Player.objects.current().filter(name="Ann Lee").count() == 2
 
 
+def test_member_of_another_club_is_asked_about(played):
+    with pytest.raises(CommandError, match=r"could be Ann Lee \(P1\)"):
+        send_players("id,name,club\n500,Ann Lee,Saltholm")
+
+
 def test_one_player_gets_one_number(played, officer):
     review = upload(officer, None, "id,name\n500,Ann Lee\n501,Cy Young", page="upload_players")
     page = press(officer, review, "import", **{"who-id/501": "id/P1"})
@@ -81,7 +86,7 @@ def test_one_player_gets_one_number(played, officer):
 
 def test_undoing_the_list_takes_the_number_back_with_the_games_played_since(played, pool):
     before = register()
-    listed = "id,name,club,rating\n500,Ann Lee,Saltholm,1800"
+    listed = "id,name,club,rating\n500,Ann Lee,Eastmere SC,1800"
     send_players(listed, "--pool", "elo", "--as-of", "2020-02-01")
     batch = Batch.objects.first()
     send(pool, "Gala,2020-03-05,1,Ann Lee,400,Bo Ek,400")

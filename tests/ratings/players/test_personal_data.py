@@ -27,7 +27,7 @@ SEARCHED = {
     "Batch": "files",
     "Tournament": "withdrawal_reason",
     "Revision": "name reason file_warnings acknowledged return_reason",
-    "Section": "name",
+    "Section": "name unrated_before",
     "Game": "round",
     "UploadedFile": "name",
     "Report": "text answer",

@@ -1,9 +1,11 @@
 """Rounds that look unfinished."""
 
+import pytest
 from django.urls import reverse
 
-from tests.office import decide, save_round, send, send_players, text_of
+from tests.office import decide, draft, save_round, send, send_players, text_of
 from tournaments.models import Revision
+from tournaments.storage import load_event
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 
@@ -34,3 +36,27 @@ def test_file_is_doubted_when_a_third_of_a_round_is_missing(pool):
     assert send(pool, "\n".join(boards(1, 4) + boards(2, 3)), "--dry-run").err == ""
     said = send(pool, "\n".join(boards(1, 4) + boards(2, 2)), "--dry-run").err
     assert "row 7: Round 2 may be unfinished" in said
+
+
+def test_round_that_is_typed_after_a_file_is_held_to_every_board(director, pool):
+    revision = draft(director, pool, "\n".join(boards(1, 4) + boards(2, 3)))
+    save_round(director, revision, "4", *[(str(n), "400", str(n + 1), "380") for n in (1, 3)])
+    decide(director, revision, "submit")
+    assert revision.acknowledged == ["unpaired:0:3", "unpaired:0:4:2"]
+
+
+@pytest.mark.parametrize("last", [("7", "2", "8", "0"), ("7", "11", "bye", "")])
+def test_odd_score_among_typed_points_is_a_warning(director, pool, last):
+    revision = draft(director, pool, "\n".join(boards(1, 4)))
+    save_round(director, revision, "1", *[(str(n), "1", str(n + 1), "0") for n in (1, 3, 5)], last)
+    page = text_of(director.client.get(reverse("review", args=[revision.pk])))
+    assert "A score looks like a typing mistake: Gus" in page
+
+
+@pytest.mark.parametrize(("typed", "points"), [("0.0", 0), ("00", 0), ("-50", 0), ("1.0", 12)])
+def test_bye_earns_the_points_that_are_typed_however_they_are_written(
+    director, pool, typed, points
+):
+    revision = draft(director, pool, "\n".join(boards(1, 1)))
+    save_round(director, revision, "2", ("1", typed, "bye", ""))
+    assert load_event(revision).sections[0].games[-1].points == (points,)

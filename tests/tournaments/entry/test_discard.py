@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from federation.models import Alias, Change, Club, OutsideId, Player
 from ratings.queued_runs import do_queued
-from tests.office import decide, draft, press, send_players, sheet, text_of, upload
+from tests.office import decide, draft, press, send_players, sheet, text_of, upload, with_file
 from tournaments.models import Revision
 
 PETRA = "Cup,2020-01-05,1,Petra Holm,400,Bo,300"
@@ -134,3 +134,40 @@ def test_page_of_a_discarded_preview_says_so(admin, pool):
     do_queued(admin.client.get(address).context["official"].run.pk)
     admin.client.post(address, {"do": "discard"})
     assert "This preview has been discarded" in text_of(admin.client.get(address))
+
+
+@pytest.mark.parametrize("confirmed_by", ["a list", "other results"])
+def test_spelling_and_outside_id_that_were_confirmed_since_stay(director, pool, confirmed_by):
+    def pgn(event):
+        tags = {"Event": event, "Date": "2020.01.05", "White": "Petra Holm", "Black": event}
+        tags |= {"Result": "1-0", "WhiteFideId": "123456"}
+        return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + "\n1. e4 1-0\n"
+
+    answer = {"who-fide:123456/petra holm": "id/7"}
+    press(director, upload(director, pool, pgn("Cup")), "import", **answer)
+    if confirmed_by == "a list":
+        send_players("id,name,aliases,fide_id\n7,Peter Holm,Petra Holm,123456")
+    else:
+        said = with_file("import_results", pgn("Gala"), "--pool", "elo", "--approve").err
+        assert "“Petra Holm” is taken for Peter Holm (7), which so far only a draft says" in said
+    discard(director, Revision.objects.get(name="Cup"))
+    assert (Alias.objects.count(), OutsideId.objects.count()) == (1, 1)
+
+
+def test_spelling_goes_although_its_player_has_been_numbered_since(director, pool):
+    send_players("name\nOlof Ashby")
+    review = upload(director, pool, sheet(PETRA))
+    press(director, review, "import", **{"who-/petra holm": "id/P1"})
+    send_players("id,name\n8,Olof Ashby")
+    discard(director, Revision.objects.get())
+    assert not Alias.objects.exists()
+
+
+def test_removed_player_waits_for_the_end_of_their_own_draft(director, officer, pool):
+    revision = draft(director, pool, "Cup,2020-01-05,1,Ann,400,Bo,300")
+    director.client.post(reverse("new_entrant", args=[revision.pk, 1]), {"name": "Cy"})
+    director.client.post(reverse("entrants", args=[revision.pk, 1]), {"remove": "3:P3"})
+    decide(officer, draft(officer, pool, "Gala,2020-02-05,1,Ann,4,Bo,3"), "submit-and-approve")
+    assert "Cy" in names()
+    decide(officer, revision, "submit-and-approve")
+    assert names() == ["Ann", "Bo", "Peter Holm"]

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from federation.models import Player
-from tests.office import decide, draft, send_players, text_of
+from tests.office import confirm, decide, draft, send_players, text_of
 from tournaments.models import Revision
 from tournaments.storage import load_event
 
@@ -85,3 +85,11 @@ def test_form_focuses_its_first_field_or_its_first_mistake(director, pool):
     address = reverse("new_tournament")
     assert focused(director.client.get(address)) == "name"
     assert focused(director.client.post(address, {"name": "Open", "pool": pool.pk})) == "date"
+
+
+def test_director_cannot_mend_a_player_whose_rating_has_been_set(director, officer, pool):
+    revision = draft(director, pool, "Cup,2020-01-05,1,Ann,4,Bo,3")
+    given = {"pool": pool.pk, "rating": 2100, "games": 50, "day": "2020-01-01", "reason": "Visitor"}
+    confirm(officer, reverse("set_rating", args=["P1"]), given)
+    director.client.post(reverse("mend_entrant", args=[revision.pk, 1, "P1"]), {"name": "X"})
+    assert entered(revision) == ["Ann", "Bo"]

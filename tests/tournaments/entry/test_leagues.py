@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 from django.urls import reverse
 
-from tests.office import decide, draft, ratings, save_round, text_of
+from tests.office import decide, draft, ratings, save_round, send, text_of
 
 HEADER = "tournament,date,start_date,section,section_date,round,player1,score1,player2,score2"
 
@@ -24,19 +24,46 @@ def league(director, officer, pool):
     return revision
 
 
-def days(revision):
-    revision.refresh_from_db()
-    return revision.start_date, revision.date
+def days(user, revision):
+    shown = user.client.get(reverse("draft", args=[revision.pk])).context["revision"]
+    return str(shown.start_date), str(shown.date)
 
 
-@pytest.mark.parametrize("mistake", ["2027-02-05", "2002-02-05"])
+def play_second_stage(user, league):
+    save_round(user, league, "1", ("1", "400", "2", "400"), position=2)
+
+
+@pytest.mark.parametrize("mistake", ["2127-02-05", "2002-02-05"])
 def test_dates_follow_a_stage_that_is_mended_or_deleted(director, league, mistake):
+    play_second_stage(director, league)
     address = reverse("edit_section", args=[league.pk, 2])
     for day in (mistake, "2020-02-06"):
         director.client.post(address, {"name": "II", "date": day})
-    assert days(league) == (dt.date(2020, 1, 5), dt.date(2020, 2, 6))
+    assert days(director, league) == ("2020-01-05", "2020-02-06")
     director.client.post(address, {"delete": ""})
-    assert days(league) == (dt.date(2020, 1, 5), dt.date(2020, 1, 5))
+    assert days(director, league) == ("2020-01-05", "2020-01-05")
+
+
+def test_stage_without_games_does_not_date_the_league(director, league):
+    play_second_stage(director, league)
+    stage = {"name": "III", "date": "2127-06-01"}
+    director.client.post(reverse("new_section", args=[league.pk]), stage)
+    decide(director, league, "submit")
+    assert (league.date, league.acknowledged) == (dt.date(2020, 2, 5), ["empty:2"])
+
+
+def test_typed_dates_come_back_when_a_section_has_no_day_of_its_own(director, pool):
+    revision = draft(director, pool, "Open,2020-03-08,2020-03-01,,,1,Ann,400,Bo,300", HEADER)
+    for day in ("2020-03-02", ""):
+        director.client.post(
+            reverse("edit_section", args=[revision.pk, 1]), {"name": "A", "date": day}
+        )
+    assert days(director, revision) == ("2020-03-01", "2020-03-08")
+
+
+def test_section_without_a_day_after_a_later_stage_is_a_warning(pool):
+    rows = "League,2020-01-05,,II,2020-02-05,1,Ann,4,Bo,3\nLeague,2020-01-05,,Final,,1,Ann,5,Bo,3"
+    assert "rated on 2020-01-05, before “II”" in send(pool, rows, header=HEADER).err
 
 
 def test_stale_page_does_not_delete_the_section_that_has_its_place_now(director, league):
@@ -46,12 +73,15 @@ def test_stale_page_does_not_delete_the_section_that_has_its_place_now(director,
     director.client.post(reverse("new_section", args=[league.pk]), {"name": "III"})
     assert "has been deleted" in text_of(director.client.post(address, stale))
     assert league.sections.count() == 2
+    for page in ("round", "entrants"):
+        answer = director.client.post(reverse(page, args=[league.pk, 2]), stale)
+        assert "has been deleted" in text_of(answer)
 
 
 def test_officer_opens_on_the_new_stage_and_needs_a_reason_to_change_a_rated_one(
     director, officer, league, pool, client
 ):
-    save_round(director, league, "1", ("1", "400", "2", "400"), position=2)
+    play_second_stage(director, league)
     decide(director, league, "submit")
     assert officer.client.get(reverse("draft", args=[league.pk])).context["section"].name == "II"
     rated_stage = officer.client.get(reverse("draft_section", args=[league.pk, 1]))

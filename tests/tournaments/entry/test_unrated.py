@@ -34,7 +34,7 @@ def test_section_stays_unrated_through_a_correction_until_it_is_unticked(officer
     officer.client.post(reverse("correct", args=[revision.tournament_id]))
     correction = revision.tournament.revisions.open().get()
     assert correction.sections.get().unrated
-    mark(officer, correction)
+    mark(officer, correction, **{"initial-unrated": "True"})
     page = decide(officer, correction, "submit-and-approve", reason="It counts after all")
     assert "Ann 400 – Bo 300, unrated Ann 400 – Bo 300" in text_of(page)
     assert ratings(pool) == {"Ann": 1563, "Bo": 1537}
@@ -59,3 +59,25 @@ def test_no_system_sees_an_unrated_game_or_tournament(db, system):
         kinds = [["--history"], ["--list", "2020-06-30"], []]
         histories.append([command("export_ratings", "--pool", slug, *kind).out for kind in kinds])
     assert histories[0] == histories[1]
+
+
+def test_tick_that_is_taken_back_leaves_a_friendly_unrated(officer, pool, client):
+    rows = "Cup,2020-01-05,1,Ann,400,Bo,300,yes\nCup,2020-01-05,2,Ann,400,Cy,300,no"
+    revision = draft(officer, pool, rows, RATED)
+    mark(officer, revision, unrated="on")
+    mark(officer, revision, **{"initial-unrated": "True"})
+    review = officer.client.get(reverse("review", args=[revision.pk]))
+    assert "Games that are not rated: 1." in text_of(review)
+    decide(officer, revision, "submit-and-approve")
+    assert ratings(pool) == {"Ann": 1563, "Bo": 1537}
+    assert "Cy Not rated" in text_of(client.get("/players/P1/games/"))
+
+
+def test_uploaded_unrated_section_stays_so_through_typing_and_a_stale_form(officer, pool):
+    revision = draft(officer, pool, "Cup,2020-01-05,1,Ann,400,Bo,300,no", RATED)
+    form = officer.client.get(reverse("edit_section", args=[revision.pk, 1]))
+    assert 'name="initial-unrated" value="True"' in form.text
+    mark(officer, revision, **{"initial-unrated": "False"})
+    save_round(officer, revision, "2", ("1", "410", "2", "310"))
+    decide(officer, revision, "submit-and-approve")
+    assert (revision.state, ratings(pool)) == ("approved", {})

@@ -43,8 +43,8 @@ def sheet(names):
         (tou, "cp1250", ["Ľuboš Straka", "Dušan Lipták", "Žofia Mráz", "Eva Kňažko"]),
         (sheet, "cp1251", ["Пак Лев", "Цой Ия"]),
         (sheet, "cp1250", ["Paweł Żuraw", "Józef Dąb"]),
-        (sheet, "cp1257", ["Rūta Kalniņa", "Mārtiņš Ozoliņš"]),
         (sheet, "cp932", ["佐藤 花子", "田中 一郎"]),
+        (sheet, "cp1252", ["Niccolò Ferrante", "Marco Cantù"]),
         (sheet, "cp1252", ["Jörg Weiß", "Käthe Süß"]),
         (tou, "cp1252", ["Ada D’Silva", "Bo Ek"]),
         (sheet, "utf-16-le", ["Ada", "Bo"]),
@@ -56,6 +56,13 @@ def sheet(names):
 def test_names_among_figures_keep_their_letters(layout, encoding, names):
     [section] = read(layout(names).encode(encoding)).events[0].sections
     assert [entrant.name for entrant in section.entrants.values()] == names
+
+
+def test_name_that_comes_out_garbled_is_refused_until_the_encoding_is_chosen():
+    content = sheet(["Paweł Świerk", "Józef Dąb"]).encode("iso8859-2")
+    assert_problems(read(content), (2, "Choose the file’s encoding"))
+    chosen = read_results([Source("file", content)], Options("Open", DAY, encoding="iso8859-2"))
+    assert (chosen.problems, chosen.events[0].sections[0].entrants[2].name) == ([], "Józef Dąb")
 
 
 @pytest.mark.parametrize("draw", ["½", "½-½", "½–½"])

@@ -105,3 +105,27 @@ def test_forfeit_that_only_an_earlier_file_marked_is_simply_corrected(pool):
     send(pool, "Cup,2020-01-05,1,Ann,Bo,+/-", header=CHESS)
     send(pool, "Cup,2020-01-05,1,Ann,Bo,1-0", "--replace", header=CHESS)
     assert ratings(pool) == {"Ann": 1563, "Bo": 1537}
+
+
+def test_renamed_section_shows_its_games_differences_and_keeps_its_marks(marked, pool):
+    rows = [row.replace(",1,", ",Top,1,") for row in MENDED.splitlines()]
+    rows.append("Cup,2020-01-05,B,1,Ed,400,Flo,300")
+    said = send(pool, "\n".join(rows), "--replace", "--marks", "keep", header=SECTIONS).out
+    assert "Section: — → Top\n  Top, Round 1: Cy 400 – Di 300 → Cy 400 – Di 500" in said
+    assert "Ann" not in ratings(pool)
+
+
+def test_play_off_alone_is_not_taken_for_the_section_that_it_follows(marked, pool):
+    said = send(pool, "Cup,2020-01-05,Final,1,Cy,410,Di,310", "--replace", header=SECTIONS).err
+    assert "lacks the section “Main section”" in said
+
+
+def test_game_that_is_added_to_an_unrated_section_is_kept_unrated(officer, pool):
+    revision = draft(officer, pool, B, SECTIONS)
+    officer.client.post(
+        reverse("edit_section", args=[revision.pk, 1]), {"name": "B", "unrated": "on"}
+    )
+    decide(officer, revision, "submit-and-approve")
+    more = f"{B}\nCup,2020-01-05,B,2,Cy,410,Di,310"
+    send(pool, more, "--replace", "--marks", "keep", header=SECTIONS)
+    assert (ratings(pool), Revision.objects.latest("pk").sections.get().unrated) == ({}, True)

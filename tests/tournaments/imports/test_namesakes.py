@@ -116,3 +116,32 @@ def test_warning_that_the_answers_bring_is_seen_before_approval(officer, pool):
     assert not Revision.objects.exists()
     officer.client.post(review, {"do": "approve", "shown": page.context["shown"], **answers})
     assert first_seats() == ["101", "101"]
+
+
+def test_another_club_is_a_warning_and_each_club_can_be_someone_else(director, pool):
+    rows = """
+        Cup,2020-01-05,,,Ivo Lind,Eastmere,400,Ann,,300
+        Gala,2020-02-05,,,Ivo Lind,Saltholm,400,Bo,,300
+    """
+    review = upload(director, pool, sheet(rows, CLUBS))
+    page = director.client.get(review)
+    assert "plays for Saltholm here, and is taken for the one from Eastmere" in text_of(page)
+    press(director, review, "import", **{questions(page)[-1]: "new"})
+    assert Player.objects.filter(name="Ivo Lind").count() == 2
+
+
+def test_short_form_of_the_players_club_is_no_warning(pool):
+    send_players("id,name,club\n1,Ivo Lind,Eastmere Chess Club")
+    assert send(pool, "Cup,2020-01-05,,1,Ivo Lind,Eastmere,400,Ann,,300", header=CLUBS).err == ""
+
+
+def test_new_player_whom_two_spellings_of_a_club_have_split_can_be_joined(director, pool):
+    rows = (
+        "Cup,2020-01-05,,1,Ivo Lind,Eastmere,400,Ann,,300\nCup,2020-01-05,,2,Ivo Lind,ECC,4,Ann,,3"
+    )
+    review = upload(director, pool, sheet(rows, CLUBS))
+    question, answer = re.search(
+        r'name="(who-\S+ lind\S+)" value="(new/.+?)"', director.client.get(review).text
+    ).groups()
+    press(director, review, "import", **{question: answer})
+    assert Player.objects.filter(name="Ivo Lind").count() == 1

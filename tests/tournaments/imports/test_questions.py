@@ -2,7 +2,10 @@
 
 import re
 
-from tests.office import press, ratings, send, sheet, text_of, upload
+import pytest
+from django.core.management import CommandError
+
+from tests.office import command, press, ratings, send, sheet, text_of, upload
 
 
 def question(user, address):
@@ -14,6 +17,8 @@ def test_one_click_makes_the_named_winner_win(officer, pool):
     review = upload(officer, pool, sheet("Cup,2020-01-05,Ann,380,Bo,400", header))
     press(officer, review, "approve", **{question(officer, review): "winner"})
     assert ratings(pool) == {"Ann": 1563, "Bo": 1537}
+    with pytest.raises(CommandError, match="--marks"):
+        send(pool, "Cup,2020-01-05,Ann,380,Bo,400", "--replace", header=header)
 
 
 def test_match_score_waits_for_its_number_of_draws(officer, pool):
@@ -24,6 +29,16 @@ def test_match_score_waits_for_its_number_of_draws(officer, pool):
     page = press(officer, review, "read", **answer)
     assert 'value="2" checked' in page.text
     assert "won 2, drew 2 and lost 0" in text_of(page)
+    press(officer, review, "approve", **dict.fromkeys(answer, "scores"))
+    [game] = command("export_results", "--pool", "elo").rows
+    assert (game["score1"], game["score2"]) == ("3", "1")
+
+
+def test_winner_column_that_names_no_whole_player_does_not_stop_a_row_with_a_result(pool):
+    rows = "Cup,2020-01-05,Ann Lee,Bo Ek,1-0,resignation\nCup,2020-01-05,Cy Young,Di Holm,,Holm"
+    said = send(pool, rows, header="tournament,date,white,black,result,won by").err
+    assert (said.count("Warning"), "“resignation” is not a player" in said) == (1, True)
+    assert list(ratings(pool))[:2] == ["Ann Lee", "Di Holm"]
 
 
 def test_command_names_the_columns_that_it_does_not_read(pool):

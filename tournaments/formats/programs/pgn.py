@@ -238,6 +238,8 @@ def _person(game: TaggedGame, colour: str) -> Entrant:
 def _variant(game: TaggedGame) -> str:
     """The variant in lower case, or nothing for ordinary chess."""
     variant = game.tag("Variant").casefold()
+    if "960" in variant or variant.startswith("fischer"):
+        return "chess960"
     return "" if variant in _STANDARD else variant
 
 

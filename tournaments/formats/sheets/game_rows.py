@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -104,7 +105,45 @@ def read_rows(
             problems.append(Problem(message, {"limit": limits.ROWS}, table.source, line))
             return []
     problems += _noted_statuses(table, rows)
+    problems += _left_blank_under_unrated(table, rows)
     return rows
+
+
+def without_other_times(table: SheetTable, problems: list[Problem]) -> SheetTable:
+    """The table without its time column, if that is about something else, such as the clocks."""
+    texts = set(table.column("time")) - BLANK
+    if not texts or any(map(_is_time, texts)):
+        return table
+    line, text = next(
+        each for each in zip(table.lines, table.column("time"), strict=True) if each[1] in texts
+    )
+    message = _("The column with “%(text)s” holds no time of day, and was not read.")
+    problems.append(Problem(message, {"text": text}, table.source, line, warning=True))
+    return replace(table, cells={f: cells for f, cells in table.cells.items() if f != "time"})
+
+
+def _is_time(text: str) -> bool:
+    try:
+        return bool(_moment(Dates([text], None), "", text))
+    except Unreadable as error:
+        return bool(error.option)
+
+
+def _left_blank_under_unrated(table: SheetTable, rows: Sequence[GameRow]) -> Iterator[Problem]:
+    """Refuse a blank that may mean "rated" or "as above", in a sheet that is filled in once."""
+    if all(table.column("date") or table.column("section")):
+        return
+    statuses = {row.line: row.status for row in rows}
+    message = _(
+        "Row %(row)s says unrated, and this one continues it. Say in each row if it is rated."
+    )
+    opened_unrated = 0
+    cells = table.rows("date", "section", "rated", "unrated", "status")
+    for line, (date, section, *said) in zip(table.lines, cells, strict=True):
+        if date or section:
+            opened_unrated = line if statuses.get(line) is Status.UNRATED else 0
+        elif opened_unrated and not any(said) and statuses.get(line) is Status.PLAYED:
+            yield Problem(message, {"row": opened_unrated}, table.source, line)
 
 
 def _continued(cells: tuple[str, ...], above: tuple[str, ...]) -> tuple[str, ...]:
@@ -123,7 +162,7 @@ def _continued(cells: tuple[str, ...], above: tuple[str, ...]) -> tuple[str, ...
     if kind is Kind.MATCH:
         over["round"] = ""  # Blank rounds count on.
     if own["section"] not in ("", over["section"]):
-        over["section_date"] = ""
+        over["section_date"] = over["round"] = ""
     return tuple(own[field] or over[field] for field in CONTINUED_FIELDS)
 
 

@@ -73,7 +73,7 @@ _RESULT_HEADINGS = vocabulary(
         "unrated": f"{UNRATED_WORDS}, is unrated, is friendly",
         "time": "time, start time, game time, time of day, time played, čas, čas začiatku, tid,"
         "starttid, klockan, klockslag, kl, время, время начала",
-        "draws": "draws, drawn, drawn games, games drawn, ties, remízy, počet remíz, remier,"
+        "draws": "draws, drawn, drawn games, games drawn, remízy, počet remíz, remier,"
         "antal remier, oavgjorda, ничьи, ничьих",
         "winner": "won by, who won, vyhral, vyhrala, segrare, выиграл, победил",
     }
@@ -261,9 +261,10 @@ def _missing_from_results(fields: Collection[str]) -> list[str]:
 
 def _matters_in_results(heading: str, cells: Sequence[str]) -> bool:
     words = _words(heading)
-    if re.search(
-        r"\b(?:rating|rejting|реитинг|elo\b)", words
-    ):  # Not the players' ratings, but yes or no.
+    if len(words.split()) > 5:  # A form's question, in which such a word is only mentioned.
+        return False
+    if re.search(r"\b(?:rating|rejting|реитинг|elo\b)", words):
+        # Not the players' ratings, but yes or no.
         return any(word_key(cell) in YES_OR_NO and not cell.isdigit() for cell in cells)
     return bool(_MATTERS_IN_RESULTS.search(words))
 

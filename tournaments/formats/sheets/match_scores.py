@@ -11,6 +11,9 @@ from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Result, Tally
 from tournaments.formats.sheets.tables import BLANK, read_id
 
+ONE_GAME = "scores"
+_MOST_NAMED = 4
+_Game = tuple[tuple[int, ...], Result | None]
 _POINTS = r"(?=[0-9½])(0|[1-9][0-9]?|)(?:( ?½|[.,]50?)|[.,]00?)?"
 _MATCH_SCORE = re.compile(rf"{_POINTS} ?[-−–—:] ?{_POINTS}")
 
@@ -41,11 +44,18 @@ def find_match_score(scores: Sequence[str], result: str) -> MatchScore | None:
     return found if found and found.own % 2 else None
 
 
-def settle(score: MatchScore, draws: str, answer: str, key: str) -> tuple[list[Result], Unreadable]:
+def settle(score: MatchScore, draws: str, answer: str, key: str) -> tuple[list[_Game], Unreadable]:
     """The games, by the row's draws or else by the answer, and the warning that goes with them."""
     readings = _readings(score)
-    question = None if draws else Question(key, _choices(score))
-    listed = ", ".join(_choices(score).values())
+    choices = _choices(score)
+    listed = ", ".join([*choices.values()][:_MOST_NAMED] + ["…"] * (len(choices) > _MOST_NAMED))
+    if not score.own % 2:
+        choices = {ONE_GAME: _("One game, with these scores"), **choices}
+    question = None if draws else Question(key, choices)
+    if question and answer == ONE_GAME and answer in choices:
+        message = _("“%(text)s” is read as the scores of one game, as you chose.")
+        scores = score.own // 2, score.other // 2
+        return [(scores, None)], Unreadable(message, question=question, text=score.text)
     if draws and read_id(draws) not in readings:
         message = _(
             "A match that ends %(text)s cannot have “%(draws)s” drawn games. "
@@ -63,7 +73,8 @@ def settle(score: MatchScore, draws: str, answer: str, key: str) -> tuple[list[R
         "“%(text)s” is read as games of which the first player won %(won)s, drew %(drawn)s and "
         "lost %(lost)s. Their order is assumed."
     )
-    games = [Result.WIN] * tally.won + [Result.DRAW] * tally.drawn + [Result.LOSS] * tally.lost
+    results = [Result.WIN] * tally.won + [Result.DRAW] * tally.drawn + [Result.LOSS] * tally.lost
+    games: list[_Game] = [((), result) for result in results]
     return games, Unreadable(message, question=question, text=score.text, **tally._asdict())
 
 

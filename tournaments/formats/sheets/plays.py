@@ -83,9 +83,9 @@ class PlayReader:
         if match:
             self._with_winner(line, Play(people, (), match.overall, status), winner)
             key = f"draws:{self._source}:{line}"
-            results, warning = settle(match, draws, self._answers.get(key, ""), key)
+            games, warning = settle(match, draws, self._answers.get(key, ""), key)
             self._problems.append(warning.at(self._source, line, warning=True))
-            return [Play(people, (), each, status) for each in results]
+            return [Play(people, scores, result, status) for scores, result in games]
 
         if self._has_points and (points := _BY_POINTS.get((read_id(texts[0]), read_id(texts[1])))):
             texts, result = (), points
@@ -105,6 +105,15 @@ class PlayReader:
             )
             raise Unreadable(message, text=winner)
         seats = [1] if self._winner_is_first else _seats_named(winner, play.people)
+        if not seats:
+            message = _(
+                "The winner “%(name)s” is not a player of this game. Name one, or write draw."
+            )
+            unknown = Unreadable(message, name=winner)
+            if not has_outcome:
+                raise unknown
+            self._problems.append(unknown.at(self._source, line, warning=True))
+            return play
         if not has_outcome:
             if len(seats) > 1:
                 message = _("The winner “%(name)s” can be either player. Add a result column.")
@@ -213,7 +222,7 @@ def _in_their_places(texts: tuple[str, ...], said: str) -> tuple[tuple[str, ...]
 
 
 def _seats_named(winner: str, people: Sequence[SheetPlayer]) -> list[int]:
-    """The seats that a winner's cell can mean. Namesakes make it several."""
+    """The seats that a winner's cell can mean, by a name or a part of one."""
     key, id = name_key(winner), read_id(winner)
     seats = [n for n, each in enumerate(people, 1) if name_key(each.name) == key or each.id == id]
     if seats:
@@ -222,8 +231,8 @@ def _seats_named(winner: str, people: Sequence[SheetPlayer]) -> list[int]:
         return [_DRAWN]
     if (seat := named_side(winner)) and seat <= len(people):
         return [seat]
-    message = _("The winner “%(name)s” is not a player of this game. Name one, or write draw.")
-    raise Unreadable(message, name=winner)
+    words = set(key.split())
+    return [n for n, each in enumerate(people, 1) if words < set(name_key(each.name).split())]
 
 
 def _check(play: Play, draws: str) -> None:

@@ -14,7 +14,7 @@ from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Event, Kind, is_numbered
 from tournaments.formats.sheets.both_sides import once_each
-from tournaments.formats.sheets.game_rows import GameRow, Occasion, read_rows
+from tournaments.formats.sheets.game_rows import GameRow, Occasion, read_rows, without_other_times
 from tournaments.formats.sheets.people import SheetPlayer, identity
 from tournaments.formats.sheets.sections import agreed, build_sections
 from tournaments.formats.sheets.tables import SheetTable
@@ -28,6 +28,7 @@ _SAME_EVENT_WITHIN = dt.timedelta(days=7)
 def read_events(
     tables: Sequence[SheetTable], options: Options, problems: list[Problem]
 ) -> list[Event]:
+    tables = [without_other_times(table, problems) for table in tables]
     texts = chain(*(table.column(field) for table in tables for field in _DATE_FIELDS))
     dates = Dates(texts, options.date_order)
     rows = (

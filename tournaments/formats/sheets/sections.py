@@ -1,13 +1,13 @@
 """One event's rows as sections with numbered entrants."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.records import GameRecord, SectionRecord
+from tournaments.formats.records import GameRecord, SectionRecord, Status
 from tournaments.formats.sheets.game_rows import GameRow, Occasion
 from tournaments.formats.sheets.people import SheetPlayer, identity
 from tournaments.formats.sheets.roster import number_entrants
@@ -73,10 +73,30 @@ def _across_worksheets(
     problems.append(rows[0].problem(message, warning=True, titles=", ".join(sheets)))
 
 
+def _in_order_of_play(rows: list[GameRow], problems: list[Problem]) -> list[GameRow]:
+    """The rows by their times, where those are all that orders the games of a single day."""
+    first = rows[0].occasion
+    if rows[0].round or first.start_date not in (None, first.day):
+        return rows
+    timed = [row for row in rows if row.occasion.time]
+    early = [later for earlier, later in pairwise(timed) if _TIME(later) < _TIME(earlier)]
+    if not early or any(row.round for row in rows):
+        return rows
+    untimed = [row for row in rows if not row.occasion.time]
+    if any(row.status is Status.PLAYED for row in untimed):
+        message = _(
+            "The times go back here, but not every game has one, so the rows’ order counts."
+        )
+    else:
+        message = _("The times go back here, and the games are rated in the order of their times.")
+        rows = sorted(timed, key=_TIME) + untimed
+    problems.append(early[0].problem(message, warning=True))
+    return rows
+
+
 def _section(name: str, rows: list[GameRow], problems: list[Problem]) -> SectionRecord:
     date_differs = _("This row gives the section date %(here)s, but row %(row)s gives %(there)s.")
-    if all(map(_TIME, rows)):
-        rows = sorted(rows, key=_TIME)
+    rows = _in_order_of_play(rows, problems)
     entrants, numbers = number_entrants(rows, problems)
     games = [
         GameRecord(

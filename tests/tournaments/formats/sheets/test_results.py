@@ -196,15 +196,41 @@ def test_time_column_gives_a_match_its_time(text):
     ],
 )
 def test_doubtful_time_is_an_error(cells, words):
-    assert_problems(read_events("kind,date,time", f"match,{cells}"), (2, words))
+    rows = f"match,{cells}", "match,2024-03-25,18:00"
+    assert_problems(read_events("kind,date,time", *rows), (2, words))
 
 
 def test_tournament_with_times_of_play_starts_at_the_first():
     rows = ["Cup,2024-03-24,13:00", "Cup,2024-03-24,9:30"]
     reading = read_events("tournament,date,time", *rows)
     [event] = reading.events
-    assert (event.time, reading.problems) == (time(9, 30), [])
+    assert event.time == time(9, 30)
     assert [game.line for game in event.sections[0].games] == [3, 2]
+    assert_problems(reading, (3, "in the order of their times"), warning=True)
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"), [("round", ["Semifinal", "Final"]), ("start_date", ["2024-03-23"] * 2)]
+)
+def test_times_do_not_reorder_rounds_or_several_days(column, cells):
+    rows = [
+        f"Cup,2024-03-24,{at},{cell}" for at, cell in zip(["19:00", "10:00"], cells, strict=True)
+    ]
+    reading = read_events(f"tournament,date,time,{column}", *rows)
+    assert [game.line for game in reading.events[0].sections[0].games] == [2, 3]
+
+
+def test_time_column_without_any_time_of_day_is_left_out_with_a_warning():
+    reading = read_events("kind,date,time", "match,2024-03-24,5+3", "match,2024-03-25,45 min")
+    assert [event.time for event in reading.events] == [None, None]
+    assert_problems(reading, (2, "holds no time of day"), warning=True)
+
+
+def test_blank_under_a_section_that_opens_as_unrated_is_not_guessed():
+    rows = ["Cup,2024-03-24,A,1,yes", ",,,2,no", ",,,3,", ",,Final,,no", ",,,,"]
+    reading = read_events("tournament,date,section,round,rated", *rows)
+    assert_problems(reading, (6, "Say in each row"))
+    assert [game.round for game in reading.events[0].sections[1].games] == ["", ""]
 
 
 def places(reading):
