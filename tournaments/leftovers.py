@@ -1,6 +1,6 @@
 """What a draft adds to the register of players, which leaves again with the draft."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from federation.database import chunks, require_writing
 from federation.models import Alias, Club, OutsideId, Player
@@ -14,26 +14,45 @@ def confirm_people(revisions: Sequence[Revision]) -> None:
     entered = Entry.objects.filter(section__revision__in=revisions).values("player")
     Player.objects.filter(tentative=True, pk__in=entered).update(tentative=False)
     for name, model in LEARNT.items():
-        for some in chunks({pk for each in revisions for pk in each.learnt.get(name, [])}):
+        for some in chunks(_learnt(revisions, name)):
             model.objects.filter(pk__in=some).update(tentative=False)
 
 
 def drop_spellings(revision: Revision) -> None:
-    """Forget the spellings and outside ids that a draft's file gave players who have left it.
-
-    Those stay that another draft has too, or that have been confirmed since.
-    """
-    require_writing()
+    """Forget the spellings and outside ids that a draft's file gave players who have left it."""
     entered = Entry.objects.filter(section__revision=revision).values("player")
     for name, model in LEARNT.items():
         for some in chunks(revision.learnt.get(name, [])):
-            rows = model.objects.filter(pk__in=some, tentative=True)
-            if left := set(rows.exclude(player__in=entered).values_list("pk", flat=True)):
+            rows = model.objects.filter(pk__in=some).exclude(player__in=entered)
+            if left := set(rows.values_list("pk", flat=True)):
                 revision.learnt[name] = [pk for pk in revision.learnt[name] if pk not in left]
-                others = Revision.objects.open().exclude(pk=revision.pk)
-                for learnt in others.values_list("learnt", flat=True):
-                    left -= set(learnt.get(name, []))
-                rows.filter(pk__in=left).delete()
+                _forget(name, left, Revision.objects.open().exclude(pk=revision.pk))
+
+
+def take_back_people(deleted: Sequence[Revision]) -> None:
+    """After revisions are undone: what they confirmed is tentative again, and goes if unused."""
+    approved = [each for each in deleted if each.state == Revision.State.APPROVED]
+    for name, model in LEARNT.items():
+        for some in chunks(_learnt(approved, name)):
+            model.objects.filter(pk__in=some).update(tentative=True)
+        _forget(name, _learnt(deleted, name), Revision.objects.open())
+    for some in chunks(_learnt(approved, "player")):
+        players = Player.objects.filter(pk__in=some)
+        players.exclude(entries__section__revision__state=Revision.State.APPROVED).update(
+            tentative=True
+        )
+    drop_players(deleted, None)
+
+
+def _forget(name: str, pks: set[int], drafts: Iterable[Revision]) -> None:
+    """Delete these spellings or outside ids, unless a draft has them or they are confirmed."""
+    require_writing()
+    for some in chunks(pks - _learnt(drafts, name) if pks else ()):
+        LEARNT[name].objects.filter(pk__in=some, tentative=True).delete()
+
+
+def _learnt(revisions: Iterable[Revision], name: str) -> set[int]:
+    return {pk for each in revisions for pk in each.learnt.get(name, [])}
 
 
 def note_players(revision: Revision) -> None:
@@ -49,7 +68,7 @@ def drop_players(revisions: Sequence[Revision], batch: Batch | None) -> None:
     The clubs that their import added go too, if they are empty.
     """
     require_writing()
-    for some in chunks({pk for each in revisions for pk in each.learnt.get("player", [])}):
+    for some in chunks(_learnt(revisions, "player")):
         Player.objects.filter(pk__in=some, tentative=True).unused().delete()
     for some in chunks(batch.added.get("club", []) if batch else []):
         Club.objects.filter(pk__in=some, players=None).delete()

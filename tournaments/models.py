@@ -99,6 +99,8 @@ class Revision(models.Model):
     date = models.DateField(db_index=True)
     time = models.TimeField(null=True)
     start_date = models.DateField(null=True)
+    follows_stages = models.BooleanField(default=False)
+    """Whether a section's day has been typed, after which a league's dates follow its stages."""
 
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="revisions")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="revisions")

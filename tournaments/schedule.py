@@ -76,12 +76,12 @@ def first_rated_day(pool: Pool, *revisions: Revision | None) -> dt.date:
 
 
 def follow_stages(revision: Revision) -> None:
-    """Give an edited league the days of its stages that have games. This saves nothing.
+    """Give a league the days of its stages that have games. This saves nothing.
 
     A draft keeps its typed dates until it is submitted, so that a stage's mistaken day leaves no
     trace, and a section without a day of its own still has them.
     """
-    if revision.state == Revision.State.APPROVED or not revision.version:
+    if revision.state == Revision.State.APPROVED or not revision.follows_stages:
         return
     played = revision.sections.filter(Exists(Game.objects.filter(section=OuterRef("pk"))))
     days = list(played.values_list("date", flat=True))

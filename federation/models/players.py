@@ -62,7 +62,7 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         likely = Q.create([("search_text__contains", clue) for clue in clues_for(query)], Q.OR)
         names = [
             *Player.objects.filter(likely, erased=False).order_by().values_list("pk", "name"),
-            *Alias.objects.order_by().values_list("player", "name"),
+            *Alias.objects.filter(tentative=False).order_by().values_list("player", "name"),
         ]
         pks = [each.survivor.pk for each in by_id]
         pks += best_matches(query, names, forgiving=forgiving)
@@ -71,7 +71,7 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
     def called(self, name: str) -> Self:
         """Those who have exactly this name, as their own or as another spelling."""
         key = name_key(name)
-        aliases = Alias.objects.filter(key=key).values("player")
+        aliases = Alias.objects.filter(key=key, tentative=False).values("player")
         return self.current().filter(Q(key=key) | Q(pk__in=aliases), erased=False)
 
 

@@ -17,6 +17,7 @@ from ratings.players.numbering import take_number_back
 from ratings.pools.set_ratings import keep_game_counts
 from ratings.runs.live import run_owed
 from ratings.runs.store import pool_lock
+from tournaments.leftovers import take_back_people
 from tournaments.models import Batch, Revision, Tournament
 
 
@@ -61,6 +62,7 @@ def undo_locked_import(batch: Batch, *, by: User | None) -> None:
     if not days:
         log(Change.What.UNDO, by=by, pool=batch.pool)
     _undo_people(plan, by)
+    take_back_people([each.revision for each in plan.imported if not each.replaced_draft])
 
 
 def _undo_revisions(plan: UndoPlan) -> None:

@@ -99,15 +99,12 @@ form.addEventListener("click", ({ target }) => target.matches("[data-add-row]") 
 
 // Pasting
 
-const textOf = (row, kind) => boxes(row, kind).map((box) => box.value.trim()).join("\t");
-const marksOf = (row) => ({
-  outcome: row.querySelector(".outcome").value,
-  ticks: boxes(row, "[type=checkbox]").map((tick) => tick.checked),
-});
+const playersOf = (row) => boxes(row, ".player").map((box) => box.value.trim()).filter(Boolean).sort().join("\t");
 
-function mark(row, { outcome = "", ticks = [] } = {}) {
-  row.querySelector(".outcome").value = outcome;
-  boxes(row, "[type=checkbox]").forEach((tick, index) => (tick.checked = Boolean(ticks[index])));
+/** A game that is pasted over another must not inherit its outcome. */
+function clearMarks(row) {
+  row.querySelector(".outcome").value = "";
+  for (const tick of boxes(row, "[type=checkbox]")) tick.checked = false;
 }
 
 /** Names go to the player boxes and the rest to the scores. With only numbers, position decides. */
@@ -132,35 +129,49 @@ function fill(row, cells, from) {
   return from + cells.length <= boxes(row).length;
 }
 
+function paste(row, cells, from) {
+  if (from === 0 && cells.length > 1) for (const box of boxes(row)) box.value = "";
+  // A line with more cells than a game has is put in whole, so that saving names its row.
+  if (!fill(row, cells, from)) boxes(row)[from].value = cells.join(" | ");
+  for (const input of boxes(row, ".player")) if (!isBye(input)) entrants.complete(input);
+}
+
+/** For each line, the one of these rows that has its players already, if any. */
+function ownRows(lines, rows) {
+  const byPlayers = new Map(rows.filter(playersOf).map((row) => [playersOf(row), row]));
+  if (!byPlayers.size) return [];
+  return lines.map((cells) => {
+    const spare = rows[0].cloneNode(true);
+    paste(spare, cells, 0);
+    const own = byPlayers.get(playersOf(spare));
+    byPlayers.delete(playersOf(spare));
+    return own;
+  });
+}
+
 form.addEventListener("paste", async (event) => {
   const text = event.clipboardData.getData("text");
   if (!event.target.matches(".game [type=text]") || !/[\t\n]/.test(text.trim())) return;
   event.preventDefault();
-  let row = event.target.closest(".game");
-  const from = boxes(row).indexOf(event.target);
-  const pasted = [];
-  const marks = new Map(boxes(form, ".game").map((each) => [textOf(each), marksOf(each)]));
-  for (const line of text.split(/\r?\n/).filter((each) => each.trim())) {
-    const cells = line.trimEnd().split("\t").map((cell) => cell.trim());
-    const isWhole = from === 0 && cells.length > 1;
-    const isSaved = row.matches("[data-saved-outcome]");
-    const players = textOf(row, ".player");
-    if (isWhole) for (const box of boxes(row)) box.value = "";
-    // A line with more cells than a game has is put in whole, so that saving names its row.
-    if (!fill(row, cells, from)) boxes(row)[from].value = cells.join(" | ");
-    for (const input of boxes(row, ".player")) if (!isBye(input)) entrants.complete(input);
-    // A game keeps its marks wherever it lands, and gets none of another's. Over its saved self, it is as if typed.
-    if (isWhole && !(isSaved && textOf(row, ".player") === players)) mark(row, marks.get(textOf(row)));
-    pasted.push(row);
-    row = rowAfter(row);
-  }
+  const lines = text
+    .split(/\r?\n/)
+    .filter((line) => line.trim())
+    .map((line) => line.trimEnd().split("\t").map((cell) => cell.trim()));
+  const rows = [event.target.closest(".game")];
+  while (rows.length <= lines.length) rows.push(rowAfter(rows.at(-1)));
+  rows.pop();
+  const from = boxes(rows[0]).indexOf(event.target);
+  const areGames = from === 0 && lines.every((cells) => cells.length > 1);
+  const own = areGames ? ownRows(lines, rows) : [];
+  const free = rows.filter((row) => !own.includes(row));
+  lines.forEach((cells, index) => {
+    const row = own[index] ?? free.shift();
+    if (areGames && !own[index]) clearMarks(row);
+    paste(row, cells, from);
+  });
   edited(event.target);
-  await showOutcomes(pasted.slice(1));
+  for (const row of rows.slice(1)) await showOutcome(form, row);
 });
-
-async function showOutcomes(rows) {
-  for (const row of rows) await showOutcome(form, row);
-}
 
 // Keeping what is typed until it is saved
 

@@ -122,12 +122,12 @@ def test_round_that_is_pasted_again_keeps_its_marks_in_any_order(page):
     press(page, "Save")
     stored_games(page)
     page.locator(".player").first.focus()
-    page.evaluate(PASTE, "1\t420\t2\t300\n5\t400\t6\t350\n3\t410\t4\t380")
+    page.evaluate(PASTE, "5\t400\t6\t350\n1\t420\t2\t300\n3\t410\t4\t380")
     press(page, "Save")
     assert stored_games(page) == [
         "1 Alma Åsgrove|420|2 Boris Åsgrove|300|unrated",
-        "5 Edita Åsgrove|400|6 Folke Åsgrove|350|",
         "3 Cleo Åsgrove|410|4 Dag Åsgrove|380|0-1",
+        "5 Edita Åsgrove|400|6 Folke Åsgrove|350|",
     ]
 
 

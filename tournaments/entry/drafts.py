@@ -39,9 +39,13 @@ def start_correction(tournament: Tournament, *, by: User) -> Revision:
             return revision
         raise Refused(_("Someone else is already correcting this tournament."))
     tournament.refresh_from_db()
-    assert tournament.current
-    revision = Revision(tournament=tournament, author=by)
-    store_events([(revision, load_event(tournament.current))])
+    rated = tournament.current
+    assert rated
+    revision = Revision(tournament=tournament, author=by, follows_stages=rated.follows_stages)
+    store_events([(revision, load_event(rated))])
+    for old, new in zip(rated.sections.all(), revision.sections.all(), strict=True):
+        new.unrated, new.unrated_before = old.unrated, old.unrated_before
+        new.save()
     return revision
 
 
@@ -131,6 +135,7 @@ def save_section(
                 replace_contents(section, SectionRecord(entrants=previous.entrants))
         if unrated is not None and unrated != section.unrated:
             _toggle_unrated(section)
+        revision.follows_stages |= date != section.date
         section.name, section.date = name, date
         section.save()
     return section
@@ -142,6 +147,7 @@ def delete_section(section: Section, *, by: User) -> None:
         if revision.sections.count() == 1:
             raise Refused(_("A tournament needs at least one section."))
         _refresh_section(section)
+        revision.follows_stages |= bool(section.date)
         section.delete()
 
 
@@ -172,12 +178,12 @@ def _toggle_unrated(section: Section) -> None:
     section.unrated = not section.unrated
     if section.unrated:
         own = [game for game in contents.games if game.status is Status.UNRATED]
-        section.unrated_before = [[game.round, *game.seats] for game in own]
+        section.unrated_before = [[game.round, *sorted(game.seats)] for game in own]
         _leave_unrated(contents)
     else:
         before = set(map(tuple, section.unrated_before))
         for index, game in enumerate(contents.games):
-            if game.status is Status.UNRATED and (game.round, *game.seats) not in before:
+            if game.status is Status.UNRATED and (game.round, *sorted(game.seats)) not in before:
                 contents.games[index] = game._replace(status=Status.PLAYED)
     replace_contents(section, contents)
 

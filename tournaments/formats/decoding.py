@@ -38,30 +38,28 @@ class Text(NamedTuple):
 def detect_encoding(content: bytes) -> str | None:
     """A file's encoding, or None when it is not text.
 
-    Only the words of lines with an accent are examined: figures drown the detector.
+    Only the words with an accent are examined, wherever they stand: figures drown the detector.
     Bytes with a zero among them, as in UTF-16, cannot be cut into words.
     """
-    words = content if b"\0" in content else b" ".join(_telling_words(content))
+    words = content if b"\0" in content else b" ".join(_accented_words(content))
     found = chardet.detect(
         words, max_bytes=len(words) + 1, include_encodings=_ENCODINGS, empty_input_encoding="cp1252"
     )
     return found["encoding"]
 
 
-def _telling_words(content: bytes) -> Iterator[bytes]:
+def _accented_words(content: bytes) -> Iterator[bytes]:
     for line in filterfalse(bytes.isascii, io.BytesIO(content)):
-        words = [word for word in _WORD.findall(line) if word.strip(_SIGNS)]
-        if not b"".join(words).translate(None, _SIGNS).isascii():
-            yield from (word for word in words if len(word) > 2 or not word.isascii())
+        for word in _WORD.finditer(line):
+            if not word[0].translate(None, _SIGNS).isascii():
+                yield word[0]
 
 
 def is_garbled(name: str) -> bool:
     """Whether a name shows a wrong code page: by a sign or a foreign letter in a Latin word."""
-    if name.isascii():
-        return False
-    for word in name.split():
-        odd = [letter for letter in word if not letter.isascii()]
-        if 2 * len(odd) < len(word) and _NOT_OF_A_LATIN_NAME.search(word):
+    for word in filterfalse(str.isascii, name.split()):
+        latin = sum(each.isascii() and each.isalpha() for each in word)
+        if latin > sum(not each.isascii() for each in word) and _NOT_OF_A_LATIN_NAME.search(word):
             return True
     return False
 

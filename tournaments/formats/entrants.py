@@ -60,6 +60,12 @@ def given(**details: Any) -> dict[str, Any]:
     return {name: value for name, value in details.items() if value not in (None, "")}
 
 
+def other_clubs(one: str, other: str) -> bool:
+    """Whether both clubs are given, and neither name is a short form of the other."""
+    few, many = sorted([set(fold(one).split()), set(fold(other).split())], key=len)
+    return not few <= many
+
+
 def country_and_club(text: str) -> tuple[str, str]:
     """The country and the club from a federation column, which holds one or the other."""
     text = tidy(text)

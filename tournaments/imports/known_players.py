@@ -10,7 +10,8 @@ from tournaments.imports.people import Candidate, Person, answer_for
 
 
 class KnownPlayers:
-    def __init__(self) -> None:
+    def __init__(self, *, tentative: bool) -> None:
+        """Without `tentative`, the spellings that only a draft has find nobody."""
         self.by_id: dict[str, Player] = {}
         self.merged: dict[tuple[int, str], str] = {}
         """By a survivor and the id or name of a record merged into it, that record's id."""
@@ -33,9 +34,10 @@ class KnownPlayers:
                 for said in {player.public_id, player.key} - {survivor.key}:
                     self.merged[survivor.pk, said] = player.public_id
         aliases = Alias.objects.filter(player__merged_into=None)
-        for pk, key, tentative in aliases.values_list("player", "key", "tentative"):
+        aliases = aliases if tentative else aliases.filter(tentative=False)
+        for pk, key, is_tentative in aliases.values_list("player", "key", "tentative"):
             self.learn(stored[pk], key)
-            if tentative:
+            if is_tentative:
                 self.tentative.add((pk, key))
         for pk, value in OutsideId.objects.values_list("player", "value"):
             owner = self.by_id[stored[pk].public_id]

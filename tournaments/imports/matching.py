@@ -9,8 +9,9 @@ from federation.models import Player
 from federation.names.folding import fold, name_key
 from federation.players.records import assign_ids, is_generated
 from tournaments.checks.findings import Finding
+from tournaments.formats.entrants import other_clubs
 from tournaments.imports.known_players import KnownPlayers
-from tournaments.imports.people import NEW, RESPELL, Person, other_clubs
+from tournaments.imports.people import NEW, RESPELL, Person
 
 DOUBT = "who"
 """The `option` of a finding that an answer on the review page settles."""
@@ -49,7 +50,11 @@ def _turn(person: Person) -> tuple[bool, bool, bool, int]:
 
 class _Matcher:
     def __init__(self, people: Sequence[Person], answers: Mapping[str, str], linking: bool) -> None:
-        self.known, self.answers, self.linking = KnownPlayers(), answers, linking
+        self.known, self.answers, self.linking = (
+            KnownPlayers(tentative=not linking),
+            answers,
+            linking,
+        )
         with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
         self.named_by_id = {player.pk for player in with_ids if player}
         if linking:
@@ -103,7 +108,10 @@ class _Matcher:
         club = fold(person.club)
         if not club or any(fold(other.club) == club for other in person.namesakes):
             return None
-        members = [each for each in players if fold(self.known.club_of(each)) == club]
+        clubs = [(each, fold(self.known.club_of(each))) for each in players]
+        members = [each for each, own in clubs if own == club]
+        if not members and not person.namesakes:
+            members = [each for each, own in clubs if own and not other_clubs(own, club)]
         return members[0] if len(members) == 1 else None
 
     def _club_is_taken(self, person: Person, players: list[Player]) -> bool:
@@ -148,10 +156,7 @@ class _Matcher:
         if person.is_new and not entrant.name:
             yield Finding(_("The id %(id)s is new, and has no name.") % values, person.place)
         elif person.answer:
-            if player.pk and not player.erased and person.is_spelled_otherwise:
-                yield warning(
-                    _("“%(name)s” in the file is entered as %(player)s."), "chosen", DOUBT
-                )
+            return
         elif person.is_ambiguous:
             values["players"] = _labels([each.player for each in person.candidates])
             if entrant.id:

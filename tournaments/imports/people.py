@@ -10,6 +10,7 @@ from federation.models import Player
 from federation.names.folding import fold, name_key
 from tournaments.checks.findings import file_place
 from tournaments.checks.rounds import in_two_sections
+from tournaments.formats.entrants import other_clubs
 from tournaments.formats.records import Entrant, Event, SectionRecord
 from tournaments.wording import event_title
 
@@ -112,12 +113,6 @@ class Person:
             part.where = ", ".join(filter(None, [each.event, each.section.name]))
             parts.append(part)
         return parts
-
-
-def other_clubs(one: str, other: str) -> bool:
-    """Whether both clubs are given, and neither name is a short form of the other."""
-    few, many = sorted([set(fold(one).split()), set(fold(other).split())], key=len)
-    return not few <= many
 
 
 def answer_for(player: Player) -> str:

@@ -12,7 +12,7 @@ from tournaments.imports.people import Person
 from tournaments.models import Batch
 
 Learnt = Mapping[Person, Sequence[tuple[str, int]]]
-"""For each person, some aliases and outside ids by model name and id."""
+"""For each person, some aliases, outside ids and players by model name and id."""
 
 
 def store_people(batch: Batch, people: Sequence[Person], *, tentative: bool = False) -> None:
@@ -38,12 +38,14 @@ def store_people(batch: Batch, people: Sequence[Person], *, tentative: bool = Fa
 
 
 def tentative_spellings(people: Iterable[Person]) -> Learnt:
-    """The tentative aliases and outside ids that these people have in their file."""
+    """What these people have in their file that is tentative, but for their own new players."""
     aliases = Alias.objects.filter(tentative=True).values_list("player", "key", "pk")
     by_key = {(player, key): pk for player, key, pk in aliases}
     by_value = dict(OutsideId.objects.filter(tentative=True).values_list("value", "pk"))
     learnt = defaultdict(list)
     for person in people:
+        if person.player.tentative and not person.is_new:
+            learnt[person].append(("player", person.player.pk))
         if pk := by_key.get((person.player.pk, name_key(person.entrant.name))):
             learnt[person].append(("alias", pk))
         for pk in filter(None, map(by_value.get, person.entrant.outside_ids)):

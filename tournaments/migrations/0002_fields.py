@@ -35,6 +35,11 @@ class Migration(migrations.Migration):
             name='typed_rounds',
             field=models.JSONField(default=list),
         ),
+        migrations.AddField(
+            model_name='revision',
+            name='follows_stages',
+            field=models.BooleanField(default=False),
+        ),
         migrations.AlterField(
             model_name='game',
             name='status',

@@ -89,10 +89,11 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
 @requires(Role.DIRECTOR)
 def details(request: StaffRequest, pk: int) -> HttpResponse:
     revision = open_revision(request, pk)
+    revision.refresh_from_db(fields=["date", "start_date"])  # As typed, not as a league follows.
     initial = {**vars(revision), "pool": revision.tournament.pool}
     form = DetailsForm(posted(request), initial=initial, kind=Kind(revision.kind))
     form.fields["pool"].disabled = revision.is_correction
-    if not revision.sections.filter(date=None).exists():
+    if revision.follows_stages and not revision.sections.filter(date=None).exists():
         form.fields["date"].help_text = _("A league's dates follow its stages that have games.")
     if form.is_valid():
         with refusals_on(form):
@@ -132,6 +133,7 @@ def edit_section(request: StaffRequest, pk: int, position: int = 0) -> HttpRespo
     section = _section_at(request, revision, position) if position else None
     initial = vars(section) if section else {}
     form = SectionForm(posted(request), initial=initial)
+    form.fields["name"].required = not section or bool(section.name)
     with refusals_on(form):
         if section and "delete" in request.POST:
             delete_section(section, by=request.user)

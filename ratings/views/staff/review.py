@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
-from federation.models import Role
+from federation.models import Alias, Role
 from federation.pages import number_in, refusals_as_messages
 from federation.refusals import Refused
 from ratings.imports.file_ratings import accept_file_ratings, file_ratings_in
@@ -124,6 +124,9 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         "earlier_stages": [each.name for each in earlier if each.games],
         "tables": [(each, standings(each, pool.tie_breaks)) for each in checked.event.sections],
         "unrated": sum(g.status is Status.UNRATED for s in checked.event.sections for g in s.games),
+        "spellings": Alias.objects.filter(pk__in=revision.learnt.get("alias", [])).select_related(
+            "player"
+        ),
         "decimals": pool_decimals(pool),
         "pool": pool,
         "file_ratings": file_ratings_in(revision) if request.user.is_officer else [],

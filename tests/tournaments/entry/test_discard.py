@@ -1,12 +1,25 @@
 """What is discarded leaves nothing, and nobody's work vanishes without a word."""
 
+from functools import partial
+
 import pytest
 from django.urls import reverse
 
 from federation.models import Alias, Change, Club, OutsideId, Player
 from ratings.queued_runs import do_queued
-from tests.office import decide, draft, press, send_players, sheet, text_of, upload, with_file
-from tournaments.models import Revision
+from tests.office import (
+    command,
+    decide,
+    draft,
+    press,
+    send,
+    send_players,
+    sheet,
+    text_of,
+    upload,
+    with_file,
+)
+from tournaments.models import Batch, Revision
 
 PETRA = "Cup,2020-01-05,1,Petra Holm,400,Bo,300"
 AS_PETER = {"who-/petra holm": "id/7"}
@@ -171,3 +184,28 @@ def test_removed_player_waits_for_the_end_of_their_own_draft(director, officer, 
     assert "Cy" in names()
     decide(officer, revision, "submit-and-approve")
     assert names() == ["Ann", "Bo", "Peter Holm"]
+
+
+@pytest.mark.parametrize("flags", [["--approve"], []])
+@pytest.mark.parametrize("discard_first", [True, False])
+def test_nothing_is_left_once_the_draft_is_discarded_and_the_other_import_undone(
+    director, pool, flags, discard_first
+):
+    press(director, upload(director, pool, sheet(PETRA)), "import", **AS_PETER)
+    send(pool, PETRA.replace("Cup,2020-01", "Gala,2020-02"), *flags, approve=False)
+    steps = [
+        partial(discard, director, Revision.objects.get(name="Cup")),
+        partial(command, "undo_import", Batch.objects.first().pk),
+    ]
+    for step in steps if discard_first else reversed(steps):
+        assert Alias.objects.count() == 1
+        step()
+    assert (Alias.objects.count(), names()) == (0, ["Peter Holm"])
+
+
+def test_drafts_spelling_finds_nobody_in_public_or_in_a_member_list(director, pool, client):
+    send(pool, "Open,2019-01-05,1,Olof Ashby,400,Bo,300")
+    press(director, upload(director, pool, sheet(PETRA)), "import", **{"who-/petra holm": "id/P1"})
+    assert "Olof Ashby" not in text_of(client.get("/search/", {"q": "Petra"}))
+    send_players("id,name\n8,Petra Holm")
+    assert Player.objects.current().get(public_id="P1").name == "Olof Ashby"

@@ -94,3 +94,19 @@ def test_officer_opens_on_the_new_stage_and_needs_a_reason_to_change_a_rated_one
     page = text_of(client.get(league.tournament.get_absolute_url()))
     assert "Scores were swapped" in page
     assert "Ann 400 – Bo 300 Ann 300 – Bo 400" in page
+
+
+def test_league_from_a_file_keeps_its_dates_through_other_edits(director, officer, pool):
+    rows = "League,2020-06-30,,I,2020-03-01,1,Ann,400,Bo,300"
+    revision = draft(director, pool, rows, HEADER)
+    save_round(director, revision, "1", ("1", "400", "2", "300"))
+    decide(officer, revision, "submit-and-approve")
+    assert "Skipped" in send(pool, rows, header=HEADER).out
+
+
+def test_details_form_has_the_dates_as_they_were_typed(director, league):
+    play_second_stage(director, league)
+    assert (
+        'name="date" value="2020-01-05"'
+        in director.client.get(reverse("draft_details", args=[league.pk])).text
+    )

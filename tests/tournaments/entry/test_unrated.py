@@ -81,3 +81,15 @@ def test_uploaded_unrated_section_stays_so_through_typing_and_a_stale_form(offic
     save_round(officer, revision, "2", ("1", "410", "2", "310"))
     decide(officer, revision, "submit-and-approve")
     assert (revision.state, ratings(pool)) == ("approved", {})
+
+
+def test_tournament_whose_one_game_is_a_friendly_is_no_unrated_section(officer, pool):
+    revision = draft(officer, pool, "Cup,2020-01-05,1,Ann,400,Bo,300")
+    save_round(officer, revision, "1", ("1", "400", "2", "300", {"outcome": "unrated"}))
+    decide(officer, revision, "submit-and-approve")
+    assert ratings(pool) == {}
+    officer.client.post(reverse("correct", args=[revision.tournament_id]))
+    correction = revision.tournament.revisions.open().get()
+    save_round(officer, correction, "2", ("1", "410", "2", "310"))
+    decide(officer, correction, "submit-and-approve", reason="A game was missing")
+    assert ratings(pool) == {"Ann": 1563, "Bo": 1537}

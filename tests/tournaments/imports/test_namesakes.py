@@ -145,3 +145,13 @@ def test_new_player_whom_two_spellings_of_a_club_have_split_can_be_joined(direct
     ).groups()
     press(director, review, "import", **{question: answer})
     assert Player.objects.filter(name="Ivo Lind").count() == 1
+
+
+def test_short_form_of_a_club_does_not_split_a_player(pool):
+    send_players("id,name,club\n1,Ivo Lind,Eastmere Chess Club\n2,Ivo Lind,Saltholm")
+    rows = """
+        Cup,2020-01-05,,1,Ivo Lind,Eastmere,4,Ann,,3
+        Cup,2020-01-05,,2,Ivo Lind,Eastmere Chess,4,Ann,,3
+    """
+    assert send(pool, rows, header=CLUBS).err == ""
+    assert Player.objects.get(public_id="1").entries.get().won == 2

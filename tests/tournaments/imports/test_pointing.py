@@ -57,7 +57,7 @@ def test_rarer_spelling_can_be_made_the_name(director, pool):
     assert 'value="!new/margit hazelwick"' in director.client.get(review).text
     press(director, review, "import", **{"who-/margit hazlewick": "!new/margit hazelwick"})
     assert margits() == ["Margit Hazlewick"]
-    assert Player.objects.called("Margit Hazelwick").get().entries.get().won == 3
+    assert Alias.objects.get(name="Margit Hazelwick").player.entries.get().won == 3
 
 
 def test_command_names_the_rarer_spelling_as_the_doubtful_one(pool):

@@ -45,3 +45,13 @@ def test_command_names_the_columns_that_it_does_not_read(pool):
     header = "tournament,date,player1,player2,result,Board"
     said = send(pool, "Cup,2020-01-05,Ann,Bo,1-0,4", header=header).out
     assert "Columns that were not read: Board." in said
+
+
+def test_initial_is_not_taken_for_the_winner(pool):
+    with pytest.raises(CommandError, match="“A” is not a player"):
+        send(pool, "Cup,2020-01-05,B. Lee,A. Ek,A", header="tournament,date,white,black,winner")
+
+
+def test_long_heading_that_asks_whether_a_game_is_rated_is_a_warning(pool):
+    header = "tournament,date,white,black,result,Should this game be rated or not?"
+    assert "looks as if it matters" in send(pool, "Cup,2020-01-05,Ann,Bo,1-0,no", header=header).err

@@ -131,16 +131,16 @@ def _is_time(text: str) -> bool:
 
 def _left_blank_under_unrated(table: SheetTable, rows: Sequence[GameRow]) -> Iterator[Problem]:
     """Refuse a blank that may mean "rated" or "as above", in a sheet that is filled in once."""
-    if all(table.column("date") or table.column("section")):
+    if all(table.column("date") or table.column("section") or table.column("round")):
         return
     statuses = {row.line: row.status for row in rows}
     message = _(
         "Row %(row)s says unrated, and this one continues it. Say in each row if it is rated."
     )
     opened_unrated = 0
-    cells = table.rows("date", "section", "rated", "unrated", "status")
-    for line, (date, section, *said) in zip(table.lines, cells, strict=True):
-        if date or section:
+    cells = table.rows("date", "section", "round", "rated", "unrated", "status")
+    for line, (date, section, round, *said) in zip(table.lines, cells, strict=True):
+        if date or section or round:
             opened_unrated = line if statuses.get(line) is Status.UNRATED else 0
         elif opened_unrated and not any(said) and statuses.get(line) is Status.PLAYED:
             yield Problem(message, {"row": opened_unrated}, table.source, line)

@@ -261,11 +261,11 @@ def _missing_from_results(fields: Collection[str]) -> list[str]:
 
 def _matters_in_results(heading: str, cells: Sequence[str]) -> bool:
     words = _words(heading)
-    if len(words.split()) > 5:  # A form's question, in which such a word is only mentioned.
-        return False
+    says_yes_or_no = any(word_key(cell) in YES_OR_NO and not cell.isdigit() for cell in cells)
     if re.search(r"\b(?:rating|rejting|реитинг|elo\b)", words):
-        # Not the players' ratings, but yes or no.
-        return any(word_key(cell) in YES_OR_NO and not cell.isdigit() for cell in cells)
+        return says_yes_or_no  # Not the players' ratings.
+    if len(words.split()) > 5 and not says_yes_or_no:
+        return False  # A form's question, in which such a word is only mentioned.
     return bool(_MATTERS_IN_RESULTS.search(words))
 
 

@@ -231,6 +231,8 @@ def _seats_named(winner: str, people: Sequence[SheetPlayer]) -> list[int]:
         return [_DRAWN]
     if (seat := named_side(winner)) and seat <= len(people):
         return [seat]
+    if len(key) < 3:  # An initial names nobody.
+        return []
     words = set(key.split())
     return [n for n, each in enumerate(people, 1) if words < set(name_key(each.name).split())]
 

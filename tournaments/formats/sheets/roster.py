@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from federation.names.folding import fold, name_key
-from tournaments.formats.entrants import given
+from tournaments.formats.entrants import given, other_clubs
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Entrant
@@ -27,7 +27,11 @@ def number_entrants(
     identities: dict[SheetPlayer, SheetPlayer] = {}
     doubts: list[Problem] = []
     for namesakes in by_name.values():
-        identities |= _identities(namesakes, first_rows, doubts)
+        short = _short_clubs(namesakes, rows)
+        identities |= _identities(
+            [each for each in namesakes if each not in short], first_rows, doubts
+        )
+        identities |= {person: identities[full] for person, full in short.items()}
     problems += doubts
 
     ways: dict[SheetPlayer, list[SheetPlayer]] = defaultdict(list)
@@ -51,6 +55,20 @@ def number_entrants(
     if not doubts and any(who.club for who in ways):
         problems += _unproven_namesakes(rows, entrants, numbers)
     return entrants, numbers
+
+
+def _short_clubs(
+    namesakes: list[SheetPlayer], rows: Sequence[GameRow]
+) -> dict[SheetPlayer, SheetPlayer]:
+    """Those whose club is a short form of the only other one, unless the two meet."""
+    with_club = [person for person in namesakes if person.club]
+    clubs = sorted({fold(person.club) for person in with_club}, key=len)
+    if len(clubs) != 2 or other_clubs(*clubs):
+        return {}
+    if any(sum(person in row.people for person in namesakes) > 1 for row in rows):
+        return {}
+    full = next(person for person in with_club if fold(person.club) == clubs[1])
+    return {each: full for each in with_club if fold(each.club) == clubs[0] and not each.id}
 
 
 def _identities(

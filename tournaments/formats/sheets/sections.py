@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.records import GameRecord, SectionRecord, Status
+from tournaments.formats.records import GameRecord, SectionRecord, Status, is_numbered
 from tournaments.formats.sheets.game_rows import GameRow, Occasion
 from tournaments.formats.sheets.people import SheetPlayer, identity
 from tournaments.formats.sheets.roster import number_entrants
@@ -75,18 +75,19 @@ def _across_worksheets(
 
 def _in_order_of_play(rows: list[GameRow], problems: list[Problem]) -> list[GameRow]:
     """The rows by their times, where those are all that orders the games of a single day."""
-    first = rows[0].occasion
-    if rows[0].round or first.start_date not in (None, first.day):
+    if is_numbered(rows[0].round):
         return rows
     timed = [row for row in rows if row.occasion.time]
     early = [later for earlier, later in pairwise(timed) if _TIME(later) < _TIME(earlier)]
-    if not early or any(row.round for row in rows):
+    if not early:
         return rows
-    untimed = [row for row in rows if not row.occasion.time]
-    if any(row.status is Status.PLAYED for row in untimed):
-        message = _(
-            "The times go back here, but not every game has one, so the rows’ order counts."
-        )
+    first, untimed = rows[0].occasion, [row for row in rows if not row.occasion.time]
+    if (
+        first.start_date not in (None, first.day)
+        or any(row.round for row in rows)
+        or any(row.status is Status.PLAYED for row in untimed)
+    ):
+        message = _("The times go back here, but the games are rated in the order of the rows.")
     else:
         message = _("The times go back here, and the games are rated in the order of their times.")
         rows = sorted(timed, key=_TIME) + untimed

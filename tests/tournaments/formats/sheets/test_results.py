@@ -218,12 +218,18 @@ def test_times_do_not_reorder_rounds_or_several_days(column, cells):
     ]
     reading = read_events(f"tournament,date,time,{column}", *rows)
     assert [game.line for game in reading.events[0].sections[0].games] == [2, 3]
+    assert_problems(reading, (3, "in the order of the rows"), warning=True)
 
 
 def test_time_column_without_any_time_of_day_is_left_out_with_a_warning():
     reading = read_events("kind,date,time", "match,2024-03-24,5+3", "match,2024-03-25,45 min")
     assert [event.time for event in reading.events] == [None, None]
     assert_problems(reading, (2, "holds no time of day"), warning=True)
+
+
+def test_blank_under_a_round_that_opens_as_unrated_is_not_guessed():
+    reading = read_events("tournament,date,round,rated", "Cup,2024-03-24,1,", ",,Final,no", ",,,")
+    assert_problems(reading, (4, "Say in each row"))
 
 
 def test_blank_under_a_section_that_opens_as_unrated_is_not_guessed():
