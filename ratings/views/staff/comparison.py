@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.models import Pool, Role
-from federation.pages import number_in, posted
+from federation.pages import focused, number_in, posted
 from ratings.engine.evaluation import CLIP
 from ratings.engine.listing import rank
 from ratings.engine.systems import SYSTEMS
@@ -31,7 +31,7 @@ def compare(request: StaffRequest, slug: str) -> HttpResponse:
         return redirect("compare_systems", slug)
     runs = pool.runs.filter(kind=Run.Kind.COMPARISON)
     run = runs.filter(pk=number_in(request.GET.get("run"))).first() or runs.first()
-    context: dict[str, Any] = {"pool": pool, "form": form, "run": run, "clip": CLIP}
+    context: dict[str, Any] = {"pool": pool, "form": focused(form), "run": run, "clip": CLIP}
     if run and run.state == Run.State.DONE:
         results = results_of(run)
         rated = [(title, each) for title, each in results if not each.obstacle]

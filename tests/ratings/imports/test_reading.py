@@ -134,3 +134,8 @@ def test_namesakes_of_two_clubs_are_two_players(pool):
 def test_archive_is_not_called_a_damaged_workbook(send_file):
     with pytest.raises(CommandError, match="ZIP archive"):
         send_file(zipped(("results.csv", "white,black,result")))
+
+
+def test_row_of_signs_in_a_player_list_is_no_player(db):
+    with pytest.raises(CommandError, match="row 3: This player has no name"):
+        send_players("name\nAnn Lee\n=====")

@@ -98,7 +98,7 @@ def _name(cells: Mapping[str, str], table: SheetTable) -> str:
         name = name or f"{first} {last}"
     elif not _includes(name, first or last):
         name = f"{first} {name} {last}"
-    if not name.strip():
+    if not name.strip() or not (cells["id"] or any(map(str.isalnum, name))):
         raise Unreadable(_("This player has no name."))
     return name.strip()
 
