@@ -144,14 +144,18 @@ def people_in(events: Sequence[Event]) -> list[Person]:
     return [part for key, each in people.items() for part in _told_apart(each, at_once[key])]
 
 
-def _told_apart(person: Person, at_once: Iterable[list[SectionRecord]]) -> Iterator[Person]:
+def _told_apart(person: Person, at_once: Sequence[list[SectionRecord]]) -> Iterator[Person]:
     """A person, with a person of its own for each appearance that may be someone else's.
 
     Two entrants in one section are two people. So is a name that plays in two sections at once
     for two clubs. Without the clubs it is taken for one, which the user can overrule, as they
     can for each club that a name has at other times.
     """
-    if person.entrant.id or len(person.appearances) == 1:
+    sections = {id(each.section) for each in person.appearances}
+    clubs = {each.entrant.details.get("club") for each in person.appearances}
+    if person.entrant.id or (
+        len(sections) == len(person.appearances) and len(clubs) == 1 and not at_once
+    ):
         yield person
         return
     parts = person.in_each_section()
@@ -162,8 +166,8 @@ def _told_apart(person: Person, at_once: Iterable[list[SectionRecord]]) -> Itera
         for part in together:
             part.namesakes = [other for other in together if other is not part]
     apart = {part for part in parts if part.namesakes}
-    for sections in at_once:
-        one, other = (by_section[id(section)][0] for section in sections)
+    for both in at_once:
+        one, other = (by_section[id(section)][0] for section in both)
         apart |= {one, other}
         if other_clubs(one.club, other.club):
             one.namesakes.append(other)
