@@ -77,6 +77,16 @@ def draft(user, pool, rows, header=HEADER):
     return Revision.objects.latest("pk")
 
 
+def typed_draft(user, pool, entrants=()):
+    """Start the only draft by hand, and enter the players with these ids."""
+    details = {"name": "Open", "date": "2020-01-05", "pool": pool.pk}
+    user.client.post(reverse("new_tournament"), details)
+    revision = Revision.objects.get()
+    for public_id in entrants:
+        user.client.post(reverse("entrants", args=[revision.pk, 1]), {"player": public_id})
+    return revision
+
+
 def press(user, address, action, **fields):
     """Open an upload's review page, fill it in, and press a button."""
     shown = re.findall(r'name="shown" value="(.*?)"', user.client.get(address).text)

@@ -70,7 +70,7 @@ def _seated_by_id(event: Event) -> Event:
     for section in event.sections:
         games = []
         for game in section.games:
-            ids = [section.entrants[seat].id for seat in game.seats]
+            ids = section.ids_in(game)
             if max(game.scores, default=0) > 1:
                 game = game.reseated(sorted(range(len(ids)), key=ids.__getitem__))
             games.append(game)
@@ -134,7 +134,7 @@ def _with_ids_for_namesakes(*events: Event) -> list[Event]:
 
 
 def _pairings(section: SectionRecord) -> set[frozenset[str]]:
-    return {frozenset(section.entrants[seat].id for seat in game.seats) for game in section.games}
+    return {frozenset(section.ids_in(game)) for game in section.games}
 
 
 def _sections(event: Event) -> dict[str, SectionRecord]:
@@ -186,7 +186,7 @@ def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Dif
 
 def _games(section: SectionRecord) -> list[tuple[Essence, GameRecord]]:
     def essence(game: GameRecord) -> Essence:
-        players = tuple([section.entrants[seat].id for seat in game.seats])
+        players = tuple(section.ids_in(game))
         points = game.points
         are_points = tuple([score * POINT for score in game.scores]) == points
         scores = () if are_points else game.scores

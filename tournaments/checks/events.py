@@ -20,6 +20,7 @@ from tournaments.formats.records import (
     is_numbered,
     share_point,
 )
+from tournaments.standings import has_scores
 from tournaments.wording import event_label, game_label
 
 PLACEHOLDER = re.compile(r"[?\-–—_. ]+|n[./ ]*[an]\.?|tb[ad]|unknown|none", re.IGNORECASE)
@@ -50,7 +51,7 @@ def check_event(
 
 def game_error(section: SectionRecord, game: GameRecord, pool: Pool) -> str:
     """Why the pool cannot take this game, if it cannot."""
-    ids = [section.entrants[seat].id for seat in game.seats]
+    ids = section.ids_in(game)
     if len(set(ids)) < len(ids):
         twice = section.entrants[game.seats[ids.index(max(ids, key=ids.count))]]
         text = _("%(name)s is entered as their own opponent.") % {"name": twice.name}
@@ -132,7 +133,7 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
         return
     scores = [score for _index, game in scored for score in game.scores]
     usual = median_low(list(filter(None, scores)) or [0])
-    are_points = all(score in (0, 1) for _index, game in scored for score in game.scores)
+    are_points = not has_scores(game for _index, game in scored)
     seen: set[object] = set()
     keys = round_keys(section)
     for index, game in scored:
@@ -155,13 +156,7 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
             code, text = "typo", _("A score looks like a typing mistake: %(game)s.")
         else:
             continue
-        ids = ",".join(section.entrants[seat].id for seat in game.seats)
-        yield Finding(
-            text % {"game": game_label(section, game)},
-            game_place(section, game),
-            f"{code}:{keys[game.round]}:{ids}",
-            forfeit=forfeit,
-        )
+        yield _doubt(section, game, text, f"{code}:{keys[game.round]}", forfeit)
 
 
 def _scores_among_points(section: SectionRecord) -> Iterator[Finding]:
@@ -180,9 +175,23 @@ def _scores_among_points(section: SectionRecord) -> Iterator[Finding]:
         # A small score may be goals, so it takes more games of 1 and 0 to make it odd.
         if others >= len(odd) * (1 if max(game.scores) > 9 else 3):
             text = _("A score looks like a typing mistake: %(game)s.")
-            ids = ",".join(section.entrants[seat].id for seat in game.seats)
-            place, key = game_place(section, game), f"typo:{keys[game.round]}:{ids}"
-            yield Finding(text % {"game": game_label(section, game)}, place, key)
+            yield _doubt(section, game, text, f"typo:{keys[game.round]}")
+
+
+def _doubt(
+    section: SectionRecord,
+    game: GameRecord,
+    text: str,
+    key: str,
+    forfeit: tuple[int, int] | None = None,
+) -> Finding:
+    """A warning of one game. Its key ends with the players, so that a tick is for them alone."""
+    return Finding(
+        text % {"game": game_label(section, game)},
+        game_place(section, game),
+        f"{key}:{','.join(section.ids_in(game))}",
+        forfeit=forfeit,
+    )
 
 
 def _looks_like_forfeit(low: int, high: int, usual: int) -> bool:

@@ -189,6 +189,4 @@ def _toggle_unrated(section: Section) -> None:
 
 
 def _leave_unrated(contents: SectionRecord) -> None:
-    for index, game in enumerate(contents.games):
-        if game.status is Status.PLAYED:
-            contents.games[index] = game._replace(status=Status.UNRATED)
+    contents.games = [game.left_unrated() for game in contents.games]

@@ -127,8 +127,8 @@ class RoundMerge:
     def _key(self, board: Board) -> object:
         """What two boards share if only storing has made them differ."""
         game = as_result(board.game)
-        if self.unrated and game.status.is_played:
-            game = game._replace(status=Status.UNRATED)
+        if self.unrated:
+            game = game.left_unrated()
         return Board(game, board.players).as_stored
 
     def _count(self, boards: Iterable[Board]) -> Counter[object]:

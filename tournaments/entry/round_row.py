@@ -81,8 +81,8 @@ class GameForm(ScoresForm):
             raise forms.ValidationError(_("A player is missing. For a bye, type “bye” instead."))
         else:
             game = self.read_game(seated, outcome)
-        if self.unrated and game.status.is_played:
-            game = game._replace(status=Status.UNRATED)
+        if self.unrated:
+            game = game.left_unrated()
         self.outcome = RowOutcome.of(game)
         return Board.of(game._replace(round=self.round), self.entrants.entrants)
 

@@ -8,7 +8,7 @@ from django.utils.translation import pgettext_lazy
 
 from tournaments.formats.outcomes import forfeit_in_scores, read_outcome
 from tournaments.formats.problems import Unreadable
-from tournaments.formats.records import GameRecord, Result, Status, share_point
+from tournaments.formats.records import REVERSED, GameRecord, Result, Status, share_point
 
 
 class RowOutcome(NamedTuple):
@@ -56,7 +56,6 @@ BYE_RESULTS = {
 }
 """How each result is stored for a bye."""
 _BYE_POINTS = {"+": Result.WIN, "-": Result.LOSS}
-_REVERSED: Mapping[Result | None, Result] = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
 
 
 def settles_game(text: str) -> bool:
@@ -85,7 +84,7 @@ def read_bye(text: str, seat: int) -> tuple[tuple[int, ...], Result]:
     if scores and scores[0] <= 1:
         return (scores if scores[0] < 0 else ()), Result.WIN if scores[0] > 0 else Result.LOSS
     if seat > 1:
-        result = _REVERSED.get(result, result)
+        result = REVERSED.get(result, result)
     return scores, result or Result.WIN
 
 
@@ -114,7 +113,7 @@ def outcome_left(old: GameRecord, seats: tuple[int, ...], texts: Sequence[str]) 
     if not scores or len(scores) != len(old.scores):
         return replaced
     if (seats, scores) == (old.seats[::-1], old.scores[::-1]):
-        return RowOutcome(old.status, _REVERSED.get(old.result, old.result))
+        return RowOutcome(old.status, REVERSED.get(old.result, old.result))
     mended = [seat for seat, score in enumerate(scores) if score != old.scores[seat]]
     if not mended or (len(mended) == 1 and _outlasts(old, mended[0], scores)):
         return RowOutcome.of(old)

@@ -43,6 +43,8 @@ class Result(StrEnum):
     NEITHER = "0-0"
 
 
+REVERSED: Mapping[Result | None, Result] = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
+"""The results that the second seat sees otherwise."""
 _WIN, _DRAW, _LOSS = (POINT, 0), (POINT // 2, POINT // 2), (0, POINT)
 _POINTS = {Result.WIN: _WIN, Result.DRAW: _DRAW, Result.LOSS: _LOSS, Result.NEITHER: (0, 0)}
 
@@ -100,13 +102,16 @@ class GameRecord(NamedTuple):
             return _POINTS[self.result or Result.WIN][:1]
         return share_point(self.scores, self.result, self.abandoned)
 
+    def left_unrated(self) -> "GameRecord":
+        """The same game, not rated. A forfeit or a bye stays what it is."""
+        return self._replace(status=Status.UNRATED) if self.status is Status.PLAYED else self
+
     def reseated(self, order: Sequence[int]) -> "GameRecord":
         """The same game with these of its seats, counted from 0, in this order."""
-        turned = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN} if order[0] else {}
         return self._replace(
             seats=tuple(self.seats[index] for index in order),
             scores=self.scores and tuple(self.scores[index] for index in order),
-            result=self.result and turned.get(self.result, self.result),
+            result=REVERSED.get(self.result, self.result) if order[0] else self.result,
             abandoned=tuple(n for n, index in enumerate(order, 1) if index + 1 in self.abandoned),
         )
 
@@ -151,6 +156,10 @@ class SectionRecord:
         if any(game.status is Status.PLAYED for game in self.games):
             return False
         return any(game.status is Status.UNRATED for game in self.games)
+
+    def ids_in(self, game: GameRecord) -> list[str]:
+        """The id of each seat's player."""
+        return [self.entrants[seat].id for seat in game.seats]
 
 
 @dataclass(slots=True)

@@ -28,7 +28,9 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     old = load_event(stored)
     if has_only_next_stages(old, sent):
         sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
-    marked = with_marks(sent, old) if _was_open_here(stored) else sent
+    if not _was_open_here(stored):
+        return Correction(old, sent, differences(old, sent), [])
+    marked = with_marks(sent, old)
     event = marked if marks == KEEP else sent
     return Correction(old, event, differences(old, event), differences(marked, sent))
 

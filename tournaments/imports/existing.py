@@ -172,11 +172,9 @@ def _plan_replacement(
         else:
             yield _refusal(item, refusal)
         return
-    item.event, item.differences, item.marks = (
-        correction.event,
-        correction.differences,
-        correction.marks,
-    )
+    item.event = correction.event
+    item.differences = correction.differences
+    item.marks = correction.marks
     if not item.differences and not (replacing and stored.tournament.withdrawn):
         item.action = ImportAction.SKIP
     elif only_seats:

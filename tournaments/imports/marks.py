@@ -27,15 +27,15 @@ def with_marks(sent: Event, stored: Event) -> Event:
         is_unrated = old.is_unrated
         here: dict[object, deque[GameRecord]] = defaultdict(deque)
         for game in old.games:
-            here[game.round, *sorted(_players(old, game))].append(game)
+            here[game.round, *sorted(old.ids_in(game))].append(game)
         games = []
         for game in section.games:
-            players = _players(section, game)
+            players = section.ids_in(game)
             if same := here[game.round, *sorted(players)]:
                 kept = same.popleft()
-                game = _marked(game, kept.reseated(list(map(_players(old, kept).index, players))))
-            elif is_unrated and game.status is Status.PLAYED:
-                game = game._replace(status=Status.UNRATED)
+                game = _marked(game, kept.reseated(list(map(old.ids_in(kept).index, players))))
+            elif is_unrated:
+                game = game.left_unrated()
             games.append(game)
         sections.append(replace(section, games=games))
     return replace(sent, sections=sections)
@@ -55,10 +55,6 @@ def ask_about(marks: Sequence[Difference], answer: str) -> Finding:
     )
 
 
-def _players(section: SectionRecord, game: GameRecord) -> list[str]:
-    return [section.entrants[seat].id for seat in game.seats]
-
-
 def _marked(sent: GameRecord, stored: GameRecord) -> GameRecord:
     """A game with its marks. Once its scores are mended, only being unrated still applies."""
     if sent.status is not Status.PLAYED:
@@ -71,4 +67,4 @@ def _marked(sent: GameRecord, stored: GameRecord) -> GameRecord:
     if is_unchanged:
         abandoned = sent.abandoned or stored.abandoned
         return stored._replace(seats=sent.seats, abandoned=abandoned, line=sent.line)
-    return sent._replace(status=Status.UNRATED) if stored.status is Status.UNRATED else sent
+    return sent.left_unrated() if stored.status is Status.UNRATED else sent

@@ -11,7 +11,7 @@ from federation.players.records import assign_ids, is_generated
 from tournaments.checks.findings import Finding
 from tournaments.formats.entrants import other_clubs
 from tournaments.imports.known_players import KnownPlayers
-from tournaments.imports.people import NEW, RESPELL, Person
+from tournaments.imports.people import NEW, RESPELL, Person, note_namesakes
 
 DOUBT = "who"
 """The `option` of a finding that an answer on the review page settles."""
@@ -50,11 +50,8 @@ def _turn(person: Person) -> tuple[bool, bool, bool, int]:
 
 class _Matcher:
     def __init__(self, people: Sequence[Person], answers: Mapping[str, str], linking: bool) -> None:
-        self.known, self.answers, self.linking = (
-            KnownPlayers(tentative=not linking),
-            answers,
-            linking,
-        )
+        self.known = KnownPlayers(tentative=not linking)
+        self.answers, self.linking = answers, linking
         with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
         self.named_by_id = {player.pk for player in with_ids if player}
         if linking:
@@ -192,8 +189,7 @@ def _find_namesakes(people: Sequence[Person]) -> None:
         if person.entrant.id:
             by_name[name_key(person.entrant.name)].append(person)
     for named in by_name.values():
-        for person in named:
-            person.namesakes = [other for other in named if other is not person]
+        note_namesakes(named)
 
 
 def _born_apart(person: Person, player: Player) -> bool:

@@ -133,7 +133,9 @@ def people_in(events: Sequence[Event]) -> list[Person]:
             games = Counter(chain.from_iterable(game.seats for game in section.games))
             for number, entrant in section.entrants.items():
                 key = person_key(entrant)
-                person = people.setdefault(key, Person(key, entrant, section.source))
+                if key not in people:
+                    people[key] = Person(key, entrant, section.source)
+                person = people[key]
                 if not person.entrant.name:
                     person.entrant, person.source = entrant, section.source
                 person.appearances.append(Appearance(section, number, title, games[number]))
@@ -163,8 +165,7 @@ def _told_apart(person: Person, at_once: Sequence[list[SectionRecord]]) -> Itera
     for part in parts:
         by_section[id(part.appearances[0].section)].append(part)
     for together in by_section.values():
-        for part in together:
-            part.namesakes = [other for other in together if other is not part]
+        note_namesakes(together)
     apart = {part for part in parts if part.namesakes}
     for both in at_once:
         one, other = (by_section[id(section)][0] for section in both)
@@ -184,6 +185,12 @@ def _told_apart(person: Person, at_once: Sequence[list[SectionRecord]]) -> Itera
             (each for each in appearances if "club" in each.entrant.details), appearances[0]
         )
         yield Person(person.key + club, first.entrant, first.section.source, appearances)
+
+
+def note_namesakes(people: Sequence[Person]) -> None:
+    """Note on each of these that the others have their name, and are other people."""
+    for person in people:
+        person.namesakes = [other for other in people if other is not person]
 
 
 def by_appearance(people: Iterable[Person]) -> dict[tuple[int, int], Person]:

@@ -116,11 +116,12 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         return redirect(revision)
     checked = _review(revision)
     pool, rated = revision.tournament.pool, revision.tournament.current
-    earlier = load_event(rated).sections if rated and is_next_stage(revision) else []
+    old = load_event(rated) if rated else None
+    earlier = old.sections if old and is_next_stage(revision) else []
     context = {
         "revision": revision,
         "review": checked,
-        "differences": differences(load_event(rated), checked.event) if rated else [],
+        "differences": differences(old, checked.event) if old else [],
         "earlier_stages": [each.name for each in earlier if each.games],
         "tables": [(each, standings(each, pool.tie_breaks)) for each in checked.event.sections],
         "unrated": sum(g.status is Status.UNRATED for s in checked.event.sections for g in s.games),

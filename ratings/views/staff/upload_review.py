@@ -108,21 +108,21 @@ def _page(
     plan = _plan(request, upload, form, reading)
     context = _results(request, form, plan) if isinstance(plan, ResultsPlan) else {}
     findings = [each for each in plan.findings if each.option != DOUBT]
+    errors, options = errors_in(findings), form.options()
     context |= {
         "upload": upload,
         "form": form,
         "reading": reading,
         "plan": plan,
-        "errors": errors_in(findings),
+        "errors": errors,
         "misread": any(
-            each.option not in ("replace", LINK) and not each.question
-            for each in errors_in(findings)
+            each.option not in ("replace", LINK) and not each.question for each in errors
         ),
         "warnings": warnings_in(findings),
         "asked": {each.option for each in findings},
         "field_labels": field_labels(form.sheet_fields),
-        "chosen_columns": form.options().columns,
-        "answers": form.options().answers,
+        "chosen_columns": options.columns,
+        "answers": options.answers,
         "doubts": [each for each in plan.people if each.candidates],
         "undoubted": _undoubted([each for each in plan.people if not each.candidates]),
         "find_url": reverse("find_candidates", args=[upload.pk]),

@@ -3,8 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from tests.office import decide, draft, save_round, send, send_players, text_of
-from tournaments.models import Revision
+from tests.office import decide, draft, save_round, send, send_players, text_of, typed_draft
 from tournaments.storage import load_event
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
@@ -17,11 +16,7 @@ def boards(round, count):
 
 def test_typed_round_that_lacks_one_board_needs_a_tick(director, pool):
     send_players("id,name\n" + "\n".join(f"{n},{name}" for n, name in enumerate(NAMES, 1)))
-    details = {"name": "Open", "date": "2020-01-05", "pool": pool.pk}
-    director.client.post(reverse("new_tournament"), details)
-    revision = Revision.objects.get()
-    for id in range(1, 9):
-        director.client.post(reverse("entrants", args=[revision.pk, 1]), {"player": id})
+    revision = typed_draft(director, pool, range(1, 9))
     tables = [(str(n), "1-0", str(n + 1), "") for n in (1, 3, 5, 7)]
     for round, rows in [("1", tables), ("2", tables[:3]), ("3", tables[:3])]:
         save_round(director, revision, round, *rows)

@@ -2,8 +2,7 @@
 
 from django.urls import reverse
 
-from tests.office import round_address, send_players
-from tournaments.models import Revision
+from tests.office import round_address, send_players, typed_draft
 from tournaments.storage import load_event
 from tournaments.wording import game_label
 
@@ -12,12 +11,7 @@ NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 
 def start_with(user, pool, names=NAMES):
     send_players("id,name\n" + "\n".join(f"{n},{name}" for n, name in enumerate(names, 11)))
-    details = {"name": "Open", "date": "2020-01-05", "pool": pool.pk}
-    user.client.post(reverse("new_tournament"), details)
-    revision = Revision.objects.get()
-    for public_id in range(11, 11 + len(names)):
-        change_entrants(user, revision, player=public_id)
-    return revision
+    return typed_draft(user, pool, range(11, 11 + len(names)))
 
 
 def change_entrants(user, revision, **fields):

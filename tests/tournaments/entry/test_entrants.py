@@ -6,17 +6,14 @@ import pytest
 from django.urls import reverse
 
 from federation.models import Player
-from tests.office import confirm, decide, draft, send_players, text_of
-from tournaments.models import Revision
+from tests.office import confirm, decide, draft, send_players, text_of, typed_draft
 from tournaments.storage import load_event
 
 
 @pytest.fixture
 def revision(director, pool):
     send_players("id,name\n1,Jan Novak\n2,Jan Novakova\n3,Bo Ek")
-    details = {"name": "Open", "date": "2020-01-05", "pool": pool.pk}
-    director.client.post(reverse("new_tournament"), details)
-    return Revision.objects.get()
+    return typed_draft(director, pool)
 
 
 def send(user, revision, **fields):

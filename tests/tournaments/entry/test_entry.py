@@ -16,6 +16,7 @@ from tests.office import (
     send,
     send_players,
     text_of,
+    typed_draft,
 )
 from tournaments.formats.records import GameRecord, Result, Status
 from tournaments.models import Revision
@@ -26,12 +27,7 @@ NAMES = ["Ann Lee", "Bo Ek", "Cy Young", "Anna Åberg"]
 
 def start(director, pool):
     send_players("id,name\n" + "\n".join(f"{n},{name}" for n, name in enumerate(NAMES, 11)))
-    details = {"name": "Open", "date": "2020-01-05", "pool": pool.pk}
-    director.client.post(reverse("new_tournament"), details)
-    revision = Revision.objects.get()
-    for public_id in range(11, 15):
-        director.client.post(reverse("entrants", args=[revision.pk, 1]), {"player": public_id})
-    return revision
+    return typed_draft(director, pool, range(11, 15))
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from tournaments.formats.outcomes import (
 )
 from tournaments.formats.problems import Problem, Question, Unreadable
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.records import POINT, Result, Status, share_point
+from tournaments.formats.records import POINT, REVERSED, Result, Status, share_point
 from tournaments.formats.sheets.headings import named_side, winner_is_first
 from tournaments.formats.sheets.match_scores import find_match_score, settle
 from tournaments.formats.sheets.people import BYES, NO_PLAYER, NOBODY, SheetPlayer
@@ -23,7 +23,6 @@ from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 OUTCOME_FIELDS = ("result", "status", "rated", "unrated", "winner", "draws")
 
 _ORDINARY = {("", status, "", "", "", "") for status in ("", "played")}
-_REVERSED = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
 _DRAWN = 0
 """In place of the winner's seat."""
 _BY_WINNER = {_DRAWN: Result.DRAW, 1: Result.WIN, 2: Result.LOSS}
@@ -168,7 +167,7 @@ class PlayReader:
         seat = present[0]
         own, other = ("" if text in BLANK else text for text in (texts[seat], texts[1 - seat]))
         if result and seat:
-            result = _REVERSED.get(result, result)
+            result = REVERSED.get(result, result)
         scores, result = read_outcome([own], result)
         if other and not own and not result:
             raise Unreadable(_("Player %(seat)s has no score."), seat=seat + 1)
