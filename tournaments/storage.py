@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from federation.database import chunks, insert_rows, writing
+from federation.database import chunks, insert_rows, snapshot, writing
 from federation.models import Player
 from federation.refusals import Refused
 from tournaments.formats.records import (
@@ -55,7 +55,9 @@ def load_events(revisions: Iterable[Revision]) -> dict[int, Event]:
     return events
 
 
+@snapshot()
 def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
+    """The sections' entrants and games, read at one moment since a save replaces both."""
     sections = {row.pk: SectionRecord(row.name, row.date) for row in rows}
     for ids in chunks(sections):
         numbers = {}

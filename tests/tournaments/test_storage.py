@@ -1,9 +1,12 @@
 """Approved games never change, and no write leaves their packed copy behind."""
 
+import threading
+
 import pytest
+from django.db import connection
 
 from federation.refusals import Refused
-from tests.office import command, ratings, send
+from tests.office import command, make_pool, ratings, send
 from tournaments.models import Game, Section
 from tournaments.storage import load_sections, replace_contents
 
@@ -48,3 +51,26 @@ def test_contents_of_an_approved_section_are_not_replaced(game, pool):
         replace_contents(section, contents)
     command("recalculate", "--full")
     assert ratings(pool) == RATED
+
+
+def test_section_that_is_saved_while_it_is_read_comes_whole(transactional_db):
+    send(make_pool("elo"), "Open,2020-01-05,1,Ann,400,Bo,300", approve=False)
+    section = Section.objects.get()
+    [mended] = load_sections([section])
+    mended.games = [mended.games[0]._replace(scores=(410, 300))]
+
+    def save():
+        replace_contents(section, mended)
+        connection.close()
+
+    def save_before_the_games(execute, sql, *rest):
+        if Game._meta.db_table in sql:
+            writer = threading.Thread(target=save)
+            writer.start()
+            writer.join()
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(save_before_the_games):
+        [read] = load_sections([section])
+    assert [game.scores for game in read.games] == [(400, 300)]
+    assert load_sections([section])[0].games[0].scores == (410, 300)
