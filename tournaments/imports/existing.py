@@ -17,7 +17,7 @@ from tournaments.approval.permissions import may_edit, may_manage
 from tournaments.checks.duplicates import identity, signatures, stored_on
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.records import Event, Kind
-from tournaments.imports.corrections import as_correction, has_only_next_stages
+from tournaments.imports.corrections import Correction, as_correction, has_only_next_stages
 from tournaments.imports.marks import ask_about
 from tournaments.imports.people import Person
 from tournaments.models import Revision
@@ -89,13 +89,15 @@ def decide_actions(
             taken.add(old.tournament_id)
             findings += _plan_replacement(item, old, by, replacing, marks)
         elif old:
-            item.differences = as_correction(item.event, old, marks).differences
+            correction = as_correction(item.event, old, marks)
+            item.differences = correction.differences
             text = _(
                 "It looks like a later version of %(name)s (%(date)s). To correct that, or "
                 "add a stage to it, send it as a correction."
             )
             values = {"name": old.name, "date": old.date}
             findings.append(Finding(text % values, item.label, "relative", "replace"))
+            findings += _deletions(item, correction)
     if marked := [each for item in items for each in item.marks]:
         findings.append(ask_about(marked, marks))
     if replacing and not any(item.stored for item in items):
@@ -184,7 +186,11 @@ def _plan_replacement(
     elif not replacing:
         text = _("%(event)s is already entered, and this version differs from it.")
         yield replace(_refusal(item, text), option="replace")
-    for section in lost_sections(correction.old, item.event):
+    yield from _deletions(item, correction)
+
+
+def _deletions(item: PlannedEvent, correction: Correction) -> Iterator[Finding]:
+    for section in lost_sections(correction.old, correction.event):
         text = _(
             "The file lacks the section “%(name)s”, which the correction would delete with its "
             "games. To keep it, send all sections together."

@@ -22,6 +22,7 @@ def test_changed_date_shows_its_difference_and_the_section_that_would_go(officer
     assert "Last day: 2020-01-05 → 2020-01-06\n  B: 1 game → —" in said
     review = upload(officer, pool, sheet(moved, SECTIONS))
     assert "Last day 2020-01-05 2020-01-06 B 1 game —" in text_of(officer.client.get(review))
+    assert "lacks the section “B”" in text_of(officer.client.get(review))
     assert "lacks the section “B”" in text_of(press(officer, review, "read", replace="on"))
 
 
