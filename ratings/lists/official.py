@@ -1,7 +1,6 @@
 """An official list's rows, and how it stands to other lists and to later changes."""
 
 from collections.abc import Iterable
-from operator import attrgetter
 
 from federation.models import Change, Player
 from ratings.engine.listing import Effect, effect
@@ -48,21 +47,6 @@ def effect_against(official: OfficialList, other: OfficialList | None) -> Effect
     before = by_survivor(other.rows.all()) if other else {}
     after = dict(official.rows.values_list("player", "rating"))
     return effect({p: row.rating for p, row in before.items()}, after, official.pool.thresholds)
-
-
-def errata(official: OfficialList) -> list[tuple[ListRow | None, ListRow | None]]:
-    """The rows of the revision before, and of this one, where a rating, count or name differs."""
-    if not official.replaces:
-        return []
-    was = {row.player_id: row for row in official.replaces.rows.all()}
-    now = {row.player_id: row for row in official.rows.all()}
-    compared = attrgetter("rating", "games", "name")
-    changed = []
-    for player in now | was:
-        old, new = was.get(player), now.get(player)
-        if not old or not new or compared(old) != compared(new):
-            changed.append((old, new))
-    return changed
 
 
 def is_outdated(preview: OfficialList) -> bool:

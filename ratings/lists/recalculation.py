@@ -19,6 +19,7 @@ from ratings.engine.replay import replay
 from ratings.lists.columns import ListContext, sources_for
 from ratings.lists.listing import listing_of
 from ratings.lists.official import store_rows
+from ratings.lists.overtaken import confirm_unchanged
 from ratings.lists.replayed import make_lines
 from ratings.models import Proof, Run
 from ratings.runs.live import run_owed
@@ -58,6 +59,8 @@ def prepare_list(run: Run, report: Progress) -> None:
         preview.version = pool.version
         store_rows(preview, make_lines(listed, latest, sources))
         Proof.objects.create(of=preview, content=compressed)
+        if run.by:  # Not for the command, whose dry run changes nothing.
+            confirm_unchanged(preview)
         finish(run)
 
 

@@ -37,6 +37,8 @@ class OfficialList(models.Model):
     checksum = models.CharField(max_length=64, blank=True)
     published_at = models.DateTimeField(null=True)
     published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    confirmed_at = models.DateTimeField(null=True)
+    """When a later preview of its day last gave the same figures."""
 
     objects = OfficialListQuerySet.as_manager()
 
@@ -54,6 +56,12 @@ class OfficialList(models.Model):
         if self.revision is None:
             return reverse("list_preview", args=[self.pk])
         return reverse("list_revision", args=[self.pool.slug, self.cut_off, self.revision])
+
+    @property
+    def file_name(self) -> str:
+        """Of its downloads, without the extension."""
+        edition = f"revision-{self.revision}" if self.revision else "preview"
+        return f"{self.pool.slug}-{self.cut_off}-{edition}"
 
     @property
     def is_replayable(self) -> bool:

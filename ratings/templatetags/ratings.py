@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from federation.database import chunks
 from federation.models import Player, Pool
 from ratings.engine.protocol import Period
+from ratings.lists.overtaken import overtaken_lists
 from ratings.models import LiveRating, OfficialList, traits_of
 from tournaments.imports.people import Person
 from tournaments.models import Revision, prefetch_match_names
@@ -44,6 +45,13 @@ def engine_table(path: str) -> list[tuple[float, Sequence[int]]]:
 @register.simple_tag
 def open_previews() -> Iterable[OfficialList]:
     return OfficialList.objects.filter(revision=None).select_related("pool", "run")
+
+
+@register.simple_tag
+def lists_to_revise(pool: Pool | None) -> Iterable[OfficialList]:
+    """The overtaken lists of one pool, or of all. The earliest is first, as it is to be revised."""
+    lists = overtaken_lists().order_by("pool", "cut_off")
+    return lists.filter(pool=pool) if pool else lists
 
 
 @register.simple_tag

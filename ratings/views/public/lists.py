@@ -15,11 +15,11 @@ from federation.models import Pool
 from federation.pages import download, paged
 from ratings.lists.forms import AsOfForm, FilterForm
 from ratings.lists.lines import Lines
-from ratings.lists.official import errata
+from ratings.lists.errata import errata
 from ratings.lists.replayed import lines_as_of
 from ratings.lists.stored import live_lines, official_lines
 from ratings.lists.table import RatingListTable
-from ratings.models import OfficialList, pool_decimals
+from ratings.models import OfficialList
 from ratings.queries.restatements import causes_of, runs_that_restated
 from tournaments.formats.registry import WRITERS
 
@@ -42,12 +42,7 @@ def official_list(request: HttpRequest, slug: str, day: dt.date, revision: int =
     official = next((each for each in revisions if revision in (0, each.revision)), None)
     if not official:
         raise Http404
-    context = {
-        "official": official,
-        "revisions": revisions,
-        "errata": errata(official),
-        "decimals": pool_decimals(official.pool),
-    }
+    context = {"official": official, "revisions": revisions, "errata": errata(official)}
     lines = official_lines(official)
     return show_list(
         request, "ratings/public/official_list.html", official.pool, lines, day, context
@@ -65,12 +60,14 @@ def show_list(
     """A page of the lines that the address filters for, or all of them to print or download."""
     filters = FilterForm(request.GET, lines, day)
     shown = filters.filtered()
-    table = RatingListTable(shown, pool, context.get("official"))
+    official = context.get("official")
+    table = RatingListTable(shown, pool, official)
     paged(request, table, per_page=max(len(shown), 1) if "all" in request.GET else 50)
     writer = WRITERS.get(request.GET.get("download", ""))
     if writer and writer.write_rows:
-        name = f"{pool.slug}-{day}.{writer.extension}"
-        return download(writer.write_rows(table.as_rows()), name, writer.content_type)
+        name = official.file_name if official else f"{pool.slug}-{day}"
+        content = writer.write_rows(table.as_rows())
+        return download(content, f"{name}.{writer.extension}", writer.content_type)
     context |= {"pool": pool, "table": table, "filters": filters, "total": len(lines)}
     return render(request, template, context)
 

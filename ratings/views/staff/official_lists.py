@@ -12,6 +12,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.models import Role
 from federation.pages import get_or_gone, posted, refusals_on, render_form
 from ratings.lists import official
+from ratings.lists.errata import errata
 from ratings.lists.forms import CutOffForm, PublishForm
 from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
 from ratings.lists.stored import official_lines
@@ -60,7 +61,7 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         "form": form,
         "is_outdated": official.is_outdated(preview),
         "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
-        "errata": official.errata(preview),
+        "errata": errata(preview),
         "repairs": list(preview.run.causes),
         "late_changes": official.late_changes(preview),
         "unapproved": official.unapproved(preview),

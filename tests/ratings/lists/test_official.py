@@ -144,8 +144,9 @@ def test_wrong_list_gets_a_numbered_revision_and_each_stays_readable(pool, clien
     latest = text_of(client.get("/ratings/elo/lists/2020-01-31/"))
     assert "Revision 2" in latest
     assert (
-        "Scores were swapped Errata (2) Player Was Now Bosse Bo 1537 1563 Ann 1563 1537" in latest
-    )
+        "Scores were swapped Errata (2) Player Was Now"
+        " Bosse Rating 1537 1563 Rank 2 1 Player Bo Bosse Ann Rating 1563 1537 Rank 1 2"
+    ) in latest
     first = text_of(client.get("/ratings/elo/lists/2020-01-31/1/"))
     assert "revised since" in first
     assert "1 Ann 1563 1 5 Jan 2020 2 Bo 1537" in first

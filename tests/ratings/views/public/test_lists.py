@@ -62,5 +62,5 @@ def test_revised_list_shows_its_reason_and_folds_its_errata(pool, client):
     send(pool, "Late,2020-10-05,1,Jan Åberg,400,Mary O'Dell,300")
     command("publish_list", "--pool", "elo", "--date", "2020-12-31", "--reason", "It came late")
     page = client.get("/ratings/elo/lists/2020-12-31/")
-    assert "It came late Errata (2)" in text_of(page)
+    assert "It came late Errata (3)" in text_of(page)
     assert not re.search("<details[^>]* open", page.text)

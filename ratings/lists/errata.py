@@ -1,0 +1,105 @@
+"""What differs between a revision of an official list and the one before it.
+
+Errata are read from the two lists' rows alone. So nothing done later changes them, and erasing a
+person's rows erases their errata.
+"""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from federation.templatetags.figures import figure
+from ratings.lists.columns import KEPT
+from ratings.lists.lines import is_blank
+from ratings.models import ListRow, OfficialList
+
+RowPair = tuple[ListRow | None, ListRow | None]
+"""A player's row before and after. None where they are not on that list."""
+
+USUAL_DECIMALS = 2
+
+
+class Difference(NamedTuple):
+    title: str
+    was: str
+    now: str
+
+
+class Erratum(NamedTuple):
+    name: str
+    differences: list[Difference]
+
+
+def errata(official: OfficialList) -> list[Erratum]:
+    """An erratum for each player whose row differs in anything that a list shows.
+
+    Those who only changed places come last.
+    """
+    pairs = _row_pairs(official)
+    decimals = _decimals(pairs)
+    found = []
+    for was, now in pairs:
+        if was and now:
+            differences = list(_differences(was, now, decimals))
+        else:
+            ends = (_standing(row.rank, row.rating, decimals) if row else "—" for row in (was, now))
+            differences = [Difference(_("Enters the list") if now else _("Leaves the list"), *ends)]
+        if differences and (row := now or was):
+            found.append(Erratum(row.name, differences))
+    return sorted(found, key=lambda each: [one.title for one in each.differences] == [_("Rank")])
+
+
+def has_same_figures(official: OfficialList) -> bool:
+    """Whether the results give what they gave for the revision before, whatever else differs."""
+    figures = [column.name for column in KEPT if not column.is_personal]
+    rows = ListRow.objects.values_list("player", "rank", *figures)
+    return set(rows.filter(of=official)) == set(rows.filter(of=official.replaces))
+
+
+def _row_pairs(official: OfficialList) -> list[RowPair]:
+    if not official.replaces:
+        return []
+    was = {row.player_id: row for row in official.replaces.rows.all()}
+    now = {row.player_id: row for row in official.rows.all()}
+    return [(was.get(player), now.get(player)) for player in now | was]
+
+
+def _decimals(pairs: list[RowPair]) -> int:
+    """As many as the ratings have, up to two, or more where only those tell two ratings apart."""
+    most, changed = 0, []
+    for was, now in pairs:
+        for row in filter(None, (was, now)):
+            most = max(most, len(f"{Decimal(str(row.rating)).normalize():f}".partition(".")[2]))
+        if was and now and was.rating != now.rating:
+            changed.append((was.rating, now.rating))
+    for decimals in range(USUAL_DECIMALS, most):
+        if all(figure(old, decimals) != figure(new, decimals) for old, new in changed):
+            return decimals
+    return most
+
+
+def _differences(was: ListRow, now: ListRow, decimals: int) -> Iterator[Difference]:
+    if was.rating != now.rating:
+        yield Difference(_("Rating"), figure(was.rating, decimals), figure(now.rating, decimals))
+    if was.rank != now.rank:
+        yield Difference(_("Rank"), str(was.rank), str(now.rank))
+    for column in KEPT:
+        values = getattr(was, column.name), getattr(now, column.name)
+        if column.name != "rating" and values[0] != values[1]:
+            old, new = (_shown(value, column.show) for value in values)
+            if old != new:
+                yield Difference(str(column.title), old, new)
+    earlier = [(row.previous_rank, row.previous_rating) for row in (was, now)]
+    if earlier[0] != earlier[1]:
+        ends = (_standing(rank, rating, decimals) if rank else "—" for rank, rating in earlier)
+        yield Difference(_("On the previous list"), *ends)
+
+
+def _shown(value: Any, show: Callable[[Any], str]) -> str:
+    return "—" if is_blank(value) else show(value)
+
+
+def _standing(rank: int, rating: float | None, decimals: int) -> str:
+    return f"{figure(rating, decimals)} (#{rank})"
