@@ -9,6 +9,7 @@ from typing import NamedTuple
 from federation.models import Alias, Player
 from federation.names.folding import name_key
 from federation.refusals import Refused
+from ratings.imports.file_ratings import VisitorRatings, plan_visitors
 from ratings.previews.proposals import Preview, Proposal, preview
 from tournaments.checks.findings import errors_in, from_problem
 from tournaments.formats.reading import Options, Source
@@ -16,18 +17,31 @@ from tournaments.imports.plan import ResultsPlan
 from tournaments.imports.player_lists import read_player_list
 
 
-def preview_plan(plan: ResultsPlan) -> Preview | None:
-    """Replay the plan, if it has no errors, and add the warnings that need ratings to it."""
+class DryRun(NamedTuple):
+    preview: Preview
+    visitors: VisitorRatings
+
+
+def preview_plan(plan: ResultsPlan, *, accept_ratings: bool) -> DryRun | None:
+    """Replay the plan as approved, if it has no errors, and add the findings that need ratings."""
     if errors_in(plan.findings):
         return None
-    proposals = []
+    proposals = {}
     for item in plan.incoming:
         if not item.suspected_duplicate:
             replaced = item.stored.tournament if item.stored else None
-            proposals.append(Proposal(item.event, replaced))
-    result = preview(plan.pool, proposals)
+            proposals[item] = Proposal(item.event, replaced)
+    visitors = plan_visitors(plan, proposals) if accept_ratings else VisitorRatings()
+    result = preview(plan.pool, list(proposals.values()), visitors.replayed)
     plan.findings += result.warnings
-    return result
+    return DryRun(result, visitors)
+
+
+def resulting_ratings(plan: ResultsPlan, preview: Preview) -> list[tuple[Player, float]]:
+    """The live ratings that the file's players would have, the highest first."""
+    players = {each.player.public_id: each.player for each in plan.people}
+    rated = [(each, preview.ratings[id]) for id, each in players.items() if id in preview.ratings]
+    return sorted(rated, key=lambda pair: -pair[1])
 
 
 class Mismatch(NamedTuple):

@@ -1,9 +1,11 @@
 """Ratings that a file gave its players, which an officer can accept as set ratings."""
 
 import datetime as dt
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -16,53 +18,74 @@ from ratings.engine.replay import ReplayRow
 from ratings.engine.walk import Walk
 from ratings.models import SetRating, traits_of
 from ratings.pools.set_ratings import SetRatingCheck
-from ratings.previews.projection import Alteration, project
-from tournaments.checks.findings import refuse_errors
+from ratings.previews.projection import Alteration, project, with_set_ratings
+from ratings.previews.proposals import Proposal, ProposedHistory
+from tournaments.checks.findings import Finding, refuse_errors
+from tournaments.formats.records import Event
+from tournaments.imports.existing import PlannedEvent
+from tournaments.imports.plan import ResultsPlan
 from tournaments.models import Entry, Revision
-from tournaments.schedule import stored_slot
+from tournaments.schedule import slot_of
 
 ABSENCE = dt.timedelta(days=365)
 
 
 class FileRating(NamedTuple):
     player: Player
+    """Unsaved for someone who is new in an upload."""
     rating: int
+    day: dt.date
+    """The day before the event, for which it would be set."""
     ours: ReplayRow | None
-    """Where they stood here before the tournament."""
-    is_visitor: bool
-    """Unrated here, unlisted, or without a game or a set rating here for a year."""
+    """Where they stood here at the end of that day."""
+
+    @property
+    def differs(self) -> bool:
+        return not self.ours or self.ours.after != self.rating
+
+    @property
+    def is_visitor(self) -> bool:
+        """Unrated here, unlisted, or without a game or a set rating here for a year."""
+        row = self.ours
+        return not row or not row.after or self.player.unlisted or row.day < self.day - ABSENCE
+
+    def as_set_rating(self, pool: Pool, games: int | None = None) -> SetRating:
+        """An unsaved set rating. Without `games`, the player counts as established."""
+        if games is None:
+            played = self.ours.state.games if self.ours else 0
+            games = max(traits_of(pool).established_games, played)
+        rating = Decimal(self.rating)
+        return SetRating(pool=pool, player=self.player, day=self.day, rating=rating, games=games)
 
 
-def _day_before(revision: Revision) -> dt.date:
-    pool = revision.tournament.pool
-    first = min(stored_slot(pool, section).first_day for section in revision.sections.all())
-    return first - dt.timedelta(days=1)
+@dataclass
+class VisitorRatings:
+    """The ratings that an import accepts from its file. Its dry run takes the same."""
+
+    by_event: dict[PlannedEvent, list[SetRating]] = field(default_factory=dict)
+    replayed: list[engine.SetRating] = field(default_factory=list)
+    """The same for the engine."""
+
+
+def _day_before(pool: Pool, event: Event | Revision, sections: Iterable[Any]) -> dt.date:
+    return min(slot_of(pool, event, each).first_day for each in sections) - dt.timedelta(days=1)
 
 
 def file_ratings_in(revision: Revision) -> list[FileRating]:
     """The file's ratings that differ from the pool's own on the day before the tournament."""
-    return _differing_ratings(
-        revision, lambda eve: project(Alteration(revision.tournament.pool, until=eve)).latest
-    )
-
-
-def _differing_ratings(
-    revision: Revision, standing: Callable[[dt.date], Mapping[int, ReplayRow]]
-) -> list[FileRating]:
-    """As `file_ratings_in`, where `standing` gives everyone's last row at the end of a day."""
     entries = Entry.objects.filter(section__revision=revision, claimed_rating__gt=0)
     claimed = {each.player: each.claimed_rating or 0 for each in entries.select_related("player")}
     if not claimed:
         return []
-    eve = _day_before(revision)
-    latest = standing(eve)
-    settled = set(revision.tournament.pool.set_ratings.filter(day=eve).values_list("player"))
+    pool = revision.tournament.pool
+    eve = _day_before(pool, revision, revision.sections.all())
+    latest = project(Alteration(pool, until=eve)).latest
+    settled = set(pool.set_ratings.filter(day=eve).values_list("player", flat=True))
     offered = []
     for player, rating in claimed.items():
-        row = latest.get(player.pk)
-        if (player.pk,) not in settled and (not row or row.after != rating):
-            is_visitor = not row or not row.after or player.unlisted or row.day < eve - ABSENCE
-            offered.append(FileRating(player, rating, row, is_visitor))
+        given = FileRating(player, rating, eve, latest.get(player.pk))
+        if given.differs and player.pk not in settled:
+            offered.append(given)
     return offered
 
 
@@ -70,29 +93,33 @@ def _differing_ratings(
 def accept_file_ratings(
     revision: Revision, ids: Collection[str], *, games: int | None = None, by: User | None
 ) -> int:
-    """Make set ratings of the file's ratings of these players, and return how many.
-
-    Without `games`, the players count as established.
-    """
+    """Make set ratings of the file's ratings of these players, and return how many."""
+    pool = revision.tournament.pool
     chosen = [each for each in file_ratings_in(revision) if each.player.public_id in ids]
-    check = SetRatingCheck(revision.tournament.pool, Q(player__in=[c.player for c in chosen]))
-    return len(_set_ratings(revision, chosen, games, check, by))
+    ratings = [each.as_set_rating(pool, games) for each in chosen]
+    refuse_errors(_errors(pool, ratings))
+    _store(revision, ratings, by)
+    return len(ratings)
 
 
-@writing()
-def accept_visitors(pool: Pool, revisions: Iterable[Revision], *, by: User | None) -> int:
-    """Set the ratings of all visitors to those of an import's revisions that are approved.
+def plan_visitors(plan: ResultsPlan, proposals: Mapping[PlannedEvent, Proposal]) -> VisitorRatings:
+    """The file's ratings of the visitors to these events. Errors go into the plan's findings.
 
     Whether someone is a visitor depends on what was accepted before, so this goes by date.
     """
-    approved = sorted((r for r in revisions if r.state == Revision.State.APPROVED), key=_day_before)
-    if not approved:
-        return 0
-    whole = project(Alteration(pool, _day_before(approved[0])))
+    pool, accepted = plan.pool, VisitorRatings()
+    eves = {item: _day_before(pool, item.event, item.event.sections) for item in proposals}
+    if not eves:
+        return accepted
+    history = ProposedHistory(pool, list(proposals.values()))
+    since = min(history.alteration.since, *eves.values())
+    alteration = replace(history.alteration, since=since)
+    whole = project(alteration)
     replayed = {row.player for row in whole.rows}
     earlier = {player: row for player, row in whole.latest.items() if player not in replayed}
-    walk, check = Walk(whole.history, earlier | whole.earlier), SetRatingCheck(pool, Q())
+    walk = Walk(whole.history, earlier | whole.earlier)
     lasting = [each for each in whole.history.sections if each.day < each.last_day]
+    settled = {(each.player, each.day) for each in whole.history.set_ratings}
 
     def standing(eve: dt.date) -> Mapping[int, ReplayRow]:
         """Everyone's last row at the end of a day.
@@ -100,36 +127,55 @@ def accept_visitors(pool: Pool, revisions: Iterable[Revision], *, by: User | Non
         In a pool ordered by first day, the walk would count a tournament that still runs.
         """
         if any(each.day <= eve < each.last_day for each in lasting):
-            return project(Alteration(pool, until=eve)).latest
+            cut = replace(alteration, until=eve)
+            return project(with_set_ratings(cut, accepted.replayed)).latest
         return walk.until(eve)
 
-    count = 0
-    for revision in approved:
-        visitors = [each for each in _differing_ratings(revision, standing) if each.is_visitor]
-        for given in _set_ratings(revision, visitors, None, check, by):
-            walk.add(engine.SetRating(given.player_id, given.day, given.rating, given.games))
-            count += 1
-    return count
+    for item in sorted(eves, key=eves.__getitem__):
+        claimed, eve = _claimed_in(item), eves[item]
+        latest = standing(eve) if claimed else {}
+        for player, rating in claimed:
+            number = history.numbers[player.public_id]
+            offered = FileRating(player, rating, eve, latest.get(number))
+            if offered.differs and offered.is_visitor and (number, eve) not in settled:
+                given = offered.as_set_rating(pool)
+                accepted.by_event.setdefault(item, []).append(given)
+                accepted.replayed.append(engine.SetRating(number, eve, given.rating, given.games))
+                walk.add(accepted.replayed[-1])
+                settled.add((number, eve))
+    plan.findings += _errors(pool, chain.from_iterable(accepted.by_event.values()))
+    return accepted
 
 
-def _set_ratings(
-    revision: Revision,
-    offered: list[FileRating],
-    games: int | None,
-    check: SetRatingCheck,
-    by: User | None,
-) -> list[SetRating]:
-    if not offered:
-        return []
-    pool, eve = revision.tournament.pool, _day_before(revision)
+@writing()
+def accept_visitors(
+    plan: ResultsPlan, accepted: VisitorRatings, revisions: Sequence[Revision], *, by: User | None
+) -> None:
+    """Store the visitors' ratings, once the plan is stored as these approved revisions."""
+    for item, revision in zip(plan.incoming, revisions, strict=True):
+        if item in accepted.by_event:
+            _store(revision, accepted.by_event[item], by)
+
+
+def _claimed_in(item: PlannedEvent) -> list[tuple[Player, int]]:
+    players = {person.player.public_id: person.player for person in item.people}
+    claimed: dict[str, int] = {}
+    for section in item.event.sections:
+        claimed |= {each.id: each.rating for each in section.entrants.values() if each.rating}
+    return [(players[id], rating) for id, rating in claimed.items() if rating > 0]
+
+
+def _errors(pool: Pool, ratings: Iterable[SetRating]) -> list[Finding]:
+    check = SetRatingCheck(pool, Q(pk__in=[]))  # They have game counts, so no player's is needed.
+    return list(filter(None, map(check.error, ratings)))
+
+
+def _store(revision: Revision, ratings: Sequence[SetRating], by: User | None) -> None:
     reason = _("As given in the results of %(event)s.") % {"event": revision}
-    ratings = []
-    for player, rating, ours, _is_visitor in offered:
-        given = SetRating(pool=pool, player=player, day=eve, rating=Decimal(rating), reason=reason)
-        established = max(traits_of(pool).established_games, ours.state.games if ours else 0)
-        given.games, given.batch = established if games is None else games, revision.batch
-        ratings.append(given)
-    refuse_errors(filter(None, map(check.error, ratings)))
-    logged = {"what": Change.What.SET_RATING, "by": by, "earliest": eve, "reason": reason}
-    record_changes(pool, [Change(player=each.player, **logged) for each in ratings])
-    return SetRating.objects.bulk_create(ratings)
+    changes = []
+    for each in ratings:
+        each.reason, each.batch = reason, revision.batch
+        logged = {"by": by, "earliest": each.day, "player": each.player, "reason": reason}
+        changes.append(Change(what=Change.What.SET_RATING, **logged))
+    record_changes(revision.tournament.pool, changes)
+    SetRating.objects.bulk_create(ratings)

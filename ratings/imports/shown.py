@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from federation.refusals import Refused
-from ratings.imports.dry_run import preview_plan
 from tournaments.checks.findings import warnings_in
 from tournaments.imports.existing import ImportAction
 from tournaments.imports.matching import DOUBT
@@ -25,16 +24,15 @@ def stamp_of(plan: ResultsPlan, *, with_differences: bool) -> str:
 def refuse_unseen(plan: ResultsPlan, stamp: str, *, approve: bool) -> None:
     """Refuse a correction that was not shown, and an approval with a warning that was not.
 
-    A draft's warnings come again before it is submitted.
+    The plan of an approval has been previewed, which adds the warnings that need ratings. A draft's
+    warnings come again before it is submitted.
     """
     shown = set(stamp.split())
     corrects = any(item.action is ImportAction.REPLACE for item in plan.events)
     if corrects and _differences(plan) not in shown:
         raise Refused(_("Nothing is imported yet. Look at the difference below first."))
-    if approve:
-        preview_plan(plan)
-        if not shown.issuperset(_warnings(plan)):
-            raise Refused(_("Nothing is imported yet. Look at the new warnings below first."))
+    if approve and not shown.issuperset(_warnings(plan)):
+        raise Refused(_("Nothing is imported yet. Look at the new warnings below first."))
 
 
 def _differences(plan: ResultsPlan) -> str:

@@ -1,6 +1,7 @@
 """Who a pool lists, and what an alteration would do to its live list."""
 
 import datetime as dt
+from collections.abc import Mapping
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
@@ -8,8 +9,10 @@ from django.db.models.functions import Coalesce
 from federation.database import snapshot
 from federation.models import Federation, Player, Pool
 from ratings.engine.listing import Effect, ListingRule, effect, make_list
+from ratings.engine.replay import ReplayRow
 from ratings.models import LiveRating
 from ratings.previews.projection import Alteration, project
+from ratings.previews.proposals import Preview
 
 
 def listing_of(pool: Pool, day: dt.date | None = None) -> ListingRule:
@@ -22,16 +25,21 @@ def listing_of(pool: Pool, day: dt.date | None = None) -> ListingRule:
 
 @snapshot()
 def effect_of(alteration: Alteration) -> Effect:
-    """What an alteration would do to the live list."""
-    pool = Pool.objects.get(pk=alteration.pool.pk)
-    listing = listing_of(pool)
+    """What an alteration would do to the live list, with any unsaved settings of its pool."""
+    stored = Pool.objects.get(pk=alteration.pool.pk)
+    before = _listed_ratings(stored, project(Alteration(stored)).latest)
+    after = _listed_ratings(alteration.pool, project(alteration).latest)
+    return effect(before, after, alteration.pool.thresholds)
 
-    def ratings_under(change: Alteration) -> dict[int, float]:
-        on_list = make_list(project(change).latest.values(), listing)
-        return {each.player: each.rating for each in on_list}
 
-    before, after = ratings_under(Alteration(pool)), ratings_under(alteration)
+def effect_of_events(pool: Pool, preview: Preview) -> Effect:
+    """What approving some events would do to the live list."""
+    before, after = _listed_ratings(pool, preview.before), _listed_ratings(pool, preview.after)
     return effect(before, after, pool.thresholds)
+
+
+def _listed_ratings(pool: Pool, latest: Mapping[int, ReplayRow]) -> dict[int, float]:
+    return {each.player: each.rating for each in make_list(latest.values(), listing_of(pool))}
 
 
 def listed(pool: Pool) -> QuerySet[LiveRating]:

@@ -2,11 +2,13 @@
 
 import datetime as dt
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from anyascii import anyascii
 from django import forms
 from django.template.loader import render_to_string
+from django.utils.formats import localize
 from django.utils.html import format_html
 from django.utils.text import format_lazy, slugify
 from django.utils.translation import gettext
@@ -154,6 +156,23 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
     def changed_fields(self) -> list[str]:
         return [name for name in self.fields if self.cleaned_data[name] != self.initial[name]]
 
+    def described_changes(self) -> list[tuple[object, object]]:
+        """The label of each setting that changes, with its new and its old value."""
+        changes: list[tuple[object, object]] = []
+        for name in self.changed_fields():
+            values = (self._shown(name, each[name]) for each in (self.cleaned_data, self.initial))
+            changes.append((self[name].label, _marked(*values)))
+        return changes
+
+    def _shown(self, name: str, value: Any) -> str:
+        field = self.fields[name]
+        if name == "tie_breaks":
+            return ", ".join(str(TieBreak(each).label) for each in value) or "—"
+        if isinstance(field, forms.ChoiceField):
+            choices: Any = field.choices
+            return str(dict(choices)[value or ""])
+        return "—" if value in (None, []) else str(field.prepare_value(value)).replace("\n", ", ")
+
     def clean_tie_breaks(self) -> list[str]:
         names = [name for name in dict.fromkeys(self.cleaned_data["tie_breaks"]) if name]
         if not set(names) <= set(TieBreak.values):
@@ -207,7 +226,7 @@ def _setting_field(default: Any, setting: Setting) -> forms.Field:
     return forms.FloatField(localize=True, **common)
 
 
-def described_settings(system: str, settings: dict[str, Any]) -> list[tuple[str, Any]]:
+def described_settings(system: str, settings: Mapping[str, Any]) -> list[tuple[str, Any]]:
     """Each setting's label with its value, in the reader's words."""
     described = []
     for name, (default, setting) in declared_settings(system).items():
@@ -215,6 +234,22 @@ def described_settings(system: str, settings: dict[str, Any]) -> list[tuple[str,
         shown = gettext(setting.choices[value]) if setting.choices else value
         described.append((gettext(setting.label), shown))
     return described
+
+
+def compared_settings(
+    system: str, settings: Mapping[str, Any], earlier: Mapping[str, Any]
+) -> list[tuple[str, Any]]:
+    """As `described_settings`, with those marked that differ from the earlier ones."""
+    was = dict(described_settings(system, earlier))
+    described = described_settings(system, settings)
+    return [(label, _marked(value, was[label])) for label, value in described]
+
+
+def _marked(value: object, was: object) -> object:
+    if value == was:
+        return value
+    earlier = gettext("was %(value)s") % {"value": localize(was)}
+    return format_html("<mark>{}</mark> ({})", localize(value), earlier)
 
 
 class SetRatingForm(forms.Form):

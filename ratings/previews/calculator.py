@@ -1,8 +1,8 @@
-"""What imagined games would do to some players, by the engine's own working."""
+"""What imagined games would do to some players if they were played today."""
 
 import datetime as dt
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -11,13 +11,18 @@ from django.db.models import Q
 from federation.models import Federation, Player, Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedGame, RatedSection
-from ratings.engine.replay import ReplayRow, explain
+from ratings.engine.listing import Shift
+from ratings.engine.protocol import Period
+from ratings.engine.replay import ReplayRow, explain, replay
 from ratings.models import traits_of
-from ratings.runs.load import make_history
-from ratings.runs.store import latest_rows
+from ratings.runs.load import make_history, players_in, stored_sections
+from ratings.runs.store import latest_rows, rows_before
 from tournaments.formats.records import Result, share_point
+from tournaments.models import Entry, Section
+from tournaments.schedule import rated_sections
 
 EXAMPLE_SCORES = {Result.WIN: (400, 300), Result.DRAW: (350, 350), Result.LOSS: (300, 400)}
+_DAY = dt.timedelta(days=1)
 
 
 class TypedRating(NamedTuple):
@@ -28,9 +33,6 @@ class TypedRating(NamedTuple):
     """By default enough to be established."""
     deviation: float | None = None
 
-    def __str__(self) -> str:
-        return f"{self.rating.normalize():f}"
-
 
 class ImaginedGame(NamedTuple):
     opponent: Player | TypedRating
@@ -39,8 +41,23 @@ class ImaginedGame(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    shift: Shift
+    """From the live rating to the one after the imagined games."""
     row: ReplayRow
     working: Any
+    """These two are of the whole step, which has a month's earlier games too."""
+    as_adult: bool
+    """Whether the pool would ask for an age that is not public, so that an adult's is assumed."""
+
+
+@dataclass(frozen=True)
+class Calculation:
+    day: dt.date
+    own: Outcome
+    opponents: dict[int, Outcome]
+    """By the engine's number for the player, which is negative for a typed rating."""
+    sections: dict[int, Section]
+    """The stored ones that are rated in the same step."""
 
 
 def what_if(
@@ -50,40 +67,103 @@ def what_if(
     *,
     is_match: bool,
     junior: bool = False,
-) -> tuple[dict[int, Outcome], dict[int, Player | TypedRating]]:
-    """Rate imagined games as a period of their own.
-
-    Returns the outcomes and the people, both by number, with `own` as 0.
-    """
-    traits, today = traits_of(pool), Federation.today()
-    people: dict[int, Player | TypedRating] = {0: own}
+) -> Calculation:
+    """Rate imagined games as the pool would rate them today. It never reads a birth year."""
+    people: dict[int, Player | TypedRating] = {}
+    own_number = _number(own, people, is_match)
     played = []
     for opponent, result, scores in games:
-        # Equal typed ratings are different people, unless this is a match.
-        same = (n for n, each in people.items() if n and each == opponent)
-        number = (
-            next(same, len(people)) if is_match or isinstance(opponent, Player) else len(people)
-        )
-        people[number] = opponent
-        played.append(RatedGame((0, number), share_point(scores, result), scores))
+        number = _number(opponent, people, is_match)
+        played.append(RatedGame((own_number, number), share_point(scores, result), scores))
 
-    stored = latest_rows(
-        pool, [each.pk for each in people.values() if isinstance(each, Player)], Q()
-    )
-    earlier = {
-        n: stored[p.pk] for n, p in people.items() if isinstance(p, Player) and p.pk in stored
-    }
-    eve = traits.period.end(today)
-    day = eve + dt.timedelta(days=1)
-    set_ratings = []
+    named = [number for number in people if number > 0]
+    day, traits = _first_open_day(pool, named), traits_of(pool)
+    sections, so_far, earlier = _step_so_far(pool, named, day)
+    live = earlier | _last_rows(so_far, earlier)
+    so_far, juniors = _with_public_juniors(so_far, earlier, named)
+    if junior:
+        juniors.add(own_number)
+
+    set_ratings, eve = list(so_far.set_ratings), traits.period.start(day) - _DAY
     for number, each in people.items():
         if isinstance(each, TypedRating):
             count = traits.established_games if each.games is None else each.games
             set_ratings.append(engine.SetRating(number, eve, each.rating, count, each.deviation))
-    section = RatedSection(0, day, day, day, played, is_match, frozenset([0] * junior))
-    history = replace(make_history(pool, [section]), set_ratings=set_ratings)
-    return {n: Outcome(*pair) for n, pair in explain(history, earlier).items()}, people
+    imagined = RatedSection(0, day, day, day, played, is_match, frozenset(juniors))
+    history = replace(so_far, sections=[*so_far.sections, imagined], set_ratings=set_ratings)
+    explained = explain(history, earlier)
+    outcomes = {}
+    for number in people:
+        row, working = explained[number]
+        shift = Shift(number, live[number].after if number in live else row.before, row.after)
+        as_adult = traits.uses_age and number in named and number not in juniors
+        outcomes[number] = Outcome(shift, row, working, as_adult)
+    return Calculation(day, outcomes.pop(own_number), outcomes, sections)
 
 
 def one_game(pool: Pool, opponent: Player | TypedRating, result: Result) -> ImaginedGame:
     return ImaginedGame(opponent, result, EXAMPLE_SCORES[result] if pool.needs_scores else ())
+
+
+def _number(
+    person: Player | TypedRating, people: dict[int, Player | TypedRating], is_match: bool
+) -> int:
+    """Add someone to `people`. Equal typed ratings are different opponents, but for in a match."""
+    if isinstance(person, Player):
+        number = person.pk
+    else:
+        equal = [n for n, each in list(people.items())[1:] if each == person]
+        number = equal[0] if equal and is_match else -len(people) - 1
+    people[number] = person
+    return number
+
+
+def _first_open_day(pool: Pool, players: Collection[int]) -> dt.date:
+    """Today, or tomorrow if a rating that is set for today would replace what the games give."""
+    today = Federation.today()
+    is_set = pool.set_ratings.filter(player__in=players, day=today).exists()
+    return today + _DAY if is_set else today
+
+
+def _step_so_far(
+    pool: Pool, players: Collection[int], day: dt.date
+) -> tuple[dict[int, Section], engine.History, dict[int, ReplayRow]]:
+    """What these players have in the step that a day's games join, and the rows from before it.
+
+    The sections come both as they are stored and as a history.
+    """
+    period = traits_of(pool).period
+    if period is Period.SECTION:
+        return {}, make_history(pool, []), latest_rows(pool, players, Q())
+    start = period.start(day)
+    entered = set(Entry.objects.filter(player__in=players).values_list("section", flat=True))
+    slotted = [pair for pair in rated_sections(pool, start, day) if pair[1].pk in entered]
+    history = make_history(pool, stored_sections(slotted), start, day)
+    involved = {*players, *players_in(replace(history, set_ratings=[]))}
+    set_ratings = [each for each in history.set_ratings if each.player in involved]
+    return (
+        {section.pk: section for _slot, section in slotted},
+        replace(history, set_ratings=set_ratings),
+        rows_before(pool, involved, start),
+    )
+
+
+def _with_public_juniors(
+    history: engine.History, earlier: dict[int, ReplayRow], players: Collection[int]
+) -> tuple[engine.History, set[int]]:
+    """The history in which these players are juniors only where their live rating shows it.
+
+    Also returns those who are. Any other's mark would tell a reader what no page does.
+    """
+
+    def without(adults: Collection[int]) -> engine.History:
+        marked = [replace(each, juniors=each.juniors - {*adults}) for each in history.sections]
+        return replace(history, sections=marked)
+
+    real, as_adults = _last_rows(history, earlier), _last_rows(without(players), earlier)
+    juniors = {player for player in players if real.get(player) != as_adults.get(player)}
+    return without({*players} - juniors), juniors
+
+
+def _last_rows(history: engine.History, earlier: dict[int, ReplayRow]) -> dict[int, ReplayRow]:
+    return {row.player: row for row in replay(history, earlier)}

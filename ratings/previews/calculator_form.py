@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -19,17 +20,31 @@ from tournaments.formats.records import Result
 from tournaments.wording import RESULTS
 
 FEWEST_ROWS, MOST_ROWS = 4, 40
+_RATING = re.compile(r"[0-9]{1,5}([.,][0-9]{1,4})?")
 
 
 class _PersonField(PlayerField):
+    """A player, or a number. That is a rating, unless `takes_ids` and it is a player's id."""
+
+    takes_ids = False
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(among=public_players, **kwargs)
         self.widget.attrs["placeholder"] = _("Name or rating")
 
+    def numbered(self, value: Any) -> Player | None:
+        """The player whom this means, if it can also be a rating."""
+        if _RATING.fullmatch(self.to_python(value)):
+            with suppress(forms.ValidationError):
+                return super().clean(value)
+        return None
+
     def clean(self, value: Any) -> Any:
         text = self.to_python(value)
-        if not re.fullmatch(r"[0-9]{1,5}([.,][0-9]{1,4})?", text):
+        if not _RATING.fullmatch(text):
             return super().clean(value)
+        if self.takes_ids and (player := self.numbered(value)):
+            return player
         if (rating := Decimal(text.replace(",", "."))) < 1:
             raise forms.ValidationError(_("A rating is at least 1."))
         return TypedRating(rating)
@@ -59,15 +74,14 @@ class CalculatorForm(forms.Form):
     match = forms.BooleanField(label=_("It is a match, not a tournament"), required=False)
 
     def __init__(self, data: Any, pool: Pool) -> None:
-        super().__init__(
-            data if data.get("player") and data.get("opponent1") else None, initial=data.dict()
-        )
+        is_sent = any(f"opponent{n}" in data for n in range(1, MOST_ROWS + 1))
+        super().__init__(data if is_sent else None, initial=data.dict())
         traits = traits_of(pool)
         for name, is_used in [("deviation", traits.has_deviation), ("junior", traits.uses_age)]:
             if not is_used:
                 del self.fields[name]
         filled = max((n for n in range(1, MOST_ROWS + 1) if data.get(f"opponent{n}")), default=0)
-        self.numbers = range(1, min(max(FEWEST_ROWS, filled + 3), MOST_ROWS) + 1)
+        self.row_numbers = range(1, min(max(FEWEST_ROWS, filled + 3), MOST_ROWS) + 1)
         self.outcome_names = ["own", "other"] if pool.needs_scores else ["result"]
         results = [(each.value, RESULTS[each]) for each in (Result.WIN, Result.DRAW, Result.LOSS)]
         limit: dict[str, Any] = {
@@ -75,7 +89,7 @@ class CalculatorForm(forms.Form):
             "max_value": limits.SCORE,
             "required": False,
         }
-        for n in self.numbers:
+        for n in self.row_numbers:
             self.fields[f"opponent{n}"] = _PersonField(label=_("Opponent"), required=False)
             if pool.needs_scores:
                 self.fields[f"own{n}"] = forms.IntegerField(label=_("Own score"), **limit)
@@ -84,9 +98,26 @@ class CalculatorForm(forms.Form):
                 self.fields[f"result{n}"] = forms.ChoiceField(
                     label=_("Result"), choices=results, required=False
                 )
+        self._ask_about_ids()
+
+    def _ask_about_ids(self) -> None:
+        """Add the question what is meant, if a number that was typed is also a player's id."""
+        labels = []
+        for name, field in self.fields.items():
+            if isinstance(field, _PersonField) and (player := field.numbered(self.data.get(name))):
+                field.takes_ids = self.data.get("numbers") == "ids"
+                labels.append(player.label)
+        if labels:
+            ids = _("Players: %(players)s") % {"players": ", ".join(dict.fromkeys(labels))}
+            self.fields["numbers"] = forms.ChoiceField(
+                label=_("What do the numbers mean?"),
+                choices=[("ratings", _("Ratings")), ("ids", ids)],
+                widget=forms.RadioSelect,
+                error_messages={"required": _("A number here is also a player's id. Choose one.")},
+            )
 
     def rows(self) -> Iterator[list[BoundField]]:
-        for n in self.numbers:
+        for n in self.row_numbers:
             yield [self[f"{name}{n}"] for name in ("opponent", *self.outcome_names)]
 
     def clean(self) -> None:
@@ -94,11 +125,13 @@ class CalculatorForm(forms.Form):
         self.imagined: list[ImaginedGame] = []
         if self.errors:
             return
-        for n in self.numbers:
-            if not (opponent := data[f"opponent{n}"]):
-                continue
+        for n in self.row_numbers:
+            opponent = data[f"opponent{n}"]
             outcome = [data[f"{name}{n}"] for name in self.outcome_names]
-            if isinstance(opponent, Player) and opponent == data["player"]:
+            if not opponent:
+                if any(isinstance(each, int) for each in outcome):
+                    self.add_error(f"opponent{n}", _("Say whom these scores were against."))
+            elif isinstance(opponent, Player) and opponent == data["player"]:
                 self.add_error(f"opponent{n}", _("The same player is entered twice."))
             elif None in outcome or "" in outcome:
                 self.add_error(f"opponent{n}", _("Give the scores, or choose a result."))

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db.models import Min
 
@@ -60,7 +60,8 @@ def project(alteration: Alteration, observe: Observer | None = None) -> Projecti
             place = alteration.places.get(tournament, slot.place)
             kept.append((slot._replace(place=place), row))
     slotted = [*zip((slot for slot, _row in kept), stored_sections(kept), strict=True)]
-    ordered = sorted([*slotted, *alteration.added], key=lambda pair: pair[0])
+    slotted += [pair for pair in alteration.added if pair[0].last_day <= until]
+    ordered = sorted(slotted, key=lambda pair: pair[0])
     history = alteration.edit(make_history(pool, [each for _slot, each in ordered], since, until))
 
     rewound = HistoryRow.objects.filter(pool=pool, day__gte=since).values_list("player", flat=True)
@@ -69,6 +70,17 @@ def project(alteration: Alteration, observe: Observer | None = None) -> Projecti
     rows = list(replay(history, earlier, observe))
     untouched = {player: row for player, row in live_rows(pool).items() if player not in players}
     return Projection(history, rows, earlier, untouched | earlier | {r.player: r for r in rows})
+
+
+def with_set_ratings(alteration: Alteration, set_ratings: Sequence[engine.SetRating]) -> Alteration:
+    """The alteration with these set ratings too."""
+
+    def edit(history: engine.History) -> engine.History:
+        history = alteration.edit(history)
+        return replace(history, set_ratings=[*history.set_ratings, *set_ratings])
+
+    since = min([alteration.since, *(each.day for each in set_ratings)])
+    return replace(alteration, since=since, edit=edit)
 
 
 def _first_day_cut(pool: Pool, until: dt.date) -> dt.date:

@@ -1,18 +1,18 @@
 """What some events would do to their players' ratings, with the warnings that need those."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
 
 from federation.database import snapshot
 from federation.models import Player, Pool
-from ratings.engine.arithmetic import change_between
-from ratings.engine.history import RatedSection
+from ratings.engine.history import History, RatedSection, SetRating
 from ratings.engine.protocol import Step, System
 from ratings.engine.replay import ReplayRow
-from ratings.previews.projection import Alteration, project
+from ratings.previews.projection import Alteration, Projection, project, with_set_ratings
 from ratings.previews.surprises import Surprises
 from ratings.runs.load import proposed_section
 from tournaments.checks.findings import Finding
@@ -35,19 +35,29 @@ class RatingMove(NamedTuple):
     after: float | None
     is_first: bool
 
-    @property
-    def change(self) -> float | None:
-        return change_between(self.before, self.after)
-
 
 @dataclass
 class Preview:
     sections: list[tuple[SectionRecord, list[RatingMove]]]
+    """Of a correction, only the moves that differ from the rated version's."""
     warnings: list[Finding]
+    before: dict[int, ReplayRow]
+    after: dict[int, ReplayRow]
+    """Where everyone stands now, and would stand."""
+    playing: dict[int, Entrant]
     ratings: dict[str, float]
     """Every live rating that would result, by public id."""
-    bystanders: int
-    """How many live ratings would move of players who are not in the events."""
+    first_altered: dt.date
+    """The earliest cut-off at which a list would rest on something else than now."""
+
+    @property
+    def bystanders(self) -> int:
+        """How many live ratings would move of players who are not in the events."""
+        count = 0
+        for player in {*self.before, *self.after} - self.playing.keys():
+            was, now = (each.get(player) for each in (self.before, self.after))
+            count += (was and was.after) != (now and now.after)
+        return count
 
 
 class _Proposed(NamedTuple):
@@ -59,16 +69,37 @@ class _Proposed(NamedTuple):
     """By the engine's number for the player, which is negative for one who is not stored yet."""
 
 
+class ProposedHistory:
+    """A pool's history with some events in it, as the engine takes them."""
+
+    def __init__(self, pool: Pool, proposals: Sequence[Proposal]) -> None:
+        stored = Player.objects.values_list("public_id", "pk")
+        self.numbers = defaultdict(count(-1, -1).__next__, stored)
+        """The engine's number for each public id."""
+        self.sections = {each.rated.id: each for each in _proposed(pool, proposals, self.numbers)}
+        replaced = [
+            each.tournament for each in proposals if each.tournament and each.tournament.current
+        ]
+        days = [each.slot.day for each in self.sections.values()]
+        days += [first_rated_day(pool, tournament.current) for tournament in replaced]
+        self.alteration = Alteration(
+            pool,
+            min(days, default=Alteration.since),
+            added=[(each.slot, each.rated) for each in self.sections.values()],
+            without={tournament.pk for tournament in replaced},
+        )
+
+
 @snapshot()
-def preview(pool: Pool, proposals: Sequence[Proposal]) -> Preview:
-    """Replay the pool with these events in it. They must have passed their checks."""
-    pks = defaultdict(count(-1, -1).__next__, Player.objects.values_list("public_id", "pk"))
-    proposed = {each.rated.id: each for each in _proposed(pool, proposals, pks)}
-    replaced = [
-        each.tournament for each in proposals if each.tournament and each.tournament.current
-    ]
-    days = [each.slot.day for each in proposed.values()]
-    days += [first_rated_day(pool, tournament.current) for tournament in replaced]
+def preview(
+    pool: Pool, proposals: Sequence[Proposal], set_ratings: Sequence[SetRating] = ()
+) -> Preview:
+    """Replay the pool with these events in it. They must have passed their checks.
+
+    The set ratings name their players as a `ProposedHistory` of the same events does.
+    """
+    history = ProposedHistory(pool, proposals)
+    proposed = history.sections
     warnings: list[Finding] = []
     step_of: dict[int, list[int]] = {}
     surprises = Surprises()
@@ -80,23 +111,37 @@ def preview(pool: Pool, proposals: Sequence[Proposal]) -> Preview:
             place = event_label(each.event)
             warnings.extend(surprises.of(each.rated, each.entrants, place, system, states))
 
-    alteration = Alteration(
-        pool,
-        min(days, default=Alteration.since),
-        added=[(each.slot, each.rated) for each in proposed.values()],
-        without={tournament.pk for tournament in replaced},
-    )
-    projection = project(alteration, observe)
-    moves = _moves(projection.rows, set(projection.earlier), step_of, proposed)
-    ratings = {p: row.after for p, row in projection.latest.items() if row.after is not None}
-    playing = {player for each in proposed.values() for player in each.entrants}
-    live = pool.live_ratings.values_list("player", "rating")
+    alteration = with_set_ratings(history.alteration, set_ratings)
+    altered = project(alteration, observe)
+    # What a correction leaves as it is shows only against a replay of the rated version.
+    now = project(Alteration(pool, alteration.since) if alteration.without else Alteration(pool))
+    moves = _moves(altered, now if alteration.without else None, step_of, proposed)
+    playing: dict[int, Entrant] = {}
+    for each in proposed.values():
+        playing |= each.entrants
+    ratings = {p: row.after for p, row in altered.latest.items() if row.after is not None}
+    days = [*_altered_days(now.history, altered.history), *(each.day for each in set_ratings)]
     return Preview(
         [(proposed[id].section, sorted(each, key=lambda m: -(m.after or 0))) for id, each in moves],
         warnings,
-        {public_id: ratings[pk] for public_id, pk in pks.items() if pk in ratings},
-        sum(ratings.get(player) != rating for player, rating in live if player not in playing),
+        now.latest,
+        altered.latest,
+        playing,
+        {public_id: ratings[n] for public_id, n in history.numbers.items() if n in ratings},
+        min(days, default=dt.date.max),
     )
+
+
+def _altered_days(now: History, altered: History) -> list[dt.date]:
+    """The last days of the proposed and the replaced sections, but for those that stay alike."""
+
+    def gist(section: RatedSection) -> RatedSection:
+        return replace(section, id=0, games=tuple(section.games))
+
+    kept = {each.id for each in altered.sections}
+    old = {gist(each) for each in now.sections if each.id not in kept}
+    new = {gist(each) for each in altered.sections if each.id < 0}
+    return [each.last_day for each in old ^ new if each.games]
 
 
 def _proposed(
@@ -120,15 +165,20 @@ def _proposed(
 
 
 def _moves(
-    rows: list[ReplayRow],
-    known: set[int],
+    altered: Projection,
+    corrected: Projection | None,
     step_of: dict[int, list[int]],
     proposed: dict[int, _Proposed],
 ) -> list[tuple[int, list[RatingMove]]]:
-    moves = defaultdict(list)
-    for row in rows:
+    def gist(row: ReplayRow) -> tuple[object, ...]:
+        return row.player, row.day, row.before, row.after
+
+    unaltered = set(map(gist, corrected.rows if corrected else ()))
+    moves, known = defaultdict(list), set(altered.earlier)
+    for row in altered.rows:
         for id in step_of.get(row.section or 0, ()):
-            if entrant := proposed[id].entrants.get(row.player):
+            entrant = proposed[id].entrants.get(row.player)
+            if entrant and gist(row) not in unaltered:
                 moves[id].append(
                     RatingMove(entrant, row.before, row.after, row.player not in known)
                 )

@@ -51,8 +51,8 @@ class Working:
         return round(self.after.rating, 4) - round(self.before.rating, 4)
 
     @property
-    def rounding(self) -> float:
-        return round(self.change - sum(line.change for line in self.lines), 4)
+    def total(self) -> float:
+        return round(sum(line.change for line in self.lines), 4)
 
     @property
     def factor(self) -> float:

@@ -8,10 +8,18 @@ from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.names.folding import tidy
 from federation.refusals import Refused
-from ratings.imports.dry_run import ListComparison, compare_with_list, preview_plan
+from federation.templatetags.figures import figure
+from ratings.imports.dry_run import (
+    ListComparison,
+    compare_with_list,
+    preview_plan,
+    resulting_ratings,
+)
 from ratings.imports.file_ratings import accept_visitors
 from ratings.management.importing import ImportCommand, read_source
 from ratings.management.rating import progress_bar
+from ratings.models import pool_decimals
+from ratings.previews.proposals import Preview
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
 from tournaments.imports.existing import ImportAction
@@ -47,7 +55,7 @@ class Command(ImportCommand):
         pool = find_pool(options["pool"])
         if options["compare"] and not dry_run:
             raise Refused(_("--compare goes with --dry-run."))
-        if options["accept_ratings"] and not approve:
+        if options["accept_ratings"] and not (approve or dry_run):
             raise Refused(_("--accept-ratings goes with --approve."))
         how = Options(
             tidy(options["name"]), options["date"], options["date_order"], options["encoding"]
@@ -61,18 +69,22 @@ class Command(ImportCommand):
                     pool, reading, replacing=options["replace"], marks=options["marks"]
                 )
                 bar.update()
-                preview = preview_plan(plan)
+                result = preview_plan(plan, accept_ratings=options["accept_ratings"])
                 bar.close()
                 self._show_differences(plan)
                 self.report(reading, plan.findings)
+                assert result  # The report has refused a plan with errors.
                 if not dry_run:
                     revisions = self._store(plan, files, approve, options["reason"])
-                    if options["accept_ratings"]:
-                        count = accept_visitors(pool, revisions, by=None)
-                        self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
-                elif preview and options["compare"]:
+                    accept_visitors(plan, result.visitors, revisions, by=None)
+                elif options["compare"]:
                     listed = read_source(options["compare"])
-                    comparison = compare_with_list(plan, preview.ratings, listed)
+                    comparison = compare_with_list(plan, result.preview.ratings, listed)
+        if options["accept_ratings"]:
+            count = len(result.visitors.replayed)
+            self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
+        if dry_run and plan.incoming and not comparison:
+            self._show_ratings(plan, result.preview)
         self._summarise(plan, approve, dry_run)
         if comparison:
             self._compare(comparison)
@@ -99,6 +111,11 @@ class Command(ImportCommand):
             else:
                 heading = _("As a correction, %(event)s would change this:")
             self.list_names(heading % {"event": item.label}, map(str, item.differences))
+
+    def _show_ratings(self, plan: ResultsPlan, preview: Preview) -> None:
+        decimals, rated = pool_decimals(plan.pool), resulting_ratings(plan, preview)
+        lines = (f"{player.name}: {figure(rating, decimals)}" for player, rating in rated)
+        self.list_names(_("Live ratings afterwards") + ":", lines)
 
     def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
         for item in plan.events:

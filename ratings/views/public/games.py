@@ -8,9 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
-from ratings.engine.replay import ReplayRow
 from ratings.models import pool_decimals
-from ratings.previews.calculator import EXAMPLE_SCORES, ImaginedGame, one_game, what_if
+from ratings.previews.calculator import EXAMPLE_SCORES, one_game, what_if
 from ratings.previews.calculator_form import VersusForm
 from ratings.queries.careers import games_of, names_for, tally
 from ratings.queries.chart import rating_chart
@@ -18,7 +17,6 @@ from ratings.queries.histories import history_of
 from ratings.queries.positions import pools_of
 from ratings.views.public.players import about_a_player, chosen_pool
 from ratings.visibility import public_players
-from tournaments.formats.records import Result
 from tournaments.standings import has_scores
 
 
@@ -74,17 +72,20 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
             "tally": tally(side.against(other.pk) for side in sides),
             "page": page,
             "chart": rating_chart([history_of(player, pool), history_of(other, pool)]),
-            "outcomes": [_outcome(pool, player, other, result) for result in EXAMPLE_SCORES],
+            **_outcomes(pool, player, other),
             "has_scores": has_scores(side.game for side in page),
             **names_for(list(page)),
         }
     return render(request, "ratings/public/head_to_head.html", context)
 
 
-def _outcome(
-    pool: Pool, player: Player, other: Player, result: Result
-) -> tuple[ImaginedGame, list[ReplayRow]]:
-    """One imagined game between the two, and what it would do to each."""
-    game = one_game(pool, other, result)
-    outcomes, _people = what_if(pool, player, [game], is_match=True)
-    return game, [outcomes[0].row, outcomes[1].row]
+def _outcomes(pool: Pool, player: Player, other: Player) -> dict[str, Any]:
+    """What each result of a match of one game would do to the two."""
+    outcomes = []
+    for result in EXAMPLE_SCORES:
+        game = one_game(pool, other, result)
+        calculation = what_if(pool, player, [game], is_match=True)
+        both = {player: calculation.own, other: calculation.opponents[other.pk]}
+        outcomes.append((game, [each.shift for each in both.values()]))
+    adults = [each for each, outcome in both.items() if outcome.as_adult]
+    return {"outcomes": outcomes, "day": calculation.day, "adults": adults}

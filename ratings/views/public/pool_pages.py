@@ -26,15 +26,16 @@ def _worked(
     pool: Pool, own: Player | TypedRating, games: list[ImaginedGame], **how: bool
 ) -> dict[str, Any]:
     """What a system's working template needs."""
-    outcomes, people = what_if(pool, own, games, **how)
-    row, working = outcomes[0]
+    calculation = what_if(pool, own, games, **how)
+    players: dict[int, object] = {}
+    for count, number in enumerate(calculation.opponents, 1):
+        players[number] = _("Opponent %(number)s") % {"number": count}
+    met = Player.objects.filter(entries__section__in=calculation.sections).in_bulk()
     return {
-        "row": row,
-        "working": working,
-        "players": {
-            n: each if isinstance(each, Player) else _("Opponent %(number)s") % {"number": n}
-            for n, each in people.items()
-        },
+        **calculation.own._asdict(),
+        "day": calculation.day,
+        "sections": calculation.sections,
+        "players": players | met | Player.objects.in_bulk(calculation.opponents),
         "system_template": f"ratings/systems/{pool.system}/working.html",
     }
 

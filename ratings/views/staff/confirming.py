@@ -1,11 +1,13 @@
 """The page that shows what a change would do to the live lists, before it is made."""
 
+import datetime as dt
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -13,9 +15,10 @@ from django.utils.translation import gettext as _
 from federation.database import snapshot, writing
 from federation.models import Player, Pool
 from ratings.engine.listing import Effect
-from ratings.lists.listing import effect_of
+from ratings.lists.listing import effect_of, effect_of_events
 from ratings.models import OfficialList, pool_decimals
 from ratings.previews.projection import Alteration
+from ratings.previews.proposals import Preview
 
 MOST_SHOWN = 200
 
@@ -61,7 +64,22 @@ class ShownEffect:
         )
         shifts = [*self.own.rows, *self.moved.rows, *self.entered.rows, *self.left.rows]
         shifts += [each.shift for each in self.crossings.rows]
-        self.players = Player.objects.in_bulk({each.player for each in shifts})
+        self.players: dict[int, object] = {
+            **Player.objects.in_bulk({each.player for each in shifts})
+        }
+
+
+def shown_events_effect(pool: Pool, preview: Preview) -> ShownEffect:
+    """What approving some events would do to the live list, with their players first."""
+    shown = ShownEffect(effect_of_events(pool, preview), preview.playing)
+    shown.players |= {n: entrant.name for n, entrant in preview.playing.items() if n < 0}
+    return shown
+
+
+def lists_reached(pool: Pool, since: dt.date) -> QuerySet[OfficialList]:
+    """The published lists whose time a change from that day on reaches back into."""
+    lists = OfficialList.objects.in_force().filter(pool=pool, cut_off__gte=since)
+    return lists.select_related("pool").order_by("cut_off")
 
 
 def preview_then(
@@ -91,7 +109,6 @@ def preview_then(
         messages.warning(request, _("Something else changed meanwhile. This is the new preview."))
     with snapshot():
         sent = ((name, value) for name, values in request.POST.lists() for value in values)
-        lists = OfficialList.objects.in_force().select_related("pool").order_by("cut_off")
         context = {
             "title": question.title,
             "question": question,
@@ -100,7 +117,7 @@ def preview_then(
                     each.pool,
                     pool_decimals(each.pool),
                     ShownEffect(effect_of(each), question.concerned),
-                    lists.filter(pool=each.pool, cut_off__gte=each.since),
+                    lists_reached(each.pool, each.since),
                 )
                 for each in alterations
             ],

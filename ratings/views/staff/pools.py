@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping
 from functools import partial
+from itertools import pairwise
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -13,8 +14,8 @@ from django.utils.translation import gettext as _
 from federation.accounts.roles import StaffRequest, requires
 from federation.models import Pool, Role
 from federation.pages import focused, number_in, posted, render_form
-from ratings.models import traits_of
-from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm, described_settings
+from ratings.models import Rules, traits_of
+from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm, compared_settings
 from ratings.pools.rules import add_pool, change_pool, change_rules, drop_rules, preview_rules
 from ratings.previews.projection import Alteration
 from ratings.views.staff.confirming import Confirmation, preview_then
@@ -40,12 +41,10 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
     action, versions = request.POST.get("do"), list(pool.rules.all())
     details = PoolForm(request.POST if action == "details" else None, instance=pool)
-    this_period = traits_of(pool).period.start(timezone.localdate())
-    since = this_period if pool.live_ratings.exists() else None
     rules = RulesForm(
         request.POST if action == "rules" else None,
         system=pool.system,
-        initial={**versions[-1].settings, "since": since},
+        initial=_offered_rules(pool, versions, number_in(request.GET.get("rules"))),
     )
     user, done = request.user, redirect("edit_pool", slug)
     if details.is_valid():
@@ -56,7 +55,7 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
                 _("Order tournaments by another day"),
                 _("Change the order"),
                 _("The order is changed. The ratings follow in a moment."),
-                [(_("Pool"), pool), (details["order"].label, pool.get_order_display())],
+                [(_("Pool"), pool), *details.described_changes()],
             )
             return preview_then(request, question, [Alteration(pool, dt.date.min)], write) or done
         write()
@@ -69,7 +68,7 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
             _("Change the rules"),
             _("Change the rules"),
             _("The rules are changed. The ratings follow in a moment."),
-            _facts_of(*change),
+            _facts_of(*change, _in_force(versions, rules.since_day)),
         )
         return preview_then(request, question, [preview_rules(*change)], write) or done
     if dropped := number_in(request.POST.get("drop")):
@@ -79,22 +78,40 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
             _("Remove these rules"),
             _("Remove these rules"),
             _("The rules are changed. The ratings follow in a moment."),
-            _facts_of(pool, later.since, later.settings),
+            _facts_of(pool, later.since, versions[versions.index(later) - 1].settings, later),
         )
         return (
             preview_then(request, question, [preview_rules(pool, later.since, None)], write) or done
         )
     focused(rules if rules.is_bound else details)
-    described = [(each, described_settings(pool.system, each.settings)) for each in versions]
+    described = [
+        (each, compared_settings(pool.system, each.settings, earlier.settings))
+        for earlier, each in pairwise([versions[0], *versions])
+    ]
     context = {"pool": pool, "details": details, "rules": rules, "versions": described}
     return render(request, "ratings/staff/pool.html", context)
 
 
+def _in_force(versions: list[Rules], day: dt.date) -> Rules:
+    return [each for each in versions if each.since <= day][-1]
+
+
+def _offered_rules(pool: Pool, versions: list[Rules], asked: int | None) -> dict[str, object]:
+    """What the form starts with: a day, and the settings that hold on that day."""
+    this_period = traits_of(pool).period.start(timezone.localdate())
+    usual = this_period if pool.live_ratings.exists() else dt.date.min
+    day = next((each.since for each in versions if each.pk == asked), usual)
+    return {**_in_force(versions, day).settings, "since": None if day == dt.date.min else day}
+
+
 def _facts_of(
-    pool: Pool, since: dt.date, settings: Mapping[str, object]
+    pool: Pool, since: dt.date, settings: Mapping[str, object], replaced: Rules
 ) -> list[tuple[str, object]]:
-    return [
+    """The settings that would hold from a day on, against those that hold then now."""
+    facts: list[tuple[str, object]] = [
         (_("Pool"), pool),
         (_("Applies from"), _("From the beginning") if since == dt.date.min else since),
-        *described_settings(pool.system, dict(settings)),
     ]
+    if later := pool.rules.filter(since__gt=since).first():
+        facts.append((_("Later rules take over on"), later.since))
+    return facts + compared_settings(pool.system, settings, replaced.settings)

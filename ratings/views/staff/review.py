@@ -18,6 +18,7 @@ from ratings.imports.file_ratings import accept_file_ratings, file_ratings_in
 from ratings.imports.forms import FileRatingsForm
 from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview, Proposal, preview
+from ratings.views.staff.confirming import lists_reached, shown_events_effect
 from tournaments.approval import decisions
 from tournaments.approval.differences import differences
 from tournaments.approval.forms import ApproveForm, DecisionForm, ReturnForm, SubmitForm
@@ -136,6 +137,9 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         "may_approve": may_approve(request.user, revision),
         **_forms(request, revision, checked.warning_keys),
     }
+    if checked.preview:
+        context["effect"] = shown_events_effect(pool, checked.preview)
+        context["lists"] = lists_reached(pool, checked.preview.first_altered)
     return render(request, "ratings/staff/review.html", context)
 
 

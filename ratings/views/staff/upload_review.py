@@ -15,7 +15,7 @@ from federation.database import snapshot, writing
 from federation.models import Player, Role
 from federation.pages import posted, refusals_as_messages
 from federation.refusals import Refused
-from ratings.imports.dry_run import compare_with_list, preview_plan
+from ratings.imports.dry_run import DryRun, compare_with_list, preview_plan, resulting_ratings
 from ratings.imports.file_ratings import accept_visitors
 from ratings.imports.forms import (
     ReadingForm,
@@ -25,6 +25,7 @@ from ratings.imports.shown import refuse_unseen, stamp_of
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
 from ratings.models import pool_decimals
 from ratings.players.list_import import ListPlan, import_players, plan_list
+from ratings.views.staff.confirming import lists_reached, shown_events_effect
 from ratings.views.staff.uploads import kind_for
 from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
@@ -65,12 +66,13 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
 
     if action in ("import", "approve") and form.is_valid():
         with refusals_as_messages(request), writing():
-            plan = _plan(request, upload, form, reading)
+            plan, approve = _plan(request, upload, form, reading), action == "approve"
+            dry_run = _dry_run(form, plan) if approve and isinstance(plan, ResultsPlan) else None
             if not _is_answered(request, plan) or errors_in(plan.findings):
                 raise Refused(_("Nothing is imported yet. Settle what is marked below."))
             if isinstance(plan, ResultsPlan):
-                refuse_unseen(plan, request.POST.get("shown", ""), approve=action == "approve")
-            return _store(request, upload, form, plan, approve=action == "approve")
+                refuse_unseen(plan, request.POST.get("shown", ""), approve=approve)
+            return _store(request, upload, form, plan, approved=dry_run)
     return _page(request, upload, form, reading)
 
 
@@ -165,21 +167,29 @@ def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Rea
     return plan_list(reading, str(upload), pool=pool, as_of=as_of, games=games, answers=answers)
 
 
+def _dry_run(form: ReadingForm, plan: ResultsPlan) -> DryRun | None:
+    return preview_plan(plan, accept_ratings=bool(form.value("accept_ratings")))
+
+
 def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dict[str, Any]:
     """The games of a single event, and the ratings of a dry run if one is asked for."""
     sections = plan.events[0].event.sections if len(plan.events) == 1 else []
     context: dict[str, Any] = {
         "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections]
     }
-    result = preview_plan(plan)
+    dry_run = _dry_run(form, plan)
     context["shows_differences"] = _is_answered(request, plan)
     context["shown"] = stamp_of(plan, with_differences=context["shows_differences"])
-    if not result or request.POST.get("do") != "dry-run":
+    if not dry_run:
         return context
-    moved = [(each.player, result.ratings.get(each.player.public_id)) for each in plan.people]
-    rated = {player.public_id: (player, rating) for player, rating in moved if rating}
+    result = dry_run.preview
+    context["lists"] = lists_reached(plan.pool, result.first_altered)
+    if request.POST.get("do") != "dry-run":
+        return context
     context |= {
-        "outcome": sorted(rated.values(), key=lambda pair: -pair[1]),
+        "outcome": resulting_ratings(plan, result),
+        "accepted": len(dry_run.visitors.replayed),
+        "effect": shown_events_effect(plan.pool, result),
         "decimals": pool_decimals(plan.pool),
     }
     for source in form.value("compare") or []:
@@ -196,9 +206,10 @@ def _store(
     form: ReadingForm,
     plan: Plan,
     *,
-    approve: bool,
+    approved: DryRun | None,
 ) -> HttpResponse:
-    user, files = request.user, str(upload)
+    """Store the plan. Results stay drafts, unless their dry run is given as `approved`."""
+    user, files, approve = request.user, str(upload), approved is not None
     if approve and not user.is_officer:
         raise PermissionDenied
     if not Upload.objects.filter(pk=upload.pk).delete()[0]:
@@ -211,12 +222,12 @@ def _store(
     if isinstance(plan, OldListPlan):
         return redirect(import_old_list(plan, reason=reason, by=user))
     revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
-    if form.value("accept_ratings"):
-        accept_visitors(plan.pool, revisions, by=user)
+    if approved:
+        accept_visitors(plan, approved.visitors, revisions, by=user)
     drafts = [each for each in revisions if each.state != each.State.APPROVED]
-    if approved := len(revisions) - len(drafts):
-        text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", approved)
-        messages.success(request, text % {"count": approved})
+    if count := len(revisions) - len(drafts):
+        text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", count)
+        messages.success(request, text % {"count": count})
     if drafts:
         text = ngettext(
             "%(count)s draft is made, and waits to be checked and submitted.",
