@@ -67,7 +67,7 @@ def history(
                 reason=None if row.section else reasons.get(row.day),
             )
 
-    rows = found.history.filter(pool=within).select_related("section__revision")
+    rows = found.history.filter(pool=within).select_related("pool", "section__revision")
     return page_of(request, paging, rows.order_by("-day", "-order"), show)
 
 

@@ -146,6 +146,8 @@ class RatingChange(Out):
     after: float | None
     """Null, like before, while the player is unrated."""
     change: Difference | None
+    month: dt.date | None
+    """Where a month is rated at once, its first day. The change is then the whole month's."""
 
 
 class HistoryStep(RatingChange):

@@ -144,7 +144,7 @@ COLUMNS = [
         style=FIGURE,
         best_is_highest=True,
         always_shown=True,
-        about="In the last event or, on an official list, since the previous list.",
+        about="In the last event or rated month. On an official list, since the previous list.",
     ),
     ListColumn("games", _("Games"), int, "games", style=WIDE_FIGURE, best_is_highest=True),
     ListColumn(

@@ -3,9 +3,14 @@
 import datetime as dt
 
 from django.db import models
+from django.utils.formats import date_format
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
 from ratings.engine.arithmetic import change_between
+from ratings.engine.protocol import Period
+from ratings.models.inputs import traits_of
 from tournaments.models import Section
 
 
@@ -39,6 +44,19 @@ class HistoryRow(models.Model):
     @property
     def when(self) -> dt.date:
         return self.played if self.section_id and self.played else self.day
+
+    @property
+    def month(self) -> dt.date | None:
+        """Its month's first day, if that was rated at once. `section` is then only the last."""
+        is_month = self.section_id and traits_of(self.pool).period is Period.MONTH
+        return self.day.replace(day=1) if is_month else None
+
+    @property
+    def title(self) -> str:
+        """What the change is credited to: a month, an event or a set rating."""
+        if self.month:
+            return capfirst(date_format(self.month, "YEAR_MONTH_FORMAT"))
+        return str(self.section.revision) if self.section else _("Rating set")
 
     @property
     def change(self) -> float | None:

@@ -88,7 +88,7 @@ class Restatement(models.Model):
     """The live rating on either side of the run."""
     day = models.DateField()
     tournament_id = models.BigIntegerField(null=True)
-    """The first of the player's own that was altered. None if that was a set rating."""
+    """The player's first that was altered, or one in that month. None if it was a set rating."""
     through = models.JSONField(default=list)
     """The players who brought the change into that tournament."""
 

@@ -6,11 +6,13 @@ from fractions import Fraction
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from federation.database import chunks
 from federation.models import Player, Pool
-from ratings.models import HistoryRow
+from ratings.engine.protocol import Period
+from ratings.models import HistoryRow, traits_of
 from tournaments.formats import records
 from tournaments.formats.records import POINT, GameRecord, Status
 from tournaments.models import Entry, Game, Section, prefetch_match_names
@@ -121,11 +123,23 @@ def _ratings_met(
     """The highest ratings that beaten opponents brought to a section, one for each opponent."""
     best: dict[int, tuple[float, int, int]] = {}
     for ids in chunks({section for section, _opponent in wins}):
-        rows = HistoryRow.objects.filter(section__in=ids)
-        for rating, section, other in rows.values_list("before", "section", "player"):
+        for rating, section, other in _ratings_before(pool, ids):
             if rating and (section, other) in wins and rating > best.get(other, (0,))[0]:
                 best[other] = rating, section, other
     return sorted(best.values(), reverse=True)[:BEST_WINS]
+
+
+def _ratings_before(pool: Pool, sections: list[int]) -> Iterable[tuple[float | None, int, int]]:
+    """The rating that each player brought to these sections, with the section and the player."""
+    if traits_of(pool).period is Period.SECTION:
+        rows = HistoryRow.objects.filter(section__in=sections)
+        return rows.values_list("before", "section", "player")
+    # A month's row has only the player's last section in it.
+    months = HistoryRow.objects.filter(pool=pool, player=OuterRef("player"), section__isnull=False)
+    own = months.filter(day__gte=OuterRef("played")).order_by("day").values("before")[:1]
+    entries = Entry.objects.filter(section__in=sections, lost__gt=0).order_by()
+    dated = entries.annotate(played=Coalesce("section__date", "section__revision__date"))
+    return dated.values_list(Subquery(own), "section", "player")
 
 
 def names_for(sides: Sequence[PlayerGame]) -> dict[str, Any]:

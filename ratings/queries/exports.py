@@ -7,7 +7,8 @@ from typing import Any
 from federation.database import chunks
 from federation.models import Pool
 from ratings.engine.listing import rank
-from ratings.models import HistoryRow, OfficialList, pool_decimals
+from ratings.engine.protocol import Period
+from ratings.models import HistoryRow, OfficialList, pool_decimals, traits_of
 from tournaments.formats.records import Event, Kind
 from tournaments.schedule import rated_sections
 from tournaments.storage import load_sections
@@ -47,17 +48,23 @@ def _list_rows(pool: Pool, rows: Iterable[Sequence[Any]]) -> Iterator[list[objec
 
 
 def history_rows(pool: Pool) -> Iterator[list[object]]:
-    """A row per player and step, in rating order. `games` is the count afterwards."""
+    """A row per player and step, in rating order. `games` is the count afterwards.
+
+    Where a step is a month, a last column names it.
+    """
     decimals = pool_decimals(pool, most=STORED_DECIMALS)
-    yield ["tournament", "section", "date", "id", "player", "before", "after", "games"]
+    is_monthly = traits_of(pool).period is Period.MONTH
+    headings: list[object] = ["tournament", "section", "date", "id", "player"]
+    yield [*headings, "before", "after", "games", *(["month"] if is_monthly else [])]
     rows = HistoryRow.objects.filter(pool=pool).exclude(section=None)
-    for *occasion, before, after, games in rows.order_by(
+    for *occasion, before, after, games, day in rows.order_by(
         "day", "order", "player__key", "player__public_id"
     ).values_list(
         *("section__revision__name", "section__name", "played"),
-        *("player__public_id", "player__name", "before", "after", "games"),
+        *("player__public_id", "player__name", "before", "after", "games", "day"),
     ):
-        yield [*occasion, _stored(before, decimals), _stored(after, decimals), games]
+        month = [day.isoformat()[:7]] if is_monthly else []
+        yield [*occasion, _stored(before, decimals), _stored(after, decimals), games, *month]
 
 
 def _stored(rating: float | None, decimals: int) -> Decimal | None:

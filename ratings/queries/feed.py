@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from federation.models import Player, Pool
 from federation.templatetags.figures import figure, signed
 from ratings.models import HistoryRow, Restatement, pool_decimals
+from ratings.queries.restatements import restatements_of
 from tournaments.models import prefetch_match_names
 
 MOST_OF_A_KIND = 30
@@ -24,7 +25,8 @@ class FeedItem(NamedTuple):
 
 
 def feed_items(player: Player) -> Iterator[FeedItem]:
-    decimals = {pool.pk: pool_decimals(pool) for pool in Pool.objects.all()}
+    pools = Pool.objects.all()
+    decimals = {pool.pk: pool_decimals(pool) for pool in pools}
 
     def title(what: object, pool: Pool, moved: HistoryRow | Restatement) -> str:
         return _("%(what)s: live rating %(rating)s (%(change)s), %(pool)s") % {
@@ -44,20 +46,20 @@ def feed_items(player: Player) -> Iterator[FeedItem]:
             revision = section.revision
             yield FeedItem(
                 f"{pool.slug}-{revision.tournament_id}-{section.position}",
-                title(revision, pool, row),
+                title(row.title, pool, row),
                 reverse(
                     "working", args=[revision.tournament_id, section.position, player.public_id]
                 ),
                 revision.approved_at or midnight,
             )
         else:
-            text = title(_("Rating set"), pool, row)
+            text = title(row.title, pool, row)
             yield FeedItem(f"{pool.slug}-{row.day}", text, f"{page}?pool={pool.slug}", midnight)
-    for each in player.restatements.select_related("run__pool", "cause")[:MOST_OF_A_KIND]:
-        pool = each.run.pool
-        yield FeedItem(
-            f"{pool.slug}-run-{each.run_id}",
-            title(each.cause.get_what_display(), pool, each),
-            f"{page}?pool={pool.slug}#recalculations",
-            each.run.started_at,
-        )
+    for pool in pools:
+        for each in restatements_of(player, pool)[:MOST_OF_A_KIND]:
+            yield FeedItem(
+                f"{pool.slug}-run-{each.run_id}",
+                title(each.cause.get_what_display(), pool, each),
+                f"{page}?pool={pool.slug}#recalculations",
+                each.run.started_at,
+            )

@@ -34,6 +34,7 @@ def history_of(player: Player, pool: Pool) -> list[HistoryRow]:
     rows = list(
         player.history.filter(pool=pool)
         .select_related("section__revision")
+        .prefetch_related("pool")
         .order_by("day", "order")
     )
     prefetch_match_names(row.section.revision for row in rows[-MOST_POINTS:] if row.section)

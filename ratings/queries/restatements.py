@@ -2,18 +2,26 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Abs, Coalesce
 
 from federation.models import Change, Player, Pool
-from ratings.models import Restatement, Run
+from ratings.models import Restatement, Run, pool_decimals
 
 MOST_CAUSES = 10
 MOST_OF_A_PLAYER = 50
 
 
+def _noticeable(pool: Pool) -> QuerySet[Restatement]:
+    """A pool's restatements, but for those whose change would be shown as zero."""
+    moved = Abs(Coalesce(F("after"), 0.0) - Coalesce(F("before"), 0.0))
+    found = Restatement.objects.filter(run__pool=pool).alias(moved=moved)
+    return found.filter(moved__gte=0.5 / 10 ** pool_decimals(pool))
+
+
 def restatements_of(player: Player, pool: Pool) -> list[Restatement]:
     """A player's restatements in a pool, the latest first."""
-    found = player.restatements.filter(run__pool=pool).select_related("run", "cause__player")
+    found = _noticeable(pool).filter(player=player).select_related("run", "cause__player")
     return list(found[:MOST_OF_A_PLAYER])
 
 
@@ -24,12 +32,13 @@ def players_passed_through(restatements: Sequence[Restatement]) -> dict[int, Pla
 
 def runs_that_restated(pool: Pool) -> QuerySet[Run]:
     """The runs that altered past ratings, the latest first, each with its count of `players`."""
-    return pool.runs.annotate(players=Count("restatements")).filter(players__gt=0).order_by("-id")
+    players = Count("restatements", filter=Q(restatements__in=_noticeable(pool)))
+    return pool.runs.annotate(players=players).filter(players__gt=0).order_by("-id")
 
 
 def causes_of(pool: Pool, runs: Sequence[Run]) -> dict[Run, list[Change]]:
     """For each run, the first of its changes that altered anyone's past."""
-    blamed = Restatement.objects.filter(run__in=runs).values("cause")
+    blamed = _noticeable(pool).filter(run__in=runs).values("cause")
     changes = list(pool.changes.filter(pk__in=blamed).select_related("player"))
 
     def own(run: Run) -> list[Change]:

@@ -34,7 +34,7 @@ def changes_in(pool: Pool, sections: Collection[Section]) -> dict[Section, dict[
             step_for |= {each: shared for _slot, each in step_of(pool, section)}
     entered = Entry.objects.filter(section__in=sections).values("player")
     rows = HistoryRow.objects.filter(section__in=list(step_for), player__in=entered)
-    for row in rows.select_related("player", "section"):
+    for row in rows.select_related("player", "section").prefetch_related("pool"):
         assert row.section
         step_for[row.section][row.player.public_id] = row
     return step_for

@@ -71,7 +71,8 @@ class _Survey(NamedTuple):
 def activity_and_records(pool: Pool) -> tuple[list[Year], Records]:
     """A pool's activity by year, the latest first, and its records."""
     survey = _kept_survey(pool)
-    rows = HistoryRow.objects.select_related("player", "section__revision").in_bulk(survey.gains)
+    shown = HistoryRow.objects.select_related("pool", "player", "section__revision")
+    rows = shown.in_bulk(survey.gains)
     gains = [rows[pk] for pk in survey.gains if pk in rows]
     prefetch_match_names(row.section.revision for row in gains if row.section)
     games = pool.live_ratings.filter(games__gt=0).values_list("player", "games")

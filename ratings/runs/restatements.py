@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from django.db.models.functions import Coalesce
+
 from federation.database import chunks
 from federation.models import Change
 from ratings.engine.history import History
-from ratings.engine.protocol import Step
+from ratings.engine.protocol import Period, Step
 from ratings.engine.replay import ReplayRow, steps
-from ratings.models import Restatement, Run
-from tournaments.models import Section
+from ratings.models import Restatement, Run, traits_of
+from tournaments.models import Entry, Revision, Section
 
 MOST_NAMED = 5
 _ADDITIONS = (Change.What.APPROVAL, Change.What.SET_RATING)
@@ -26,6 +28,15 @@ class _Divergence(NamedTuple):
     row: ReplayRow
     is_past: bool
     """False where the new history only goes on from the end of the old."""
+    open_since: dt.date = dt.date.max
+    """If the old one ends in this very month, its last game. What is added from then on is new."""
+
+
+class _Occasion(NamedTuple):
+    """A player's own tournament, or set rating, and its day."""
+
+    tournament: int | None
+    day: dt.date
 
 
 def find_restatements(
@@ -43,12 +54,19 @@ def find_restatements(
         return []
     news = _by_player(new)
     tournaments = _tournaments(row for rows in (*olds.values(), new) for row in rows)
-    divergences = dict(_divergences(olds, news, tournaments))
-    tracer = _Tracer(history, changes, divergences, tournaments)
+    is_monthly = traits_of(run.pool).period is Period.MONTH
+    divergences = dict(_divergences(olds, news, tournaments, is_monthly))
+    entered = _entered_by_month(changes) if is_monthly else {}
+    tracer = _Tracer(history, changes, divergences)
 
     restatements = []
     for player, divergence in sorted(divergences.items(), key=lambda pair: pair[1].moment):
-        cause, through = tracer.trace(player)
+        row = divergence.row
+        own = entered.get((player, row.day)) if row.section else _Occasion(None, row.day)
+        occasion = own or _Occasion(tournaments.get(row.section), row.when)
+        cause, through = tracer.trace(player, occasion.tournament)
+        if own and cause.what in _ADDITIONS and own.day >= divergence.open_since:
+            continue
         ends = (
             rows[player][-1] if player in rows else earlier.get(player) for rows in (olds, news)
         )
@@ -61,8 +79,8 @@ def find_restatements(
                     cause=cause,
                     before=before,
                     after=after,
-                    day=divergence.row.when,
-                    tournament_id=tournaments.get(divergence.row.section),
+                    day=occasion.day,
+                    tournament_id=occasion.tournament,
                     through=through,
                 )
             )
@@ -86,11 +104,35 @@ def _tournaments(rows: Iterable[ReplayRow]) -> dict[int | None, int]:
     return {pk: of for chunk in chunks(ids) for pk, of in sections.filter(pk__in=chunk)}
 
 
+def _entered_by_month(changes: list[Change]) -> dict[tuple[int, dt.date], _Occasion]:
+    """By player and a month's last day, the changed tournament that they had in it.
+
+    A month's row does not tell, since it has only the player's last section. Of several, this is
+    one that was altered rather than added, and then the latest.
+    """
+    altered = {each.tournament_id for each in changes if each.what not in _ADDITIONS}
+    entries = Entry.objects.filter(section__revision__state=Revision.State.APPROVED).order_by()
+    day = Coalesce("section__date", "section__revision__date")
+    found: list[tuple[int, int, dt.date]] = []
+    for ids in chunks({each.tournament_id for each in changes if each.tournament_id}):
+        changed = entries.filter(section__revision__tournament__in=ids)
+        found += changed.values_list("player", "section__revision__tournament", day)
+    found.sort(key=lambda each: (each[1] in altered, each[2]))
+    return {(player, Period.MONTH.end(day)): _Occasion(of, day) for player, of, day in found}
+
+
 def _divergences(
     olds: dict[int, list[ReplayRow]],
     news: dict[int, list[ReplayRow]],
     tournaments: dict[int | None, int],
+    is_monthly: bool,
 ) -> Iterator[tuple[int, _Divergence]]:
+    def step(row: ReplayRow) -> object:
+        """What a row is about in either history: a month, a tournament, or a set rating."""
+        if is_monthly and row.section:
+            return row.day
+        return tournaments.get(row.section, row.section)
+
     for player in {**olds, **news}:
         old, new = olds.get(player, []), news.get(player, [])
         same = 0
@@ -98,13 +140,12 @@ def _divergences(
             if (was.after, was.state.games) != (now.after, now.state.games):
                 break
             same += 1
-        if same < len(old):
-            remaining = {tournaments.get(row.section, row.section) for row in new[same:]}
-            if tournaments.get(old[same].section, old[same].section) not in remaining:
-                yield player, _Divergence((old[same].day, -1), old[same], True)
-                continue
-        if same < len(new):
-            yield player, _Divergence(new[same][1:3], new[same], same < len(old))
+        if same < len(old) and step(old[same]) not in map(step, new[same:]):
+            yield player, _Divergence((old[same].day, -1), old[same], True)
+        elif same < len(new):
+            is_open = is_monthly and same == len(old) - 1 and old[same].section
+            open_since = old[same].when if is_open else dt.date.max
+            yield player, _Divergence(new[same][1:3], new[same], same < len(old), open_since)
 
 
 class _Tracer:
@@ -115,20 +156,18 @@ class _Tracer:
         history: History,
         changes: list[Change],
         divergences: dict[int, _Divergence],
-        tournaments: dict[int | None, int],
     ) -> None:
-        self.changes, self.divergences, self.tournaments = changes, divergences, tournaments
+        self.changes, self.divergences = changes, divergences
         self.of_tournament = {each.tournament_id: each for each in changes if each.tournament_id}
         self.of_player = {each.player_id: each for each in changes if each.player_id}
         self.steps = {section.id: step for step in steps(history) for section in step.sections}
         self.causes: dict[int, Change] = {}
         self._met: tuple[Step | None, dict[int, list[int]]] = None, {}
 
-    def trace(self, player: int) -> tuple[Change, list[int]]:
+    def trace(self, player: int, tournament: int | None) -> tuple[Change, list[int]]:
         """The change that reached a player, and through whom, if not directly."""
         row = self.divergences[player].row
-        tournament = self.tournaments.get(row.section, 0)
-        direct = self.of_tournament.get(tournament) or self.of_player.get(player)
+        direct = self.of_tournament.get(tournament or 0) or self.of_player.get(player)
         through = [] if direct else self._carriers(player)
         reaching = [each for each in self.changes[-100:] if each.earliest <= row.day]
         cause = direct or (self.causes[through[0]] if through else (reaching or self.changes)[-1])

@@ -13,9 +13,9 @@ from django.utils import timezone
 from federation.database import snapshot
 from federation.models import Pool
 from federation.pages import download, paged
+from ratings.lists.errata import errata
 from ratings.lists.forms import AsOfForm, FilterForm
 from ratings.lists.lines import Lines
-from ratings.lists.errata import errata
 from ratings.lists.replayed import lines_as_of
 from ratings.lists.stored import live_lines, official_lines
 from ratings.lists.table import RatingListTable

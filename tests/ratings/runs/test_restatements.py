@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from ratings.models import Restatement
-from tests.office import command, confirm, make_pool, ratings, send, text_of
+from tests.office import HEADER, command, confirm, make_pool, ratings, send, text_of
 
 # Ann meets Bo, Bo meets Cy and then Di, and Eve and Fay keep to themselves.
 HISTORY = """
@@ -123,3 +123,13 @@ def test_confirming_an_outdated_preview_shows_the_new_one(pool, officer):
     page = officer.client.post(address, {"reason": "Void", "previewed": stamp})
     assert "Something else changed meanwhile" in text_of(page)
     assert not pool.tournaments.filter(withdrawn=True).exists()
+
+
+def test_tournament_that_a_pool_rates_by_its_first_day_is_not_called_late(db, client):
+    pool = make_pool("elo", order="first_day")
+    send(pool, "Open,2020-02-05,1,Ann,400,Bo,300")
+    command("recalculate")
+    send(pool, "Long,2020-03-01,1,Ann,200,Cy,300,2020-01-01", header=f"{HEADER},start_date")
+    page = text_of(client.get(told()["Ann"].player.get_absolute_url()))
+    assert "rated by its first day, before results that were already in" in page
+    assert "came in late" not in page

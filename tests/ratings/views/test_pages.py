@@ -134,7 +134,7 @@ def test_fide_working_has_the_totals_that_the_change_comes_from(db, client):
 
 def test_unrated_players_latest_event_has_no_change(db, client):
     rated("fide")
-    assert "Latest: Open · Why?" in text_of(client.get("/players/P1/"))
+    assert "Latest: January 2020 · Why?" in text_of(client.get("/players/P1/"))
 
 
 def test_tournament_page_has_standings_crosstable_and_changes(tournament, client):
