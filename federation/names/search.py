@@ -27,7 +27,7 @@ def best_matches(
     Equal fits go by the alphabet or, with `in_order`, stay as they are. Without `forgiving`, no
     word may be mistyped or respelled.
     """
-    asked = _words(query)
+    asked = words_in(query)
     if not asked or not names:
         return []
     lines = spelled(map(itemgetter(1), names))
@@ -46,7 +46,8 @@ def best_matches(
     return list(dict.fromkeys(names[index][0] for index in found))
 
 
-def _words(query: str) -> list[str]:
+def words_in(query: str) -> list[str]:
+    """A query's words in small Latin letters."""
     return latin(query[:LONGEST_QUERY]).replace("'", "").split()
 
 
@@ -55,7 +56,7 @@ def clues_for(query: str) -> list[str]:
 
     One typing mistake leaves a word's beginning or its end whole.
     """
-    word = max(_words(query), key=len, default="")
+    word = max(words_in(query), key=len, default="")
     if len(word) < _TELLING:
         return [word if len(word) == _TELLING - 1 else f" {word}"]
     half = len(word) // 2

@@ -19,6 +19,7 @@ from federation.models import DETAILS, Change, Club, Detail, Player, Role
 from federation.pages import paged, posted, refusals_as_messages, render_form
 from federation.players import records
 from federation.players.forms import ClubForm
+from federation.players.nearest import found_or_nearest
 from federation.tables import FIGURE, WIDE_FIGURE, WIDE_ONLY
 
 
@@ -60,7 +61,8 @@ class ClubTable(tables.Table):
 @requires(Role.OFFICER)
 def players(request: StaffRequest) -> HttpResponse:
     text = request.GET.get("q", "").strip()
-    found = Player.objects.search(text) if text else Player.objects.current().select_related("club")
+    current = Player.objects.current()
+    found = found_or_nearest(current, text) if text else current.select_related("club")
     context = {"table": paged(request, PlayerTable(found)), "text": text}
     return render(request, "federation/players.html", context)
 

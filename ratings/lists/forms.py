@@ -58,6 +58,15 @@ class FilterForm(forms.Form):
                 label=_("Played within"), required=False, coerce=int, choices=[everyone, *periods]
             )
 
+    def chosen(self) -> list[str]:
+        """Each filter that is on, with its label: "Club: Saltholm"."""
+        named = []
+        for field in self:
+            if value := field.value():
+                shown = dict(PERIODS).get(value, value) if field.name == "active" else value
+                named.append(f"{field.label}: {shown}")
+        return named
+
     def filtered(self) -> Lines:
         """The lines that fit. Nobody fits a choice that the list does not offer."""
         if not self.is_valid():

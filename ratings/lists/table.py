@@ -42,6 +42,10 @@ class RatingListTable(tables.Table):
         unused = [] if len(lines) < len(lines.whole) else ["rank"]
         super().__init__(_TableLines(lines), extra_columns=headings, exclude=unused)
 
+    @property
+    def lines_on_page(self) -> list[ListLine]:
+        return [row.record for row in self.paginated_rows]
+
     def cells(self, line: ListLine) -> dict[str, str]:
         """All the cells of a row at once. A `render_` method for each is far slower."""
         cells = {"place": str(line.place), "rank": str(line.rank)}

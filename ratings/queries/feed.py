@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
-from federation.templatetags.figures import figure, signed
+from federation.templatetags.figures import figure, shown_change, signed
 from ratings.models import HistoryRow, Restatement, pool_decimals
 from ratings.queries.restatements import restatements_of
 from tournaments.models import prefetch_match_names
@@ -32,7 +32,7 @@ def feed_items(player: Player) -> Iterator[FeedItem]:
         return _("%(what)s: live rating %(rating)s (%(change)s), %(pool)s") % {
             "what": what,
             "rating": figure(moved.after, decimals[pool.pk]),
-            "change": signed(moved.change, decimals[pool.pk]),
+            "change": signed(shown_change(moved, decimals[pool.pk]), decimals[pool.pk]),
             "pool": pool,
         }
 

@@ -1,8 +1,11 @@
 """Where one player stands in a pool, as their page and the API show it."""
 
+import datetime as dt
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When, Window
+from django.db.models.functions import RowNumber
 
 from federation.models import Player, Pool
 from ratings.engine.replay import ReplayRow
@@ -25,6 +28,13 @@ class Position:
     """How many the live list has, if the player is on it."""
 
 
+class MainRating(NamedTuple):
+    pool: Pool
+    live: float | None
+    official: float | None
+    cut_off: dt.date | None
+
+
 def pools_of(player: Player) -> list[Pool]:
     """The pools in which a player has a history, an official rating or a restatement."""
     return list(
@@ -42,10 +52,35 @@ def main_pool(player: Player, pools: list[Pool]) -> Pool:
     return max(pools, key=lambda pool: games.get(pool.pk, -1))
 
 
-def main_ratings(players: list[Player]) -> dict[int, LiveRating]:
-    """By player, the live rating that their page opens with."""
+def main_ratings(players: list[Player]) -> dict[int, MainRating]:
+    """By player, the ratings that their page opens with."""
+    official = _latest_official(players)
+    main = {}
+    for (player, _pool), row in sorted(official.items(), key=lambda pair: -pair[0][1]):
+        main[player] = MainRating(row.of.pool, None, row.rating, row.of.cut_off)
     live = LiveRating.objects.filter(player__in=players).select_related("pool")
-    return {each.player_id: each for each in live.order_by("games", "-pool_id")}
+    for each in live.order_by("games", "-pool_id"):
+        on_list = official.get((each.player_id, each.pool_id))
+        frozen = (on_list.rating, on_list.of.cut_off) if on_list else (None, None)
+        main[each.player_id] = MainRating(each.pool, each.rating, *frozen)
+    return main
+
+
+def _latest_official(players: list[Player]) -> dict[tuple[int, int], ListRow]:
+    """By player and pool, the row that `Position.official_rows` begins with."""
+    survivors = {each.pk: each.pk for each in players}
+    merged = dict(survivors)
+    while merged := dict(
+        Player.objects.filter(merged_into__in=merged).values_list("pk", "merged_into")
+    ):
+        survivors |= {pk: survivors[into] for pk, into in merged.items()}
+    rows = ListRow.objects.filter(player__in=survivors, of__in=OfficialList.objects.in_force())
+    age = Window(RowNumber(), partition_by=["player", "of__pool"], order_by="-of__cut_off")
+    latest = sorted(
+        rows.annotate(age=age).filter(age=1).select_related("of__pool"),
+        key=lambda row: (row.of.cut_off, survivors[row.player_id] == row.player_id, row.rating),
+    )
+    return {(survivors[row.player_id], row.of.pool_id): row for row in latest}
 
 
 def _official_rows(player: Player) -> QuerySet[ListRow]:

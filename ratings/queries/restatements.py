@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count, F, Q, QuerySet
-from django.db.models.functions import Abs, Coalesce
+from django.db.models import Count, Q, QuerySet
+from django.db.models.functions import Coalesce, Round
 
 from federation.models import Change, Player, Pool
 from ratings.models import Restatement, Run, pool_decimals
@@ -14,9 +14,9 @@ MOST_OF_A_PLAYER = 50
 
 def _noticeable(pool: Pool) -> QuerySet[Restatement]:
     """A pool's restatements, but for those whose change would be shown as zero."""
-    moved = Abs(Coalesce(F("after"), 0.0) - Coalesce(F("before"), 0.0))
-    found = Restatement.objects.filter(run__pool=pool).alias(moved=moved)
-    return found.filter(moved__gte=0.5 / 10 ** pool_decimals(pool))
+    decimals = pool_decimals(pool)
+    was, now = (Round(Coalesce(end, 0.0), decimals) for end in ("before", "after"))
+    return Restatement.objects.filter(run__pool=pool).alias(was=was).exclude(was=now)
 
 
 def restatements_of(player: Player, pool: Pool) -> list[Restatement]:

@@ -1,13 +1,15 @@
 """The public search page's players, clubs and tournaments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models import CharField, Value
 from django.db.models.functions import Cast, Concat, Substr
 
 from federation.database import in_order
 from federation.models import Club, Player
+from federation.names.nearest import has_every_word
 from federation.names.search import best_matches
+from federation.players.nearest import nearest_players
 from ratings.visibility import public_clubs, public_players, public_tournaments
 from tournaments.formats.records import Kind
 from tournaments.models import Revision
@@ -18,16 +20,31 @@ class Found:
     players: list[Player]
     clubs: list[Club]
     tournaments: list[Revision]
+    nearest: list[Player] = field(default_factory=list)
+    """Players who do not fit, and may be meant."""
 
 
-def search(query: str, most: int) -> Found:
-    """The players, clubs and tournaments that fit a query, and that the public may see."""
+def search(query: str, *, as_you_type: bool) -> Found:
+    """The players, clubs and tournaments that fit a query, and that the public may see.
+
+    The nearest players are offered if nothing fits. Once the query is typed to its end, they also
+    are if it only resembles those found, as David Smith does David Smithers.
+    """
+    most = 6 if as_you_type else 50
     events = Revision.objects.filter(kind=Kind.TOURNAMENT).order_by("-date")
     year = Substr(Cast("date", CharField()), 1, 4)
     dated = events.values_list("pk", Concat("name", Value(" "), year))
     clubs = Club.objects.values_list("pk", "name")
-    return Found(
+    found = Found(
         public_players().search(query, most=most),
         in_order(public_clubs(), best_matches(query, list(clubs)), most),
         in_order(public_tournaments(), best_matches(query, list(dated), in_order=True), most),
     )
+    if as_you_type:
+        is_answered = any([found.players, found.clubs, found.tournaments])
+    else:
+        is_answered = any(has_every_word(each.name, query) for each in found.players)
+    if not is_answered:
+        nearest = nearest_players(public_players(), query)
+        found.nearest = [each for each in nearest if each not in found.players]
+    return found

@@ -10,7 +10,9 @@ from django.utils.translation import gettext
 
 from federation.database import chunks
 from federation.models import Player, Pool
+from federation.templatetags.figures import figure
 from ratings.engine.protocol import Period
+from ratings.lists.lines import ListLine
 from ratings.lists.overtaken import overtaken_lists
 from ratings.models import LiveRating, OfficialList, traits_of
 from tournaments.imports.people import Person
@@ -33,6 +35,13 @@ def is_monthly(pool: Pool) -> bool:
 def lacks_set_ratings(pool: Pool) -> bool:
     """Whether nobody can be rated until some ratings are set."""
     return traits_of(pool).needs_set_ratings and not pool.live_ratings.exists()
+
+
+@register.filter
+def has_rounded_ties(lines: Iterable[ListLine]) -> bool:
+    """Whether some of these show the same rating, and have different ranks."""
+    ratings = {line.rating for line in lines}
+    return len({figure(rating, 0) for rating in ratings}) < len(ratings)
 
 
 @register.simple_tag

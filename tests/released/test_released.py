@@ -74,6 +74,13 @@ def test_federation_opens_whole_and_a_full_replay_gives_the_same_ratings(release
     assert seen["merged player"] == "/players/6/"
     assert "Erased player" in seen["erased player"]
     assert "A merge and a score." in seen["revised list"]
+    for erratum in [
+        "Ľubor Dúbravec Rating 1841.16 1816.19 Rank 2 3",
+        "Erased player Rating 1673.85 1674.19 Rank 4 5",
+        "Greta Mosvale Leaves the list 1666.17 (#5) —",
+        "Вера Ольховникова Rank 3 2",
+    ]:
+        assert erratum in seen["revised list"]
 
 
 @pytest.mark.parametrize(

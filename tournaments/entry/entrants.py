@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from federation.models import Player, User
 from federation.names.folding import id_key, name_key
 from federation.names.resemblance import resemble
+from federation.players.nearest import nearest_players
 from federation.refusals import Refused
 from tournaments.entry.drafts import editing_section
 from tournaments.formats import limits
@@ -22,7 +23,8 @@ def offered_for(section: Section, text: str) -> list[Player]:
         return found
     key = name_key(text)
     near = [pk for pk, other in players.values_list("pk", "key") if resemble(key, other)]
-    return list(players.filter(pk__in=near[:MOST_FOUND]).select_related("club"))
+    resembling = players.filter(pk__in=near[:MOST_FOUND]).select_related("club")
+    return list(dict.fromkeys([*resembling, *nearest_players(players, text)]))
 
 
 def exactly(text: str) -> list[Player]:

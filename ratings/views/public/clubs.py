@@ -18,6 +18,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
 def club(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(public_clubs(), pk=pk)
     roster = roster_of(found)
-    page = Paginator(roster.members, 200).get_page(request.GET.get("page"))
+    per_page = len(roster.members) if "all" in request.GET else 200
+    page = Paginator(roster.members, per_page).get_page(request.GET.get("page"))
     context = {"club": found, "page": page, "ratings": roster.ratings, "pools": roster.pools}
     return render(request, "ratings/public/club.html", context)

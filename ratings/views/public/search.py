@@ -5,6 +5,7 @@ from django.shortcuts import render
 
 from federation.database import snapshot
 from federation.models import Player
+from federation.players.nearest import found_or_nearest
 from ratings.queries.positions import main_ratings
 from ratings.queries.search import search
 from ratings.visibility import public_players
@@ -13,11 +14,11 @@ from ratings.visibility import public_players
 @snapshot()
 def search_page(request: HttpRequest) -> HttpResponse:
     text, as_you_type = request.GET.get("q", "").strip(), "brief" in request.GET
-    found = search(text, 6 if as_you_type else 50)
+    found = search(text, as_you_type=as_you_type)
     context = {
         "text": text,
         "found": found,
-        "ratings": main_ratings(found.players),
+        "ratings": main_ratings(found.players + found.nearest),
         "as_you_type": as_you_type,
     }
     return render(
@@ -30,5 +31,5 @@ def search_page(request: HttpRequest) -> HttpResponse:
 def suggest_players(request: HttpRequest) -> HttpResponse:
     """The options under a `PlayerField`, whatever that field is called."""
     among = Player.objects.current() if request.user.is_authenticated else public_players()
-    found = among.search(next(iter(request.GET.dict().values()), ""), most=10)
+    found = found_or_nearest(among, next(iter(request.GET.dict().values()), ""), most=10)
     return render(request, "ratings/partials/suggestions.html", {"found": found})

@@ -1,10 +1,11 @@
 import re
 
 import pytest
-from django.utils import translation
+from django.utils import timezone, translation
+from django.utils.formats import date_format
 
 from federation.names.sorting import sort_key
-from tests.office import command, send, text_of, with_file
+from tests.office import command, make_pool, send, send_players, text_of, with_file
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
 
@@ -64,3 +65,38 @@ def test_revised_list_shows_its_reason_and_folds_its_errata(pool, client):
     page = client.get("/ratings/elo/lists/2020-12-31/")
     assert "It came late Errata (3)" in text_of(page)
     assert not re.search("<details[^>]* open", page.text)
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/ratings/elo/?", "/ratings/elo/?as_of=2020-12-31&", "/ratings/elo/lists/2020-12-31/?"],
+)
+def test_list_names_each_filter_even_if_everyone_fits(pool, client, address):
+    send_players("id,name,club\n2,Mary O'Dell,Eastmere\n4,=Bo Ek,Eastmere")
+    command("publish_list", "--pool", "elo", "--date", "2020-12-31")
+    assert "Club: Eastmere · 4 of 4" in text_of(client.get(f"{address}club=Eastmere"))
+    page = text_of(client.get(f"{address}country=SWE&active=24"))
+    assert "Country: SWE · Played within: Two years · " in page
+
+
+@pytest.mark.parametrize("address", ["/ratings/elo/", "/ratings/elo/?as_of=2020-12-31", "club"])
+def test_what_can_change_is_printed_with_todays_date(pool, client, address):
+    club = client.get("/players/1/").context["player"].club.get_absolute_url()
+    assert date_format(timezone.localdate()) in client.get(address.replace("club", club)).text
+
+
+def test_ranks_of_ratings_that_look_equal_are_explained(db, client):
+    make_pool("screlo")
+    for day, second, is_explained in [
+        ("2020-01-31", "1600.40", False),
+        ("2020-02-29", "1599.40", False),
+        ("2020-03-31", "1600.10", True),
+    ]:
+        listed = f"id,name,rating\n1,Ann,1600.40\n2,Bo,{second}"
+        with_file("import_list", listed, "--pool", "screlo", "--date", day)
+        page = text_of(client.get(f"/ratings/screlo/lists/{day}/"))
+        assert ("Ranks go by the unrounded rating" in page) == is_explained
+    send_players(listed, "--pool", "screlo", "--as-of", "2020-01-01", "--games", "9")
+    command("recalculate")
+    for address in ("/", "/ratings/screlo/"):
+        assert "Ranks go by the unrounded rating" in text_of(client.get(address))

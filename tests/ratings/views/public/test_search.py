@@ -5,8 +5,12 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from federation.models import Player
 from federation.names.search import best_matches
-from tests.office import command, draft, make_pool, send, text_of
+from ratings.players.erase import erase_player
+from ratings.players.merge import merge_players
+from tests.office import command, draft, make_pool, send, send_players, text_of, with_file
+from tournaments.entry.entrants import meant_by
 
 
 @pytest.mark.parametrize(
@@ -45,7 +49,7 @@ def test_search_names_the_pool_where_there_are_several_and_leads_to_all_results(
     send(make_pool("screlo"), "Gala,2020-01-05,1,Jan Åberg,400,Mary O'Dell,300")
     command("recalculate")
     box = client.get("/search/", {"q": "jan &", "brief": ""})
-    assert "Eastmere 1575 Elo · live" in text_of(box)
+    assert "Eastmere · Elo 1575 live" in text_of(box)
     assert 'href="/search/?q=jan%20%26">All results' in box.text
 
 
@@ -63,3 +67,84 @@ def test_officers_and_directors_find_whom_the_public_finds(pool, officer, client
     [player] = client.get("/search/", {"q": query}).context["found"].players
     for address in (reverse("players"), reverse("entrants", args=[revision.pk, 1])):
         assert player.name in text_of(officer.client.get(address, {"q": query}))
+
+
+@pytest.fixture
+def family(pool):
+    """Players who share a surname, and one who shares a first name."""
+    names = ["Zoe Thorne", "Jennifer Thorne", "Ben Thorne", "Thorne, Dave", "David Moss"]
+    listed = "\n".join(f'{id},"{name}",1600' for id, name in enumerate(names, 11))
+    send_players(f"id,name,rating\n{listed}", "--pool", "elo", "--as-of", "2020-01-01", "--games=9")
+    command("recalculate")
+
+
+def nearest(client, query, **more):
+    return [
+        each.name for each in client.get("/search/", {"q": query, **more}).context["found"].nearest
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [
+        ("Jeniffer Thorne", "Jennifer Thorne"),
+        ("Bem Thorne", "Ben Thorne"),
+        ("thorne, bem", "Ben Thorne"),
+        ("David Thorne", "Thorne, Dave"),
+        ("Molly O'Dell", "Mary O'Dell"),
+        ("Helena Zimorodova", "Алёна Зимородова"),
+        ("Johan Bergis", "Jan Åberg"),
+        ("Jennifer Torn", "Jennifer Thorne"),
+    ],
+)
+def test_nearest_name_is_offered_first_in_every_search_box(
+    pool, family, officer, client, query, meant
+):
+    assert nearest(client, query)[0] == nearest(client, query, brief="")[0] == meant
+    assert f"Names near “{query}”: {meant}" in text_of(client.get("/search/", {"q": query}))
+    assert client.get(reverse("suggest_players"), {"q": query}).context["found"][0].name == meant
+    revision = draft(officer, pool, "Gala,2020-10-05,1,Di,400,Ed,300")
+    for address in (reverse("players"), reverse("entrants", args=[revision.pk, 1])):
+        assert meant in text_of(officer.client.get(address, {"q": query}))
+
+
+def test_nearest_are_not_offered_beside_the_name_itself_or_for_a_first_name_alone(family, client):
+    assert nearest(client, "Ben Thorne") == nearest(client, "David Quill") == []
+
+
+def test_nearest_are_offered_beside_a_name_that_only_begins_as_typed(pool, family, client):
+    send(pool, "Gala,2020-10-05,1,David Thornecroft,400,Jan Åberg,300")
+    page = text_of(client.get("/search/", {"q": "David Thorne"}))
+    assert re.search("David Thornecroft .* Names near “David Thorne”: Thorne, Dave", page)
+
+
+def test_enter_never_takes_a_near_name(pool, family, officer):
+    revision = draft(officer, pool, "Gala,2020-10-05,1,Di,400,Ed,300")
+    section = revision.sections.get()
+    assert meant_by(section, "Bem Thorne") == []
+    assert [each.name for each in meant_by(section, "Ben Thorne")] == ["Ben Thorne"]
+
+
+def test_erased_and_private_names_are_near_nothing(pool, client):
+    assert nearest(client, "Jon Unplayed") == []
+    erase_player(Player.objects.get(public_id="1"), [], {}, by=None)
+    for query in ("Johan Åberg", "Johan Bergis", "Removed player"):
+        assert "Nothing fits" in text_of(client.get("/search/", {"q": query}))
+
+
+def test_latest_official_rating_stands_beside_the_live_one(pool, client):
+    def found(query):
+        return text_of(client.get("/search/", {"q": query, "brief": ""}))
+
+    old = "id,name,rating\n1,Jan Åberg,1400\n8,Old Timer,1900\n9,Olde Tymer,1800"
+    with_file("import_list", old, "--pool", "elo", "--date", "1999-12-31")
+    command("publish_list", "--pool", "elo", "--date", "2020-01-31")
+    # Jan had 1563 after the Spring Open.
+    assert found("åberg").startswith("Jan Åberg Eastmere 1563 official 1575 live")
+    assert found("old timer").startswith("Old Timer 8 1900 official")
+    for source, target in ("89", "93"):
+        merge_players(*(Player.objects.get(public_id=id) for id in (source, target)), by=None)
+        assert found("old timer").count("1800 official" if target == "9" else "1563 official") == 1
+    with_file("import_list", "id,name,rating\n6,Late Comer,1700", "--pool=elo", "--date=2020-06-30")
+    merge_players(*(Player.objects.get(public_id=id) for id in "64"), by=None)
+    assert "1700 official" in found("bo ek")
