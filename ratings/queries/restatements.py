@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Round
 
 from federation.models import Change, Player, Pool
@@ -32,7 +32,8 @@ def players_passed_through(restatements: Sequence[Restatement]) -> dict[int, Pla
 
 def runs_that_restated(pool: Pool) -> QuerySet[Run]:
     """The runs that altered past ratings, the latest first, each with its count of `players`."""
-    players = Count("restatements", filter=Q(restatements__in=_noticeable(pool)))
+    own = _noticeable(pool).filter(run=OuterRef("pk")).order_by().values("run")
+    players = Subquery(own.annotate(n=Count("pk")).values("n"))
     return pool.runs.annotate(players=players).filter(players__gt=0).order_by("-id")
 
 
