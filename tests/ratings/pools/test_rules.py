@@ -73,3 +73,35 @@ def test_wrong_set_up_link_takes_no_write_lock(db, client):
     with CaptureQueriesContext(connection) as queries:
         assert client.post(reverse("set_up", args=["0" * 32])).status_code == 404
     assert [each["sql"] for each in queries if "SAVEPOINT" in each["sql"]] == []
+
+
+def test_rules_form_has_the_rules_of_its_day_and_pages_mark_what_changes(admin, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    command("recalculate")
+    address, july = reverse("edit_pool", args=["elo"]), dt.date(dt.date.today().year + 1, 7, 1)
+    rules = {"do": "rules", "start": 1000, "tournaments": "games", "since": july}
+    assert "<mark>1000</mark> (was 1550)" in confirm(admin, address, rules).text
+    page = admin.client.get(address)
+    offered = page.context["rules"].initial
+    assert (offered["start"], offered["since"] < july, page.text.count("<mark>")) == (1550, True, 1)
+    preview = admin.client.post(address, offered | {"do": "rules"})
+    assert f"Later rules take over on 1 Jul {july.year}" in text_of(preview)
+    assert "<mark>" not in preview.text
+    later = pool.rules.last().pk
+    offered = admin.client.get(address, {"rules": later}).context["rules"].initial
+    assert (offered["start"], offered["since"]) == (1000, july)
+    assert "<mark>1550</mark> (was 1000)" in admin.client.post(address, {"drop": later}).text
+
+
+def test_preview_of_a_new_order_names_all_that_is_saved_with_it(admin, pool):
+    details = {"do": "details", "name": "elo", "order": "first_day", "least_games": 35}
+    details |= {"tie_breaks_0": "spread", "thresholds": "Master 2200", "list_interval": 3}
+    page = text_of(admin.client.post(reverse("edit_pool", args=["elo"]), details))
+    for change in [
+        "First day (was Last day)",
+        "35 (was 0)",
+        "Spread (was Spread, Buchholz",
+        "Master 2200 (was —)",
+        "Every quarter (was Never)",
+    ]:
+        assert change in page

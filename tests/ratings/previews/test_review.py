@@ -1,0 +1,80 @@
+"""What the pages before an approval say of the live list and the official ones."""
+
+import pytest
+from django.urls import reverse
+
+from tests.office import (
+    command,
+    draft,
+    make_pool,
+    press,
+    send,
+    send_players,
+    sheet,
+    text_of,
+    upload,
+)
+from tests.previewing import table_rows
+from tournaments.models import Revision
+
+REACH = "This reaches back into the time of these official lists, which stay as published:"
+JULY = "July,2020-07-04,1,Ann,400,Bo,300\nJuly,2020-07-04,1,Cy,400,Di,300"
+
+
+@pytest.fixture
+def pool(db):
+    """A win in July has taken Ann from 2193 to 2201, and lists stand for May and July."""
+    pool = make_pool("elo", tournaments="games", thresholds="Master 2200")
+    players = "name,rating\nAnn,2193\nBo,2193\nCy,2193\nDi,2193\nEd,2193"
+    send_players(players, "--pool", "elo", "--as-of", "2019-12-31", "--games", "50")
+    send(pool, JULY)
+    for day in ("2020-05-31", "2020-07-31"):
+        command("publish_list", "--pool", "elo", "--date", day)
+    return pool
+
+
+def review(user):
+    return user.client.get(reverse("review", args=[Revision.objects.open().get().pk]))
+
+
+def test_late_loss_shows_the_title_that_it_costs_and_the_list_that_it_reaches(officer, pool):
+    draft(officer, pool, "June,2020-06-06,1,Ann,300,Ed,400")
+    page = text_of(review(officer))
+    # She loses 8, and then wins 15 × 0.51 from 2185.
+    assert "Ann 2201 → 2193 ↓ Master" in page
+    assert "Ed 2193 → 2201 ↑ Master" in page
+    assert f"{REACH} 31 Jul 2020 Player" in page
+
+
+def test_tournament_after_the_last_list_reaches_none(officer, pool):
+    draft(officer, pool, "August,2020-08-01,1,Ann,300,Ed,400")
+    assert REACH not in text_of(review(officer))
+
+
+def test_correction_shows_only_what_it_alters(officer, pool):
+    mended = JULY.replace("Cy,400", "Cy,200")
+    page = press(officer, upload(officer, pool, sheet(mended)), "read", replace="on")
+    assert f"{REACH} 31 Jul 2020" in text_of(page)
+    send(pool, mended, "--replace", approve=False)
+    page = review(officer)
+    assert table_rows(page, "data-preview") == [
+        ["Di", "2193", "+8", "2201"],
+        ["Cy", "2193", "−8", "2185"],
+    ]
+    assert sorted(table_rows(page, "data-shifts")) == [
+        ["Cy", "2201", "−16", "2185"],
+        ["Di", "2185", "+16", "2201"],
+    ]
+    assert f"{REACH} 31 Jul 2020" in text_of(page)
+
+
+def test_correction_that_moves_a_tournament_out_of_a_list_reaches_it(officer, pool):
+    send(pool, JULY.replace("07-04", "08-02"), "--replace", approve=False)
+    assert f"{REACH} 31 Jul 2020" in text_of(review(officer))
+
+
+def test_work_that_is_owed_is_not_put_down_to_the_draft(officer, pool):
+    send(pool, "August,2020-08-01,1,Cy,300,Di,400")
+    draft(officer, pool, "September,2020-09-01,1,Ann,300,Ed,400")
+    page = text_of(review(officer))
+    assert ("Ratings that change 2" in page, "did not take part" in page) == (True, False)
