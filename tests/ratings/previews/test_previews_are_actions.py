@@ -61,6 +61,8 @@ GAMES = """
     Morning,,2020-05-09,1,Frida,410,Cyril,330
     Evening,,2020-05-09,1,Ann,430,Frida,300
     Evening,,2020-05-09,1,Cyril,460,Edvin,290
+    Evening,,2020-05-09,2,Gustav,290,Edvin,460
+    Evening,,2020-05-09,2,Dagny,390,Frida,360
     July,,2020-07-04,1,Ann,440,Dagny,300
     July,,2020-07-04,1,Bo,300,Cyril,415
     July,,2020-07-04,1,Hedda,405,Frida,300
@@ -72,13 +74,23 @@ JUNE = """
     June,,2020-06-06,1,Ivar,400,Bo,310
     June,,2020-06-06,2,Edvin,445,Bo,300
 """
-RATED_HEADER = "tournament,start_date,date,round,player1,score1,rating1,player2,score2,rating2"
-WITH_RATINGS = """
-    Visit,2020-03-01,2020-03-20,1,Ivar,400,2050,Ann,300,1500
-    Visit,2020-03-01,2020-03-20,1,Jonna,310,1720,Karl,390,1840
-    Return,,2020-06-15,1,Ivar,300,1999,Lena,420,1960
-    Return,,2020-06-15,1,Hedda,455,1777,Jonna,300,1700
+TSH = """\
+Ivar 1950 2 3; 400 310
+Ann 1500 1 4; 300 420
+Hedda 1777 4 1; 455 390
+Jonna 1720 3 2; 300 380
 """
+VISIT = {"name": "Visit", "date": "2020-03-20"}
+PGN_GAME = (
+    '[Event "{}"]\n[Date "{}"]\n[White "{}"]\n[WhiteElo "{}"]\n[Black "{}"]\n[BlackElo "{}"]\n'
+)
+VISITS = [
+    ("Return", "2020.06.15", "Ivar", 1999, "Lena", 1960),
+    ("Return", "2020.06.15", "Hedda", 1777, "Jonna", 1700),
+    ("Visit", "2020.03.20", "Ivar", 2050, "Ann", 1500),
+    ("Visit", "2020.03.20", "Jonna", 1720, "Bo", 1840),
+    ("Again", "2020.03.20", "Jonna", 1600, "Karl", 1840),
+]
 
 
 def previews(*names):
@@ -144,8 +156,8 @@ def test_correction(officer, pool):
 
 UPLOADS = {
     "plain": (sheet(JUNE, HEADER), {}),
-    "ratings left": (sheet(WITH_RATINGS, RATED_HEADER), {}),
-    "ratings accepted": (sheet(WITH_RATINGS, RATED_HEADER), {"accept_ratings": "on"}),
+    "ratings left": (TSH.replace("Jonna", "Bo"), VISIT),
+    "ratings accepted": (TSH, VISIT | {"accept_ratings": "on"}),
     "correction": (sheet("July,,2020-07-05,1,Ann,300,Dagny,440", HEADER), {"replace": "on"}),
     "name and date": (
         "player1,score1,player2,score2\nAnn,300,Gustav,400",
@@ -202,10 +214,25 @@ def test_dry_run_by_command(pool, case):
 
 
 @previews("review_upload")
-@pytest.mark.parametrize("pool", ["screlo", "elo", "betapet"], indirect=True)
-def test_dry_run_accepts_ratings_while_a_tournament_runs(admin, pool):
-    confirm_as_shown(admin, pool, *settings_form(pool, order="first_day"))
-    dry_run_as_shown(admin, pool, *UPLOADS["ratings accepted"])
+@pytest.mark.parametrize(
+    ("pool", "order"),
+    [*((name, "last_day") for name in SYSTEMS if name != "betapet"), ("elo", "first_day")],
+    indirect=["pool"],
+)
+def test_dry_run_accepts_the_ratings_of_several_events_by_date(admin, pool, order):
+    """PGN has no scores, which Betapet needs."""
+    if order != pool.order:
+        confirm_as_shown(admin, pool, *settings_form(pool, order=order))
+    text = "".join(PGN_GAME.format(*game) + '[Result "1-0"]\n\n1. e4 1-0\n\n' for game in VISITS)
+    dry_run_as_shown(admin, pool, text, {"accept_ratings": "on"})
+    accepted = SetRating.objects.filter(day__year=2020).values_list("player__name", "rating")
+    assert sorted(accepted) == [
+        ("Hedda", 1777),
+        ("Ivar", 2050),
+        ("Jonna", 1720),
+        ("Karl", 1840),
+        ("Lena", 1960),
+    ]
 
 
 @previews("withdraw")
@@ -258,7 +285,7 @@ def test_set_ratings_and_their_removal(officer, pool):
 
 
 @previews("merge")
-@pytest.mark.parametrize(("source", "target"), [("Edvin", "Dagny"), ("Dagny", "Edvin")])
+@pytest.mark.parametrize(("source", "target"), [("Gustav", "Bo"), ("Bo", "Gustav")])
 def test_merge_and_its_undo(officer, pool, source, target):
     before = live_list(pool)
     confirm_as_shown(officer, pool, reverse("merge"), {"source": source, "target": target})

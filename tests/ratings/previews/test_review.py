@@ -1,10 +1,13 @@
 """What the pages before an approval say of the live list and the official ones."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
 from tests.office import (
     command,
+    decide,
     draft,
     make_pool,
     press,
@@ -78,3 +81,13 @@ def test_work_that_is_owed_is_not_put_down_to_the_draft(officer, pool):
     draft(officer, pool, "September,2020-09-01,1,Ann,300,Ed,400")
     page = text_of(review(officer))
     assert ("Ratings that change 2" in page, "did not take part" in page) == (True, False)
+
+
+@pytest.mark.parametrize(("winner", "state"), [("Cy", "approved"), ("Ann", "draft")])
+def test_approval_is_shown_anew_if_it_would_now_do_something_else(officer, pool, winner, state):
+    revision = draft(officer, pool, "September,2020-09-01,1,Ann,300,Ed,400")
+    [stamp] = re.findall(r'name="previewed" value="(.*?)"', review(officer).text)
+    send(pool, f"August,2020-08-01,1,{winner},400,Di,300")
+    page = decide(officer, revision, "submit-and-approve", previewed=stamp)
+    assert revision.state == state
+    assert ("This is the new preview" in text_of(page)) is (state == "draft")
