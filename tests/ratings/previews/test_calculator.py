@@ -64,7 +64,7 @@ def test_junior_and_adult_get_the_same_pages_until_a_rating_tells_them_apart(fid
     assert (
         "Change +5 After 2005 Rated as if played on 20 Aug 2020. This is for an adult" in pages[0]
     )
-    assert "takes for an adult: Someone, Cy." in pages[0]
+    assert "Rated as an adult here: Someone, Cy." in pages[0]
 
 
 def test_junior_is_rated_as_one_when_asked_or_when_the_month_shows_it(fide, client):

@@ -285,7 +285,7 @@ def test_set_ratings_and_their_removal(officer, pool):
 
 
 @previews("merge")
-@pytest.mark.parametrize(("source", "target"), [("Gustav", "Bo"), ("Bo", "Gustav")])
+@pytest.mark.parametrize(("source", "target"), [("Gustav", "Ann"), ("Ann", "Gustav")])
 def test_merge_and_its_undo(officer, pool, source, target):
     before = live_list(pool)
     confirm_as_shown(officer, pool, reverse("merge"), {"source": source, "target": target})
