@@ -14,6 +14,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
 from federation.models import Player, Role
 from federation.pages import posted, refusals_as_messages
+from federation.players.nearest import found_or_nearest
 from federation.refusals import Refused
 from ratings.imports.dry_run import DryRun, compare_with_list, preview_plan, resulting_ratings
 from ratings.imports.file_ratings import accept_visitors
@@ -81,7 +82,7 @@ def find_candidates(request: StaffRequest, pk: int) -> HttpResponse:
     """The players who fit a search, as answers to who a person in the upload is."""
     upload = get_object_or_404(request.user.uploads, pk=pk)
     key = request.GET.get("key", "")
-    players = Player.objects.search(request.GET.get("q", ""), most=10)
+    players = found_or_nearest(Player.objects.all(), request.GET.get("q", ""), most=10)
     # One who was chosen from an earlier search stays on the list.
     chosen = request.GET.get(f"who-{key}", "")
     kept = Player.objects.filter(public_id=chosen.removeprefix("id/"))
