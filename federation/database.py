@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import Error, connection, models, transaction
-from filelock import FileLock, Timeout
+from filelock import Timeout
+
+from federation.data_folder import file_lock
 
 T = TypeVar("T")
 AnyModel = TypeVar("AnyModel", bound=models.Model)
@@ -110,7 +112,7 @@ def lock(name: str, *, wait: bool = True) -> Iterator[None]:
 
 def _file_lock(name: str, wait: bool) -> AbstractContextManager[object]:
     try:
-        return FileLock(settings.DATA_DIR / "locks" / name).acquire(blocking=wait)
+        return file_lock(settings.DATA_DIR, name).acquire(blocking=wait)
     except Timeout:
         raise Busy from None
 

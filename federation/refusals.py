@@ -1,4 +1,8 @@
-"""How a write says no."""
+"""How a write says no, and how a command does that finds no federation."""
+
+from django.core.management import CommandError
+from django.db import OperationalError
+from django.utils.translation import gettext as _
 
 
 class Refused(Exception):
@@ -7,3 +11,14 @@ class Refused(Exception):
     def __init__(self, *lines: str) -> None:
         super().__init__("\n".join(lines))
         self.lines = lines
+
+
+class NoFederation(CommandError, OperationalError):
+    """Any command prints this as its refusal, unless it can do without a database."""
+
+    def __init__(self, place: str) -> None:
+        text = _(
+            "There is no federation in %(place)s. Run this with the site's own RATINGDESK_DATA and "
+            "DATABASE_URL, or set a new one up with `serve`, `add_pool` or `restore`."
+        )
+        super().__init__(text % {"place": place})

@@ -2,28 +2,30 @@
 
 import datetime as dt
 import gc
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
 from django.contrib.messages import constants as message_levels
 
-from federation.data_folder import open_data_folder
+from federation import data_folder, environment
 
 # A long list makes tens of thousands of short-lived rows, which are not worth a search for cycles.
 gc.set_threshold(40_000)
 
-env = environ.Env()
-
 BASE_DIR = Path(__file__).resolve().parent.parent
 # A wheel has the templates, styles and translations inside this package.
 ASSETS = BASE_DIR / "federation" if (BASE_DIR / "federation" / "static").is_dir() else BASE_DIR
-DATA_DIR = Path(env.str("RATINGDESK_DATA", "") or "~/ratingdesk-data").expanduser().resolve()
-_FOLDER_KEY = open_data_folder(DATA_DIR)
-SECRET_KEY = env.str("RATINGDESK_SECRET_KEY", "") or _FOLDER_KEY
-DEBUG = env.bool("RATINGDESK_DEBUG", False)
+DATA_DIR = (
+    Path(environment.variable("RATINGDESK_DATA") or "~/ratingdesk-data").expanduser().resolve()
+)
+GIVEN_KEY = os.environ.get("RATINGDESK_SECRET_KEY", "")
+# Reading the settings makes nothing. Until a command sets the folder up, there may be no key.
+SECRET_KEY = GIVEN_KEY or data_folder.stored_key(DATA_DIR)
+DEBUG = environ.Env().bool("RATINGDESK_DEBUG", False)
 
-SITE_URL = env.str("RATINGDESK_URL", "").rstrip("/")
+SITE_URL = environment.site_url()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
@@ -63,7 +65,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "federation.middleware.refuse_nul_middleware",
+    "federation.middleware.nul_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "federation.middleware.language_middleware",
@@ -100,8 +102,8 @@ TEMPLATES = [
 
 DATABASES = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "ratingdesk.sqlite3",
+        "ENGINE": "federation.sqlite",
+        "NAME": DATA_DIR / data_folder.DATABASE,
         "CONN_MAX_AGE": 60,
         "OPTIONS": {
             # A writer takes the lock when it begins and waits its turn, even behind a long import.
@@ -113,10 +115,8 @@ DATABASES = {
         },
     }
 }
-if env.str("DATABASE_URL", ""):
-    DATABASES = {
-        "default": env.db("DATABASE_URL") | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
-    }
+if _database := environment.database():
+    DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "federation.User"
@@ -180,21 +180,25 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 DJANGO_TABLES2_TEMPLATE = "table.html"
 MESSAGE_TAGS = {message_levels.ERROR: "danger"}
 
-MAIL_URL = env.str("EMAIL_URL", "")
+MAIL_URL = environment.mail_url()
 if MAIL_URL:
-    globals().update(env.email_url_config(MAIL_URL))
+    globals().update(environ.Env.email_url_config(MAIL_URL))
 EMAIL_TIMEOUT = 5
-DEFAULT_FROM_EMAIL = env.str("RATINGDESK_MAIL_FROM", "ratingdesk@localhost")
+DEFAULT_FROM_EMAIL = environment.variable("RATINGDESK_MAIL_FROM") or "ratingdesk@localhost"
 
 # The database records what is owed, so the broker needs to hold nothing for long.
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = environment.redis_url()
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-# With these timeouts, a Redis that is dead or frozen costs a request about a second.
-CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
-    if REDIS_URL
-    else {"polling_interval": 0.05}
-)
+CELERY_TASK_DEFAULT_QUEUE = "ratingdesk"
+_REDIS_OPTIONS = {
+    # Every key is this federation's own, also those in which Celery holds tasks that are under way.
+    "global_keyprefix": f"ratingdesk:{DATABASES['default']['NAME']}:",
+    # With these timeouts, a Redis that is dead or frozen costs a request about a second.
+    "socket_timeout": 1,
+    "socket_connect_timeout": 1,
+    "max_retries": 0,
+}
+CELERY_BROKER_TRANSPORT_OPTIONS = _REDIS_OPTIONS if REDIS_URL else {"polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

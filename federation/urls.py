@@ -1,12 +1,13 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path, register_converter
 
-from federation.converters import DayConverter
+from federation.converters import DayConverter, NumberConverter
 from federation.views import backups, branding, own_account, players, signing_in
 from federation.views.accounts import accounts, edit_account, make_link, remove_device
 from federation.views.branding import edit_federation
 
 register_converter(DayConverter, "day")
+register_converter(NumberConverter, "number")
 
 public = [
     path("about/", branding.about, name="about"),
@@ -21,7 +22,7 @@ signed_in = [
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("password/", own_account.change_password, name="change_password"),
     path("password/forgotten/", signing_in.forgot_password, name="forgot_password"),
-    path("password/<int:pk>/<str:token>/", signing_in.choose_password, name="choose_password"),
+    path("password/<number:pk>/<str:token>/", signing_in.choose_password, name="choose_password"),
     path("two-factor/", own_account.two_factor, name="two_factor"),
 ]
 
@@ -30,18 +31,19 @@ officers = [
     path("players/<str:public_id>/delete/", players.delete_player, name="delete_player"),
     path("clubs/", players.clubs, name="clubs"),
     path("clubs/new/", players.edit_club, name="new_club"),
-    path("clubs/<int:pk>/", players.edit_club, name="edit_club"),
+    path("clubs/<number:pk>/", players.edit_club, name="edit_club"),
 ]
 
 admins = [
     path("accounts/", accounts, name="accounts"),
     path("accounts/new/", edit_account, name="new_account"),
-    path("accounts/<int:pk>/", edit_account, name="edit_account"),
-    path("accounts/<int:pk>/link/", make_link, name="make_link"),
-    path("accounts/<int:pk>/remove-device/", remove_device, name="remove_device"),
+    path("accounts/<number:pk>/", edit_account, name="edit_account"),
+    path("accounts/<number:pk>/link/", make_link, name="make_link"),
+    path("accounts/<number:pk>/remove-device/", remove_device, name="remove_device"),
     path("federation/", edit_federation, name="edit_federation"),
     path("backups/", backups.backups, name="backups"),
-    path("backups/<day:day>/", backups.download_backup, name="download_backup"),
+    path("back-up-now/", backups.back_up_now, name="back_up_now"),
+    path("backups/<slug:stamp>/", backups.download_backup, name="download_backup"),
 ]
 
 urlpatterns = [

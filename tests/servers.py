@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 import redis
+import trustme
 
 from tests.installation import eventually
 
@@ -25,13 +26,23 @@ def free_port():
 
 
 def program(name):
-    """Debian keeps PostgreSQL's programs off the path."""
-    found = shutil.which(name) or max(
+    """Debian keeps PostgreSQL's programs off the path, and nginx off all but root's."""
+    found = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or max(
         Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None
     )
     return found or (pytest.fail if os.environ.get("CI") else pytest.skip)(
         f"{name} is not installed"
     )
+
+
+class Certificate:
+    """A server's certificate as files, from an authority that only the tests trust."""
+
+    def __init__(self, folder, name):
+        authority = trustme.CA()
+        self.authority, self.with_key = folder / f"{name}-ca.pem", folder / f"{name}.pem"
+        authority.cert_pem.write_to_path(self.authority)
+        authority.issue_cert(name).private_key_and_cert_chain_pem.write_to_path(self.with_key)
 
 
 class Postgres:
@@ -62,6 +73,9 @@ class Postgres:
 
 
 class Redis:
+    def __init__(self, *options):
+        self.options = options
+
     def __enter__(self):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
@@ -80,6 +94,7 @@ class Redis:
             str(self.port),
             "--save",
             "",
+            *map(str, self.options),
         ]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         eventually(self.answers)

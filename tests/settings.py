@@ -17,7 +17,9 @@ from federation.settings import *  # noqa: E402, F403
 from federation.settings import DATA_DIR, DATABASES  # noqa: E402
 
 if "DATABASE_URL" not in os.environ:
+    DATABASES["default"]["ENGINE"] = "django.db.backends.sqlite3"  # It may make the file.
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+SECRET_KEY = GIVEN_KEY = "for the tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 WHITENOISE_AUTOREFRESH = True  # Or every test client would first list all the static files.

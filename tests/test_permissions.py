@@ -1,6 +1,7 @@
 """Every address, tried as every role."""
 
 import datetime as dt
+from pathlib import Path
 
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
@@ -134,6 +135,7 @@ ADDRESSES = [
     ("forgot_password", "get", "", []),
     ("choose_password", "get", "account token", []),
     ("backups", "get", "", ADMINS),
+    ("back_up_now", "post", "", ADMINS),
     ("download_backup", "get", "day", ADMINS),
     ("full_run", "post", "pool", ADMINS),
 ]
@@ -158,7 +160,8 @@ def token(db):
 
 
 @pytest.fixture
-def things(token, pool, director, officer):
+def things(token, pool, director, officer, monkeypatch):
+    monkeypatch.setattr(automatic, "_save_in_subprocess", Path.touch)  # It would not see this data.
     rated = draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
     decide(officer, rated, "submit-and-approve")
     command("publish_list", "--pool", pool.slug, "--date", "2020-01-31")
@@ -166,7 +169,7 @@ def things(token, pool, director, officer):
     merge_players(*(Player.objects.get(public_id=id) for id in ("7", "P1")), by=None)
     Heartbeat.objects.create()
     automatic.folder().mkdir(exist_ok=True)
-    automatic.daily_path(dt.date(2020, 1, 31)).touch()
+    automatic.backup_path(dt.date(2020, 1, 31)).touch()
     Logo.objects.create(content=b"", content_type="image/png")
     return {
         "token": token,

@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from tournaments.views import desk, drafts, entrants, reports, rounds
 
 public = [
-    path("tournaments/<int:pk>/report/", reports.new_report, name="new_report"),
+    path("tournaments/<number:pk>/report/", reports.new_report, name="new_report"),
     path("reports/<slug:token>/", reports.report, name="report"),
 ]
 
@@ -12,20 +12,20 @@ one_draft = [
     path("details/", drafts.details, name="draft_details"),
     path("discard/", drafts.discard, name="discard_draft"),
     path("new-section/", drafts.edit_section, name="new_section"),
-    path("<int:position>/", drafts.draft, name="draft_section"),
-    path("<int:position>/edit/", drafts.edit_section, name="edit_section"),
-    path("<int:position>/entrants/", entrants.entrants, name="entrants"),
-    path("<int:position>/new-entrant/", entrants.new_entrant, name="new_entrant"),
-    path("<int:position>/entrants/<str:public_id>/", entrants.mend_entrant, name="mend_entrant"),
-    path("<int:position>/round/", rounds.enter_round, name="round"),
+    path("<number:position>/", drafts.draft, name="draft_section"),
+    path("<number:position>/edit/", drafts.edit_section, name="edit_section"),
+    path("<number:position>/entrants/", entrants.entrants, name="entrants"),
+    path("<number:position>/new-entrant/", entrants.new_entrant, name="new_entrant"),
+    path("<number:position>/entrants/<str:public_id>/", entrants.mend_entrant, name="mend_entrant"),
+    path("<number:position>/round/", rounds.enter_round, name="round"),
 ]
 
 directors: list[URLPattern | URLResolver] = [
     path("", desk.desk, name="desk"),
     path("new-tournament/", desk.new_tournament, name="new_tournament"),
     path("new-match/<slug:slug>/", desk.new_match, name="new_match"),
-    path("tournaments/<int:pk>/correct/", drafts.correct, name="correct"),
-    path("drafts/<int:pk>/", include(one_draft)),
+    path("tournaments/<number:pk>/correct/", drafts.correct, name="correct"),
+    path("drafts/<number:pk>/", include(one_draft)),
 ]
 
 urlpatterns = [*public, path("desk/", include(directors))]

@@ -24,8 +24,11 @@ def client_address(request: HttpRequest) -> str | None:
 
     `serve` has already taken it from the proxy. One IPv6 subscriber has a whole /64.
     """
+    text, port = request.META.get("REMOTE_ADDR", ""), str(request.META.get("REMOTE_PORT", ""))
+    if "." in port:  # waitress takes the end of ::ffff:1.2.3.4 for a port.
+        text = f"{text}:{port}"
     try:
-        address = ip_address(request.META.get("REMOTE_ADDR", ""))
+        address = ip_address(text)
     except ValueError:
         return None
     if isinstance(address, IPv6Address):

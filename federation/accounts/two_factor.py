@@ -1,5 +1,6 @@
 """Two-factor sign-in: turning it on and off, and checking a code."""
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
@@ -11,6 +12,11 @@ from federation.refusals import Refused
 
 def has_device(account: User) -> bool:
     return bool(TOTPDevice.objects.filter(user=account, confirmed=True).exists())
+
+
+def with_has_device(accounts: QuerySet[User]) -> QuerySet[User]:
+    devices = TOTPDevice.objects.filter(user=OuterRef("pk"), confirmed=True)
+    return accounts.annotate(has_device=Exists(devices))
 
 
 def check_code(account: User, code: str) -> None:

@@ -1,4 +1,4 @@
-"""The backups that `serve` makes unasked, in the data folder."""
+"""The backups in the data folder: daily, asked for by an admin, and from before an upgrade."""
 
 import datetime as dt
 import logging
@@ -7,45 +7,71 @@ import subprocess
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
-from filelock import FileLock
+from django.utils.translation import gettext as _
 
 from federation.backups import schema
 from federation.backups.files import UNFINISHED, whole_file
+from federation.data_folder import file_lock, give_to_owner
 from federation.database import is_sqlite
 from federation.models import Player, Pool, User
+from federation.refusals import Refused
 from federation.subprocesses import start_subprocess
 
 logger = logging.getLogger(__name__)
 
 KEPT = 14
+"""Of the daily backups, and as many of those that admins ask for."""
+LIFETIME = dt.timedelta(days=14)
+"""Of what is not daily. It holds the players who are erased after it, and so must go."""
 LOOK_SECONDS = 60
 RETRY_SECONDS = 3600
 
+DAILY = "ratingdesk-????-??-??.zip"
+ASKED_FOR = "ratingdesk-????-??-??-??????.zip"
+BEFORE_UPGRADE = "before-upgrade-*.sqlite3"
+
 failure = ""
 """Why the last try failed. It is in memory, because a full disk could not store it."""
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    path: Path
+    made_at: dt.datetime
+    size: int
+    expires: dt.datetime | None
+
+    @property
+    def stamp(self) -> str:
+        return self.path.stem.removeprefix("ratingdesk-")
 
 
 def folder() -> Path:
     return Path(settings.DATA_DIR, "backups")
 
 
-def daily_path(day: dt.date) -> Path:
-    return folder() / f"ratingdesk-{day}.zip"
+def backup_path(stamp: dt.date | str) -> Path:
+    return folder() / f"ratingdesk-{stamp}.zip"
 
 
-def days() -> list[dt.date]:
-    """The days that have a backup, the newest first."""
+def saved(*patterns: str) -> list[SavedFile]:
+    """The files of these kinds, the newest first."""
     found = []
-    for path in folder().glob("ratingdesk-????-??-??.zip"):
-        with suppress(ValueError):
-            found.append(dt.date.fromisoformat(path.stem.removeprefix("ratingdesk-")))
-    return sorted(found, reverse=True)
+    for pattern in patterns:
+        for path in folder().glob(pattern):
+            with suppress(FileNotFoundError):  # It was the oldest, and has just gone.
+                status = path.stat()
+                made_at = dt.datetime.fromtimestamp(status.st_mtime, dt.UTC)
+                expires = None if pattern == DAILY else made_at + LIFETIME
+                found.append(SavedFile(path, made_at, status.st_size, expires))
+    return sorted(found, key=lambda each: each.made_at, reverse=True)
 
 
 def copy_before_migrating() -> Path | None:
@@ -65,21 +91,40 @@ def copy_before_migrating() -> Path | None:
 
 
 def back_up_today(save: Callable[[Path], object]) -> None:
-    """Make today's backup if it is missing, and only then delete the oldest. Never raises."""
+    """Make today's backup if it is missing, and only then delete what is old. Never raises."""
     global failure
     try:
         with _own_folder():
-            today = timezone.now().date()
-            path = daily_path(today)
+            now = timezone.now()
+            path = backup_path(now.date())
             if not path.exists() and any(each.objects.exists() for each in (User, Pool, Player)):
                 save(path)
-                for old in [day for day in days() if day != today][KEPT - 1 :]:
-                    daily_path(old).unlink()
+                _delete_oldest(DAILY, path)
+            for each in saved(ASKED_FOR, BEFORE_UPGRADE):
+                if each.expires and each.expires <= now:
+                    each.path.unlink()
     except Exception as error:
         failure = str(error) or type(error).__name__
         logger.exception("The daily backup failed.")
     else:
         failure = ""
+
+
+def back_up_now() -> None:
+    """Make a backup beside the daily ones, and in place of none: they may be from before a slip."""
+    try:
+        with _own_folder():
+            path = backup_path(f"{timezone.now():%Y-%m-%d-%H%M%S}")
+            if not path.exists():  # a double click
+                _save_in_subprocess(path)
+                _delete_oldest(ASKED_FOR, path)
+    except OSError as error:
+        raise Refused(_("The backup failed: %(error)s") % {"error": error}) from None
+
+
+def _delete_oldest(pattern: str, newest: Path) -> None:
+    for old in sorted(set(folder().glob(pattern)) - {newest}, reverse=True)[KEPT - 1 :]:
+        old.unlink()
 
 
 def _save_in_subprocess(path: Path) -> None:
@@ -112,9 +157,11 @@ def backing_up_daily() -> Iterator[None]:
 @contextmanager
 def _own_folder() -> Iterator[None]:
     """Keep other `serve`s out of the folder, and clear away what a killed one left."""
-    with FileLock(settings.DATA_DIR / "locks" / "backups"):
+    with file_lock(settings.DATA_DIR, "backups"):
         folder().mkdir(mode=0o700, exist_ok=True)
-        for pattern in ("ratingdesk-????-??-??.zip", "before-upgrade-*"):
+        for pattern in (DAILY, ASKED_FOR, BEFORE_UPGRADE):
             for left in folder().glob(f"{pattern}.*{UNFINISHED}*"):
                 left.unlink()
         yield
+        for path in (folder(), *folder().iterdir()):
+            give_to_owner(settings.DATA_DIR, path)

@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from federation.backups import rows, schema
 from federation.backups.manifest import FORMAT, MANIFEST, Manifest, Versioned, member
 from federation.database import is_sqlite, writing
+from federation.installing import make_room
 from federation.refusals import Refused
 
 # Depending on the byte that is wrong, zipfile raises any of these.
@@ -29,6 +30,7 @@ def restore_backup(file: Path) -> Manifest:
     with file.open("rb") as stream:
         with _refusing_damage():
             archive, manifest = _open(stream)
+        make_room()
         try:
             # SQLite alters tables in a transaction only if its checks were off before that began.
             with connection.constraint_checks_disabled(), writing():

@@ -12,6 +12,7 @@ from federation.backups import rows, schema
 from federation.backups.files import whole_file
 from federation.backups.manifest import FORMAT, MANIFEST, Manifest, SavedTable, member
 from federation.database import snapshot
+from federation.installing import location
 from federation.refusals import Refused
 
 
@@ -21,8 +22,6 @@ def save_backup(path: Path) -> None:
     with whole_file(path) as unfinished:
         with snapshot(), ZipFile(unfinished, "w", ZIP_DEFLATED, compresslevel=3) as archive:
             applied = schema.applied_migrations()
-            if not applied:
-                raise Refused(_("The database is empty, so there is nothing to back up."))
             if not applied <= schema.known_migrations().keys():
                 raise Refused(_("The database is from a newer version. Upgrade Ratingdesk first."))
             models = schema.backed_up(schema.models_after(applied))
@@ -32,6 +31,9 @@ def save_backup(path: Path) -> None:
                 migrations=sorted(applied),
                 tables={table: _save_table(model, archive) for table, model in models.items()},
             )
+            if not any(table.rows for table in manifest.tables.values()):
+                text = _("The federation in %(place)s is empty, so there is nothing to back up.")
+                raise Refused(text % {"place": location()})
             archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
         _refuse_to_replace(path)
 

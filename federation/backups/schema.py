@@ -27,7 +27,7 @@ _LEFT_OUT = {
 
 def known_migrations() -> dict[tuple[str, str], Migration]:
     """The migrations of this release, in the order that they apply."""
-    executor = MigrationExecutor(connection)
+    executor = MigrationExecutor(None)
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
     return {(step.app_label, step.name): step for step, _backwards in plan}
 

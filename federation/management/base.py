@@ -13,17 +13,20 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
+from federation.installing import has_federation, require_federation, require_utf8
 from federation.memory import without_collection
 from federation.models import Pool
-from federation.refusals import Refused
+from federation.refusals import NoFederation, Refused
 
 
 class OfficeCommand(BaseCommand):
-    """Sets up an empty data folder, and turns a refusal into a message and a non-zero exit."""
+    """Checks the database first, and turns a refusal into a message and a non-zero exit."""
 
     requires_system_checks: list[str] = []
 
     needs_database = True
+    sets_up = False
+    """Whether it makes a federation where there is none."""
 
     def run_from_argv(self, argv: list[str]) -> None:
         for stream in (sys.stdout, sys.stderr):
@@ -34,11 +37,13 @@ class OfficeCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         if self.needs_database and not connection.in_atomic_block:
-            _prepare_database()
+            self._prepare_database()
         try:
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from None
+        except NoFederation:
+            raise
         except OperationalError as error:
             text = _("The database could not do this, so nothing was changed: %(error)s")
             raise CommandError(text % {"error": error}) from None
@@ -49,13 +54,14 @@ class OfficeCommand(BaseCommand):
         if listed := "".join(f"\n  {name}" for name in names):
             self.stdout.write(heading + listed)
 
-
-def _prepare_database() -> None:
-    executor = MigrationExecutor(connection)
-    if not executor.loader.applied_migrations:
-        call_command("migrate", verbosity=0)
-    elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise CommandError(_("The database is from an older version. Run `migrate` first."))
+    def _prepare_database(self) -> None:
+        if self.sets_up and not has_federation():
+            call_command("migrate", verbosity=0)
+        require_federation()
+        require_utf8()
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError(_("The database is from an older version. Run `migrate` first."))
 
 
 def find_pool(slug: str) -> Pool:

@@ -23,6 +23,16 @@ class Migration(migrations.Migration):
             name='tentative',
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name='user',
+            name='link_expires',
+            field=models.DateTimeField(editable=False, null=True),
+        ),
+        migrations.AddField(
+            model_name='user',
+            name='link_number',
+            field=models.PositiveIntegerField(default=0, editable=False),
+        ),
         migrations.AlterField(
             model_name='change',
             name='what',

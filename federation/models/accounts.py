@@ -4,6 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from federation.names.folding import LONGEST_NAME
@@ -41,6 +42,9 @@ class User(AbstractBaseUser):
         _("trusted"), default=False, help_text=_("May approve their own tournaments.")
     )
     is_active = models.BooleanField(_("may sign in"), default=True)
+    link_number = models.PositiveIntegerField(default=0, editable=False)
+    """Password links are signed with it, so raising it ends them."""
+    link_expires = models.DateTimeField(null=True, editable=False)
 
     objects = UserManager()
 
@@ -66,3 +70,7 @@ class User(AbstractBaseUser):
     @property
     def is_admin(self) -> bool:
         return self.role >= Role.ADMIN
+
+    @property
+    def has_fresh_link(self) -> bool:
+        return bool(self.link_expires and self.link_expires > timezone.now())

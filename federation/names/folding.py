@@ -10,6 +10,7 @@ LONGEST_NAME = 150
 ID_PATTERN = re.compile(r"\w[\w.-]{0,39}")
 
 _APOSTROPHES = "`´ʼʻ"  # Unicode does not count these as punctuation.
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SUFFIXES = {"jr", "sr", "jnr", "snr", "ii", "iii", "iv"}
 
 
@@ -17,7 +18,13 @@ def tidy(text: str) -> str:
     """Text as it is stored: composed accents, single spaces and no control characters."""
     if not text.isprintable():
         text = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", re.sub("[\u00ad\u200b\ufeff]", "", text))
+        text = fit_for_xml(text)
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def fit_for_xml(text: str) -> str:
+    """Text without the characters that XML cannot hold, not even escaped."""
+    return _NOT_XML.sub("", text)
 
 
 def fold(text: str) -> str:

@@ -28,7 +28,9 @@ from federation.tables import WIDE_ONLY
 
 
 class AccountTable(tables.Table):
-    username = tables.Column(gettext_lazy("Username"), linkify=("edit_account", [tables.A("pk")]))
+    username = tables.TemplateColumn(
+        template_name="federation/account_cell.html", verbose_name=gettext_lazy("Username")
+    )
     name = tables.Column(pgettext_lazy("of a person", "Name"))
     email = tables.Column(gettext_lazy("E-mail"), attrs=WIDE_ONLY)
     role = tables.Column(gettext_lazy("Role"))
@@ -40,7 +42,7 @@ class AccountTable(tables.Table):
 
 @requires(Role.ADMIN)
 def accounts(request: StaffRequest) -> HttpResponse:
-    table = paged(request, AccountTable(User.objects.all()))
+    table = paged(request, AccountTable(two_factor.with_has_device(User.objects.all())))
     return render(request, "federation/accounts.html", {"table": table})
 
 
@@ -55,6 +57,8 @@ def edit_account(request: StaffRequest, pk: int | None = None) -> HttpResponse:
             log(Change.What.SETTINGS, by=request.user, reason=describe_edit(account.username, form))
             if form.cleaned_data["new_password"]:
                 lift_lock_out(account)
+            if pk and {"is_active", "email"} & set(form.changed_data):
+                links.end_link(account)  # for good, even if the change is changed back
     if account:
         update_session_auth_hash(request, account)
         messages.success(request, _("Saved the account of %(name)s.") % {"name": account})
@@ -84,7 +88,7 @@ def make_link(request: StaffRequest, pk: int) -> HttpResponse:
 
 def _hand_out_link(request: StaffRequest, account: User) -> HttpResponse:
     """Show the admin a new link, once, and mail it where that can be done."""
-    link = request.session[f"link_{account.pk}"] = absolute(request, links.link_path(account))
+    link = request.session[f"link_{account.pk}"] = absolute(request, links.make_link(account))
     log_account(account, _("password link made"), by=request.user)
     if settings.MAIL_URL and account.email:
         if mail.send([links.link_email(Federation.current(), account, link)]):

@@ -97,7 +97,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 def _mail_links(email: str) -> None:
     federation = Federation.current()
     letters = [
-        links.link_email(federation, account, settings.SITE_URL + links.link_path(account))
+        links.link_email(federation, account, settings.SITE_URL + links.make_link(account))
         for account in User.objects.filter(email__iexact=email, is_active=True)
     ]
     # Waiting for the mail server would tell the asker that there is an account.

@@ -16,19 +16,26 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def supervised_worker() -> Iterator[None]:
-    """Run a worker in a child process, and start another whenever it dies."""
+    """Run a worker in a child process, and start another whenever it dies or fails to start."""
     stopping = threading.Event()
+
+    def run_worker() -> int:
+        # In a session of its own it gets no Ctrl-C, and ends when its input closes.
+        with start_subprocess(
+            "ratings.runs.worker", stdin=subprocess.PIPE, start_new_session=True
+        ) as worker:
+            while worker.poll() is None and not stopping.wait(0.2):
+                pass
+        return worker.returncode
 
     def supervise() -> None:
         while not stopping.is_set():
-            # In a session of its own it gets no Ctrl-C, and ends when its input closes.
-            with start_subprocess(
-                "ratings.runs.worker", stdin=subprocess.PIPE, start_new_session=True
-            ) as worker:
-                while worker.poll() is None and not stopping.wait(0.2):
-                    pass
+            try:
+                trouble = f"ended with code {run_worker()}"
+            except Exception as error:  # such as no memory for another process, just now
+                trouble = f"could not be started: {error}"
             if not stopping.wait(1):
-                logger.error("The worker ended with code %s. Starting another.", worker.returncode)
+                logger.error("The worker %s. Starting another.", trouble)
 
     supervisor = threading.Thread(target=supervise, name="supervisor")
     supervisor.start()

@@ -4,6 +4,7 @@ import datetime as dt
 import errno
 import json
 import os
+import re
 import shutil
 import sqlite3
 import stat
@@ -21,8 +22,8 @@ from django.utils import timezone
 
 from federation.backups import automatic, rows
 from federation.backups.saving import save_backup
-from federation.models import Club, Player
-from tests.installation import MIGRATE, Installation, eventually
+from federation.models import Club, Federation, Player
+from tests.installation import ADD_ACCOUNTS, MIGRATE, Installation, Visitor, eventually
 from tests.office import command, text_of
 
 AWKWARD = r"""
@@ -187,8 +188,10 @@ def test_backup_is_private_and_replaces_no_file(demo):
     assert "Cannot write" in refusal(demo, "backup", "no/such/folder.zip")
 
 
-def test_backup_of_a_folder_that_was_never_used_is_refused(tmp_path):
-    assert "nothing to back up" in refusal(Installation(tmp_path), "backup", "all.zip")
+def test_backup_of_nothing_is_refused(tmp_path):
+    site = Installation(tmp_path)
+    assert "There is no federation" in refusal(site, "backup", "all.zip")
+    assert "nothing to back up" in refusal(site.prepare(MIGRATE), "backup", "all.zip")
     assert not list(tmp_path.glob("all.zip*"))
 
 
@@ -206,6 +209,7 @@ def test_write_during_a_backup_neither_waits_nor_gets_into_it(tmp_path, monkeypa
             assert not writer.is_alive()
         return dump_rows(model)
 
+    Club.objects.create(name="Early")
     monkeypatch.setattr(rows, "dump_rows", interrupted)
     command("backup", tmp_path / "all.zip")
     assert Player.objects.count() == 1
@@ -242,11 +246,24 @@ def test_serve_copies_sqlite_before_migrating_and_makes_a_backup_that_restores(t
     assert shell(other, "print(Pool.objects.get().slug)") == ["mine"]
 
 
+def days_kept():
+    daily = automatic.saved(automatic.DAILY)
+    return sorted((dt.date.fromisoformat(each.stamp) for each in daily), reverse=True)
+
+
+def made(name, moment):
+    path = automatic.folder() / name
+    path.parent.mkdir(exist_ok=True)
+    path.touch()
+    os.utime(path, (moment.timestamp(),) * 2)
+    return path
+
+
 def earlier_backups(count):
     automatic.folder().mkdir()
     days = [timezone.now().date() - dt.timedelta(days=ago + 1) for ago in range(count)]
     for day in days:
-        automatic.daily_path(day).write_text("old")
+        automatic.backup_path(day).write_text("old")
     return days
 
 
@@ -258,19 +275,68 @@ def test_daily_backups_rotate_and_an_admin_downloads_them(data_folder, admin, of
     automatic.back_up_today(save_backup)
 
     assert not automatic.failure
-    assert automatic.days() == [today, *days[:13]]
+    assert days_kept() == [today, *days[:13]]
     assert len(list(automatic.folder().iterdir())) == 15
     address = reverse("download_backup", args=[today])
     assert reverse("backups") in admin.client.get(reverse("runs")).text
     assert address in admin.client.get(reverse("backups")).text
-    assert admin.client.get(address).getvalue() == automatic.daily_path(today).read_bytes()
+    assert admin.client.get(address).getvalue() == automatic.backup_path(today).read_bytes()
     assert officer.client.get(address).status_code == 403
     assert admin.client.get(reverse("download_backup", args=[days[13]])).status_code == 404
 
 
+def test_page_gives_each_backups_time_and_says_when_it_goes(data_folder, admin):
+    Federation.objects.create(id=1, name="Lakeland", time_zone="Europe/Stockholm")
+    moment = dt.datetime(2024, 3, 1, 8, 5, tzinfo=dt.UTC)
+    made("ratingdesk-2024-03-01.zip", moment)
+    made("ratingdesk-2024-03-01-100500.zip", moment + dt.timedelta(hours=2))
+    made("before-upgrade-030.sqlite3", moment + dt.timedelta(days=1))
+    page = text_of(admin.client.get(reverse("backups")))
+    assert "1 Mar 2024, 11:05 0 bytes · made on request, and kept until 15 Mar 2024" in page
+    assert page.index("11:05") < page.index("1 Mar 2024, 09:05 0 bytes Download")
+    assert "before-upgrade-030.sqlite3 · 0 bytes · kept until 16 Mar 2024" in page
+
+
+def test_what_is_not_daily_goes_after_14_days(data_folder, admin):
+    young, old = (timezone.now() - dt.timedelta(days=14, hours=hours) for hours in (-1, 1))
+    kept = [made("before-upgrade-031.sqlite3", young), made("mine.zip", old)]
+    kept += [
+        made("ratingdesk-2024-03-02-100000.zip", young),
+        made("ratingdesk-2024-03-01.zip", old),
+    ]
+    made("before-upgrade-030.sqlite3", old)
+    made("ratingdesk-2024-03-01-100000.zip", old)
+    automatic.back_up_today(save_backup)
+    today = automatic.backup_path(timezone.now().date())
+    assert set(automatic.folder().iterdir()) == {*kept, today}
+
+
+@pytest.mark.server
+def test_back_up_now_has_the_latest_change_and_spares_the_daily_backup(tmp_path):
+    site = install(tmp_path / "site").prepare(MIGRATE, ADD_ACCOUNTS)
+    folder = site.folder / "data" / "backups"
+    with site.serving(backing_up=True):
+        [daily] = eventually(lambda: list(folder.glob("*.zip")))
+        before, admin = daily.read_bytes(), Visitor(site, "admin")
+        admin.post("/office/clubs/new/", name="Latecomers")
+        page = admin.open(site.address + admin.post("/office/back-up-now/")).read().decode()
+        newest, _daily = re.findall(r'href="(/office/backups/.+?)"', page)
+        (tmp_path / "now.zip").write_bytes(admin.open(site.address + newest).read())
+    assert daily.read_bytes() == before
+    other = install(tmp_path / "other")
+    other.run("restore", tmp_path / "now.zip")
+    assert shell(other, "print(Club.objects.get().name)") == ["Latecomers"]
+
+
+def test_back_up_now_says_when_it_fails(data_folder, admin):
+    automatic.folder().touch()
+    page = admin.client.post(reverse("back_up_now"), follow=True)
+    assert "The backup failed: " in text_of(page)
+
+
 def test_site_that_is_not_set_up_gets_no_daily_backup(data_folder, db):
     automatic.back_up_today(save_backup)
-    assert (automatic.days(), automatic.failure) == ([], "")
+    assert (days_kept(), automatic.failure) == ([], "")
 
 
 def test_full_disk_is_logged_and_shown_and_costs_no_older_backup(
@@ -287,7 +353,7 @@ def test_full_disk_is_logged_and_shown_and_costs_no_older_backup(
             command("backup", automatic.folder() / "mine.zip")
 
     assert "The daily backup failed" in caplog.text
-    assert sorted(automatic.folder().iterdir(), reverse=True) == [*map(automatic.daily_path, days)]
+    assert sorted(automatic.folder().iterdir(), reverse=True) == [*map(automatic.backup_path, days)]
     for page in ("backups", "runs"):
         assert "No space left" in text_of(admin.client.get(reverse(page)))
     assert "No space left" not in text_of(officer.client.get(reverse("runs")))

@@ -1,5 +1,6 @@
 """All the rows of a round or a match."""
 
+import re
 from math import ceil
 from typing import Any
 
@@ -12,7 +13,18 @@ from tournaments.formats import limits
 from tournaments.formats.records import GameRecord, SectionRecord
 
 
-class MatchRows(forms.BaseFormSet):  # type: ignore[type-arg]
+class _Rows(forms.BaseFormSet):  # type: ignore[type-arg]
+    extra: int
+
+    def total_form_count(self) -> int:
+        """Whatever a request claims, no more rows than its page had or than it has sent."""
+        sent = (re.match(rf"{self.prefix}-([0-9]{{1,9}})-", name) for name in self.data)
+        last = max((int(found[1]) for found in sent if found), default=0)
+        offered = len(self.initial or ()) + self.extra
+        return min(super().total_form_count(), max(offered, last + 1))
+
+
+class MatchRows(_Rows):
     def games(self) -> list[GameRecord]:
         """The rows that are filled in, each in a round of its own."""
         games = [form.board.game for form in self.forms if form.board]
@@ -22,7 +34,7 @@ class MatchRows(forms.BaseFormSet):  # type: ignore[type-arg]
         return [{box.name: box.data for box in form} for form in self.forms]
 
 
-class RoundRows(forms.BaseFormSet):  # type: ignore[type-arg]
+class RoundRows(_Rows):
     def __init__(self, data: Any, *, opened: SectionRecord, **kwargs: Any) -> None:
         boards = boards_of(opened)
         super().__init__(data, initial=list(map(row_for, boards)), **kwargs)
@@ -60,7 +72,8 @@ def round_rows(data: Any, opened: SectionRecord, **row: Any) -> RoundRows:
     return rows
 
 
-def _formset(form: type[ScoresForm], rows: type[MatchRows | RoundRows], count: int) -> Any:
+def _formset(form: type[ScoresForm], rows: type[_Rows], count: int) -> Any:
+    most = limits.ENTRANTS
     return forms.formset_factory(
-        form, rows, extra=count, max_num=limits.ENTRANTS, validate_max=True
+        form, rows, extra=count, max_num=most, absolute_max=most, validate_max=True
     )

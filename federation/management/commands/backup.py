@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from federation.backups.saving import save_backup
+from federation.installing import require_federation
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
 
@@ -18,6 +19,7 @@ class Command(OfficeCommand):
         parser.add_argument("file", type=Path, help="such as federation.zip")
 
     def handle(self, file: Path, **options: Any) -> None:
+        require_federation()
         try:
             save_backup(file)
         except OSError as error:

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from federation.backups.restoring import restore_backup
+from federation.installing import location
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
 
@@ -24,4 +25,5 @@ class Command(OfficeCommand):
             text = _("Cannot read %(file)s: %(error)s")
             raise Refused(text % {"file": file, "error": error.strerror}) from None
         moment = f"{manifest.made_at:%Y-%m-%d %H:%M} UTC"
-        self.stdout.write(_("Restored the backup of %(moment)s.") % {"moment": moment})
+        text = _("Restored the backup of %(moment)s into %(place)s.")
+        self.stdout.write(text % {"moment": moment, "place": location()})

@@ -16,6 +16,8 @@ from ratings.pools.rules import add_pool
 class Command(OfficeCommand):
     help = "Make a pool: one set of ratings under one system."
 
+    sets_up = True
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="its short name in addresses and commands")
         parser.add_argument("--system", required=True, choices=list(SYSTEMS))

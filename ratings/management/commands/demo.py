@@ -28,6 +28,8 @@ ACCOUNTS = {"director": "Dana Director", "officer": "Otto Officer", "admin": "Ad
 class Command(OfficeCommand):
     help = "Fill an empty data folder with an invented federation, and print new sign-ins for it."
 
+    sets_up = True
+
     def handle(self, **options: Any) -> None:
         marker = settings.DATA_DIR / "this-is-the-demo"
         if not marker.exists():

@@ -12,6 +12,7 @@ from waitress.server import create_server
 
 from federation.accounts.setup import setup_token
 from federation.backups.automatic import backing_up_daily, copy_before_migrating
+from federation.installing import make_room
 from ratings.runs.worker import supervised_worker
 from tournaments.formats import limits
 
@@ -62,6 +63,7 @@ class Command(BaseCommand):
             server.run()
 
     def _migrate(self) -> None:
+        make_room()
         try:
             copy = copy_before_migrating()
         except (OSError, sqlite3.Error) as error:

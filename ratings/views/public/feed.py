@@ -6,6 +6,7 @@ from django.utils.html import escape
 from django.utils.translation import get_language
 
 from federation.models import Federation, Player
+from federation.names.folding import fit_for_xml
 from federation.pages import absolute
 from ratings.queries.feed import feed_items
 from ratings.views.public.players import about_a_player
@@ -13,9 +14,10 @@ from ratings.views.public.players import about_a_player
 
 @about_a_player
 def feed(request: HttpRequest, player: Player) -> HttpResponse:
-    page, federation = absolute(request, player.get_absolute_url()), Federation.current().name
+    page = absolute(request, player.get_absolute_url())
+    federation = fit_for_xml(Federation.current().name)
     atom = Atom1Feed(
-        f"{player} · {federation}",
+        fit_for_xml(f"{player} · {federation}"),
         page,
         "",
         language=get_language(),
@@ -23,10 +25,11 @@ def feed(request: HttpRequest, player: Player) -> HttpResponse:
         feed_url=absolute(request, request.path),
     )
     for item in feed_items(player):
+        title = fit_for_xml(item.title)
         atom.add_item(
-            item.title,
+            title,
             absolute(request, item.path),
-            escape(item.title),
+            escape(title),
             unique_id=f"{page}#{item.key}",
             updateddate=item.at,
         )

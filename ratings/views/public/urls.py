@@ -20,8 +20,8 @@ one_pool = [
     path("", lists.rating_list, name="rating_list"),
     path("lists/", lists.archive, name="archive"),
     path("lists/<day:day>/", lists.official_list, name="official_list"),
-    path("lists/<day:day>/<int:revision>/", lists.official_list, name="list_revision"),
-    path("lists/<day:day>/<int:revision>/proof.json", downloads.proof, name="proof"),
+    path("lists/<day:day>/<number:revision>/", lists.official_list, name="list_revision"),
+    path("lists/<day:day>/<number:revision>/proof.json", downloads.proof, name="proof"),
     path("recalculations/", lists.restating_runs, name="restating_runs"),
     path("rules/", pool_pages.rules, name="rules"),
     path("calculator/", pool_pages.calculator, name="calculator"),
@@ -39,7 +39,7 @@ one_player = [
 one_tournament = [
     path("", tournaments.tournament, name="tournament"),
     path("results.<slug:extension>", downloads.export_tournament, name="export_tournament"),
-    path("<int:position>/<str:public_id>/", players.working, name="working"),
+    path("<number:position>/<str:public_id>/", players.working, name="working"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
@@ -47,9 +47,9 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("ratings/<slug:slug>/", include(one_pool)),
     path("players/<str:public_id>/", include(one_player)),
     path("tournaments/", tournaments.tournaments, name="tournaments"),
-    path("tournaments/<int:pk>/", include(one_tournament)),
+    path("tournaments/<number:pk>/", include(one_tournament)),
     path("clubs/", clubs.clubs, name="public_clubs"),
-    path("clubs/<int:pk>/", clubs.club, name="club"),
+    path("clubs/<number:pk>/", clubs.club, name="club"),
     path("search/", search.search_page, name="search"),
     path("suggest-players/", search.suggest_players, name="suggest_players"),
     path("sitemap.xml", sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap"),

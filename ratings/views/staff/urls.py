@@ -17,24 +17,24 @@ from ratings.views.staff import (
 )
 
 directors = [
-    path("drafts/<int:pk>/review/", review.review, name="review"),
+    path("drafts/<number:pk>/review/", review.review, name="review"),
     path(
-        "drafts/<int:pk>/forfeit/<int:section>/<int:game>/",
+        "drafts/<number:pk>/forfeit/<number:section>/<number:game>/",
         review.make_forfeit,
         name="make_forfeit",
     ),
     path("upload/", uploads.new_upload, {"content": "results"}, name="upload_results"),
     path("upload/template.xlsx", uploads.results_template, name="results_template"),
-    path("uploads/<int:pk>/", upload_review.review_upload, name="review_upload"),
-    path("uploads/<int:pk>/players/", upload_review.find_candidates, name="find_candidates"),
+    path("uploads/<number:pk>/", upload_review.review_upload, name="review_upload"),
+    path("uploads/<number:pk>/players/", upload_review.find_candidates, name="find_candidates"),
     path("runs/", runs.runs, name="runs"),
-    path("runs/<int:pk>/", runs.run, name="run"),
+    path("runs/<number:pk>/", runs.run, name="run"),
 ]
 
 officers = [
-    path("drafts/<int:pk>/accept-ratings/", review.accept_ratings, name="accept_ratings"),
-    path("tournaments/<int:pk>/withdraw/", tournaments.withdraw, name="withdraw"),
-    path("tournaments/<int:pk>/order/", tournaments.same_day_order, name="same_day_order"),
+    path("drafts/<number:pk>/accept-ratings/", review.accept_ratings, name="accept_ratings"),
+    path("tournaments/<number:pk>/withdraw/", tournaments.withdraw, name="withdraw"),
+    path("tournaments/<number:pk>/order/", tournaments.same_day_order, name="same_day_order"),
     path("new-player/", players.edit_player, name="new_player"),
     path("players/<str:public_id>/", players.edit_player, name="edit_player"),
     path("players/<str:public_id>/set-rating/", set_ratings.set_rating, name="set_rating"),
@@ -42,10 +42,10 @@ officers = [
     path("players/<str:public_id>/erase/", players.erase, name="erase"),
     path("duplicates/", players.duplicates, name="duplicates"),
     path("merge/", players.merge_page, name="merge"),
-    path("merges/<int:pk>/undo/", players.undo_merge, name="undo_merge"),
+    path("merges/<number:pk>/undo/", players.undo_merge, name="undo_merge"),
     path("upload-players/", uploads.new_upload, {"content": "players"}, name="upload_players"),
     path("imports/", imports.batches, name="imports"),
-    path("imports/<int:pk>/undo/", imports.undo_import, name="undo_import"),
+    path("imports/<number:pk>/undo/", imports.undo_import, name="undo_import"),
     path("log/", log.change_log, name="log"),
 ]
 
@@ -56,7 +56,7 @@ admins = [
     path("pools/<slug:slug>/recalculate/", runs.full_run, name="full_run"),
     path("pools/<slug:slug>/compare/", comparison.compare, name="compare_systems"),
     path("lists/", official_lists.new_list, name="new_list"),
-    path("lists/<int:pk>/", official_lists.list_preview, name="list_preview"),
+    path("lists/<number:pk>/", official_lists.list_preview, name="list_preview"),
     path("upload-list/", uploads.new_upload, {"content": "official"}, name="upload_list"),
 ]
 

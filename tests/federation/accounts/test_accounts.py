@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from federation.accounts.setup import setup_token
-from federation.data_folder import open_data_folder
+from federation.data_folder import make_data_folder, stored_key
 from federation.models import Federation, Pool, Role, User
 from tests.federation.accounts.signing_in import gets_in, is_in, logged
 from tests.office import command, text_of
@@ -46,8 +46,11 @@ def test_set_up_refuses_a_weak_password_and_stores_nothing(db, client):
 
 
 def test_secret_key_is_made_once_and_kept_private(tmp_path):
-    key = open_data_folder(tmp_path / "one")
-    assert open_data_folder(tmp_path / "one") == key != open_data_folder(tmp_path / "two")
+    keys = []
+    for name in ("one", "one", "two"):
+        make_data_folder(tmp_path / name, with_database=False)
+        keys.append(stored_key(tmp_path / name))
+    assert keys[0] == keys[1] != keys[2]
     assert (tmp_path / "one" / "secret-key").stat().st_mode & 0o077 == 0
 
 

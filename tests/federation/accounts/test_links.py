@@ -9,7 +9,11 @@ from django.core.mail import EmailMessage
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from federation.accounts import links
 from federation.models import User
 from tests.federation.accounts.signing_in import choose, gets_in, is_in, logged, sign_in
 from tests.office import text_of
@@ -77,7 +81,7 @@ def test_admin_has_the_link_when_mail_fails(admin, broken_mail, client):
 @pytest.mark.parametrize(("hours", "status"), [(71, 200), (73, 404)])
 def test_link_lasts_three_days(admin, director, client, monkeypatch, hours, status):
     link, later = make_link(admin, director), dt.datetime.now() + dt.timedelta(hours=hours)
-    monkeypatch.setattr(default_token_generator, "_now", lambda: later)
+    monkeypatch.setattr(links.tokens, "_now", lambda: later)
     assert client.get(link).status_code == status
 
 
@@ -90,6 +94,56 @@ def test_link_opens_no_other_account_and_no_deactivated_one(admin, director, cli
         {"username": "director", "email": director.email, "role": 1},
     )
     assert choose(client, link).status_code == 404
+
+
+def invite(admin):
+    link = link_in(text_of(admin.client.post(reverse("new_account"), DANA, follow=True)))
+    return User.objects.get(username="dana"), link
+
+
+def test_only_the_newest_link_works(admin, client, mail):
+    dana, first = invite(admin)
+    second = make_link(admin, dana)
+    assert [client.get(each).status_code for each in (first, second)] == [404, 200]
+    ask(dana.email)
+    third = link_in(mail[-1].body)
+    assert [client.get(each).status_code for each in (first, second, third)] == [404, 404, 200]
+
+
+@pytest.mark.parametrize("change", [{"is_active": ""}, {"email": "other@example.invalid"}])
+def test_link_stays_ended_when_the_account_is_changed_back(admin, client, change):
+    dana, link = invite(admin)
+    address = reverse("edit_account", args=[dana.pk])
+    admin.client.post(address, DANA | {"name": "Dana Dale"})
+    assert client.get(link).status_code == 200
+    admin.client.post(address, DANA | change)
+    admin.client.post(address, DANA)
+    assert client.get(link).status_code == 404
+    assert client.get(make_link(admin, dana)).status_code == 200
+
+
+def test_link_of_the_first_release_works_until_there_is_a_newer(admin, director, client):
+    token = default_token_generator.make_token(director)
+    link = reverse("choose_password", args=[director.pk, token])
+    assert client.get(link).status_code == 200
+    make_link(admin, director)
+    assert client.get(link).status_code == 404
+
+
+def test_accounts_list_shows_unused_invitations_and_two_factor_sign_in(admin, director, client):
+    def listed():
+        return text_of(admin.client.get(reverse("accounts")))
+
+    dana, _link = invite(admin)
+    TOTPDevice.objects.create(user=director, confirmed=True)
+    last_day = date_format(timezone.now() + dt.timedelta(days=3))
+    assert f"dana Invitation unused, valid until {last_day}" in listed()
+    assert "director Two-factor sign-in" in listed()
+    assert (listed().count("Invitation"), listed().count("Two-factor")) == (1, 1)
+    User.objects.update(link_expires=timezone.now())
+    assert "dana Invitation unused, no longer valid" in listed()
+    choose(client, make_link(admin, dana))
+    assert "Invitation" not in listed()
 
 
 def test_using_a_link_ends_sessions_and_a_lock_out(admin, director, client):

@@ -1,5 +1,6 @@
 """The commands as real processes, on a data folder that starts empty."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from ratings.runs.worker import supervised_worker
 from tests.installation import MIGRATE, Installation, eventually, fetch
 from tests.office import sheet
 
@@ -49,6 +51,21 @@ def test_killed_worker_is_replaced_and_ends_when_the_site_is_killed(site):
         worker = worker_of(site)
         site.process.kill()
         eventually(lambda: not is_running(worker))
+
+
+def test_worker_that_cannot_be_started_is_tried_again(monkeypatch, caplog):
+    started = []
+
+    def start(module, **options):
+        if "could not be started" not in caplog.text:
+            raise OSError(errno.ENOMEM, "Cannot allocate memory")
+        started.append(subprocess.Popen(["cat"], **options))
+        return started[-1]
+
+    monkeypatch.setattr("ratings.runs.worker.start_subprocess", start)
+    with supervised_worker():
+        eventually(lambda: started)
+    assert "Cannot allocate memory" in caplog.text
 
 
 def test_refusal_goes_to_standard_error_with_a_failing_exit(site):
