@@ -67,7 +67,7 @@ def _row_pairs(official: OfficialList) -> list[RowPair]:
 
 
 def _decimals(pairs: list[RowPair]) -> int:
-    """As many as the ratings have, up to two, or more where only those tell two ratings apart."""
+    """None for whole ratings. Else two, or more where only those tell two ratings apart."""
     most, changed = 0, []
     for was, now in pairs:
         for row in filter(None, (was, now)):
@@ -77,7 +77,7 @@ def _decimals(pairs: list[RowPair]) -> int:
     for decimals in range(USUAL_DECIMALS, most):
         if all(figure(old, decimals) != figure(new, decimals) for old, new in changed):
             return decimals
-    return most
+    return max(most, USUAL_DECIMALS) if most else 0
 
 
 def _differences(was: ListRow, now: ListRow, decimals: int) -> Iterator[Difference]:

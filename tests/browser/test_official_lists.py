@@ -63,7 +63,9 @@ def test_preview_publish_correct_explain_and_revise(site, visit):
     player.goto("/ratings/classic/lists/2020-01-31/")
     player.get_by_text("Errata").click()
     assert rows_of(player, "[data-errata]") == [
-        "Bo 1600.20 1619.80", "Cy 1589.80 1590.20", "Ann 1610.00 1590.00",
+        "Bo", "Rating 1600.20 1619.80", "Rank 2 1",
+        "Cy", "Rating 1589.80 1590.20", "Rank 3 2",
+        "Ann", "Rating 1610.00 1590.00", "Rank 1 3",
     ]  # fmt: skip
     follow(player, "Revision 1")
     assert rows_of(player)[0].startswith("1 Ann 1610")

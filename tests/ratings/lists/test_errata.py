@@ -65,6 +65,15 @@ def test_who_enters_leaves_or_only_changes_places_is_named(pool, client):
     )
 
 
+def test_long_errata_lead_on_to_the_rest(pool, client):
+    others = "\n".join(f"{n},Player {n},{2000 - n}" for n in range(2, 206))
+    publish_earlier(f"1,Ann,1000\n{others}")
+    publish_earlier(f"1,Ann,2100\n{others}")
+    assert errata(client).endswith("Player 200 Rank 199 200 And 5 more. Show everyone")
+    assert 'href="?errata=1"' in client.get(LIST).text
+    assert errata(client, f"{LIST}?errata=1").endswith("Player 205 Rank 204 205")
+
+
 def test_movement_from_a_revised_previous_list_is_an_erratum(pool, client):
     publish_earlier("1,Ann,1800")
     send(pool, OPEN)
@@ -79,7 +88,7 @@ def test_movement_from_a_revised_previous_list_is_an_erratum(pool, client):
     ("was", "now", "shown"),
     [
         ("1600", "1610", "1600 1610"),
-        ("1600.25", "1600.4", "1600.25 1600.40"),
+        ("1600.2", "1600.4", "1600.20 1600.40"),
         ("1600.1234", "1610.1234", "1600.12 1610.12"),
         ("1600.1211", "1600.1234", "1600.121 1600.123"),
     ],
