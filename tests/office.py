@@ -112,6 +112,24 @@ def confirm(user, address, data):
     return preview
 
 
+def player_page(user, public_id):
+    """A player's edit page, as the browser would send it unchanged."""
+    form = user.client.get(reverse("edit_player", args=[public_id])).context["form"]
+    data = {}
+    for field in form:
+        if field.value() not in (None, False):
+            data[field.name] = field.value()
+            if field.field.show_hidden_initial:
+                data[field.html_initial_name] = field.value()
+    return data
+
+
+def edit_player(user, public_id, page=None, **typed):
+    """Type into a player's edit page, or into one that was opened earlier, and save."""
+    data = (page or player_page(user, public_id)) | typed
+    return user.client.post(reverse("edit_player", args=[public_id]), data, follow=True)
+
+
 def round_address(revision, name="1", position=1):
     return f"{reverse('round', args=[revision.pk, position])}?round={name}"
 

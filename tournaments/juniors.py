@@ -17,6 +17,11 @@ def is_junior(birth_year: int | None, last_day: dt.date, marked: bool = False) -
     return marked if birth_year is None else last_day.year - birth_year <= JUNIOR_AGE
 
 
+def aged(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    """Those of the entries whose pool's system treats juniors differently."""
+    return entries.filter(section__revision__tournament__pool__uses_age=True)
+
+
 def mark_juniors(entries: QuerySet[Entry], *, afresh: bool = False) -> list[Entry]:
     """Bring entries in line with their players' birth years, and return those that changed."""
     changed = []

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.models import Player, Pool, User
 from federation.names.folding import LONGEST_NAME
+from federation.stock_texts import ReasonField
 from tournaments.formats import limits
 from tournaments.formats.records import Kind, Result, Status
 
@@ -27,9 +28,10 @@ class Batch(models.Model):
     at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True)
     added = models.JSONField(default=dict)
-    """The ids of the players, clubs, aliases and outside ids that it added, by model name.
-
-    Also those of the tournaments whose draft it replaced."""
+    """The ids of the players, clubs, aliases and outside ids that it added or found tentative, by
+    model name. Also those of the merges by which it gave numbers."""
+    listed = models.JSONField(default=dict)
+    """Likewise all that its player list has. None of these goes while it stands."""
     overwritten = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     """The details that it replaced, by player."""
 
@@ -106,14 +108,14 @@ class Revision(models.Model):
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="revisions")
     version = models.PositiveIntegerField(default=0)
     """Raised by every edit, so that nobody submits or approves what they have not seen."""
-    reason = models.TextField(blank=True)
+    reason = ReasonField(blank=True)
     """Why the tournament was corrected. Public."""
     reinstates = models.BooleanField(default=False)
     """Whether its approval ended a withdrawal."""
     file_warnings = models.TextField(blank=True)
     """What reading its file warned of, which the results alone no longer show. One on each line."""
     learnt = models.JSONField(default=dict)
-    """The ids of the tentative players, aliases and outside ids that it has had, by model name."""
+    """By model name: its file's aliases and outside ids, and its tentative players and clubs."""
     acknowledged = models.JSONField(default=list)
     """The keys of the warnings that its author saw."""
     return_reason = models.TextField(blank=True)
@@ -164,6 +166,21 @@ def prefetch_match_names(revisions: Iterable[Revision]) -> None:
     models.prefetch_related_objects(unnamed, "sections__entries__player")
 
 
+class ReplacedDraft(models.Model):
+    """A draft that a file took the place of, kept for that import's undo."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="replaced_drafts")
+    pool = models.ForeignKey(Pool, models.PROTECT, related_name="+")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="replaced_drafts")
+    """The import that the draft itself came from."""
+    content = models.JSONField(encoder=DjangoJSONEncoder)
+    people = models.JSONField(encoder=DjangoJSONEncoder)
+    """The names and details of its entrants, by player."""
+
+    class Meta:
+        ordering = ["id"]
+
+
 def _refuse_write(*args: Any, **kwargs: Any) -> NoReturn:
     raise TypeError("Only tournaments.storage writes games, and never those that are approved.")
 
@@ -212,7 +229,7 @@ class Entry(models.Model):
     section = models.ForeignKey(Section, models.CASCADE, related_name="entries", db_index=False)
     number = models.PositiveIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
-    entered_as = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    entered_as = models.ForeignKey(Player, models.PROTECT, null=True, related_name="merged_entries")
     """Set by a merge, so that it can be undone."""
     junior = models.BooleanField(default=False)
     """Kept here, so that erasing a birth year moves no rating. Only where the system uses it."""

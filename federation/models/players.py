@@ -15,11 +15,14 @@ from federation.models.named import Named, NamedQuerySet
 from federation.names.folding import LONGEST_NAME, fold, id_key, name_key
 from federation.names.search import LONGEST_QUERY, best_matches, clues_for
 from federation.names.spelling import search_texts, spelled
+from federation.stock_texts import NameField
 
 
 class Club(Named):
     name = models.CharField(_("Name"), max_length=LONGEST_NAME)
     key = models.TextField(unique=True, editable=False)
+    tentative = models.BooleanField(default=False)
+    """Nothing that stands confirms it, so it goes once it is empty."""
 
     objects = NamedQuerySet.as_manager()
 
@@ -43,10 +46,9 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         return self.filter(merged_into=None)
 
     def unused(self) -> Self:
-        """The players whom no entry, rating, list or merge refers to."""
-        return self.current().filter(
-            entries=None, set_ratings=None, history=None, listings=None, merged=None
-        )
+        """The records that no entry, rating, list or other record refers to, merged or not."""
+        own = self.filter(entries=None, set_ratings=None, history=None, listings=None)
+        return own.filter(merged=None, merged_entries=None, merged_set_ratings=None)
 
     def search(
         self, query: str, *, most: int | None = None, forgiving: bool = True
@@ -113,7 +115,7 @@ DETAILS = [
 
 class Player(Named):
     public_id = models.CharField(_("id"), max_length=40, unique=True)
-    name = models.CharField(pgettext_lazy("of a person", "Name"), max_length=LONGEST_NAME)
+    name = NameField(pgettext_lazy("of a person", "Name"), max_length=LONGEST_NAME)
     key = models.TextField(db_index=True, editable=False)
     search_text = models.TextField(editable=False)
     """The name as search reads it, so that the database can make the first cut."""
@@ -129,7 +131,7 @@ class Player(Named):
         _("unlisted"), default=False, help_text=_("For a guest: rated, but left off the lists.")
     )
     tentative = models.BooleanField(default=False)
-    """Made for a draft, and so far in no approved results, player list or officer's edit."""
+    """In no approved results, player list or officer's edit, so they go once they are unused."""
     erased = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
 
@@ -185,6 +187,8 @@ class Alias(Named):
     player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
     name = models.CharField(max_length=LONGEST_NAME)
     key = models.TextField(db_index=True)
+    entered_as = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    """The merged record that it came from, so that the merge can be undone."""
     tentative = models.BooleanField(default=False)
     """So far only drafts have it, and it goes with them."""
 
@@ -204,6 +208,8 @@ class OutsideId(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="outside_ids")
     value = models.CharField(max_length=60, unique=True)
+    entered_as = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    """The merged record that it came from, so that the merge can be undone."""
     tentative = models.BooleanField(default=False)
     """So far only drafts have it, and it goes with them."""
 

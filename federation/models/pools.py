@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.models.accounts import User
 from federation.models.players import Player
+from federation.stock_texts import ReasonField
 
 
 class TieBreak(models.TextChoices):
@@ -132,7 +133,7 @@ class Change(models.Model):
     """Ratings from before this day are not affected."""
     tournament_id = models.BigIntegerField(null=True)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
-    reason = models.TextField(blank=True)
+    reason = ReasonField(blank=True)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     """None for the command line."""
     at = models.DateTimeField(auto_now_add=True)

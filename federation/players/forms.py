@@ -17,7 +17,12 @@ from federation.names.folding import (
     outside_id_key,
     tidy,
 )
-from federation.players.records import find_or_add_club, save_player
+from federation.players.records import (
+    assign_ids,
+    change_outside_ids,
+    change_spellings,
+    find_or_add_club,
+)
 
 DETAIL_FIELDS = ["club_name" if each.name == "club" else each.name for each in DETAILS]
 _LINES = [
@@ -38,6 +43,11 @@ class ClubForm(forms.ModelForm):  # type: ignore[type-arg]
         if Club.objects.filter(key=fold(name)).exclude(pk=self.instance.pk).exists():
             raise forms.ValidationError(_("There is already a club of this name."))
         return name
+
+    def save(self, commit: bool = True) -> Club:
+        self.instance.tentative = False
+        club: Club = super().save(commit)
+        return club
 
 
 class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -77,7 +87,7 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
         name = self.cleaned_data.get("name")
-        if not name or name_key(name) == self.instance.key:
+        if not name or self.instance.erased or name_key(name) == self.instance.key:
             return
         if namesakes := list(Player.objects.called(name).exclude(pk=self.instance.pk)):
             self.fields["namesake"].widget = forms.CheckboxInput()
@@ -87,12 +97,10 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def save(self, commit: bool = True) -> Player:
         player: Player = self.instance
-        player.club = find_or_add_club(self.cleaned_data["club_name"])
-        save_player(
-            player,
-            aliases=self.cleaned_data.get("alias_lines"),
-            outside_ids=self.cleaned_data.get("outside_id_lines"),
-        )
+        player.club = find_or_add_club(self.cleaned_data["club_name"], tentative=player.tentative)
+        if not player.public_id:
+            assign_ids([player])
+        player.save()
         return player
 
 
@@ -108,13 +116,17 @@ class PlayerForm(NewPlayerForm):
         label=_("Other spellings"),
         required=False,
         widget=forms.Textarea({"rows": 2}),
-        help_text=_("One on each line. Files that use them find this player."),
+        help_text=_(
+            "One on each line. Files that use them find this player. A former name is kept here."
+        ),
+        show_hidden_initial=True,
     )
     outside_id_lines = forms.CharField(
         label=_("Outside ids"),
         required=False,
         widget=forms.Textarea({"rows": 2}),
         help_text=_("One on each line, such as fide:1234567."),
+        show_hidden_initial=True,
     )
 
     class Meta(NewPlayerForm.Meta):
@@ -150,3 +162,25 @@ class PlayerForm(NewPlayerForm):
                 raise forms.ValidationError(_("“%(line)s” does not fit here.") % {"line": line})
             values.append(value)
         return values
+
+    def save(self, commit: bool = True) -> Player:
+        """Save the player. A former name becomes a spelling, so that files and erasing find it."""
+        former = [self.initial["name"]] if self.instance.pk else []
+        self.instance.tentative = False
+        player = super().save()
+        if not player.erased:
+            added, removed = self._edit_of("alias_lines")
+            change_spellings(player, added=former + added, removed=removed)
+            added, removed = self._edit_of("outside_id_lines")
+            change_outside_ids(player, added=added, removed=removed)
+        return player
+
+    def _edit_of(self, field: str) -> tuple[list[str], list[str]]:
+        """The lines that were added to what the page showed, and those that were removed.
+
+        So a page that was opened before a merge, an import or an undo does not reverse that.
+        """
+        shown = self.data.get(self[field].html_initial_name, self.initial.get(field, ""))
+        before, after = list(map(tidy, shown.splitlines())), self.cleaned_data[field]
+        added = [line for line in after if line not in before]
+        return added, [line for line in before if line not in after]

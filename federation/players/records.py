@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from federation.changes import log
 from federation.database import writing
-from federation.models import Alias, Change, Club, OutsideId, Player, User
+from federation.models import Change, Club, OutsideId, Player, User
 from federation.names.folding import fold, name_key
 from federation.refusals import Refused
 
@@ -30,32 +30,34 @@ def assign_ids(players: Sequence[Player]) -> None:
             player.public_id = f"{OWN_ID_PREFIX}{last}"
 
 
-def find_or_add_club(name: str) -> Club | None:
+def find_or_add_club(name: str, *, tentative: bool) -> Club | None:
+    """The club of this name. Unless it is asked for as `tentative`, that confirms it."""
     if not fold(name):
         return None
-    return Club.objects.get_or_create(key=fold(name), defaults={"name": name})[0]
+    confirmed = {} if tentative else {"tentative": False}
+    new = {"name": name, "tentative": tentative}
+    return Club.objects.update_or_create(confirmed, new, key=fold(name))[0]
 
 
-def add_aliases(player: Player, names: Iterable[str]) -> None:
-    for name in names:
-        if name_key(name) != player.key:
-            Alias.objects.get_or_create(player=player, key=name_key(name), defaults={"name": name})
+def add_spelling(player: Player, name: str, entered_as: Player | None = None) -> None:
+    if name_key(name) != player.key:
+        new = {"name": name, "entered_as": entered_as}
+        player.aliases.get_or_create(key=name_key(name), defaults=new)
 
 
-@writing()
-def save_player(
-    player: Player, *, aliases: Iterable[str] | None, outside_ids: Iterable[str] | None
-) -> None:
-    """Store a player with exactly these aliases and outside ids. None leaves them as they are."""
-    if not player.public_id:
-        assign_ids([player])
-    player.save()
-    if aliases is not None:
-        player.aliases.all().delete()
-        add_aliases(player, aliases)
-    if outside_ids is not None:
-        player.outside_ids.all().delete()
-    for value in outside_ids or ():
+def change_spellings(player: Player, *, added: Iterable[str], removed: Iterable[str]) -> None:
+    """Add and remove spellings. The others stay as they are, with where they came from."""
+    player.aliases.filter(key=player.key, entered_as=None).delete()
+    respelled = {name_key(name): name for name in added}
+    player.aliases.filter(key__in=set(map(name_key, removed)) - respelled.keys()).delete()
+    for key, name in respelled.items():
+        add_spelling(player, name)
+        player.aliases.filter(key=key).update(name=name, tentative=False)
+
+
+def change_outside_ids(player: Player, *, added: Iterable[str], removed: Iterable[str]) -> None:
+    player.outside_ids.filter(value__in=removed).delete()
+    for value in added:
         owner = OutsideId.objects.get_or_create(value=value, defaults={"player": player})[0].player
         if owner != player:
             raise Refused(

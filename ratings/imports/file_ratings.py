@@ -8,11 +8,11 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
 from federation.changes import record_changes
 from federation.database import writing
 from federation.models import Change, Player, Pool, User
+from federation.stock_texts import FROM_RESULTS
 from ratings.engine import history as engine
 from ratings.engine.replay import ReplayRow
 from ratings.engine.walk import Walk
@@ -171,7 +171,7 @@ def _errors(pool: Pool, ratings: Iterable[SetRating]) -> list[Finding]:
 
 
 def _store(revision: Revision, ratings: Sequence[SetRating], by: User | None) -> None:
-    reason = _("As given in the results of %(event)s.") % {"event": revision}
+    reason = str(FROM_RESULTS) % {"event": revision}
     changes = []
     for each in ratings:
         each.reason, each.batch = reason, revision.batch

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from federation.database import chunks
-from federation.models import Pool
+from federation.models import Player, Pool
 from federation.refusals import Refused
 from ratings.engine import history as engine
 from ratings.players.entries import first_days
@@ -17,9 +17,8 @@ from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
 from ratings.runs.load import stored_sections
-from tournaments.imports.store import REPLACED_DRAFTS
-from tournaments.juniors import is_junior
-from tournaments.models import Batch, Entry, Revision
+from tournaments.juniors import aged, is_junior
+from tournaments.models import Batch, Entry, ReplacedDraft, Revision
 from tournaments.schedule import first_rated_day, stored_slot
 
 
@@ -27,42 +26,39 @@ class Imported(NamedTuple):
     revision: Revision
     previous: Revision | None
     """The version that it corrected."""
-    replaced_draft: bool
-    """That draft is gone, so this one stays in its place."""
+    typed: list[Revision]
+    """The approved corrections that were typed into it since, and go with it."""
+
+    @property
+    def revisions(self) -> list[Revision]:
+        return [self.revision, *self.typed]
 
     @property
     def leaves_withdrawn(self) -> bool:
-        return self.revision.tournament.withdrawn or self.revision.reinstates
+        return self.revision.tournament.withdrawn or any(each.reinstates for each in self.revisions)
 
 
 class UndoPlan:
     def __init__(self, batch: Batch) -> None:
-        """Make the plan, or refuse an import that cannot be undone."""
+        """Make the plan, or refuse an import that cannot be undone yet."""
         batch.refresh_from_db()
         if batch.undone_at:
             raise Refused(_("This import is already undone."))
         self.batch = batch
         self.set_ratings = list(batch.set_ratings.select_related("pool"))
         self.numbers = numbers_to_take_back(batch)
-        versions = Revision.objects.filter(tournament__revisions__batch=batch).order_by("pk")
-        drafts = set(batch.added.get(REPLACED_DRAFTS, []))
-        self.imported: list[Imported] = []
-        latest: dict[int, Revision] = {}
-        for revision in versions.select_related("tournament__pool").prefetch_related("sections"):
-            previous = latest.get(revision.tournament_id)
-            if previous and previous.batch_id == batch.pk:
-                text = _(
-                    "%(event)s has been corrected since. Undo or discard that correction first."
-                )
-                raise Refused(text % {"event": previous})
-            if revision.batch_id == batch.pk:
-                self.imported.append(Imported(revision, previous, revision.tournament_id in drafts))
-            latest[revision.tournament_id] = revision
+        self.imported = _imported_by(batch)
         self.rated = [
-            each
-            for each in self.imported
-            if each.revision.tournament.current_id == each.revision.pk
+            each for each in self.imported if each.revision.state == Revision.State.APPROVED
         ]
+        self.typed = [revision for each in self.imported for revision in each.typed]
+
+    @cached_property
+    def drafts(self) -> dict[int, ReplacedDraft]:
+        """By tournament, the draft that comes back: the last that a file replaced."""
+        replaced = ReplacedDraft.objects.filter(tournament__revisions__batch=self.batch)
+        first = {each.revision.tournament_id for each in self.imported if not each.previous}
+        return {each.tournament_id: each for each in replaced if each.tournament_id in first}
 
     def first_days(self) -> dict[Pool, dt.date]:
         """For each pool, the first day that the undo touches.
@@ -73,9 +69,9 @@ class UndoPlan:
         for merge in self.numbers:
             numbered = merge.source.survivor
             days += first_days(numbered.entries.all(), numbered.set_ratings.all()).items()
-        for revision, previous, _draft in self.rated:
-            pool = revision.tournament.pool
-            days.append((pool, first_rated_day(pool, revision, previous)))
+        for each in self.rated:
+            pool = each.revision.tournament.pool
+            days.append((pool, first_rated_day(pool, each.revisions[-1], each.previous)))
         return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
 
     @cached_property
@@ -91,22 +87,49 @@ class UndoPlan:
 
     def remarked_entries(self) -> list[Entry]:
         """The entries that become a junior's, or stop being one, as birth years are put back."""
-        years = {
-            int(pk): changes["birth_year"]
-            for pk, changes in self.batch.overwritten.items()
-            if "birth_year" in changes and not self.next_replacement(pk, "birth_year")
-        }
-        entries = Entry.objects.filter(
-            section__revision__in=Revision.objects.rated().filter(tournament__pool__uses_age=True)
-        ).select_related("player", "section__revision__tournament__pool")
+        years = {}
+        for pk, changes in self.batch.overwritten.items():
+            if "birth_year" in changes and not self.next_replacement(pk, "birth_year"):
+                old, new = changes["birth_year"]
+                if Player.objects.filter(pk=pk, birth_year=new).exists():
+                    years[int(pk)] = old
+        for merge in self.numbers:
+            player = merge.source
+            if not player.erased:
+                years[player.survivor.pk] = years.get(player.pk, player.birth_year)
+        rated = aged(Entry.objects.filter(section__revision__in=Revision.objects.rated()))
+        entries = rated.select_related("section__revision__tournament__pool")
         remarked = []
         for ids in chunks(years):
             for entry in entries.filter(player__in=ids):
-                old, new = years[entry.player_id]
-                was_junior = is_junior(old, entry.section.last_day)
-                if entry.player.birth_year == new and was_junior != entry.junior:
+                if is_junior(years[entry.player_id], entry.section.last_day) != entry.junior:
                     remarked.append(entry)
         return remarked
+
+
+def _imported_by(batch: Batch) -> list[Imported]:
+    versions = Revision.objects.filter(tournament__revisions__batch=batch).order_by("pk")
+    imported: dict[int, Imported] = {}
+    latest: dict[int, Revision] = {}
+    for revision in versions.select_related("tournament__pool").prefetch_related("sections"):
+        tournament = revision.tournament_id
+        if revision.batch_id == batch.pk:
+            imported[tournament] = Imported(revision, latest.get(tournament), [])
+        elif tournament in imported:
+            _refuse_unless_typed_and_approved(revision)
+            imported[tournament].typed.append(revision)
+        latest[tournament] = revision
+    return list(imported.values())
+
+
+def _refuse_unless_typed_and_approved(correction: Revision) -> None:
+    if correction.batch:
+        text = _("Import %(number)s (%(files)s) has corrected %(event)s since. Undo that first.")
+        values = {"number": correction.batch.pk, "files": correction.batch.files}
+        raise Refused(text % {"event": correction, **values})
+    if correction.state != Revision.State.APPROVED:
+        text = _("%(event)s already has a correction waiting. Approve or discard that first.")
+        raise Refused(text % {"event": correction})
 
 
 def preview_undo(plan: UndoPlan) -> list[Alteration]:

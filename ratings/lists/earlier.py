@@ -18,8 +18,8 @@ from tournaments.formats.reading import Reading
 from tournaments.formats.records import Event, ListedPlayer, SectionRecord
 from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, by_appearance, people_in
-from tournaments.imports.register import store_people
-from tournaments.models import Batch
+from tournaments.imports.register import all_ids, store_people
+from tournaments.leftovers import confirm
 
 
 @dataclass
@@ -69,10 +69,7 @@ def import_old_list(plan: OldListPlan, *, reason: str = "", by: User | None) -> 
     assert plan.pool
     assert plan.day
     refuse_future(plan.day)
-    # A published list stays, so there is no import to undo: the batch only carries the writing.
-    batch = Batch.objects.create()
-    store_people(batch, plan.people)
-    batch.delete()
+    confirm(all_ids(plan.people, store_people(plan.people)))
     official = OfficialList(pool=plan.pool, cut_off=plan.day)
     store_rows(official, _as_published(plan))
     mark_published(official, reason, by)

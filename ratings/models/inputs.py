@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 
 from federation.models import Player, Pool, User
+from federation.stock_texts import ReasonField
 from ratings.engine.protocol import Traits
 from ratings.engine.systems import SYSTEMS, make_system
 from tournaments.models import Batch
@@ -50,13 +51,15 @@ class SetRatingQuerySet(models.QuerySet["SetRating"]):
 class SetRating(models.Model):
     pool = models.ForeignKey(Pool, models.PROTECT, related_name="set_ratings")
     player = models.ForeignKey(Player, models.PROTECT, related_name="set_ratings")
-    entered_as = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    entered_as = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="merged_set_ratings"
+    )
     """Set by a merge, so that it can be undone."""
     day = models.DateField()
     rating = models.DecimalField(max_digits=9, decimal_places=4)
     games = models.PositiveIntegerField(null=True)
     deviation = models.FloatField(null=True)
-    reason = models.TextField()
+    reason = ReasonField()
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="set_ratings")
 
     objects = SetRatingQuerySet.as_manager()
@@ -72,11 +75,11 @@ class SetRating(models.Model):
 class Merge(models.Model):
     """A merge that stands, with what is needed to undo it. It goes when it is undone."""
 
-    source = models.OneToOneField(Player, models.PROTECT, related_name="merge")
+    source = models.OneToOneField(Player, models.CASCADE, related_name="merge")
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
-    aliases = models.JSONField(default=list)
-    """The ids of the spellings that it gave the other player."""
+    junior_years = models.JSONField(null=True)
+    """Once the record is erased: the years in which its own entries were a junior's."""
 
     class Meta:
         ordering = ["-id"]

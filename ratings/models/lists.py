@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from federation.models import Player, Pool, User
 from federation.names.folding import LONGEST_NAME
+from federation.stock_texts import NameField
 
 
 class OfficialListQuerySet(models.QuerySet["OfficialList"]):
@@ -84,7 +85,7 @@ class ListRow(models.Model):
     of = models.ForeignKey(OfficialList, models.CASCADE, related_name="rows", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="listings")
     rank = models.PositiveIntegerField()
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = NameField(max_length=LONGEST_NAME)
     club = models.CharField(max_length=LONGEST_NAME, blank=True)
     country = models.CharField(max_length=40, blank=True)
     age_groups = models.JSONField(default=list)

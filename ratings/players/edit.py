@@ -9,16 +9,15 @@ from federation.database import chunks
 from federation.models import Change, Player, Pool, User
 from ratings.models import SetRating
 from ratings.players.entries import first_days
-from tournaments.juniors import mark_juniors
+from tournaments.juniors import aged, mark_juniors
 from tournaments.models import Entry
 
 
 def record_edits(edits: Mapping[Player, Collection[str]], *, by: User | None) -> None:
     """Tell the pools which fields of these players have been saved with other values."""
-    aged = Entry.objects.filter(section__revision__tournament__pool__uses_age=True)
     for some in chunks(player for player, fields in edits.items() if "birth_year" in fields):
         remarked = defaultdict(list)
-        for entry in mark_juniors(aged.filter(player__in=some), afresh=True):
+        for entry in mark_juniors(aged(Entry.objects.filter(player__in=some)), afresh=True):
             remarked[entry.player].append(entry.pk)
         for player, ids in remarked.items():
             entries = Entry.objects.filter(pk__in=ids)

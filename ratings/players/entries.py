@@ -10,7 +10,7 @@ from federation.models import Player, Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
 from ratings.models import SetRating
-from tournaments.juniors import is_junior, mark_juniors
+from tournaments.juniors import aged, is_junior, mark_juniors
 from tournaments.models import Entry, Revision
 from tournaments.schedule import stored_slot
 
@@ -32,7 +32,7 @@ def outdate_drafts(entries: QuerySet[Entry]) -> None:
 
 def remark_juniors(entries: QuerySet[Entry]) -> None:
     """Mark moved entries as a junior's or not, by their new player's birth year."""
-    mark_juniors(entries.filter(section__revision__tournament__pool__uses_age=True), afresh=True)
+    mark_juniors(aged(entries), afresh=True)
 
 
 NEW_PLAYER = -1

@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Mapping
 
 from django.db import DatabaseError, transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from federation.changes import log
 from federation.database import compact, writing
-from federation.models import Change, Club, Federation, Player, User
+from federation.models import Alias, Change, Club, Player, User
 from federation.names.folding import fold
 from federation.refusals import Refused
+from federation.stock_texts import ERASED_PLAYER
 from ratings.models import ListRow
 from ratings.players.erase_plan import ErasePlan
+from ratings.players.mentions import BLANK
+from ratings.players.merge import note_junior_years
 from ratings.players.personal_data import KEPT, blank_values, links_to_player
-from tournaments.models import Batch, Upload
+from tournaments.juniors import aged, mark_juniors
+from tournaments.models import Batch, Entry, ReplacedDraft, Upload
 
 
 def erase_player(
@@ -30,7 +33,9 @@ def erase_player(
         erasure = ErasePlan(player, more_words, answers)
         if erasure.doubts.keys() - answers.keys():
             raise Refused(_("Nothing is erased yet, because more was found. Check the list again."))
+        _keep_juniors(erasure.records)
         _blank_texts(erasure)
+        Alias.objects.filter(pk__in=erasure.spellings_of_others).delete()
         Upload.objects.filter(pk__in=[each.pk for each in erasure.uploads]).delete()
         _remove_details(erasure.records)
         log(Change.What.ERASURE, by=by, player=erasure.records[0])
@@ -39,6 +44,14 @@ def erase_player(
     except DatabaseError:
         return False
     return True
+
+
+def _keep_juniors(records: list[Player]) -> None:
+    """Mark drafts' entries, and merges, with what they would have asked of the birth year."""
+    mark_juniors(aged(Entry.objects.filter(player__in=records)))
+    for record in records:
+        if record.merged_into_id and not record.erased:
+            note_junior_years(record)
 
 
 def _blank_texts(erasure: ErasePlan) -> None:
@@ -63,9 +76,13 @@ def _remove_details(records: list[Player]) -> None:
         for each in records:
             batch.overwritten.pop(str(each.pk), None)
         batch.save(update_fields=["overwritten"])
+    pks = {str(each.pk) for each in records}
+    for draft in ReplacedDraft.objects.defer("content"):
+        people = draft.people.items()
+        draft.people = {pk: own for pk, own in people if pk not in pks and BLANK not in own["name"]}
+        draft.save(update_fields=["people"])
 
-    with translation.override(Federation.current().language):
-        name = _("Erased player")
+    name = str(ERASED_PLAYER)
     ListRow.objects.filter(player__in=records).update(name=name)
     erased = blank_values(Player) | Player.keys_for(name) | {"name": name, "erased": True}
     Player.objects.filter(pk__in=[each.pk for each in records]).update(**erased)

@@ -2,23 +2,30 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from django.db import models
 from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
 
 from federation.models import Alias, Player
+from federation.names.folding import name_key
+from federation.names.resemblance import resemble
 from ratings.models import ListRow
 from ratings.players.mentions import Find, MentionFinder, blanked
 from ratings.players.personal_data import searched_columns
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
-from tournaments.models import Batch, Upload
+from tournaments.formats.records import Kind, Status
+from tournaments.models import Batch, Revision, Upload
 
 _AROUND = 80
 """The characters that are shown on either side of doubtful words."""
+_CODE = re.compile("|".join([r"[\d:./TZ+-]+", *Kind, *Status, *Revision.State]))
+"""The texts within JSON that are ids, dates, results and choices, and never a name."""
 
 
 class Mention(NamedTuple):
@@ -55,12 +62,15 @@ class ErasePlan:
     ) -> None:
         self.records = player.survivor.with_merged()
         self._answers = answers or {}
-        self._search = MentionFinder([*self._spellings(), *more_words], self._other_names())
+        spellings = self._spellings()
+        self._search = MentionFinder([*spellings, *more_words], self._other_names())
         self.doubts: dict[str, Doubt] = {}
         self.sure_texts: dict[str, str] = {}
         """Each text that holds an exact spelling, and what becomes of it."""
         self.sure_uploads: list[Upload] = []
         self.mentions = list(self._mentions())
+        self.spellings_of_others = list(self._of_others(spellings))
+        """The ids of other players' spellings that are the person's name, and go."""
         for upload in Upload.objects.select_related("owner").order_by("pk"):
             self._look_into(upload)
 
@@ -85,6 +95,16 @@ class ErasePlan:
         aliases = Alias.objects.exclude(player__in=self.records)
         return [*players.values_list("name", flat=True), *aliases.values_list("name", flat=True)]
 
+    def _of_others(self, spellings: set[str]) -> Iterator[int]:
+        aliases = Alias.objects.filter(key__in=set(map(name_key, spellings)))
+        for alias in aliases.exclude(player__in=self.records).select_related("player"):
+            key, is_anothers = f"alias-{alias.pk}", resemble(alias.key, alias.player.key)
+            goes = self._answers.get(key, not is_anothers)
+            whose = _("Another spelling of %(player)s:") % {"player": alias.player.label}
+            self.doubts[key] = Doubt(key, alias.name, is_anothers, goes, f"{whose} ")
+            if goes:
+                yield alias.pk
+
     def _mentions(self) -> Iterator[Mention]:
         for table, field in searched_columns():
             is_json = isinstance(field, models.JSONField)
@@ -93,17 +113,18 @@ class ErasePlan:
             texts = rows.exclude(as_text=None).order_by().values_list("as_text", flat=True)
             for text in texts.distinct():
                 value = json.loads(text) if is_json else text
-                if (erased := self._scrub_all(value)) != value:
+                if (erased := self._scrub_all(value) if is_json else self._scrub(text)) != value:
                     fitting = erased if is_json else erased[: field.max_length]
                     yield Mention(rows.filter(as_text=text), field.name, fitting)
 
     def _scrub_all(self, value: Any) -> Any:
-        """A text or any JSON value, with the name blanked in each text that it holds."""
+        """Any JSON value, with the name blanked in each text that it holds."""
         if isinstance(value, list):
             return [self._scrub_all(each) for each in value]
         if isinstance(value, dict):
-            return {self._scrub(key): self._scrub_all(each) for key, each in value.items()}
-        return self._scrub(value) if isinstance(value, str) else value
+            return {key: self._scrub_all(each) for key, each in value.items()}
+        is_text = isinstance(value, str) and not _CODE.fullmatch(value)
+        return self._scrub(value) if is_text else value
 
     def _scrub(self, text: str) -> str:
         finds = self._search.finds(text)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.fields import LineField, PlayerField
 from federation.models import Player
+from federation.names.folding import LONGEST_NAME
 from tournaments.models import Entry, Revision
 
 
@@ -29,16 +30,27 @@ class MoveForm(forms.Form):
     target = PlayerField(
         label=_("Whose it is"),
         required=False,
-        help_text=_("Leave empty to give it to a new player of the same name."),
+        help_text=_("Leave empty to give it to a new player."),
     )
+    name = LineField(label=_("The new player's name"), required=False, max_length=LONGEST_NAME)
 
     def __init__(self, *args: Any, player: Player, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.namesake = "" if player.erased else player.name
+        self.fields["name"].initial = self.namesake
         entries = player.entries.filter(section__revision__in=Revision.objects.rated())
         field: Any = self.fields["entry"]
         field.queryset = entries.select_related("section__revision").order_by(
             "-section__revision__date"
         )
+
+    def clean(self) -> None:
+        """Without a target, make one: a player who is not stored yet."""
+        if not self.errors and not self.cleaned_data["target"]:
+            if name := self.cleaned_data["name"] or self.namesake:
+                self.cleaned_data["target"] = Player(name=name)
+            else:
+                self.add_error("name", _("Choose a player, or give the new player's name."))
 
 
 class EraseForm(forms.Form):

@@ -12,6 +12,7 @@ from federation.database import require_writing
 from federation.models import Change, Player, Pool, User
 from federation.names.folding import fold
 from federation.players.records import is_generated
+from federation.stock_texts import FROM_A_LIST
 from ratings.models import SetRating, traits_of
 from ratings.players.edit import record_edits
 from ratings.players.numbering import give_numbers
@@ -21,7 +22,8 @@ from tournaments.formats.reading import Reading
 from tournaments.formats.records import ListedPlayer
 from tournaments.imports.matching import LINK, match_people
 from tournaments.imports.people import Person, person_key
-from tournaments.imports.register import add_spellings, clubs_named, store_people
+from tournaments.imports.register import Stated, add_spellings, all_ids, clubs_named, store_people
+from tournaments.leftovers import as_note, confirm, ids_in, tentative_among
 from tournaments.models import Batch
 
 
@@ -32,7 +34,7 @@ class ListPlan:
     findings: list[Finding]
     details: list[tuple[Player, dict[str, object]]] = field(default_factory=list)
     """What the list changes about stored players. A club is given by its name."""
-    aliases: list[tuple[Player, str]] = field(default_factory=list)
+    aliases: list[Stated] = field(default_factory=list)
     set_ratings: list[SetRating] = field(default_factory=list)
     numbers: list[tuple[Player, str]] = field(default_factory=list)
     """The players who came from results, each with the id that the list gives them."""
@@ -71,13 +73,13 @@ def plan_list(
             person.player.unlisted = bool(guests[person.key])
         elif not person.player.erased and (changed := _changed_details(person, guests[person.key])):
             plan.details.append((person.player, changed))
-    rows = [(people[person_key(listed.person)].player, listed) for listed in reading.players]
-    plan.aliases = [(player, alias) for player, listed in rows for alias in listed.aliases]
     rated = []
-    for player, row in rows:
+    for row in reading.players:
+        person = people[person_key(row.person)]
+        plan.aliases += [Stated(person, alias) for alias in row.aliases]
         if row.rating:
             count = games if row.games is None else row.games
-            rated.append((player, replace(row, as_of=row.as_of or as_of, games=count)))
+            rated.append((person, replace(row, as_of=row.as_of or as_of, games=count)))
     if pool:
         plan.findings += _plan_ratings(plan, pool, rated, source)
     elif rated:
@@ -132,9 +134,9 @@ def _changed_details(person: Person, unlisted: bool | None) -> dict[str, object]
 
 
 def _plan_ratings(
-    plan: ListPlan, pool: Pool, rows: list[tuple[Player, ListedPlayer]], source: str
+    plan: ListPlan, pool: Pool, rows: list[tuple[Person, ListedPlayer]], source: str
 ) -> Iterator[Finding]:
-    if undated := [listed for _player, listed in rows if not listed.as_of]:
+    if undated := [listed for _person, listed in rows if not listed.as_of]:
         place = file_place(source, undated[0].person.line)
         yield Finding(_("A rating needs the date that it is from."), place, option="as_of")
     check, has_deviation = SetRatingCheck(pool, Q()), traits_of(pool).has_deviation
@@ -143,20 +145,21 @@ def _plan_ratings(
         for each in pool.set_ratings.select_related("player")
     }
     counted: set[str] = set()
-    for player, listed in sorted(rows, key=lambda row: row[1].as_of or dt.date.max):
+    for person, listed in sorted(rows, key=lambda row: row[1].as_of or dt.date.max):
         if not listed.as_of or not listed.rating:
             continue
-        place = file_place(source, listed.person.line)
+        player, place = person.player, file_place(source, listed.person.line)
         if listed.games is not None:
             counted.add(player.public_id)
         new = SetRating(
             pool=pool,
             player=player,
+            entered_as=person.entered_as,
             day=listed.as_of,
             rating=listed.rating,
             games=listed.games,
             deviation=float(listed.deviation) if listed.deviation and has_deviation else None,
-            reason=listed.reason or _("Taken over from a rating list."),
+            reason=listed.reason or str(FROM_A_LIST),
         )
         old = known.setdefault((player.public_id, listed.as_of), new)
         if old is new:
@@ -172,13 +175,40 @@ def _plan_ratings(
 
 
 def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
-    """Store a plan that was made in this transaction."""
+    """Store a plan that was made in this transaction. One that says nothing new leaves no batch."""
     require_writing()
     refuse_errors(plan.findings)
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
-    store_people(batch, plan.people)
-    clubs = clubs_named(batch, (str(changed.get("club", "")) for _player, changed in plan.details))
-    former_names = []
+    rows = store_people(plan.people)
+    former_names = [Stated(person, person.player.name) for person in plan.people]
+    former_clubs = all_ids(plan.people, [])["club"]  # The undo may have to put them back.
+    _store_details(plan, batch)
+    record_edits(dict(plan.details), by=by)
+    rows += add_spellings(plan.aliases + former_names)
+    if plan.pool and plan.set_ratings:
+        for each in plan.set_ratings:
+            each.batch = batch
+        SetRating.objects.bulk_create(plan.set_ratings)
+        earliest = min(each.day for each in plan.set_ratings)
+        record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
+    listed = all_ids(plan.people, rows)
+    listed["club"] |= former_clubs
+    merges = give_numbers(plan.numbers, by=by)
+    listed["player"].update(merge.source.survivor.pk for merge in merges)
+    added = tentative_among(listed)
+    confirm(added)
+    earlier = ids_in(Batch.objects.filter(undone_at=None).values_list("listed", flat=True))
+    if plan.details or plan.set_ratings or any(listed[name] - earlier[name] for name in listed):
+        batch.added = as_note(added, {"merge": [merge.pk for merge in merges]})
+        batch.listed = as_note(listed)
+        batch.save()
+        log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)
+    else:
+        batch.delete()
+
+
+def _store_details(plan: ListPlan, batch: Batch) -> None:
+    clubs = clubs_named(str(changed.get("club", "")) for _player, changed in plan.details)
     for player, changed in plan.details:
         values = {name: value for name, value in changed.items() if name != "club"}
         if "club" in changed:
@@ -186,19 +216,5 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         batch.overwritten[player.pk] = {
             name: [getattr(player, name), values[name]] for name in values
         }
-        former_names.append((player, player.name))
         vars(player).update(values)
         player.save()
-    record_edits(dict(plan.details), by=by)
-    add_spellings(batch, plan.aliases + former_names)
-    if plan.pool and plan.set_ratings:
-        for each in plan.set_ratings:
-            each.batch = batch
-        SetRating.objects.bulk_create(plan.set_ratings)
-        earliest = min(each.day for each in plan.set_ratings)
-        record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
-    give_numbers(batch, plan.numbers, by=by)
-    if not (plan.details or plan.set_ratings or any(batch.added.values())):
-        batch.delete()
-        return
-    log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)

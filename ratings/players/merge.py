@@ -1,22 +1,27 @@
 """Merging two records of one person, its preview, and undoing it."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change
-from federation.database import writing
-from federation.models import Alias, Change, Player, Pool, User
+from federation.database import require_writing, writing
+from federation.models import Change, Player, Pool, User
+from federation.players.records import add_spelling
 from federation.refusals import Refused
 from ratings.engine import history as engine
-from ratings.models import Merge, SetRating
+from ratings.models import Merge
 from ratings.players.clashes import clash_of
 from ratings.players.entries import first_days, outdate_drafts, remark_juniors, with_games_moved
 from ratings.previews.projection import Alteration
-from tournaments.models import Revision
+from tournaments.juniors import aged, is_junior
+from tournaments.leftovers import release_undone
+from tournaments.models import Entry, Revision
 from tournaments.wording import round_label
 
 
@@ -41,59 +46,88 @@ def refuse_merge(source: Player, target: Player) -> None:
 
 @writing()
 def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
-    """Give one record's entries and set ratings to another, and make its name a spelling."""
+    """Give one record's entries, set ratings, spellings and outside ids to another.
+
+    Its name becomes a spelling. All of it is marked with `entered_as`, for the undo.
+    """
     source.refresh_from_db()
     target.refresh_from_db()
     refuse_merge(source, target)
-    _log_merge(
-        first_days(source.entries.all(), source.set_ratings.all()),
-        Change.What.MERGE,
-        source,
-        target,
-        by,
-    )
-    given = {"player": target, "entered_as": Coalesce("entered_as", "player")}
+    days = first_days(source.entries.all(), source.set_ratings.all())
+    _log_merge(days, Change.What.MERGE, source, target, by)
     outdate_drafts(source.entries.all())
-    source.entries.update(**given)
+    for rows in _movable(source, target):
+        rows.update(player=target, entered_as=Coalesce("entered_as", "player"))
     remark_juniors(target.entries.exclude(entered_as=None))
-    taken = set(target.set_ratings.values_list("pool", "day"))
-    free = [each.pk for each in source.set_ratings.all() if (each.pool_id, each.day) not in taken]
-    SetRating.objects.filter(pk__in=free).update(**given)
-    known = {target.key, *target.aliases.values_list("key", flat=True)}
-    confirmed = source.aliases.filter(tentative=False)
-    spellings = {source.key: source.name, **dict(confirmed.values_list("key", "name"))}
-    aliases = Alias.objects.bulk_create(
-        Alias(player=target, name=name) for key, name in spellings.items() if key not in known
-    )
+    add_spelling(target, source.name, entered_as=source)
     source.merged_into = target
     source.save()
-    Player.objects.filter(pk__in=[source.pk, target.pk]).update(tentative=False)
-    return Merge.objects.create(source=source, by=by, aliases=[alias.pk for alias in aliases])
+    return Merge.objects.create(source=source, by=by)
+
+
+def _movable(giver: Player, taker: Player) -> list[QuerySet[Any]]:
+    """A player's rows, without the spellings and the days of set ratings that the other has too."""
+    same_day = taker.set_ratings.filter(pool=OuterRef("pool"), day=OuterRef("day"))
+    return [
+        giver.entries.all(),
+        giver.set_ratings.exclude(Exists(same_day)),
+        giver.aliases.exclude(key=taker.key).exclude(key__in=taker.aliases.values("key")),
+        giver.outside_ids.all(),
+    ]
 
 
 @writing()
 def undo_merge(merge: Merge, *, by: User | None) -> None:
+    """Undo a merge. A record that only the merge kept from going with its import goes now."""
+    give_back(merge, by=by)
+    release_undone()
+
+
+def give_back(merge: Merge, *, by: User | None) -> None:
     """Give back what the merge moved. What was entered since stays with the player it was given."""
-    source = Player.objects.get(pk=merge.source_id)
-    target = source.merged_into
-    if not target or not Merge.objects.filter(pk=merge.pk).delete()[0]:
+    require_writing()
+    standing = Merge.objects.filter(pk=merge.pk).first()
+    if not standing:
         raise Refused(_("This merge is already undone."))
+    source, target = standing.source, standing.source.merged_into
+    assert target
     if target.merged_into_id:
         raise Refused(_("%(player)s has been merged since. Undo that first.") % {"player": target})
-    records = source.with_merged()
-    entries = target.entries.filter(entered_as__in=records)
-    set_ratings = target.set_ratings.filter(entered_as__in=records)
-    days = first_days(entries, set_ratings | source.set_ratings.all())
+    its_own = Q(entered_as__in=source.with_merged())
+    entries = target.entries.filter(its_own)
+    days = first_days(entries, target.set_ratings.filter(its_own) | source.set_ratings.all())
     _log_merge(days, Change.What.UNMERGE, source, target, by)
     outdate_drafts(entries)
-    for moved, own in [(entries, source.entries), (set_ratings, source.set_ratings)]:
-        moved.update(player=source)
+    for rows in _movable(target, source):
+        rows.filter(its_own).update(player=source)
+    for own in (source.entries, source.set_ratings, source.aliases, source.outside_ids):
         own.filter(entered_as=source).update(entered_as=None)
-    if not source.erased:  # The marks are all that is left of an erased birth year.
+    target.set_ratings.filter(its_own).update(entered_as=None)
+    target.aliases.filter(its_own).delete()
+    for namesake in target.merged.filter(key=source.key, erased=False).exclude(pk=source.pk):
+        add_spelling(target, namesake.name, entered_as=namesake)
+    if not source.erased:
         remark_juniors(source.entries.all())
-    Alias.objects.filter(pk__in=merge.aliases).delete()
+    elif standing.junior_years is not None:
+        _restore_juniors(source, standing.junior_years)
     source.merged_into = None
     source.save()
+    standing.delete()
+
+
+def note_junior_years(record: Player) -> None:
+    """Before a merged record's birth year is erased, keep what the undo needs of it."""
+    entries = aged(Entry.objects.filter(entered_as__in=record.with_merged()))
+    days = (each.section.last_day for each in entries.select_related("section__revision"))
+    years = {day.year for day in days if is_junior(record.birth_year, day)}
+    Merge.objects.filter(source=record).update(junior_years=sorted(years))
+
+
+def _restore_juniors(player: Player, years: Collection[int]) -> None:
+    entries = list(aged(player.entries.all()).select_related("section__revision"))
+    for entry in entries:
+        entry.junior = entry.section.last_day.year in years
+    Entry.objects.bulk_update(entries, ["junior"])
 
 
 def _log_merge(

@@ -11,6 +11,7 @@ from federation.refusals import Refused
 from ratings.models import SetRating
 from ratings.players.entries import first_days, outdate_drafts, remark_juniors, with_games_moved
 from ratings.previews.projection import Alteration
+from tournaments.leftovers import confirm_people, note_players
 from tournaments.models import Entry
 from tournaments.schedule import stored_slot
 
@@ -39,17 +40,18 @@ def refuse_move(entry: Entry, target: Player) -> None:
 def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
     """Give one section's games to another player, where two people have shared a record.
 
-    A target who is not stored yet gets the name of the entry's player, and the next free id.
+    A target who is not stored yet gets the next free id, and goes with the tournament's import.
     """
     entry.refresh_from_db()
     if target.pk:
         target.refresh_from_db()
         refuse_move(entry, target)
     else:
-        target.name = Player.objects.get(pk=entry.player_id).name
+        target.tentative = True
         assign_ids([target])
         target.save()
-    tournament = entry.section.revision.tournament
+    revision = entry.section.revision
+    tournament = revision.tournament
     own = _copies_of(entry).filter(player=entry.player)
     moved = Entry.objects.filter(pk__in=list(own.values_list("pk", flat=True)))
     for pool, day in first_days(moved, SetRating.objects.none()).items():
@@ -60,6 +62,9 @@ def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
     outdate_drafts(moved)
     moved.update(player=target, entered_as=None)
     remark_juniors(moved)
+    note_players(revision)
+    revision.save(update_fields=["learnt"])
+    confirm_people([revision])
 
 
 def preview_move(entry: Entry, target: Player) -> Alteration:

@@ -35,7 +35,7 @@ KEPT: dict[ModelClass, str] = {
     LiveRating: "id pool player day before rating played games state",
     Restatement: "id run player cause before after day tournament_id through",
     Change: "id pool version what earliest tournament_id player reason by at",
-    Merge: "id source by at aliases",
+    Merge: "id source by at junior_years",
     Distinction: "id one other",
 }
 """The columns that stay in the person's own rows. In any other table, their rows are deleted."""
@@ -46,7 +46,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Alias: "name key",
     OutsideId: "value",
     ListRow: "name country",
-    Batch: "overwritten added",
+    Batch: "overwritten added listed",
     User: "username email password",
     # Codes, ids and numbers.
     Club: "key",
@@ -63,7 +63,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     OfficialList: "checksum",
     Run: "request result",
     Restatement: "through",
-    Merge: "aliases",
+    Merge: "junior_years",
 }
 """Every other text or JSON column, unless it has choices, is searched for the person's name."""
 

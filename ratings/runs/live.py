@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from federation.changes import record_change
-from federation.database import snapshot
+from federation.database import snapshot, writing
 from federation.models import Change, Pool, User
 from ratings.engine.replay import replay
 from ratings.models import Restatement, Run, traits_of
@@ -16,6 +16,7 @@ from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
 from ratings.runs.restatements import find_restatements
 from ratings.runs.store import pool_lock, require_pool_lock
+from tournaments.leftovers import clear_away
 
 LONGEST_PAUSE = dt.timedelta(minutes=30)
 READ, REPLAYED = 40, 70
@@ -38,6 +39,9 @@ def run_owed(pool: Pool, progress: Progress = silent) -> Run | None:
         fail(abandoned, INTERRUPTED)
     run = Run(pool=pool, from_version=pool.rated_version, to_version=pool.version)
     attempt(run, _recalculate, progress)
+    if run.causes.filter(what__in=[Change.What.UNMERGE, Change.What.UNSET_RATING]).exists():
+        with writing():
+            clear_away()  # Their ratings may have been all that kept a tentative player.
     return run
 
 

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from federation.models import Club, Player
-from tests.office import ratings, send, send_players, text_of
+from federation.models import Alias, Club, OutsideId, Player
+from tests.office import edit_player, player_page, ratings, send, send_players, text_of
 
 
 def test_officer_adds_a_player_whose_id_then_never_changes(officer):
@@ -54,3 +54,35 @@ def test_birth_year_is_on_no_public_page(client, pool):
         content = client.get(address).content.decode()
         assert "Ann" in content
         assert "1937" not in content
+
+
+def spellings():
+    return [each.name for each in Alias.objects.all()]
+
+
+def test_former_name_is_a_spelling_until_it_is_the_name_again(officer):
+    send_players("id,name\n1,Ann Lee")
+    edit_player(officer, "1", name="Ann Young")
+    assert spellings() == ["Ann Lee"]
+    edit_player(officer, "1", name="Ann Lee")
+    assert spellings() == ["Ann Young"]
+    edit_player(officer, "1", alias_lines="ANN YOUNG\r\nAnnie")
+    assert spellings() == ["ANN YOUNG", "Annie"]
+    edit_player(officer, "1", alias_lines="")
+    assert spellings() == []
+
+
+def test_renaming_to_a_namesake_is_done_only_on_purpose(officer):
+    send_players("id,name\n1,Ann Lee\n2,Bo Ek")
+    assert "We already have Ann Lee (1)" in text_of(edit_player(officer, "2", name="Lee, Ann"))
+    assert Player.objects.get(public_id="2").name == "Bo Ek"
+    edit_player(officer, "2", name="Ann Lee", namesake="on")
+    assert Player.objects.get(public_id="2").name == "Ann Lee"
+
+
+def test_page_from_before_a_list_keeps_the_lists_spellings_and_ids(officer):
+    send_players("id,name\n1,Ann Lee")
+    page = player_page(officer, "1")
+    send_players("id,name,aliases,fide_id\n1,Ann Lee,Annie Lee,123456")
+    edit_player(officer, "1", page, alias_lines="A. Lee")
+    assert (spellings(), OutsideId.objects.count()) == (["A. Lee", "Annie Lee"], 1)

@@ -19,7 +19,7 @@ from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, refuse_errors
 from tournaments.formats.records import Event
 from tournaments.juniors import mark_juniors
-from tournaments.leftovers import confirm_people, drop_players
+from tournaments.leftovers import clear_away, confirm_people, note_players
 from tournaments.models import Entry, Revision, Tournament
 from tournaments.schedule import first_rated_day, follow_stages, next_place
 from tournaments.storage import load_event
@@ -93,9 +93,10 @@ def approve_revision(
         raise Refused(_("Only an officer can approve this."))
     revision.reason = revision.reason or reason
     _refuse_errors(revision, revision.reason)
-    revision.save(update_fields=["reason"])
+    note_players(revision)
+    revision.save(update_fields=["reason", "learnt"])
     make_current(revision.tournament.pool, [revision], by=by)
-    drop_players([revision], revision.batch)
+    clear_away()
 
 
 def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) -> None:

@@ -17,7 +17,7 @@ from tournaments.approval.versions import refresh
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
 from tournaments.formats.records import Event, SectionRecord, Status
-from tournaments.leftovers import drop_players, drop_spellings, note_players
+from tournaments.leftovers import clear_away, drop_spellings, note_players
 from tournaments.models import Revision, Section, Tournament
 from tournaments.schedule import follow_stages
 from tournaments.storage import load_event, load_sections, replace_contents, store_events
@@ -102,11 +102,8 @@ def discard_draft(revision: Revision, *, by: User | None) -> None:
             tournament_id=tournament.pk,
             reason=title,
         )
-    note_players(revision)
-    revision.sections.all().delete()
-    drop_spellings(revision)
     (revision if revision.is_correction else tournament).delete()
-    drop_players([revision], revision.batch)
+    clear_away()
 
 
 def save_section(

@@ -28,11 +28,23 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     old = load_event(stored)
     if has_only_next_stages(old, sent):
         sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
+    sent = _with_juniors(sent, old)
     if not _was_open_here(stored):
         return Correction(old, sent, differences(old, sent), [])
     marked = with_marks(sent, old)
     event = marked if marks == KEEP else sent
     return Correction(old, event, differences(old, event), differences(marked, sent))
+
+
+def _with_juniors(sent: Event, old: Event) -> Event:
+    """The event with the old one's juniors marked. That is all an erased birth year leaves."""
+    marked = [each for section in old.sections for each in section.entrants.values() if each.junior]
+    juniors = {each.id for each in marked}
+    sections = []
+    for section in sent.sections:
+        entrants = {n: replace(e, junior=e.id in juniors) for n, e in section.entrants.items()}
+        sections.append(replace(section, entrants=entrants))
+    return replace(sent, sections=sections)
 
 
 def _was_open_here(revision: Revision) -> bool:

@@ -13,8 +13,8 @@ class KnownPlayers:
     def __init__(self, *, tentative: bool) -> None:
         """Without `tentative`, the spellings that only a draft has find nobody."""
         self.by_id: dict[str, Player] = {}
-        self.merged: dict[tuple[int, str], str] = {}
-        """By a survivor and the id or name of a record merged into it, that record's id."""
+        self._merged: dict[tuple[int, str], Player] = {}
+        """The merged records, by their survivor and any id or spelling that they brought."""
         self.tentative: set[tuple[int, str]] = set()
         """By player and key, the spellings that only a draft has."""
         self._by_key: dict[str, list[Player]] = defaultdict(list)
@@ -32,16 +32,19 @@ class KnownPlayers:
                 self.learn(player, player.key)
             if (survivor := player.survivor) != player:
                 for said in {player.public_id, player.key} - {survivor.key}:
-                    self.merged[survivor.pk, said] = player.public_id
+                    self._merged[survivor.pk, said] = player
         aliases = Alias.objects.filter(player__merged_into=None)
         aliases = aliases if tentative else aliases.filter(tentative=False)
-        for pk, key, is_tentative in aliases.values_list("player", "key", "tentative"):
-            self.learn(stored[pk], key)
-            if is_tentative:
-                self.tentative.add((pk, key))
-        for pk, value in OutsideId.objects.values_list("player", "value"):
-            owner = self.by_id[stored[pk].public_id]
-            self.learn(owner, owner.key, value)
+        for alias in aliases.values_list("player", "key", "tentative", "entered_as", named=True):
+            self.learn(stored[alias.player], alias.key)
+            if alias.tentative:
+                self.tentative.add((alias.player, alias.key))
+            if alias.entered_as and alias.key != stored[alias.player].key:
+                self._merged[alias.player, alias.key] = stored[alias.entered_as]
+        for pk, value, record in OutsideId.objects.values_list("player", "value", "entered_as"):
+            self.learn(stored[pk], stored[pk].key, value)
+            if record:
+                self._merged[pk, value] = stored[record]
 
     def add(self, person: Person) -> None:
         """Make a person a new player, whom the rest of the file can mean."""
@@ -64,6 +67,11 @@ class KnownPlayers:
         for value in outside_ids:
             if self._by_outside_id.setdefault(value, player) is player:
                 self._outside_ids[id(player)].add(value)
+
+    def record_of(self, player: Player, entrant: Entrant) -> Player | None:
+        """The record merged into a player that an entrant's id or name comes from, if any."""
+        said = [entrant.id] if entrant.id else [*entrant.outside_ids, name_key(entrant.name)]
+        return next(filter(None, (self._merged.get((player.pk, each)) for each in said)), None)
 
     def candidate(self, player: Player) -> Candidate:
         if player.pk:

@@ -141,7 +141,7 @@ class _Matcher:
         if not (person.answer or person.is_ambiguous or entrant.id or entrant.outside_id):
             club = known.club_of(player)
             person.other_club = club if other_clubs(person.club, club) else ""
-        person.entered_as = known.merged.get((player.pk, entrant.id or key), "")
+        person.entered_as = known.record_of(player, entrant)
 
     def findings(self, person: Person) -> Iterator[Finding]:
         entrant, player = person.entrant, person.player

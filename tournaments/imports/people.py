@@ -62,8 +62,8 @@ class Person:
     answer: str = ""
     other_club: str = ""
     """The club of the player whom only their name has matched, if the file gives another."""
-    entered_as: str = ""
-    """The id of the merged record that the file means, so that undoing the merge reaches it."""
+    entered_as: Player | None = None
+    """The merged record that the file means, so that undoing the merge reaches it."""
 
     @property
     def origin(self) -> tuple[str, int]:

@@ -139,12 +139,13 @@ def _with_players(event: Event, people: Mapping[tuple[int, int], Person]) -> Pla
             item.people.append(person)
             # Until namesakes are told apart, each stands for itself and meets nobody twice.
             public_id = person.key if person.is_unsettled else person.player.public_id
-            seat[number] = numbers.setdefault((public_id, person.entered_as), number)
+            entered_as = person.entered_as.public_id if person.entered_as else ""
+            seat[number] = numbers.setdefault((public_id, entered_as), number)
             entrants[seat[number]] = Entrant(
                 person.player.name,
                 public_id,
                 details=given(birth_year=person.player.birth_year),
-                entered_as=person.entered_as,
+                entered_as=entered_as,
                 rating=entrant.rating,
             )
         games = section.games

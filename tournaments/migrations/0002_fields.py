@@ -1,4 +1,5 @@
 import django.core.serializers.json
+import django.db.models.deletion
 from django.db import migrations, models
 
 
@@ -44,5 +45,27 @@ class Migration(migrations.Migration):
             model_name='game',
             name='status',
             field=models.CharField(choices=[('played', 'played'), ('unrated', 'unrated'), ('forfeit', 'forfeit'), ('bye', 'bye')], max_length=10),
+        ),
+        migrations.AddField(
+            model_name='batch',
+            name='listed',
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AlterField(
+            model_name='entry',
+            name='entered_as',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='merged_entries', to='federation.player'),
+        ),
+        migrations.CreateModel(
+            name='ReplacedDraft',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('content', models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder)),
+                ('people', models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder)),
+                ('batch', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='replaced_drafts', to='tournaments.batch')),
+                ('pool', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='federation.pool')),
+                ('tournament', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='replaced_drafts', to='tournaments.tournament')),
+            ],
+            options={'ordering': ['id']},
         ),
     ]

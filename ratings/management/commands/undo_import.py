@@ -14,6 +14,11 @@ class Command(OfficeCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("number", type=int, nargs="?")
+        parser.add_argument(
+            "--with-corrections",
+            action="store_true",
+            help="also undo the corrections that were typed into its tournaments since",
+        )
 
     def handle(self, number: int | None, **options: Any) -> None:
         if number is None:
@@ -23,5 +28,5 @@ class Command(OfficeCommand):
         batch = Batch.objects.filter(pk=number).first()
         if not batch:
             raise Refused(_("There is no import %(number)s.") % {"number": number})
-        undo_import(batch, by=None)
+        undo_import(batch, by=None, with_corrections=options["with_corrections"])
         self.stdout.write(_("The import is undone."))

@@ -44,8 +44,10 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     with refusals_as_messages(request):
         with snapshot():
             plan = UndoPlan(batch)
-            altered = preview_undo(plan)
+            altered, drafts = preview_undo(plan), plan.drafts
         added = batch.added
+        revisions = [each.revision for each in plan.imported]
+        replacing = [each for each in revisions if each.tournament_id in drafts]
         question = Confirmation(
             _("Undo an import"),
             _("Undo the import"),
@@ -59,7 +61,7 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
                 *[(_("Ids that are taken back"), len(plan.numbers))] * bool(plan.numbers),
             ],
             template="ratings/staff/undo_import.html",
-            details={"staying": [each.revision for each in plan.imported if each.replaced_draft]},
+            details={"typed": plan.typed, "replacing": replacing},
         )
         return preview_then(
             request,

@@ -49,7 +49,6 @@ def _edit_player(request: StaffRequest, public_id: str) -> HttpResponse:
             form.fields[name].disabled = True
     if form.is_valid():
         with refusals_on(form), writing():
-            form.instance.tentative = False
             saved = form.save()
             log(Change.What.PLAYER, by=request.user, player=saved, reason=describe_edit("", form))
             record_edits({saved: form.changed_data}, by=request.user)
@@ -131,7 +130,7 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
     form = MoveForm(posted(request), player=player)
     if form.is_valid():
-        entry, target = form.cleaned_data["entry"], form.cleaned_data["target"] or Player()
+        entry, target = form.cleaned_data["entry"], form.cleaned_data["target"]
         with refusals_on(form):
             refuse_move(entry, target)
             section = entry.section
@@ -143,7 +142,7 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
                     (_("Event"), ", ".join(filter(None, [str(section.revision), section.name]))),
                     (_("Date"), section.last_day),
                     (_("Taken from"), player.label),
-                    (_("Given to"), target.label if target.pk else _("New player")),
+                    (_("Given to"), target.label if target.pk else f"{_('New player')}: {target}"),
                 ],
                 [player.pk, target.pk or NEW_PLAYER],
             )

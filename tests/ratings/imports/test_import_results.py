@@ -122,7 +122,7 @@ def test_undo_of_a_replacement_brings_back_the_earlier_version(pool):
     first = Batch.objects.get()
     send(pool, OPEN_CORRECTED, "--replace")
     assert ratings(pool)["Ann"] == 1537
-    with pytest.raises(CommandError, match="has been corrected since"):
+    with pytest.raises(CommandError, match="has corrected Open since"):
         command("undo_import", first.pk)
     undo_last()
     assert ratings(pool) == {"Ann": 1563, "Bo": 1537}

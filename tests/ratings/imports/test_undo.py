@@ -1,13 +1,23 @@
 from itertools import permutations
 
 import pytest
+from django.core.management import CommandError
 from django.urls import reverse
 
 from federation.models import Player
 from ratings.models import Run
-from tests.office import command, decide, draft, make_pool, ratings, send, send_players, text_of
+from tests.office import (
+    command,
+    decide,
+    make_pool,
+    ratings,
+    save_round,
+    send,
+    send_players,
+    text_of,
+)
 from tournaments.entry.drafts import change_details
-from tournaments.models import Batch, Revision
+from tournaments.models import Batch, Revision, Tournament
 from tournaments.storage import load_event
 
 OPEN = "Open,2020-01-05,1,Ann,400,Bo,300"
@@ -60,22 +70,55 @@ def test_undo_page_shows_what_set_ratings_and_birth_years_going_back_would_do(of
     assert ratings(pool) == {"Ann": 2010, "Bo": 1990}
 
 
-def test_tournament_whose_draft_an_import_replaced_stays_as_a_draft(officer, director, pool):
-    draft(director, pool, OPEN)
-    send(pool, REVERSED, "--replace")
-    assert ratings(pool)["Bo"] == 1563
-    assert "cannot be put back. They stay as they are now, but unrated: Open" in undo(officer)
-    left = Revision.objects.get()
-    assert (left.state, left.tournament.director, ratings(pool)) == ("draft", director, {})
-    decide(officer, left, "submit-and-approve")
-    assert ratings(pool)["Bo"] == 1563
-
-
-def test_undo_that_would_be_refused_says_so_in_place_of_a_preview(officer, pool):
+def test_undo_behind_a_later_import_names_it_in_place_of_a_preview(officer, pool):
     send(pool, OPEN)
-    address = reverse("undo_import", args=[Batch.objects.get().pk])
+    first = Batch.objects.get()
     send(pool, REVERSED, "--replace")
-    assert "Open has been corrected since" in text_of(officer.client.get(address, follow=True))
+    page = text_of(officer.client.get(reverse("undo_import", args=[first.pk]), follow=True))
+    assert f"Import {first.pk + 1} (sheet.csv) has corrected Open since. Undo that first." in page
+    undo(officer)
+    undo(officer, first)
+    assert not Tournament.objects.exists()
+
+
+def type_correction(officer, *rows, approve=True):
+    officer.client.post(reverse("correct", args=[Tournament.objects.get().pk]))
+    revision = Revision.objects.open().get()
+    save_round(officer, revision, "1", *rows)
+    if approve:
+        decide(officer, revision, "submit-and-approve", reason="A draw after all")
+    return revision
+
+
+def test_typed_correction_is_named_and_goes_with_the_import(officer, pool):
+    send(pool, OPEN)
+    type_correction(officer, ["Ann", 350, "Bo", 350])
+    page = undo(officer)
+    assert "are deleted too: Open" in page
+    assert "officer · A draw after all" in page
+    assert (Tournament.objects.count(), Player.objects.count(), ratings(pool)) == (0, 0, {})
+
+
+def test_undone_correction_by_file_takes_the_typed_one_that_rests_on_it(officer, pool):
+    send(pool, OPEN)
+    send(pool, REVERSED, "--replace")
+    type_correction(officer, ["Ann", 350, "Bo", 350])
+    assert ratings(pool)["Ann"] == 1550
+    assert "Ann 1550 +13 1563" in undo(officer)
+    assert (ratings(pool)["Ann"], Revision.objects.count()) == (1563, 1)
+
+
+def test_command_deletes_typed_corrections_only_when_asked_to(officer, pool):
+    send(pool, OPEN)
+    number = Batch.objects.get().pk
+    waiting = type_correction(officer, ["Ann", 350, "Bo", 350], approve=False)
+    with pytest.raises(CommandError, match=r"correction waiting\. Approve or discard"):
+        command("undo_import", number, "--with-corrections")
+    decide(officer, waiting, "submit-and-approve", reason="A draw")
+    with pytest.raises(CommandError, match=r"(?s)Add --with-corrections.*Open .*: A draw"):
+        command("undo_import", number)
+    command("undo_import", number, "--with-corrections")
+    assert not Tournament.objects.exists()
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)

@@ -8,13 +8,25 @@ from django.db import OperationalError, connection
 from django.urls import reverse
 
 from federation.database import is_sqlite, writing
-from federation.models import Federation, Player
+from federation.models import Alias, Federation, Player
 from ratings.players.erase import erase_player
 from ratings.players.mentions import MentionFinder, blanked
-from tests.office import command, confirm, make_pool, send, send_players, sheet, text_of, upload
-from tests.ratings.players.samples import TYPO
+from tests.office import (
+    command,
+    confirm,
+    decide,
+    edit_player,
+    make_pool,
+    ratings,
+    send,
+    send_players,
+    sheet,
+    text_of,
+    upload,
+)
+from tests.ratings.players.samples import TYPO, juniors_pool
 from tournaments.formats.sheets.writer import write_xlsx
-from tournaments.models import Revision, Upload
+from tournaments.models import Batch, Revision, Upload
 
 ERASE = "/office/players/P1/erase/"
 
@@ -187,3 +199,41 @@ def test_edit_that_waited_for_an_erasure_does_not_bring_the_name_back(officer, p
     officer.client.post("/office/players/P1/", {"name": "Margit Hazelwick", "country": "SWE"})
     player = Player.objects.get(public_id="P1")
     assert (player.erased, player.name, player.country) == (True, "Erased player", "")
+
+
+def test_name_from_before_a_renaming_is_erased_too(officer, pool):
+    send(pool, "Zoe Quill Cup,2020-01-05,1,Zoe Quill,400,Bo,300")
+    edit_player(officer, "P1", name="Zoe Marsh")
+    officer.client.post(ERASE, as_shown(officer)[0])
+    assert Revision.objects.get().name == "[…] Cup"
+
+
+def test_name_that_an_undone_list_replaced_is_erased_after_a_later_renaming(officer, pool):
+    send(pool, "Zoe Quill Cup,2020-01-05,1,Zoe Quill,400,Bo,300")
+    send_players("id,name\nP1,Zoe Marsh")
+    edit_player(officer, "P1", name="Zoe Fenn")
+    command("undo_import", Batch.objects.first().pk)
+    officer.client.post(ERASE, as_shown(officer)[0])
+    assert Revision.objects.get().name == "[…] Cup"
+
+
+def test_name_as_another_players_spelling_goes_unless_it_is_like_their_own(officer):
+    send_players("name\nZoe Quill")
+    send_players("id,name,aliases\n1,Ann Lee,Zoe Quill\n2,Zoe Quil,Zoe Quill", "--keep-apart")
+    assert "Another spelling of Ann Lee (1): Zoe Quill" in text_of(officer.client.get(ERASE))
+    officer.client.post(ERASE, as_shown(officer)[0])
+    assert [each.player.public_id for each in Alias.objects.all()] == ["2"]
+
+
+@pytest.mark.parametrize("then", ["approved", "corrected by file"])
+def test_erased_junior_stays_one_in_results_that_were_here(officer, then):
+    pool = juniors_pool()
+    header = "tournament,date,player1_id,score1,player2_id,score2"
+    send(pool, "Open,2020-01-05,1,400,3,300", header=header, approve=then != "approved")
+    erase_player(Player.objects.get(public_id="1"), [], {}, by=None)
+    if then == "approved":
+        decide(officer, Revision.objects.get(), "submit-and-approve")
+    else:
+        send(pool, "Open,2020-01-05,1,410,3,300", "--replace", header=header)
+    # Half a point is 20 at a junior's K of 40.
+    assert ratings(pool)["Erased player"] == 2020

@@ -5,7 +5,19 @@ from federation.models import Player
 from ratings.models import Merge
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players
-from tests.office import HEADER, confirm, decide, draft, ratings, send, send_players, text_of
+from tests.office import (
+    HEADER,
+    command,
+    confirm,
+    decide,
+    draft,
+    edit_player,
+    player_page,
+    ratings,
+    send,
+    send_players,
+    text_of,
+)
 from tests.ratings.players.samples import MERGE, TYPO, history, juniors_pool, undo
 
 
@@ -145,3 +157,76 @@ def test_submission_must_be_looked_at_again_after_a_merge_of_its_player(director
     page = decide(officer, revision, "approve", version=seen)
     assert "changed after you opened it" in text_of(page)
     assert revision.state == "submitted"
+
+
+HANNA = """
+    id,name,aliases,fide_id
+    1,Ann Lee,,
+    2,Hanna Berg,Hanne Bergh,123456
+"""
+INTO_ANN = {"source": "2", "target": "1"}
+
+
+def register():
+    rows = command("export_players").rows
+    return {row["id"]: (row["aliases"], row["outside_id"]) for row in rows}
+
+
+@pytest.mark.parametrize("saved", ["while merged", "from a page that was opened then"])
+def test_undone_merge_leaves_no_spelling_although_the_page_was_saved(officer, pool, client, saved):
+    send_players(HANNA)
+    send(pool, "Open,2020-01-05,1,Ann Lee,400,Bo,300")
+    before = register()
+    confirm(officer, reverse("merge"), INTO_ANN)
+    page = player_page(officer, "1")
+    steps = [lambda: edit_player(officer, "1", page, country="SWE"), lambda: undo(officer)]
+    for step in steps if saved == "while merged" else reversed(steps):
+        step()
+    assert register() == before
+    erase_player(Player.objects.get(public_id="2"), [], {}, by=None)
+    assert "Ann Lee" not in text_of(client.get("/search/", {"q": "Hanna Berg"}))
+    send(pool, "Cup,2020-02-05,1,Hanna Berg,400,Bo,300")
+    assert (ratings(pool)["Ann Lee"], "Hanna Berg" in ratings(pool)) == (1563, True)
+
+
+def test_outside_ids_and_spellings_go_to_the_kept_player_and_come_back(officer):
+    send_players(HANNA)
+    before = register()
+    assert "Outside ids — fide:123456" in text_of(confirm(officer, reverse("merge"), INTO_ANN))
+    assert register() == {"1": ("Hanna Berg|Hanne Bergh", "fide:123456")}
+    assert "Saved Ann Lee" in text_of(edit_player(officer, "1", outside_id_lines="FIDE:123456"))
+    undo(officer)
+    assert register() == before
+
+
+def test_what_files_sent_for_the_old_record_goes_back_to_it(officer, pool):
+    send_players(HANNA)
+    confirm(officer, reverse("merge"), INTO_ANN)
+    rated = "--pool", "elo", "--as-of", "2019-12-31", "--games", "50"
+    send_players("id,name,aliases,outside_id,rating\n2,Hanna Berg,H. Berg,uscf:777,1800", *rated)
+    send(pool, "Open,2020-01-05,1,Hanne Bergh,400,Bo,400")
+    undo(officer)
+    assert register()["1"] == ("", "")
+    assert register()["2"] == ("H. Berg|Hanne Bergh", "fide:123456|uscf:777")
+    assert set(ratings(pool)) == {"Hanna Berg", "Bo"}
+
+
+def test_spelling_stays_while_another_merged_record_has_that_name(officer):
+    send_players("id,name\n1,Ann Lee\n2,Hanna Berg\n3,Hanna Berg")
+    for source in "23":
+        confirm(officer, reverse("merge"), {"source": source, "target": "1"})
+    officer.client.post(reverse("undo_merge", args=[Merge.objects.last().pk]))
+    assert register()["1"] == ("Hanna Berg", "")
+    undo(officer)
+    assert register()["1"] == ("", "")
+
+
+@pytest.mark.parametrize(("source", "target", "gain"), [("1", "2", 20), ("2", "1", 10)])
+def test_undo_gives_an_erased_record_the_k_that_it_had(officer, source, target, gain):
+    pool = juniors_pool()
+    send(pool, f"Open,2020-01-05,1,{Player.objects.get(public_id=source)},400,Bo,300")
+    confirm(officer, reverse("merge"), {"source": source, "target": target})
+    for _again in range(2):
+        erase_player(Player.objects.get(public_id=target), [], {}, by=None)
+    undo(officer)
+    assert f"Open,,2020-01-05,{source},Erased player,2000,{2000 + gain}," in history(pool)

@@ -8,7 +8,7 @@ from ratings.players.merge import merge_players
 from ratings.players.move import move_entry
 from tests.office import command, confirm, ratings, send, text_of
 from tests.ratings.players.samples import MERGE, TYPO, history, juniors_pool, undo
-from tournaments.models import Entry
+from tournaments.models import Batch, Entry
 
 
 def test_moving_an_entry_splits_a_shared_record(officer, pool):
@@ -53,7 +53,7 @@ def test_moved_entry_is_previewed_with_its_new_players_k(officer, source, target
 def test_move_goes_by_what_its_players_are_when_its_turn_comes(pool):
     send(pool, f"{TYPO}\n    Gala,2020-03-05,1,Di,400,Eve,300")
     entries = Entry.objects.select_related("player").filter(player__public_id="P3").order_by("pk")
-    first, second = entries
+    first = entries.first()
     di, eve = (Player.objects.get(name=name) for name in ("Di", "Eve"))
     for name in ("Di", "Margit Hazlewick"):
         erase_player(Player.objects.get(name=name), [], {}, by=None)
@@ -61,6 +61,22 @@ def test_move_goes_by_what_its_players_are_when_its_turn_comes(pool):
     with pytest.raises(Refused, match="already merged"):
         move_entry(first, eve, by=None)
     move_entry(first, di, by=None)
-    move_entry(second, Player(), by=None)
     assert Player.objects.get(pk=di.pk).erased
-    assert Entry.objects.get(pk=second.pk).player.label == "Erased player (P7)"
+
+
+def test_erased_players_entry_needs_a_name_for_the_new_player(officer, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300\nCup,2020-02-05,1,Ann,300,Cy,400")
+    erase_player(Player.objects.get(name="Ann"), [], {}, by=None)
+    address = reverse("move_entry", args=["P1"])
+    data = {"entry": Entry.objects.get(player__public_id="P1", section__revision__name="Cup").pk}
+    assert "give the new player's name" in text_of(officer.client.post(address, data))
+    assert "Given to New player: Di" in text_of(confirm(officer, address, data | {"name": "Di"}))
+    assert ratings(pool) == {"Erased player": 1563, "Cy": 1563, "Bo": 1537, "Di": 1537}
+
+
+def test_player_who_was_made_for_a_moved_entry_goes_with_its_import(officer, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    entry = Entry.objects.get(player__name="Ann")
+    confirm(officer, reverse("move_entry", args=["P1"]), {"entry": entry.pk})
+    command("undo_import", Batch.objects.get().pk)
+    assert not Player.objects.exists()

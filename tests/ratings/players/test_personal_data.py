@@ -28,6 +28,7 @@ SEARCHED = {
     "Tournament": "withdrawal_reason",
     "Revision": "name reason file_warnings acknowledged return_reason",
     "Section": "name unrated_before",
+    "ReplacedDraft": "content people",
     "Game": "round",
     "UploadedFile": "name",
     "Report": "text answer",

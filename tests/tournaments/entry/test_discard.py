@@ -16,6 +16,7 @@ from tests.office import (
     send_players,
     sheet,
     text_of,
+    typed_draft,
     upload,
     with_file,
 )
@@ -209,3 +210,14 @@ def test_drafts_spelling_finds_nobody_in_public_or_in_a_member_list(director, po
     assert "Olof Ashby" not in text_of(client.get("/search/", {"q": "Petra"}))
     send_players("id,name\n8,Petra Holm")
     assert Player.objects.current().get(public_id="P1").name == "Olof Ashby"
+
+
+def test_club_that_was_typed_for_a_new_player_goes_but_not_an_officers(director, officer, pool):
+    officer.client.post(reverse("new_club"), {"name": "Saltholm"})
+    revision = typed_draft(director, pool)
+    for name, club in [("Ann", "Eastmere"), ("Bo", "Saltholm")]:
+        address = reverse("new_entrant", args=[revision.pk, 1])
+        director.client.post(address, {"name": name, "club_name": club})
+    assert Club.objects.count() == 2
+    discard(director, revision)
+    assert [club.name for club in Club.objects.all()] == ["Saltholm"]

@@ -1,0 +1,288 @@
+"""Whatever the office does, in any order: what is taken back leaves nothing.
+
+Each seed is one run of actions and undos. The last step undoes all that can be undone.
+"""
+
+import datetime as dt
+import random
+from collections import defaultdict
+from contextlib import suppress
+from itertools import count
+
+import pytest
+from django.core.management import CommandError
+from django.db.models import QuerySet
+
+from federation.models import Alias, Club, OutsideId, Player
+from federation.refusals import Refused
+from ratings.engine.replay import replay
+from ratings.models import HistoryRow, Merge, OfficialList, Run, SetRating
+from ratings.players.erase import erase_player
+from ratings.players.erase_plan import ErasePlan
+from ratings.players.merge import merge_players, undo_merge
+from ratings.players.personal_data import our_tables
+from ratings.runs.load import load_history
+from tests.office import command, edit_player, make_pool, send, send_players, with_file
+from tournaments.approval.decisions import approve_revision, submit_revision
+from tournaments.entry.drafts import discard_draft, editing_section, start_correction
+from tournaments.formats.records import REVERSED, Result
+from tournaments.models import Batch, Entry, ReplacedDraft, Revision, Tournament
+from tournaments.storage import load_event
+
+STEPS = 40
+SHEET = "tournament,date,round,player1,club1,player2,result"
+MEMBERS = """
+    id,name,club,birth_year,aliases,fide_id,rating
+    1,Ann Aldermoor,Eastmere,2008,Annie Aldermoor,100001,1900
+    2,Bo Birchfield,Eastmere,1970,,100002,2000
+    3,Cy Cloverdale,Saltholm,2009,,,1800
+    4,Di Dunmarsh,,,,,2100
+"""
+FIRST_RESULTS = """
+    Spring,2020-01-05,1,Ann Aldermoor,,Bo Birchfield,1-0
+    Summer,2020-02-05,1,Cy Cloverdale,,Di Dunmarsh,1-0
+"""
+
+
+class Office:
+    """A federation with some members and results, and all that an officer can do to it."""
+
+    def __init__(self, seed, officer):
+        self.dice, self.officer, self.serial = random.Random(seed), officer, count(1)
+        self.pool = make_pool(["fide", "elo"][seed % 2], slug="main")
+        send_players(MEMBERS, "--pool", "main", "--as-of", "2019-12-31", "--games", "99")
+        send(self.pool, FIRST_RESULTS, header=SHEET)
+        send(
+            self.pool,
+            "Autumn,2020-03-05,1,Eve Elmstead,Northwick,Bo Birchfield,1-0",
+            header=SHEET,
+            approve=False,
+        )
+        self.members = {each.pk: each for each in Player.objects.select_related("club")}
+        self.first_batches = list(Batch.objects.values_list("pk", flat=True))
+        self.first_tournaments = list(Tournament.objects.values_list("pk", flat=True))
+        self.former_names, self.bearers = {}, defaultdict(set)
+        self.edited, self.renamed, self.erased_names = set(), set(), set()
+
+    def new_word(self):
+        return f"{self.dice.choice('FGHJKLMN')}{''.join(self.dice.sample('abcdeiklmoprstuv', 9))}"
+
+    def new_name(self):
+        return f"{self.new_word()} {self.new_word()}"
+
+    def any_of(self, rows):
+        rows = list(rows.order_by("pk"))
+        if not rows:
+            raise Refused("There is none.")
+        return self.dice.choice(rows)
+
+    def someone(self):
+        return self.any_of(Player.objects.current().filter(erased=False))
+
+    def any_name(self):
+        """A new name, or that of a record, which may have been merged."""
+        known = self.dice.random() < 0.6
+        return self.any_of(Player.objects.filter(erased=False)).name if known else self.new_name()
+
+    def any_club(self):
+        return self.dice.choice(["", "Eastmere", "Westby", "Fernhill"])
+
+    def any_day(self):
+        return dt.date(2020, 1, 6) + dt.timedelta(self.dice.randrange(300))
+
+    def fide_id(self, name):
+        known = OutsideId.objects.filter(player__in=Player.objects.called(name)).first()
+        return known.value.removeprefix("fide:") if known else 200000 + next(self.serial)
+
+    def send_results(self, title, day, *flags):
+        white, black = self.any_name(), self.any_name()
+        result = self.dice.choice(["1-0", "0-1"])
+        flags = [*flags, "--pool", "main", *["--approve"] * self.dice.randrange(2)]
+        if self.dice.random() < 0.5:
+            text = f"{SHEET}\n{title},{day},1,{white},{self.any_club()},{black},{result}\n"
+        else:
+            tags = {"Event": title, "Date": f"{day:%Y.%m.%d}", "White": white, "Black": black}
+            tags |= {"Result": result, "WhiteFideId": self.fide_id(white)}
+            text = "".join(f'[{tag} "{value}"]\n' for tag, value in tags.items())
+            text += f"\n1. e4 {result}\n"
+        with_file("import_results", text, *flags)
+
+    def import_results(self):
+        self.send_results(f"{self.any_name()} Cup {next(self.serial)}", self.any_day())
+
+    def replace_by_file(self):
+        revision = self.any_of(Revision.objects.standing())
+        self.send_results(revision.name, revision.date, "--replace", "--marks", "drop")
+
+    def import_list(self):
+        rows = {}
+        for _ in range(3):
+            player = self.someone()
+            number, name = self.dice.choice(
+                [
+                    (player.public_id, player.name),
+                    (player.public_id, self.new_name()),
+                    (100 + next(self.serial), player.name),
+                    (100 + next(self.serial), self.new_name()),
+                ]
+            )
+            if name == player.name and player.public_id.isdecimal():
+                number = player.public_id  # Another number would make a namesake.
+            born = self.dice.choice(["", "", 1980, 2010]) if number == player.public_id else ""
+            alias = self.dice.choice(["", self.new_name()])
+            rating = self.dice.choice(["", self.dice.randrange(1500, 2200)])
+            rows[player] = f"{number},{name},{self.any_club()},{born},{alias},{rating}"
+        rated = "--pool", "main", "--as-of", self.any_day(), "--games", "40"
+        send_players("\n".join(["id,name,club,birth_year,aliases,rating", *rows.values()]), *rated)
+
+    def own_drafts(self):
+        """Not the first draft, nor what has taken its place: discarding those cannot be undone."""
+        return Revision.objects.open().exclude(
+            tournament__in=self.first_tournaments, tournament__current=None
+        )
+
+    def discard(self):
+        discard_draft(self.any_of(self.own_drafts()), by=None)
+
+    def approve(self):
+        self.approve_one(self.any_of(Revision.objects.open().exclude(batch__in=self.first_batches)))
+
+    def approve_one(self, revision):
+        submit_revision(revision, version=revision.version, by=None, reason="Mended")
+        approve_revision(revision, version=revision.version, by=None)
+
+    def correct(self):
+        """Type a correction into a tournament whose rated version an undo can take away."""
+        later = Revision.objects.rated().exclude(batch__in=self.first_batches)
+        revision = start_correction(self.any_of(later).tournament, by=self.officer)
+        with editing_section(revision.sections.first(), self.officer) as contents:
+            [game] = contents.games
+            contents.games = [game._replace(result=REVERSED.get(game.result, Result.WIN))]
+        if self.dice.random() < 0.8:
+            self.approve_one(revision)
+
+    def edit(self):
+        player = self.someone()
+        change = self.dice.choice([{}, {"birth_year": 2011}, {"club_name": "Saltholm"}])
+        edit_player(self.officer, player.public_id, **change)
+        self.edited.update([player.pk] if change else [])
+
+    def rename(self):
+        player = self.someone()
+        edit_player(self.officer, player.public_id, name=self.new_name())
+        self.former_names.setdefault(player.pk, set()).add(player.name)
+        self.renamed.add(player.pk)
+
+    def merge(self):
+        merge_players(self.someone(), self.someone(), by=None)
+
+    def undo_merge(self):
+        undo_merge(self.any_of(Merge.objects.all()), by=None)
+
+    def erase(self):
+        player = self.someone()
+        records = player.with_merged()
+        for each in records:
+            if each.pk in self.members and each.birth_year != self.members[each.pk].birth_year:
+                return  # Erasing would make that edit final.
+        own = {each.pk for each in records}
+        for each in records:
+            for name in {each.name, *self.former_names.get(each.pk, ())}:
+                if self.bearers[name] <= own:  # A namesake keeps it.
+                    self.erased_names.add(name)
+        answers = {key: doubt.goes for key, doubt in ErasePlan(player).doubts.items()}
+        erase_player(player, [], answers, by=None)
+
+    def publish(self):
+        day = self.dice.choice(["2020-01-31", "2020-06-30", "2020-12-31"])
+        command("publish_list", "--pool", "main", "--date", day, "--reason", "Again")
+
+    def later_batches(self):
+        return Batch.objects.filter(undone_at=None).exclude(pk__in=self.first_batches)
+
+    def undo_import(self):
+        command("undo_import", self.any_of(self.later_batches()).pk, "--with-corrections")
+
+    def undo_everything(self):
+        """Undo in any order, and follow the advice of each refusal."""
+        typed = Revision.objects.open().filter(batch=None)
+        for _attempt in range(1000):
+            if not (self.later_batches().exists() or Merge.objects.exists() or typed.exists()):
+                break
+            with suppress(Refused, CommandError):
+                self.dice.choice([self.undo_import, self.undo_merge, self.discard])()
+        for member in Player.objects.filter(pk__in=self.members, erased=False):
+            was = self.members[member.pk]
+            if member.pk in self.edited:
+                back = {"birth_year": was.birth_year or "", "club_name": was.club or ""}
+                edit_player(self.officer, member.public_id, **back)
+            if member.pk in self.renamed:
+                edit_player(self.officer, member.public_id, name=was.name)
+                spelled = "Annie Aldermoor" * (member.public_id == "1")
+                edit_player(self.officer, member.public_id, alias_lines=spelled)
+
+
+def check_invariants(office):
+    command("recalculate")
+    fresh = {row.player: row.after for row in replay(load_history(office.pool))}
+    live = dict(office.pool.live_ratings.values_list("player", "rating"))
+    assert live == {player: rating for player, rating in fresh.items() if rating}
+    assert not Run.objects.exclude(state="done").exists()
+    published = OfficialList.objects.published().count()
+    assert command("verify_list", "--all").out.count("confirmed") == published
+    if office.erased_names:
+        for table in our_tables():
+            stored = str(list(QuerySet(table).values_list())).lower()
+            assert [name for name in office.erased_names if name.lower() in stored] == [], table
+
+
+def contents():
+    """By kind, the federation's rows, each with the player whom it describes."""
+    command("recalculate")
+    players = Player.objects.order_by("pk")
+    games = [
+        (each.pk, each.state, each.date, [part.games for part in load_event(each).sections])
+        for each in Revision.objects.order_by("pk")
+    ]
+    return {
+        "ids": list(players.values_list("pk", "merged_into")),
+        "details": list(players.values_list("pk", "name", "club__name", "birth_year")),
+        "spellings": list(Alias.objects.values_list("player", "name", "entered_as")),
+        "outside ids": list(OutsideId.objects.values_list("player", "value", "entered_as")),
+        "entries": sorted(Entry.objects.values_list("player", "section__revision", "entered_as")),
+        "set ratings": list(SetRating.objects.values_list("player", "day", "rating", "games")),
+        "history": sorted(HistoryRow.objects.values_list("player", "day", "order", "after")),
+        "revisions": [(None, each) for each in games],
+    }
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(seed, officer):
+    office = Office(seed, officer)
+    before = contents()
+    actions = [
+        *[office.import_results, office.import_list, office.merge] * 3,
+        *[office.replace_by_file, office.undo_import, office.undo_merge] * 2,
+        *[office.discard, office.approve, office.correct, office.edit, office.rename],
+        *[office.erase, office.publish][: seed % 4],
+    ]
+    for action in office.dice.choices(actions, k=STEPS):
+        for pk, name in Player.objects.values_list("pk", "name"):
+            office.bearers[name].add(pk)
+        with suppress(Refused, CommandError):
+            action()
+        check_invariants(office)
+    office.undo_everything()
+    check_invariants(office)
+
+    # Two things cannot be undone: a place on a published list, and an erasure.
+    listed = Player.objects.exclude(listings=None).exclude(pk__in=office.members)
+    published = set(listed.values_list("pk", flat=True))
+    erased = set(Player.objects.filter(erased=True).values_list("pk", flat=True))
+    for kind, rows in contents().items():
+        gone = erased if kind in ("details", "spellings", "outside ids") else set()
+        now = [row for row in rows if row[0] not in gone | published]
+        assert now == [row for row in before[kind] if row[0] not in gone], kind
+    clubs = Club.objects.exclude(players__in=published).values_list("name", flat=True)
+    assert set(clubs) <= {"Eastmere", "Saltholm", "Northwick"}
+    assert not ReplacedDraft.objects.exists()
