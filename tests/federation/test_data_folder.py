@@ -149,7 +149,7 @@ def test_database_that_is_not_utf8_is_refused(tmp_path, postgres, encoding):
         )
     url = postgres.url.removesuffix("postgres") + encoding.lower()
     site = Installation(tmp_path, DATABASE_URL=url)
-    for command in (("serve", "--port", 0), ADD_POOL, ("restore", RELEASED / "backup.zip")):
+    for command in (ADD_POOL, ("restore", RELEASED / "backup.zip"), ("serve", "--port", 0)):
         refused = site.run(*command, check=False).stderr
         assert refused.startswith(f"CommandError: The database has the encoding {encoding},")
     assert not list(tmp_path.iterdir())
