@@ -1,3 +1,4 @@
+import django.db.models.deletion
 from django.db import migrations, models
 
 
@@ -37,5 +38,20 @@ class Migration(migrations.Migration):
             model_name='change',
             name='what',
             field=models.CharField(choices=[('approval', 'Tournament approved'), ('correction', 'Tournament corrected'), ('withdrawal', 'Tournament withdrawn'), ('reorder', 'Same-day tournaments reordered'), ('set_rating', 'Rating set'), ('unset_rating', 'Set rating removed'), ('rules', 'Rules changed'), ('undo', 'Import undone'), ('full', 'Full recalculation'), ('repair', 'Stored copy of the games repaired'), ('merge', 'Players merged'), ('unmerge', 'Merge undone'), ('move', 'Entry moved to another player'), ('age', "Player's details corrected"), ('listing', 'Who is listed changed'), ('submission', 'Tournament submitted'), ('return', 'Tournament returned'), ('discard', 'Draft discarded'), ('publication', 'Official list published'), ('import', 'File imported'), ('player', 'Player saved'), ('deletion', 'Player deleted'), ('erasure', 'Player erased'), ('settings', 'Settings saved')], max_length=20),
+        ),
+        migrations.AddField(
+            model_name='club',
+            name='tentative',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name='alias',
+            name='entered_as',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='federation.player'),
+        ),
+        migrations.AddField(
+            model_name='outsideid',
+            name='entered_as',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='federation.player'),
         ),
     ]

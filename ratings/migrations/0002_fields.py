@@ -1,9 +1,11 @@
+import django.db.models.deletion
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
 
     dependencies = [
+        ('federation', '0002_fields'),
         ('ratings', '0001_initial'),
     ]
 
@@ -12,5 +14,20 @@ class Migration(migrations.Migration):
             model_name='officiallist',
             name='confirmed_at',
             field=models.DateTimeField(null=True),
+        ),
+        migrations.AlterField(
+            model_name='merge',
+            name='source',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='merge', to='federation.player'),
+        ),
+        migrations.AlterField(
+            model_name='setrating',
+            name='entered_as',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='merged_set_ratings', to='federation.player'),
+        ),
+        migrations.AddField(
+            model_name='merge',
+            name='junior_years',
+            field=models.JSONField(null=True),
         ),
     ]

@@ -1,6 +1,5 @@
 from typing import Any
 
-import django.db.models.deletion
 from django.db import migrations, models
 from django.db.models import Value
 from django.db.models.functions import Concat, Length, Substr
@@ -70,27 +69,11 @@ def list_what_imports_added(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('federation', '0003_register'),
         ('ratings', '0002_fields'),
         ('tournaments', '0003_stored_values'),
     ]
 
     operations = [
-        migrations.AlterField(
-            model_name='merge',
-            name='source',
-            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='merge', to='federation.player'),
-        ),
-        migrations.AlterField(
-            model_name='setrating',
-            name='entered_as',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='merged_set_ratings', to='federation.player'),
-        ),
-        migrations.AddField(
-            model_name='merge',
-            name='junior_years',
-            field=models.JSONField(null=True),
-        ),
         migrations.RunPython(code_stock_texts),
         migrations.RunPython(mark_what_merges_gave),
         migrations.RunPython(list_what_imports_added),
