@@ -59,7 +59,8 @@ def make_private(folder: Path) -> None:
         paths.append(folder)
     for path in paths:
         with suppress(OSError):  # It is not there, or is a mounted volume that is not ours.
-            path.chmod(path.stat().st_mode & 0o700)
+            if not (path.name in _SUBFOLDERS and path.is_symlink()):  # Others may share its target.
+                path.chmod(path.stat().st_mode & 0o700)
 
 
 def file_lock(folder: Path, name: str) -> BaseFileLock:

@@ -25,7 +25,7 @@ def has_federation() -> bool:
         return MigrationRecorder(connection).has_table()
     except NoFederation:
         return False
-    except OperationalError as error:
+    except (OperationalError, PermissionError) as error:
         text = _("Cannot open the database at %(place)s: %(error)s")
         raise CommandError(text % {"place": location(), "error": error}) from None
 
@@ -46,16 +46,16 @@ def require_utf8() -> None:
     if encoding != "UTF8":
         text = _(
             "The database has the encoding %(encoding)s, and must have UTF8. Make another with "
-            "`createdb --encoding UTF8 --locale C.UTF-8 --template template0`. "
+            "`createdb --owner USER --encoding UTF8 --locale C.UTF-8 --template template0`. "
             "`backup` and `restore` move a federation there."
         )
         raise CommandError(text % {"encoding": encoding})
 
 
-def open_data_folder() -> None:
+def open_data_folder(*, with_database: bool = False) -> None:
     """Make the data folder where it is missing, and take up its secret key."""
     try:
-        make_data_folder(settings.DATA_DIR, with_database=is_sqlite())
+        make_data_folder(settings.DATA_DIR, with_database=with_database)
     except OSError as error:
         text = _("Cannot write %(file)s: %(error)s")
         raise CommandError(text % {"file": error.filename, "error": error.strerror}) from None
@@ -66,5 +66,5 @@ def make_room() -> bool:
     """Get ready to make or upgrade the tables, and say whether the federation will be a new one."""
     is_new = not has_federation()
     require_utf8()
-    open_data_folder()
+    open_data_folder(with_database=is_sqlite())
     return is_new

@@ -129,10 +129,11 @@ def test_form_is_answered_with_no_more_rows_than_it_sent(director, pool):
     send_players("id,name\n1,Ann\n2,Bo")
     address = round_address(typed_draft(director, pool, [1, 2]))
     data = round_data(director, address, ("Ann", 400, "Bo", 300))
+    look = {"look": "", "games-1499-x": ""}
     for page in (address, reverse("new_match", args=[pool.slug])):
         for claim in (2_000, 10**9, 10**30):
             for counter in ("games-TOTAL_FORMS", "games-INITIAL_FORMS"):
-                answer = director.client.post(page, data | {counter: claim, "look": ""})
+                answer = director.client.post(page, data | {counter: claim, **look})
                 assert answer.status_code == 200
                 assert len(answer.context["rows"].forms) <= 2  # as many as a new match has
 

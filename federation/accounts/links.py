@@ -42,6 +42,12 @@ def end_link(account: User) -> None:
     _next_number(account, expires=None)
 
 
+def end_all_links() -> None:
+    User.objects.exclude(link_expires=None).update(
+        link_number=F("link_number") + 1, link_expires=None
+    )
+
+
 def _next_number(account: User, expires: dt.datetime | None) -> None:
     stored = User.objects.filter(pk=account.pk)
     stored.update(link_number=F("link_number") + 1, link_expires=expires)

@@ -163,5 +163,6 @@ def _own_folder() -> Iterator[None]:
             for left in folder().glob(f"{pattern}.*{UNFINISHED}*"):
                 left.unlink()
         yield
-        for path in (folder(), *folder().iterdir()):
-            give_to_owner(settings.DATA_DIR, path)
+        give_to_owner(settings.DATA_DIR, folder())
+        for each in saved(DAILY, ASKED_FOR, BEFORE_UPGRADE):
+            give_to_owner(settings.DATA_DIR, each.path)

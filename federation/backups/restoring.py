@@ -14,6 +14,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils.translation import gettext as _
 
+from federation.accounts.links import end_all_links
 from federation.backups import rows, schema
 from federation.backups.manifest import FORMAT, MANIFEST, Manifest, Versioned, member
 from federation.database import is_sqlite, writing
@@ -41,6 +42,7 @@ def restore_backup(file: Path) -> Manifest:
                 connection.check_constraints()
                 _migrate(schema.known_migrations().keys())
                 call_command("migrate", verbosity=0)  # for content types and permissions
+                end_all_links()  # Some may have been ended since, and the key may be another.
         except DatabaseError as error:
             text = _("Nothing was restored. The database said: %(error)s")
             raise Refused(text % {"error": error}) from None

@@ -13,7 +13,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 
-from federation.installing import has_federation, require_federation, require_utf8
+from federation.installing import has_federation, location, require_federation, require_utf8
 from federation.memory import without_collection
 from federation.models import Pool
 from federation.refusals import NoFederation, Refused
@@ -61,7 +61,8 @@ class OfficeCommand(BaseCommand):
         require_utf8()
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            raise CommandError(_("The database is from an older version. Run `migrate` first."))
+            text = _("The federation in %(place)s is from an older version. Run `migrate` first.")
+            raise CommandError(text % {"place": location()})
 
 
 def find_pool(slug: str) -> Pool:

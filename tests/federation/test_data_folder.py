@@ -1,6 +1,7 @@
 """Which commands make a federation, and who can read and write what they make."""
 
 import os
+import shutil
 import stat
 import tempfile
 from pathlib import Path
@@ -153,3 +154,33 @@ def test_database_that_is_not_utf8_is_refused(tmp_path, postgres, encoding):
         refused = site.run(*command, check=False).stderr
         assert refused.startswith(f"CommandError: The database has the encoding {encoding},")
     assert not list(tmp_path.iterdir())
+
+
+def test_shared_folder_that_backups_lead_to_is_left_as_it_is(tmp_path):
+    site, shared = Installation(tmp_path, sqlite=True).prepare(MIGRATE), tmp_path / "shared"
+    shared.mkdir()
+    shared.chmod(0o755)
+    (tmp_path / "data" / "backups").symlink_to(shared)
+    site.run("recalculate")
+    assert open_to_others(shared)
+
+
+def test_backup_and_refusals_say_which_federation_they_mean(tmp_path):
+    site, folder = Installation(tmp_path, sqlite=True), tmp_path / "data"
+    folder.mkdir()
+    shutil.copy(RELEASED / "ratingdesk.sqlite3", folder)
+    assert f"{folder} is from an older" in site.run("recalculate", check=False).stderr
+    assert f"The backup of {folder} is in" in site.run("backup", tmp_path / "all.zip").stdout
+    site.run(*MIGRATE)
+    assert f"“nobody” in {folder}." in site.run("reset_password", "nobody", check=False).stderr
+
+
+def test_restore_ends_the_links_that_were_open(tmp_path):
+    site = Installation(tmp_path, sqlite=True).prepare(MIGRATE, ADD_ACCOUNTS)
+    make = "from federation.accounts.links import make_link; make_link(User.objects.first())"
+    site.run("shell", "-v0", "-c", make)
+    site.run("backup", tmp_path / "all.zip")
+    site.environment["RATINGDESK_DATA"] = str(tmp_path / "restored")
+    site.run("restore", tmp_path / "all.zip")
+    read = "user = User.objects.first(); print(user.link_number, user.has_fresh_link)"
+    assert site.run("shell", "-v0", "-c", read).stdout == "2 False\n"

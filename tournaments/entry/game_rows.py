@@ -19,9 +19,9 @@ class _Rows(forms.BaseFormSet):  # type: ignore[type-arg]
     def total_form_count(self) -> int:
         """Whatever a request claims, no more rows than its page had or than it has sent."""
         sent = (re.match(rf"{self.prefix}-([0-9]{{1,9}})-", name) for name in self.data)
-        last = max((int(found[1]) for found in sent if found), default=0)
+        indexes = {found[1] for found in sent if found}
         offered = len(self.initial or ()) + self.extra
-        return min(super().total_form_count(), max(offered, last + 1))
+        return min(super().total_form_count(), max(offered, len(indexes)))
 
 
 class MatchRows(_Rows):

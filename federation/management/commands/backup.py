@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from federation.backups.saving import save_backup
-from federation.installing import require_federation
+from federation.installing import location, require_federation
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
 
@@ -25,4 +25,5 @@ class Command(OfficeCommand):
         except OSError as error:
             text = _("Cannot write %(file)s: %(error)s")
             raise Refused(text % {"file": file, "error": error.strerror}) from None
-        self.stdout.write(_("The backup is in %(file)s. Keep it private.") % {"file": file})
+        text = _("The backup of %(place)s is in %(file)s. Keep it private.")
+        self.stdout.write(text % {"place": location(), "file": file})

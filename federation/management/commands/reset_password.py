@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from federation.accounts.access import set_password
 from federation.accounts.two_factor import remove_device
+from federation.installing import location
 from federation.management.base import OfficeCommand
 from federation.models import User
 from federation.refusals import Refused
@@ -21,10 +22,8 @@ class Command(OfficeCommand):
         user = User.objects.filter(username__iexact=username).first()
         if not user:
             known = ", ".join(User.objects.values_list("username", flat=True))
-            raise Refused(
-                _("There is no account “%(username)s”. Accounts: %(known)s.")
-                % {"username": username, "known": known or _("none yet; run serve to set up")}
-            )
+            text = _("There is no account “%(username)s” in %(place)s. Accounts: %(known)s.")
+            raise Refused(text % {"username": username, "place": location(), "known": known or "—"})
         password = get_random_string(16)
         set_password(user, password, by=None)
         self.stdout.write(
