@@ -14,50 +14,39 @@ FROM_A_LIST = _("Taken over from a rating list.")
 CORRECTED_FILE = _("A corrected file was sent.")
 FROM_RESULTS = _("As given in the results of %(event)s.")
 
-_BY_CODE = {
-    "<erased>": ERASED_PLAYER,
-    "<listed>": FROM_A_LIST,
-    "<resent>": CORRECTED_FILE,
-    "<filed>": FROM_RESULTS,
-}
-"""An event's name is stored after its code."""
-
-
-@cache
-def _translations() -> tuple[re.Pattern[str], list[str]]:
-    """A pattern for the texts in every language, and the code for each of its groups."""
-    patterns, codes = [], []
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            for code, text in _BY_CODE.items():
-                before, event, after = map(re.escape, str(text).partition("%(event)s"))
-                patterns.append(f"{before}({'.+' if event else ''}){after}")
-                codes.append(code)
-    return re.compile("|".join(patterns)), codes
-
-
-def _as_stored(text: str) -> str:
-    """A stock text in any language as its code, so that what was read can be saved again."""
-    pattern, codes = _translations()
-    if (found := pattern.fullmatch(text)) and (group := found.lastindex):
-        return codes[group - 1] + found[group]
-    return text
-
-
-def _as_read(stored: str) -> str:
-    code, bracket, event = stored.partition(">")
-    text = _BY_CODE.get(code + bracket)
-    is_code = text is FROM_RESULTS if event else text is not None
-    return str(text) % {"event": event} if is_code else stored
-
 
 class _WithStockTexts(models.Field):
+    texts: dict[str, Any]
+    """By code. An event's name is stored after the code."""
+
     def from_db_value(self, value: str | None, *query: Any) -> str | None:
-        return _as_read(value) if value and value[0] == "<" else value
+        if not value or value[0] != "<":
+            return value
+        code, bracket, event = value.partition(">")
+        text = self.texts.get(code + bracket)
+        is_code = text is FROM_RESULTS if event else text is not None
+        return str(text) % {"event": event} if is_code else value
 
     def get_prep_value(self, value: Any) -> Any:
+        """A stock text in any language as its code, so that what was read can be saved again."""
         text = super().get_prep_value(value)
-        return text and _as_stored(text)
+        pattern, codes = self._translations()
+        if text and (found := pattern.fullmatch(text)) and (group := found.lastindex):
+            return codes[group - 1] + found[group]
+        return text
+
+    @classmethod
+    @cache
+    def _translations(cls) -> tuple[re.Pattern[str], list[str]]:
+        """A pattern for the texts in every language, and the code for each of its groups."""
+        patterns, codes = [], []
+        for language, _name in settings.LANGUAGES:
+            with translation.override(language):
+                for code, text in cls.texts.items():
+                    before, event, after = map(re.escape, str(text).partition("%(event)s"))
+                    patterns.append(f"{before}({'.+' if event else ''}){after}")
+                    codes.append(code)
+        return re.compile("|".join(patterns)), codes
 
     def deconstruct(self) -> Any:
         """Be a plain field to migrations, and so to backups, which then hold the codes."""
@@ -66,8 +55,8 @@ class _WithStockTexts(models.Field):
 
 
 class NameField(_WithStockTexts, models.CharField):
-    """A player's name, which can be `ERASED_PLAYER`."""
+    texts = {"<erased>": ERASED_PLAYER}
 
 
 class ReasonField(_WithStockTexts, models.TextField):
-    """A public reason, which can be the site's own."""
+    texts = {"<listed>": FROM_A_LIST, "<resent>": CORRECTED_FILE, "<filed>": FROM_RESULTS}

@@ -119,8 +119,8 @@ def player_page(user, public_id):
     for field in form:
         if field.value() not in (None, False):
             data[field.name] = field.value()
-            if field.field.show_hidden_initial:
-                data[field.html_initial_name] = field.value()
+        if field.field.show_hidden_initial:
+            data[field.html_initial_name] = "" if field.value() is None else field.value()
     return data
 
 

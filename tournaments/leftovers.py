@@ -89,11 +89,14 @@ def release_undone() -> None:
     approved = Revision.objects.filter(state=Revision.State.APPROVED)
     confirmed = ids_in([*listed, *_learnt(approved)] if undone else [])
     rated = Entry.objects.filter(section__revision__state=Revision.State.APPROVED)
+    merged = Player.objects.filter(key=OuterRef("key"))
     for name, model in REGISTER.items():
         rows = model.objects.all()
         if model is Player:
             for column in ("player", "entered_as"):
                 rows = rows.exclude(Exists(rated.filter(**{column: OuterRef("pk")})))
+        elif model is Alias:  # The name of a record stays a spelling while that is merged.
+            rows = rows.exclude(Exists(merged.filter(merged_into=OuterRef("player"))))
         for some in chunks(left[name] - confirmed[name]):
             rows.filter(pk__in=some).update(tentative=True)
     clear_away()

@@ -31,7 +31,9 @@ class Batch(models.Model):
     """The ids of the players, clubs, aliases and outside ids that it added or found tentative, by
     model name. Also those of the merges by which it gave numbers."""
     listed = models.JSONField(default=dict)
-    """Likewise all that its player list has. None of these goes while it stands."""
+    """Likewise all that its player list has. None of these goes while it stands.
+
+    Also the set ratings that it repeats from another."""
     overwritten = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     """The details that it replaced, by player."""
 
@@ -173,6 +175,7 @@ class ReplacedDraft(models.Model):
     pool = models.ForeignKey(Pool, models.PROTECT, related_name="+")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="replaced_drafts")
     """The import that the draft itself came from."""
+    at = models.DateTimeField(auto_now_add=True)
     content = models.JSONField(encoder=DjangoJSONEncoder)
     people = models.JSONField(encoder=DjangoJSONEncoder)
     """The names and details of its entrants, by player."""

@@ -119,14 +119,12 @@ class PlayerForm(NewPlayerForm):
         help_text=_(
             "One on each line. Files that use them find this player. A former name is kept here."
         ),
-        show_hidden_initial=True,
     )
     outside_id_lines = forms.CharField(
         label=_("Outside ids"),
         required=False,
         widget=forms.Textarea({"rows": 2}),
         help_text=_("One on each line, such as fide:1234567."),
-        show_hidden_initial=True,
     )
 
     class Meta(NewPlayerForm.Meta):
@@ -142,6 +140,16 @@ class PlayerForm(NewPlayerForm):
             self.initial["outside_id_lines"] = "\n".join(
                 each.value for each in player.outside_ids.all()
             )
+            for name in self.fields.keys() - {"public_id", "namesake"}:
+                is_sent = self.add_initial_prefix(name) in self.data
+                self.fields[name].show_hidden_initial = is_sent or not self.is_bound
+
+    def clean(self) -> None:
+        """Take only what was changed on the page, which may be from before an import or an undo."""
+        for name in {"name", *DETAIL_FIELDS, "unlisted"} - {*self.changed_data}:
+            if self.fields[name].show_hidden_initial:
+                self.cleaned_data[name] = self.initial[name]
+        super().clean()
 
     def clean_public_id(self) -> str:
         public_id = id_key(self.cleaned_data["public_id"])
@@ -176,10 +184,7 @@ class PlayerForm(NewPlayerForm):
         return player
 
     def _edit_of(self, field: str) -> tuple[list[str], list[str]]:
-        """The lines that were added to what the page showed, and those that were removed.
-
-        So a page that was opened before a merge, an import or an undo does not reverse that.
-        """
+        """The lines that were added to what the page showed, and those that were removed."""
         shown = self.data.get(self[field].html_initial_name, self.initial.get(field, ""))
         before, after = list(map(tidy, shown.splitlines())), self.cleaned_data[field]
         added = [line for line in after if line not in before]

@@ -4,7 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -12,12 +12,15 @@ from federation.database import chunks
 from federation.models import Player, Pool
 from federation.refusals import Refused
 from ratings.engine import history as engine
+from ratings.imports.undo_details import DetailsPlan
+from ratings.models import ListRow, SetRating
 from ratings.players.entries import first_days
 from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
 from ratings.runs.load import stored_sections
 from tournaments.juniors import aged, is_junior
+from tournaments.leftovers import Ids, ids_in
 from tournaments.models import Batch, Entry, ReplacedDraft, Revision
 from tournaments.schedule import first_rated_day, stored_slot
 
@@ -45,7 +48,16 @@ class UndoPlan:
         if batch.undone_at:
             raise Refused(_("This import is already undone."))
         self.batch = batch
-        self.set_ratings = list(batch.set_ratings.select_related("pool"))
+        others = Batch.objects.filter(undone_at=None).exclude(pk=batch.pk).order_by("pk")
+        self._listed = dict(others.values_list("pk", "listed"))
+        own = batch.set_ratings.select_related("pool").in_bulk()
+        self.repeated_ratings: dict[int, list[int]] = {}
+        """By another import, the set ratings that its list has too, and that become its own."""
+        for other, listed in self._listed.items():
+            repeated = (own.pop(pk) for pk in listed.get("setrating", []) if pk in own)
+            self.repeated_ratings[other] = [each.pk for each in repeated]
+        self.set_ratings = list(own.values())
+        self.details = DetailsPlan(batch)
         self.numbers = numbers_to_take_back(batch)
         self.imported = _imported_by(batch)
         self.rated = [
@@ -59,6 +71,38 @@ class UndoPlan:
         replaced = ReplacedDraft.objects.filter(tournament__revisions__batch=self.batch)
         first = {each.revision.tournament_id for each in self.imported if not each.previous}
         return {each.tournament_id: each for each in replaced if each.tournament_id in first}
+
+    @property
+    def made(self) -> Ids:
+        """The players and clubs that were made as its revisions were edited. They go with it."""
+        learnt = ids_in(revision.learnt for each in self.imported for revision in each.revisions)
+        return {"player": learnt["player"], "club": learnt["club"]}
+
+    def leaving_players(self) -> list[Player]:
+        """Those who are deleted, because nothing else has them or a record merged into them."""
+        undone = Batch.objects.exclude(undone_at=None).values_list("added", flat=True)
+        loose = ids_in([self.batch.added, self.made, *undone])["player"]
+        loose.update(Player.objects.filter(tentative=True).values_list("pk", flat=True))
+        staying = self._players_in_use()
+        records = Player.objects.select_related("merged_into").in_bulk()
+        for pk, record in records.items():
+            if pk in staying or pk not in loose:
+                staying.add(record.survivor.pk)
+        return [each for pk, each in records.items() if not (pk in staying or each.merged_into_id)]
+
+    def _players_in_use(self) -> set[int]:
+        going = {revision.pk for each in self.imported for revision in each.revisions}
+        learnt = Revision.objects.exclude(learnt={}).values_list("pk", "learnt")
+        notes = [*self._listed.values(), *(note for pk, note in learnt if pk not in going)]
+        used = ids_in(notes)["player"]
+        entries = Entry.objects.order_by().values_list("player", "section__revision")
+        used.update(player for player, revision in entries if revision not in going)
+        unset = {each.pk for each in self.set_ratings}
+        ratings = SetRating.objects.values_list("player", "pk")
+        used.update(player for player, pk in ratings if pk not in unset)
+        used.update(ListRow.objects.order_by().values_list("player", flat=True).distinct())
+        used.update(int(pk) for draft in self.drafts.values() for pk in draft.people)
+        return used
 
     def first_days(self) -> dict[Pool, dt.date]:
         """For each pool, the first day that the undo touches.
@@ -74,25 +118,12 @@ class UndoPlan:
             days.append((pool, first_rated_day(pool, each.revisions[-1], each.previous)))
         return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
 
-    @cached_property
-    def later(self) -> list[Batch]:
-        """The imports since this one that replaced players' details, the oldest first."""
-        later = Batch.objects.filter(pk__gt=self.batch.pk)
-        return list(later.exclude(overwritten={}).order_by("pk"))
-
-    def next_replacement(self, player: str, name: str) -> list[Any] | None:
-        """A detail's old and new value, as kept by the next import that replaced it."""
-        kept = (batch.overwritten.get(player, {}).get(name) for batch in self.later)
-        return next(filter(None, kept), None)
-
     def remarked_entries(self) -> list[Entry]:
         """The entries that become a junior's, or stop being one, as birth years are put back."""
         years = {}
-        for pk, changes in self.batch.overwritten.items():
-            if "birth_year" in changes and not self.next_replacement(pk, "birth_year"):
-                old, new = changes["birth_year"]
-                if Player.objects.filter(pk=pk, birth_year=new).exists():
-                    years[int(pk)] = old
+        for player, values in self.details.restored.items():
+            if "birth_year" in values:
+                years[player.pk] = values["birth_year"]
         for merge in self.numbers:
             player = merge.source
             if not player.erased:

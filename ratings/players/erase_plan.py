@@ -20,7 +20,7 @@ from ratings.players.personal_data import searched_columns
 from tournaments.formats.files import all_text
 from tournaments.formats.reading import Source
 from tournaments.formats.records import Kind, Status
-from tournaments.models import Batch, Revision, Upload
+from tournaments.models import Batch, ReplacedDraft, Revision, Upload
 
 _AROUND = 80
 """The characters that are shown on either side of doubtful words."""
@@ -93,7 +93,11 @@ class ErasePlan:
     def _other_names(self) -> list[str]:
         players = Player.objects.exclude(pk__in=[each.pk for each in self.records])
         aliases = Alias.objects.exclude(player__in=self.records)
-        return [*players.values_list("name", flat=True), *aliases.values_list("name", flat=True)]
+        names = [*players.values_list("name", flat=True), *aliases.values_list("name", flat=True)]
+        own = {str(each.pk) for each in self.records}
+        for people in ReplacedDraft.objects.values_list("people", flat=True):
+            names += [person["name"] for pk, person in people.items() if pk not in own]
+        return names
 
     def _of_others(self, spellings: set[str]) -> Iterator[int]:
         aliases = Alias.objects.filter(key__in=set(map(name_key, spellings)))

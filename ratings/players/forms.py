@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.fields import LineField, PlayerField
 from federation.models import Player
-from federation.names.folding import LONGEST_NAME
+from federation.names.folding import LONGEST_NAME, name_key
 from tournaments.models import Entry, Revision
 
 
@@ -32,12 +32,18 @@ class MoveForm(forms.Form):
         required=False,
         help_text=_("Leave empty to give it to a new player."),
     )
-    name = LineField(label=_("The new player's name"), required=False, max_length=LONGEST_NAME)
+    name = LineField(
+        label=_("The new player's name"),
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text=_("Leave empty for the same name."),
+    )
 
     def __init__(self, *args: Any, player: Player, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.namesake = "" if player.erased else player.name
-        self.fields["name"].initial = self.namesake
+        self.player = player
+        if player.erased:
+            self.fields["name"].help_text = ""
         entries = player.entries.filter(section__revision__in=Revision.objects.rated())
         field: Any = self.fields["entry"]
         field.queryset = entries.select_related("section__revision").order_by(
@@ -46,11 +52,15 @@ class MoveForm(forms.Form):
 
     def clean(self) -> None:
         """Without a target, make one: a player who is not stored yet."""
-        if not self.errors and not self.cleaned_data["target"]:
-            if name := self.cleaned_data["name"] or self.namesake:
-                self.cleaned_data["target"] = Player(name=name)
-            else:
-                self.add_error("name", _("Choose a player, or give the new player's name."))
+        if self.errors or self.cleaned_data["target"]:
+            return
+        name = self.cleaned_data["name"] or ("" if self.player.erased else self.player.name)
+        others = list(Player.objects.called(name)) if name_key(name) != self.player.key else []
+        if not name:
+            self.add_error("name", _("Choose a player, or give the new player's name."))
+        elif players := ", ".join(each.label for each in others):
+            self.add_error("name", _("We already have %(players)s.") % {"players": players})
+        self.cleaned_data["target"] = Player(name=name)
 
 
 class EraseForm(forms.Form):

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -34,8 +35,12 @@ class ListPlan:
     findings: list[Finding]
     details: list[tuple[Player, dict[str, object]]] = field(default_factory=list)
     """What the list changes about stored players. A club is given by its name."""
+    repeated: list[tuple[Player, set[str]]] = field(default_factory=list)
+    """The details that it gives as they already are."""
     aliases: list[Stated] = field(default_factory=list)
     set_ratings: list[SetRating] = field(default_factory=list)
+    repeated_ratings: list[SetRating] = field(default_factory=list)
+    """Those that another import has set, and that it has too."""
     numbers: list[tuple[Player, str]] = field(default_factory=list)
     """The players who came from results, each with the id that the list gives them."""
 
@@ -71,8 +76,8 @@ def plan_list(
     for person in plan.people:
         if person.is_new:
             person.player.unlisted = bool(guests[person.key])
-        elif not person.player.erased and (changed := _changed_details(person, guests[person.key])):
-            plan.details.append((person.player, changed))
+        elif not person.player.erased:
+            _plan_details(plan, person, guests[person.key])
     rated = []
     for row in reading.players:
         person = people[person_key(row.person)]
@@ -114,23 +119,33 @@ def _conflict(person: Person, listed: ListedPlayer) -> bool:
     return any(other != "" and fold(str(one)) != fold(str(other)) for one, other in pairs)
 
 
-def _changed_details(person: Person, unlisted: bool | None) -> dict[str, object]:
-    """What a row changes of a stored player.
+def _plan_details(plan: ListPlan, person: Person, unlisted: bool | None) -> None:
+    """Plan what a row changes of a stored player.
 
-    An empty cell changes nothing, and only a row with an id can rename a player.
+    An empty cell changes nothing, and only a row with an id can rename a player. A row under a
+    merged record's id or name is about that record, whose details do not count.
     """
     entrant, player = person.entrant, person.player
     is_theirs = entrant.id == player.public_id or (entrant.id and not person.has_known_id)
-    given = {"name": entrant.name} if is_theirs else {}
+    if person.entered_as and (entrant.id or person.is_spelled_otherwise):
+        player = person.entered_as
+    given: dict[str, Any] = {"name": entrant.name} if is_theirs else {}
     given |= entrant.details
-    if fold(given.get("club", "")) in ("", player.club.key if player.club else ""):
+    if unlisted is not None:
+        given["unlisted"] = unlisted
+    if not fold(given.get("club", "")):
         given.pop("club", None)
-    changed: dict[str, object] = {
-        name: value for name, value in given.items() if value != getattr(player, name)
-    }
-    if unlisted not in (None, player.unlisted):
-        changed["unlisted"] = unlisted
-    return changed
+    changed = {}
+    for name, value in given.items():
+        if name == "club":
+            differs = not player.club or fold(value) != player.club.key
+        else:
+            differs = value != getattr(player, name)
+        if differs:
+            changed[name] = value
+    if changed:
+        plan.details.append((player, changed))
+    plan.repeated.append((player, given.keys() - changed.keys()))
 
 
 def _plan_ratings(
@@ -172,6 +187,8 @@ def _plan_ratings(
                 "If these are two people, give them ids."
             )
             yield Finding(text % {"player": player.name, "day": new.day}, place)
+        elif old.batch_id:
+            plan.repeated_ratings.append(old)
 
 
 def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
@@ -181,8 +198,8 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
     rows = store_people(plan.people)
     former_names = [Stated(person, person.player.name) for person in plan.people]
-    former_clubs = all_ids(plan.people, [])["club"]  # The undo may have to put them back.
-    _store_details(plan, batch)
+    clubs = _store_details(plan, batch)
+    _note_repeats(plan, batch)
     record_edits(dict(plan.details), by=by)
     rows += add_spellings(plan.aliases + former_names)
     if plan.pool and plan.set_ratings:
@@ -192,7 +209,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         earliest = min(each.day for each in plan.set_ratings)
         record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
     listed = all_ids(plan.people, rows)
-    listed["club"] |= former_clubs
+    listed["club"] |= clubs
     merges = give_numbers(plan.numbers, by=by)
     listed["player"].update(merge.source.survivor.pk for merge in merges)
     added = tentative_among(listed)
@@ -200,21 +217,36 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     earlier = ids_in(Batch.objects.filter(undone_at=None).values_list("listed", flat=True))
     if plan.details or plan.set_ratings or any(listed[name] - earlier[name] for name in listed):
         batch.added = as_note(added, {"merge": [merge.pk for merge in merges]})
-        batch.listed = as_note(listed)
+        batch.listed = as_note(listed, {"setrating": [each.pk for each in plan.repeated_ratings]})
         batch.save()
         log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)
     else:
         batch.delete()
 
 
-def _store_details(plan: ListPlan, batch: Batch) -> None:
+def _store_details(plan: ListPlan, batch: Batch) -> set[int]:
+    """Returns the clubs that players have joined, or have left and may get back by an undo."""
+    touched: set[int | None] = set()
     clubs = clubs_named(str(changed.get("club", "")) for _player, changed in plan.details)
     for player, changed in plan.details:
         values = {name: value for name, value in changed.items() if name != "club"}
         if "club" in changed:
-            values["club_id"] = clubs[fold(str(changed["club"]))].pk
+            club = values["club_id"] = clubs[fold(str(changed["club"]))].pk
+            touched |= {player.club_id, club}
         batch.overwritten[player.pk] = {
             name: [getattr(player, name), values[name]] for name in values
         }
         vars(player).update(values)
         player.save()
+    return set(filter(None, touched))
+
+
+def _note_repeats(plan: ListPlan, batch: Batch) -> None:
+    """Note the details that an earlier list gave as this one does, to outlast that one's undo."""
+    earlier: set[tuple[int, str]] = set()
+    for overwritten in Batch.objects.values_list("overwritten", flat=True):
+        earlier.update((int(pk), name) for pk, changes in overwritten.items() for name in changes)
+    for player, names in plan.repeated:
+        for name in {"club_id" if each == "club" else each for each in names}:
+            if (player.pk, name) in earlier:
+                batch.overwritten.setdefault(player.pk, {})[name] = [getattr(player, name)] * 2

@@ -59,6 +59,7 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
     for rows in _movable(source, target):
         rows.update(player=target, entered_as=Coalesce("entered_as", "player"))
     remark_juniors(target.entries.exclude(entered_as=None))
+    target.aliases.filter(key=source.key, tentative=True).delete()
     add_spelling(target, source.name, entered_as=source)
     source.merged_into = target
     source.save()

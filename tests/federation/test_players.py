@@ -86,3 +86,16 @@ def test_page_from_before_a_list_keeps_the_lists_spellings_and_ids(officer):
     send_players("id,name,aliases,fide_id\n1,Ann Lee,Annie Lee,123456")
     edit_player(officer, "1", page, alias_lines="A. Lee")
     assert (spellings(), OutsideId.objects.count()) == (["A. Lee", "Annie Lee"], 1)
+
+
+def test_page_from_before_a_list_saves_only_what_was_changed_on_it(officer):
+    send_players("id,name,club,birth_year\n1,Zed Wrong,Saltholm,2012")
+    page = player_page(officer, "1")
+    send_players("id,name,club,birth_year\n1,Ann Lee,Eastmere,1980")
+    edit_player(officer, "1", page, unlisted="on")
+    saved = Player.objects.values_list("name", "club__name", "birth_year", "unlisted")
+    assert saved.get() == ("Ann Lee", "Eastmere", 1980, True)
+    page = player_page(officer, "1")
+    del page["unlisted"]
+    edit_player(officer, "1", page, club_name="", birth_year="")
+    assert saved.get() == ("Ann Lee", None, None, False)

@@ -16,6 +16,7 @@ from django.db.models import QuerySet
 from federation.models import Alias, Club, OutsideId, Player
 from federation.refusals import Refused
 from ratings.engine.replay import replay
+from ratings.imports.undo_plan import UndoPlan
 from ratings.models import HistoryRow, Merge, OfficialList, Run, SetRating
 from ratings.players.erase import erase_player
 from ratings.players.erase_plan import ErasePlan
@@ -26,10 +27,9 @@ from tests.office import command, edit_player, make_pool, send, send_players, wi
 from tournaments.approval.decisions import approve_revision, submit_revision
 from tournaments.entry.drafts import discard_draft, editing_section, start_correction
 from tournaments.formats.records import REVERSED, Result
-from tournaments.models import Batch, Entry, ReplacedDraft, Revision, Tournament
+from tournaments.models import Batch, Entry, ReplacedDraft, Revision
 from tournaments.storage import load_event
 
-STEPS = 40
 SHEET = "tournament,date,round,player1,club1,player2,result"
 MEMBERS = """
     id,name,club,birth_year,aliases,fide_id,rating
@@ -39,8 +39,8 @@ MEMBERS = """
     4,Di Dunmarsh,,,,,2100
 """
 FIRST_RESULTS = """
-    Spring,2020-01-05,1,Ann Aldermoor,,Bo Birchfield,1-0
-    Summer,2020-02-05,1,Cy Cloverdale,,Di Dunmarsh,1-0
+    Ann Aldermoor Cup,2020-01-05,1,Ann Aldermoor,,Bo Birchfield,1-0
+    Cy Cloverdale and Di Dunmarsh Open,2020-02-05,1,Cy Cloverdale,,Di Dunmarsh,1-0
 """
 
 
@@ -60,7 +60,6 @@ class Office:
         )
         self.members = {each.pk: each for each in Player.objects.select_related("club")}
         self.first_batches = list(Batch.objects.values_list("pk", flat=True))
-        self.first_tournaments = list(Tournament.objects.values_list("pk", flat=True))
         self.former_names, self.bearers = {}, defaultdict(set)
         self.edited, self.renamed, self.erased_names = set(), set(), set()
 
@@ -136,16 +135,14 @@ class Office:
         send_players("\n".join(["id,name,club,birth_year,aliases,rating", *rows.values()]), *rated)
 
     def own_drafts(self):
-        """Not the first draft, nor what has taken its place: discarding those cannot be undone."""
-        return Revision.objects.open().exclude(
-            tournament__in=self.first_tournaments, tournament__current=None
-        )
+        """Not the first draft: discarding that cannot be undone."""
+        return Revision.objects.open().exclude(batch__in=self.first_batches)
 
     def discard(self):
-        discard_draft(self.any_of(self.own_drafts()), by=None)
+        discard_draft(self.any_of(self.own_drafts()), by=self.officer)
 
     def approve(self):
-        self.approve_one(self.any_of(Revision.objects.open().exclude(batch__in=self.first_batches)))
+        self.approve_one(self.any_of(self.own_drafts()))
 
     def approve_one(self, revision):
         submit_revision(revision, version=revision.version, by=None, reason="Mended")
@@ -169,6 +166,7 @@ class Office:
 
     def rename(self):
         player = self.someone()
+        self.send_results(f"{player.name} Trophy", self.any_day())
         edit_player(self.officer, player.public_id, name=self.new_name())
         self.former_names.setdefault(player.pk, set()).add(player.name)
         self.renamed.add(player.pk)
@@ -176,15 +174,24 @@ class Office:
     def merge(self):
         merge_players(self.someone(), self.someone(), by=None)
 
+    def merge_a_junior(self):
+        """With an adult whom they have not met, in either direction."""
+        pair = self.dice.choice([["1", "4"], ["3", "2"]])
+        self.dice.shuffle(pair)
+        merge_players(*(Player.objects.get(public_id=each) for each in pair), by=None)
+
     def undo_merge(self):
         undo_merge(self.any_of(Merge.objects.all()), by=None)
 
     def erase(self):
-        player = self.someone()
+        """Erase someone, and rather one who has been renamed or has a merged record."""
+        living = Player.objects.current().filter(erased=False)
+        likely = [living.filter(pk__in=self.renamed), living.filter(merged__pk__in=self.members)]
+        player = self.any_of(self.dice.choice([rows for rows in likely if rows] or [living]))
         records = player.with_merged()
         for each in records:
             if each.pk in self.members and each.birth_year != self.members[each.pk].birth_year:
-                return  # Erasing would make that edit final.
+                raise Refused("Erasing would make that edit final.")
         own = {each.pk for each in records}
         for each in records:
             for name in {each.name, *self.former_names.get(each.pk, ())}:
@@ -201,7 +208,13 @@ class Office:
         return Batch.objects.filter(undone_at=None).exclude(pk__in=self.first_batches)
 
     def undo_import(self):
-        command("undo_import", self.any_of(self.later_batches()).pk, "--with-corrections")
+        batch = self.any_of(self.later_batches())
+        leaving = {each.pk for each in UndoPlan(batch).leaving_players()}
+        families = {each.pk: each.with_merged() for each in Player.objects.current()}
+        command("undo_import", batch.pk, "--with-corrections")
+        command("recalculate")
+        left = set(Player.objects.all())
+        assert {pk for pk, records in families.items() if left.isdisjoint(records)} == leaving
 
     def undo_everything(self):
         """Undo in any order, and follow the advice of each refusal."""
@@ -261,17 +274,22 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
     office = Office(seed, officer)
     before = contents()
     actions = [
-        *[office.import_results, office.import_list, office.merge] * 3,
-        *[office.replace_by_file, office.undo_import, office.undo_merge] * 2,
-        *[office.discard, office.approve, office.correct, office.edit, office.rename],
-        *[office.erase, office.publish][: seed % 4],
+        *[office.import_results, office.import_list, office.replace_by_file] * 4,
+        *[office.undo_import, office.merge, office.merge_a_junior, office.rename] * 3,
+        *[office.discard, office.approve, office.correct, office.edit, office.undo_merge] * 2,
+        *[office.erase] * 3,
+        *[office.publish] * (seed % 3),
     ]
-    for action in office.dice.choices(actions, k=STEPS):
+    office.dice.shuffle(actions)
+    done = 0
+    for action in actions:
         for pk, name in Player.objects.values_list("pk", "name"):
             office.bearers[name].add(pk)
         with suppress(Refused, CommandError):
             action()
+            done += 1
         check_invariants(office)
+    assert (done > len(actions) / 2, bool(office.erased_names)) == (True, True)
     office.undo_everything()
     check_invariants(office)
 

@@ -19,6 +19,7 @@ from tournaments.formats import limits
 from tournaments.formats.records import Event, SectionRecord, Status
 from tournaments.leftovers import clear_away, drop_spellings, note_players
 from tournaments.models import Revision, Section, Tournament
+from tournaments.replaced_drafts import outlasting, put_back
 from tournaments.schedule import follow_stages
 from tournaments.storage import load_event, load_sections, replace_contents, store_events
 
@@ -82,10 +83,11 @@ def change_details(revision: Revision, details: Event, pool: Pool, *, by: User) 
 
 
 @writing()
-def discard_draft(revision: Revision, *, by: User | None) -> None:
+def discard_draft(revision: Revision, *, by: User | None) -> bool:
     """Delete a draft, with the spellings and the new players that only it needs.
 
-    That is logged if the draft is someone else's, or has been submitted before.
+    That is logged if the draft is someone else's, or has been submitted before. Returns whether a
+    draft that it had replaced is back.
     """
     refresh(revision)
     if not may_edit(by, revision):
@@ -102,8 +104,12 @@ def discard_draft(revision: Revision, *, by: User | None) -> None:
             tournament_id=tournament.pk,
             reason=title,
         )
-    (revision if revision.is_correction else tournament).delete()
+    earlier = None if revision.is_correction else outlasting(tournament, by)
+    (revision if revision.is_correction or earlier else tournament).delete()
+    if earlier:
+        put_back(earlier)
     clear_away()
+    return bool(earlier)
 
 
 def save_section(

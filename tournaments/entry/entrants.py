@@ -1,6 +1,6 @@
 """A draft's entrants: finding, entering, replacing and removing them, and mending a new player."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from federation.models import Player, User
@@ -11,7 +11,8 @@ from federation.refusals import Refused
 from tournaments.entry.drafts import editing_section
 from tournaments.formats import limits
 from tournaments.formats.records import Entrant, SectionRecord
-from tournaments.models import Entry, Revision, Section
+from tournaments.leftovers import ids_in
+from tournaments.models import Batch, Entry, Revision, Section
 
 MOST_FOUND = 10
 
@@ -78,12 +79,16 @@ def remove_entrant(section: Section, seen: str, *, by: User) -> None:
 
 
 def mendable_players(revision: Revision) -> QuerySet[Player]:
-    """A draft's new players, but for those with a rating or in anything but its author's drafts."""
+    """A draft's new players, but for those with a rating or in anything but its author's drafts.
+
+    One whom an undone import has left behind is not the draft's, and may have a private birth year.
+    """
     entries = Entry.objects.filter(player__tentative=True).order_by()
     own = Revision.objects.filter(author=revision.author_id, state__in=["draft", "returned"])
     elsewhere = entries.exclude(section__revision=revision).exclude(section__revision__in=own)
     here = entries.filter(section__revision=revision)
-    unpublished = Player.objects.filter(set_ratings=None, listings=None)
-    return unpublished.filter(pk__in=here.values("player")).exclude(
-        pk__in=elsewhere.values("player")
-    )
+    new = Player.objects.filter(pk__in=here.values("player"), set_ratings=None, listings=None)
+    undone = Batch.objects.exclude(undone_at=None).values_list("added", flat=True)
+    left_behind = ids_in(undone)["player"].intersection(new.values_list("pk", flat=True))
+    others = Q(pk__in=elsewhere.values("player")) | Q(pk__in=left_behind)
+    return new.filter(merged=None).exclude(others)

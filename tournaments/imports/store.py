@@ -16,9 +16,9 @@ from tournaments.checks.findings import refuse_errors
 from tournaments.imports.existing import PlannedEvent
 from tournaments.imports.plan import ResultsPlan
 from tournaments.imports.register import all_ids, store_people
-from tournaments.imports.replaced_drafts import set_aside
 from tournaments.leftovers import as_note, clear_away, tentative_among
-from tournaments.models import Batch, Revision, Tournament, Upload
+from tournaments.models import Batch, ReplacedDraft, Revision, Tournament, Upload
+from tournaments.replaced_drafts import set_aside
 from tournaments.storage import load_event, store_events
 
 EVENTS_AT_ONCE = 200
@@ -84,8 +84,10 @@ def _revision_for(item: PlannedEvent, batch: Batch, reason: str) -> Revision:
 
 
 def discard_old_uploads() -> None:
-    """Delete the uploads that have waited too long.
+    """Delete the uploads that have waited too long, and the drafts that were replaced as long ago.
 
-    A forgotten file can hold birth years, and would go into every backup.
+    They can hold birth years of people who have no page to be erased on, and would go into every
+    backup.
     """
-    Upload.objects.filter(at__lt=timezone.now() - UPLOADS_KEPT).delete()
+    for model in (Upload, ReplacedDraft):
+        model.objects.filter(at__lt=timezone.now() - UPLOADS_KEPT).delete()

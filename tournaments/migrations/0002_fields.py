@@ -60,6 +60,7 @@ class Migration(migrations.Migration):
             name='ReplacedDraft',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(auto_now_add=True)),
                 ('content', models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder)),
                 ('people', models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder)),
                 ('batch', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='replaced_drafts', to='tournaments.batch')),

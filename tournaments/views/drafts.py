@@ -107,8 +107,11 @@ def details(request: StaffRequest, pk: int) -> HttpResponse:
 def discard(request: StaffRequest, pk: int) -> HttpResponse:
     revision = open_revision(request, pk)
     with refusals_as_messages(request):
-        discard_draft(revision, by=request.user)
-        messages.success(request, _("The draft is discarded."))
+        if discard_draft(revision, by=request.user):
+            text = _("The draft is discarded, and the one that it replaced is back.")
+        else:
+            text = _("The draft is discarded.")
+        messages.success(request, text)
         return redirect("desk")
     return redirect(revision)
 

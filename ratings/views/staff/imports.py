@@ -1,5 +1,7 @@
 """The officer's list of imports, and undoing one."""
 
+from collections.abc import Collection
+
 import django_tables2 as tables
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,13 +11,15 @@ from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot
-from federation.models import Role
+from federation.models import Player, Role
 from federation.pages import paged, refusals_as_messages
 from federation.tables import WIDE_ONLY
 from ratings.imports.undo import locking_all_pools, undo_locked_import
 from ratings.imports.undo_plan import UndoPlan, preview_undo
 from ratings.views.staff.confirming import Confirmation, preview_then
 from tournaments.models import Batch
+
+MOST_NAMED = 20
 
 
 class BatchTable(tables.Table):
@@ -45,7 +49,7 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
         with snapshot():
             plan = UndoPlan(batch)
             altered, drafts = preview_undo(plan), plan.drafts
-        added = batch.added
+            leaving = plan.leaving_players()
         revisions = [each.revision for each in plan.imported]
         replacing = [each for each in revisions if each.tournament_id in drafts]
         question = Confirmation(
@@ -57,7 +61,8 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
                 (_("When"), batch.at),
                 (_("Events"), len(plan.imported)),
                 (_("Set ratings"), len(plan.set_ratings)),
-                (_("New players"), len(added.get("player", [])) - len(added.get("merge", []))),
+                (_("Players who are deleted"), _named(leaving)),
+                (_("Players whose details are put back"), _named(plan.details.restored)),
                 *[(_("Ids that are taken back"), len(plan.numbers))] * bool(plan.numbers),
             ],
             template="ratings/staff/undo_import.html",
@@ -71,3 +76,10 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
             within=locking_all_pools,
         ) or redirect("imports")
     return redirect("imports")
+
+
+def _named(players: Collection[Player]) -> str:
+    """How many they are, and the first of their names."""
+    names = sorted(each.name for each in players)
+    shown = names[:MOST_NAMED] + ["…"] * (len(names) > MOST_NAMED)
+    return f"{len(names)}: {', '.join(shown)}" if names else "0"

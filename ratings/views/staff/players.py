@@ -14,6 +14,7 @@ from federation.changes import log
 from federation.database import writing
 from federation.forms import describe_edit
 from federation.models import DETAILS, Change, Player, Role
+from federation.names.folding import name_key
 from federation.pages import get_or_gone, posted, refusals_as_messages, refusals_on, render_form
 from federation.players.forms import PlayerForm
 from ratings.models import Merge
@@ -53,6 +54,8 @@ def _edit_player(request: StaffRequest, public_id: str) -> HttpResponse:
             log(Change.What.PLAYER, by=request.user, player=saved, reason=describe_edit("", form))
             record_edits({saved: form.changed_data}, by=request.user)
             messages.success(request, _("Saved %(player)s.") % {"player": saved.label})
+            if player and not player.erased and name_key(title) != saved.key:
+                messages.info(request, _("The former name stays as another spelling."))
             return redirect(saved)
     template = "federation/player_form.html"
     return render_form(request, form, title, _("Save"), template=template, player=player)

@@ -1,10 +1,14 @@
 """Undoing a file that replaced a draft puts that draft back."""
 
+import datetime as dt
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from federation.models import Alias, Club, Player
 from ratings.players.erase import erase_player
+from ratings.players.erase_plan import ErasePlan
 from tests.office import (
     command,
     confirm,
@@ -21,6 +25,7 @@ from tests.office import (
     upload,
 )
 from tests.ratings.imports.test_undo import undo
+from tournaments.imports.store import discard_old_uploads
 from tournaments.models import Batch, ReplacedDraft, Revision, Section, Tournament
 from tournaments.storage import load_event
 
@@ -103,9 +108,31 @@ def test_erasing_reaches_into_a_replaced_draft_and_leaves_it_whole(director, off
     assert load_event(Revision.objects.get()).sections[0].games[0].scores == (400, 300)
 
 
-def test_discarding_the_file_takes_the_replaced_draft_too(director, pool):
+def test_discarding_a_file_takes_ones_own_earlier_file_too(director, pool):
     draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
     press(director, upload(director, pool, sheet(OTHER)), "import", replace="on")
     director.client.post(reverse("discard_draft", args=[Revision.objects.get().pk]))
     command("undo_import", Batch.objects.first().pk)
     assert (ReplacedDraft.objects.count(), Player.objects.count()) == (0, 0)
+
+
+def test_discarding_the_file_brings_back_a_draft_that_was_typed(officer, pool, typed):
+    before = as_stored()
+    send(pool, OTHER, "--replace", approve=False)
+    address = reverse("discard_draft", args=[Revision.objects.get().pk])
+    assert "the one that it replaced is back" in text_of(officer.client.post(address, follow=True))
+    assert as_stored() == before
+
+
+def test_person_who_is_only_in_a_replaced_draft_is_not_erased_with_a_lookalike(pool, typed):
+    send(pool, OTHER.replace("Cy", "Zoey Quill"), "--replace")
+    doubts = ErasePlan(Player.objects.get(name="Zoey Quill")).doubts.values()
+    assert {(each.words, each.goes) for each in doubts} == {("Zoe Quill", False)}
+
+
+@pytest.mark.parametrize(("days", "kept"), [(29, 1), (31, 0)])
+def test_replaced_draft_is_kept_for_thirty_days(pool, typed, days, kept):
+    send(pool, OTHER, "--replace")
+    ReplacedDraft.objects.update(at=timezone.now() - dt.timedelta(days))
+    discard_old_uploads()
+    assert ReplacedDraft.objects.count() == kept

@@ -7,7 +7,18 @@ from django.urls import reverse
 
 from federation.models import Alias, Club, OutsideId, Player
 from ratings.models import Merge, SetRating
-from tests.office import command, confirm, press, send, send_players, sheet, upload, with_file
+from tests.office import (
+    command,
+    confirm,
+    press,
+    send,
+    send_players,
+    sheet,
+    text_of,
+    typed_draft,
+    upload,
+    with_file,
+)
 from tournaments.models import Batch
 
 OPEN = "Open,2020-01-05,1,Ann Lee,400,Bo Ek,300"
@@ -110,3 +121,46 @@ def test_player_whom_only_a_set_rating_kept_goes_with_it(officer, pool):
     confirm(officer, address, {"remove": SetRating.objects.get().pk})
     command("recalculate")
     assert not Player.objects.exists()
+
+
+def test_rating_and_details_that_a_later_list_repeats_outlast_the_first(pool):
+    send_players("id,name\n1,Ann Lee")
+    before = command("export_players", "--pool", "elo").out
+    rows = "id,name,club,birth_year,rating\n1,Ann Lee,Eastmere,1980,1800\n2,Bo Eck,,,1700"
+    for sent in (rows, rows.replace("Eck", "Ek")):
+        send_players(sent, "--pool", "elo", "--as-of", "2019-12-31", "--games", "50")
+    with_both = command("export_players", "--pool", "elo").out
+    undo(1)
+    assert command("export_players", "--pool", "elo").out == with_both
+    undo(2)
+    assert command("export_players", "--pool", "elo").out == before
+
+
+def test_undo_page_names_those_who_go_and_those_whose_details_come_back(officer, pool):
+    send_players("id,name\n1,Ann Lee")
+    send_players(f"{MEMBERS}\n3,Cy Young,,,")
+    send(pool, OPEN)
+    said = []
+    for batch in Batch.objects.order_by("pk")[1:]:
+        said.append(text_of(officer.client.get(reverse("undo_import", args=[batch.pk]))))
+        command("undo_import", batch.pk)
+    assert "deleted 1: Cy Young Players whose details are put back 1: Ann Lee" in said[0]
+    assert "deleted 1: Bo Ek Players whose details are put back 0" in said[1]
+
+
+def test_merged_records_name_stays_a_spelling_when_a_list_that_gave_it_is_undone(officer):
+    send_players("id,name\n1,Ann Lee\n2,Hanna Berg")
+    send_players("id,name,aliases\n1,Ann Lee,Hanna Berg")
+    confirm(officer, reverse("merge"), {"source": "2", "target": "1"})
+    undo(1)
+    assert Player.objects.called("Hanna Berg").get().public_id == "1"
+    officer.client.post(reverse("undo_merge", args=[Merge.objects.get().pk]))
+    assert not Alias.objects.exists()
+
+
+def test_director_cannot_open_a_member_whom_an_undone_list_left_in_their_draft(director, pool):
+    send_players("id,name,birth_year\n1,Ann Lee,2014")
+    revision = typed_draft(director, pool, ["1"])
+    undo(0)
+    page = director.client.get(reverse("mend_entrant", args=[revision.pk, 1, "1"]), follow=True)
+    assert ("Only an officer" in text_of(page), "2014" in page.text) == (True, False)

@@ -230,3 +230,16 @@ def test_undo_gives_an_erased_record_the_k_that_it_had(officer, source, target, 
         erase_player(Player.objects.get(public_id=target), [], {}, by=None)
     undo(officer)
     assert f"Open,,2020-01-05,{source},Erased player,2000,{2000 + gain}," in history(pool)
+
+
+@pytest.mark.parametrize("row", ["2,Hanna Berg", ",Hanna Berg"])
+def test_row_for_the_merged_record_gives_the_kept_player_none_of_its_details(officer, row):
+    send_players("id,name,club,birth_year\n1,Ann Lee,Eastmere,1970\n2,Hanna Berg,,")
+    confirm(officer, reverse("merge"), INTO_ANN)
+    send_players(f"id,name,club,birth_year\n{row},Westby,2012")
+    undo(officer)
+    rows = command("export_players").rows
+    assert [(each["club"], each["birth_year"]) for each in rows] == [
+        ("Eastmere", "1970"),
+        ("Westby", "2012"),
+    ]

@@ -80,3 +80,14 @@ def test_player_who_was_made_for_a_moved_entry_goes_with_its_import(officer, poo
     confirm(officer, reverse("move_entry", args=["P1"]), {"entry": entry.pk})
     command("undo_import", Batch.objects.get().pk)
     assert not Player.objects.exists()
+
+
+def test_new_player_gets_neither_anothers_name_nor_one_that_is_erased_meanwhile(officer, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    address = reverse("move_entry", args=["P1"])
+    data = {"entry": Entry.objects.get(player__name="Ann").pk}
+    data["name"] = officer.client.get(address).context["form"]["name"].value() or ""
+    assert "We already have Bo (P2)" in text_of(officer.client.post(address, data | {"name": "bo"}))
+    data["previewed"] = officer.client.post(address, data).context["stamp"]
+    erase_player(Player.objects.get(name="Ann"), [], {}, by=None)
+    assert "give the new player's name" in text_of(officer.client.post(address, data))

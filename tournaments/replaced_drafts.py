@@ -12,13 +12,13 @@ from django.db.models.functions import Coalesce
 from pydantic import TypeAdapter
 
 from federation.database import require_writing
-from federation.models import DETAILS, Alias, Club, OutsideId, Player
+from federation.models import DETAILS, Alias, Club, OutsideId, Player, User
 from federation.names.folding import fold
 from federation.players.records import assign_ids, is_generated
 from federation.stock_texts import ERASED_PLAYER
 from tournaments.formats.records import Entrant, Event
 from tournaments.leftovers import ids_in
-from tournaments.models import Entry, ReplacedDraft, Revision
+from tournaments.models import Entry, ReplacedDraft, Revision, Tournament
 from tournaments.storage import load_event, store_events
 
 _EVENT = TypeAdapter(Event)
@@ -81,6 +81,17 @@ def describe_again(players: Iterable[Player]) -> None:
         replaced.save(update_fields=["people"])
 
 
+def outlasting(tournament: Tournament, by: User | None) -> ReplacedDraft | None:
+    """The replaced draft that comes back if this user discards the tournament's present one.
+
+    Not their own earlier file, which they still have, and which goes with the later one.
+    """
+    for each in tournament.replaced_drafts.reverse():
+        if not each.batch_id or each.content["revision"]["author_id"] != (by and by.pk):
+            return each
+    return None
+
+
 def put_back(replaced: ReplacedDraft) -> None:
     """Give a tournament that has no revision its draft again, at the address that it had."""
     require_writing()
@@ -96,7 +107,7 @@ def put_back(replaced: ReplacedDraft) -> None:
     Revision.objects.filter(pk=draft.pk).update(version=F("version") + 1)
     for section in replaced.content["sections"]:
         draft.sections.filter(position=section["position"]).update(**section)
-    replaced.delete()
+    tournament.replaced_drafts.filter(pk__gte=replaced.pk).delete()
 
 
 def _as_now(entrant: Entrant, people: dict[str, Any]) -> Entrant:
