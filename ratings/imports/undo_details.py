@@ -53,6 +53,8 @@ def put_back_details(plan: DetailsPlan, by: User | None) -> None:
                 values[0] = old if values[0] == new else values[0]
     _keep_former_names(plan)
     for each in plan.later:
+        former = (changes.get("club_id", [None])[0] for changes in each.overwritten.values())
+        each.listed = as_note(each.listed, {"club": filter(None, former)})
         each.save()
     describe_again(plan.restored)
     record_edits(plan.restored, by=by)

@@ -164,3 +164,14 @@ def test_director_cannot_open_a_member_whom_an_undone_list_left_in_their_draft(d
     undo(0)
     page = director.client.get(reverse("mend_entrant", args=[revision.pk, 1, "1"]), follow=True)
     assert ("Only an officer" in text_of(page), "2014" in page.text) == (True, False)
+
+
+def test_first_club_comes_back_although_the_list_that_added_it_is_undone(pool):
+    send_players("id,name,club\n1,Ann Lee,Eastmere")
+    send(pool, OPEN)
+    for club in ("Saltholm", "Westby"):
+        send_players(f"id,name,club\n1,Ann Lee,{club}")
+    for index in (0, 2, 3):
+        undo(index)
+    assert [club.name for club in Club.objects.all()] == ["Eastmere"]
+    assert Player.objects.get(public_id="1").club.name == "Eastmere"
