@@ -24,9 +24,10 @@ def has_every_word(name: str, query: str) -> bool:
 
 
 def nearest_matches(query: str, names: Sequence[tuple[int, str]]) -> list[int]:
-    """The ids whose names have a word of the query, if it is their surname or the rest is alike.
+    """The ids whose names have a word of the query.
 
-    Those with both come first, and then the more alike.
+    First come those in which the rest is alike, then those in which that word looks like the
+    surname, and then the more alike. Any word can be one: some registers put it first.
     """
     asked, anchors = set(words_in(query)), anchors_of(query)
     likeness = cache(JaroWinkler.similarity)
@@ -38,7 +39,12 @@ def nearest_matches(query: str, names: Sequence[tuple[int, str]]) -> list[int]:
         weakest, others = 1.0, words - asked
         for word in asked - words:
             weakest = min(weakest, max((likeness(word, each) for each in others), default=0))
-        has_surname = not anchors.isdisjoint(words_in(name.partition(",")[0])[-1:])
-        if has_surname or weakest >= _ALIKE:
-            ranked.append((weakest < _ALIKE, not has_surname, -weakest, line, pk))
+        has_surname = not anchors.isdisjoint(_likely_surnames(name))
+        ranked.append((weakest < _ALIKE, not has_surname, -weakest, line, pk))
     return list(dict.fromkeys(each[-1] for each in sorted(ranked)))
+
+
+def _likely_surnames(name: str) -> list[str]:
+    """The words before a comma, or else all but the first."""
+    before, comma, _after = name.partition(",")
+    return words_in(before) if comma else words_in(name)[1:]

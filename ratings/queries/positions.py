@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Case, Q, QuerySet, When, Window
+from django.db.models import Case, Max, Q, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from federation.models import Player, Pool
@@ -33,6 +33,8 @@ class MainRating(NamedTuple):
     live: float | None
     official: float | None
     cut_off: dt.date | None
+    last_cut_off: dt.date | None
+    """Of the pool's latest list, which the player need not be on."""
 
 
 def pools_of(player: Player) -> list[Pool]:
@@ -55,14 +57,18 @@ def main_pool(player: Player, pools: list[Pool]) -> Pool:
 def main_ratings(players: list[Player]) -> dict[int, MainRating]:
     """By player, the ratings that their page opens with."""
     official = _latest_official(players)
+    lists = OfficialList.objects.published().order_by().values_list("pool")
+    last = dict(lists.annotate(Max("cut_off")))
     main = {}
-    for (player, _pool), row in sorted(official.items(), key=lambda pair: -pair[0][1]):
-        main[player] = MainRating(row.of.pool, None, row.rating, row.of.cut_off)
+    for (player, pool), row in sorted(official.items(), key=lambda pair: -pair[0][1]):
+        main[player] = MainRating(row.of.pool, None, row.rating, row.of.cut_off, last[pool])
     live = LiveRating.objects.filter(player__in=players).select_related("pool")
     for each in live.order_by("games", "-pool_id"):
         on_list = official.get((each.player_id, each.pool_id))
-        frozen = (on_list.rating, on_list.of.cut_off) if on_list else (None, None)
-        main[each.player_id] = MainRating(each.pool, each.rating, *frozen)
+        rating, day = (on_list.rating, on_list.of.cut_off) if on_list else (None, None)
+        main[each.player_id] = MainRating(
+            each.pool, each.rating, rating, day, last.get(each.pool_id)
+        )
     return main
 
 

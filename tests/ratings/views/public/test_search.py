@@ -108,8 +108,25 @@ def test_nearest_name_is_offered_first_in_every_search_box(
         assert meant in text_of(officer.client.get(address, {"q": query}))
 
 
-def test_nearest_are_not_offered_beside_the_name_itself_or_for_a_first_name_alone(family, client):
-    assert nearest(client, "Ben Thorne") == nearest(client, "David Quill") == []
+def test_nearest_are_not_offered_beside_the_name_itself_or_without_a_whole_word(family, client):
+    assert nearest(client, "Ben Thorne") == nearest(client, "Davy Quill") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [
+        ("Иванов Саша", "Иванов Александр"),
+        ("Kováč Dodo", "Kováč Jozef"),
+        ("Bob Quill", "Robert Quill Jr"),
+        ("Bob García", "Robert García López"),
+    ],
+)
+def test_surname_is_found_anywhere_in_a_name_and_before_a_first_name(pool, client, query, meant):
+    names = [meant, *(f"Bob {each}" for each in ("Ash", "Birch", "Elm", "Fir", "Oak"))]
+    listed = "\n".join(f"{id},{name},1600" for id, name in enumerate(names, 11))
+    send_players(f"id,name,rating\n{listed}", "--pool", "elo", "--as-of", "2020-01-01", "--games=9")
+    command("recalculate")
+    assert nearest(client, query)[0] == meant
 
 
 def test_nearest_are_offered_beside_a_name_that_only_begins_as_typed(pool, family, client):
@@ -141,7 +158,7 @@ def test_latest_official_rating_stands_beside_the_live_one(pool, client):
     command("publish_list", "--pool", "elo", "--date", "2020-01-31")
     # Jan had 1563 after the Spring Open.
     assert found("åberg").startswith("Jan Åberg Eastmere 1563 official 1575 live")
-    assert found("old timer").startswith("Old Timer 8 1900 official")
+    assert found("old timer").startswith("Old Timer 8 1900 official 31 Dec 1999")
     for source, target in ("89", "93"):
         merge_players(*(Player.objects.get(public_id=id) for id in (source, target)), by=None)
         assert found("old timer").count("1800 official" if target == "9" else "1563 official") == 1
