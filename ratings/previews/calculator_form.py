@@ -102,19 +102,25 @@ class CalculatorForm(forms.Form):
 
     def _ask_about_ids(self) -> None:
         """Add the question what is meant, if a number that was typed is also a player's id."""
-        labels = []
+        numbered = {}
         for name, field in self.fields.items():
             if isinstance(field, _PersonField) and (player := field.numbered(self.data.get(name))):
-                field.takes_ids = self.data.get("numbers") == "ids"
-                labels.append(player.label)
-        if labels:
-            ids = _("Players: %(players)s") % {"players": ", ".join(dict.fromkeys(labels))}
-            self.fields["numbers"] = forms.ChoiceField(
-                label=_("What do the numbers mean?"),
-                choices=[("ratings", _("Ratings")), ("ids", ids)],
-                widget=forms.RadioSelect,
-                error_messages={"required": _("A number here is also a player's id. Choose one.")},
-            )
+                numbered[field] = player
+        if not numbered:
+            return
+        # An answer names the numbers that it is about, so that others are asked about anew.
+        about = "_".join(sorted({each.public_id for each in numbered.values()}))
+        for field in numbered:
+            field.takes_ids = self.data.get("numbers") == f"ids_{about}"
+        labels = dict.fromkeys(each.label for each in numbered.values())
+        players = _("Players: %(players)s") % {"players": ", ".join(labels)}
+        unanswered = _("A number here is also a player's id. Choose one.")
+        self.fields["numbers"] = forms.ChoiceField(
+            label=_("What do the numbers mean?"),
+            choices=[(f"ratings_{about}", _("Ratings")), (f"ids_{about}", players)],
+            widget=forms.RadioSelect,
+            error_messages={"required": unanswered, "invalid_choice": unanswered},
+        )
 
     def rows(self) -> Iterator[list[BoundField]]:
         for n in self.row_numbers:

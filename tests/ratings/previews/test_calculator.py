@@ -94,12 +94,27 @@ def test_scores_without_an_opponent_are_not_passed_over(db, client):
     assert ("Say whom these scores were against" in page, "After" in page) == (True, False)
 
 
+def answers(client, number):
+    command("recalculate")
+    page = client.get("/ratings/fide/calculator/", {"player": 2000, "opponent1": number})
+    return [value for value, _label in page.context["form"].fields["numbers"].choices]
+
+
+def test_answer_about_ids_holds_only_for_the_numbers_that_were_asked_about(fide, client):
+    for answer in answers(client, "1002"):
+        assert "After" in beats(client, "2100", "1002", numbers=answer)
+        for typed in (("2000", "1001"), ("1001", "1002")):
+            page = beats(client, *typed, numbers=answer)
+            assert ("also a player's id. Choose one" in page, "After" in page) == (True, False)
+
+
 def test_number_that_is_also_an_id_is_asked_about(fide, client):
     page = beats(client, "2000", "1002")
     assert "What do the numbers mean?" in page
     assert ("Players: Bo (1002)" in page, "After" in page) == (True, False)
-    assert "Change +10 After 2010" in beats(client, "2000", "1002", numbers="ids")
-    assert "Change 0 After 2000" in beats(client, "2000", "1002", numbers="ratings")
+    ratings, ids = answers(client, "1002")
+    assert "Change +10 After 2010" in beats(client, "2000", "1002", numbers=ids)
+    assert "Change 0 After 2000" in beats(client, "2000", "1002", numbers=ratings)
     assert "What do the numbers mean?" not in beats(client, "2000", "Bo (1002)")
 
 
