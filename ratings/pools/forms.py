@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from anyascii import anyascii
@@ -161,7 +161,7 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         changes: list[tuple[object, object]] = []
         for name in self.changed_fields():
             values = (self._shown(name, each[name]) for each in (self.cleaned_data, self.initial))
-            changes.append((self[name].label, _marked(*values)))
+            changes.append((self[name].label, marked(*values)))
         return changes
 
     def _shown(self, name: str, value: Any) -> str:
@@ -195,13 +195,21 @@ class RulesForm(forms.Form):
     def __init__(self, *args: Any, system: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.system = system
+        self.taken_days: Collection[dt.date] = ()
         declared = declared_settings(system)
         self.fields = {name: _setting_field(*declared[name]) for name in declared} | self.fields
+
+    def move(self, taken_days: Collection[dt.date]) -> None:
+        """Make this the form of stored rules, which a new day moves to any day but these."""
+        self.taken_days = taken_days
+        self.fields["since"].help_text = _("Another day moves these rules to that day.")
 
     def clean(self) -> None:
         self.since_day: dt.date = self.cleaned_data.pop("since", None) or dt.date.min
         if SYSTEMS[self.system].traits.period.start(self.since_day) != self.since_day:
             self.add_error("since", _("This system rates by the month: choose the first of one."))
+        if self.since_day in self.taken_days and "since" not in self.errors:
+            self.add_error("since", _("Other rules already apply from that day."))
         if not self.errors:
             try:
                 make_system(self.system, self.cleaned_data)
@@ -242,10 +250,10 @@ def compared_settings(
     """As `described_settings`, with those marked that differ from the earlier ones."""
     was = dict(described_settings(system, earlier))
     described = described_settings(system, settings)
-    return [(label, _marked(value, was[label])) for label, value in described]
+    return [(label, marked(value, was[label])) for label, value in described]
 
 
-def _marked(value: object, was: object) -> object:
+def marked(value: object, was: object) -> object:
     if value == was:
         return value
     earlier = gettext("was %(value)s") % {"value": localize(was)}

@@ -36,10 +36,21 @@ def change_pool(pool: Pool, fields: Collection[str], *, by: User) -> None:
 
 
 @writing()
-def change_rules(pool: Pool, since: dt.date, settings: Mapping[str, object], *, by: User) -> None:
-    """Rate with these settings from a day on. Earlier tournaments keep the rules of their time."""
-    pool.rules.update_or_create(since=since, defaults={"settings": settings})
-    record_change(pool, Change.What.RULES, by=by, earliest=since)
+def change_rules(
+    pool: Pool,
+    since: dt.date,
+    settings: Mapping[str, object],
+    *,
+    moved_from: dt.date | None = None,
+    by: User,
+) -> None:
+    """Rate with these settings from a day on. Earlier tournaments keep the rules of their time.
+
+    They take the place of any rules of that day or, if it is given, of the day `moved_from`.
+    """
+    former = moved_from or since
+    pool.rules.update_or_create(since=former, defaults={"since": since, "settings": settings})
+    record_change(pool, Change.What.RULES, by=by, earliest=min(since, former))
 
 
 @writing()
@@ -49,12 +60,19 @@ def drop_rules(rules: Rules, *, by: User) -> None:
     record_change(rules.pool, Change.What.RULES, by=by, earliest=rules.since)
 
 
-def preview_rules(pool: Pool, since: dt.date, settings: Mapping[str, object] | None) -> Alteration:
+def preview_rules(
+    pool: Pool,
+    since: dt.date,
+    settings: Mapping[str, object] | None,
+    *,
+    moved_from: dt.date | None = None,
+) -> Alteration:
     """The alteration of having these settings from a day on or, with None, no rules of that day."""
+    former = moved_from or since
 
     def edit(history: engine.History) -> engine.History:
-        rules = [each for each in history.rules if each.since != since]
+        rules = [each for each in history.rules if each.since != former]
         rules += [] if settings is None else [engine.Rules(since, settings)]
         return replace(history, rules=sorted(rules, key=lambda each: each.since))
 
-    return Alteration(pool, since, edit=edit)
+    return Alteration(pool, min(since, former), edit=edit)

@@ -15,7 +15,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.models import Pool, Role
 from federation.pages import focused, number_in, posted, render_form
 from ratings.models import Rules, traits_of
-from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm, compared_settings
+from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm, compared_settings, marked
 from ratings.pools.rules import add_pool, change_pool, change_rules, drop_rules, preview_rules
 from ratings.previews.projection import Alteration
 from ratings.views.staff.confirming import Confirmation, preview_then
@@ -41,11 +41,15 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
     action, versions = request.POST.get("do"), list(pool.rules.all())
     details = PoolForm(request.POST if action == "details" else None, instance=pool)
+    edited = pool.rules.filter(pk=number_in(request.GET.get("rules"))).first()
+    moved = edited if edited and not edited.is_first else None
     rules = RulesForm(
         request.POST if action == "rules" else None,
         system=pool.system,
-        initial=_offered_rules(pool, versions, number_in(request.GET.get("rules"))),
+        initial=_offered_rules(pool, versions, edited),
     )
+    if moved:
+        rules.move([each.since for each in versions if each != moved])
     user, done = request.user, redirect("edit_pool", slug)
     if details.is_valid():
         changed = details.changed_fields()
@@ -63,14 +67,16 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
         return done
     if rules.is_valid():
         change = pool, rules.since_day, rules.cleaned_data
-        write = partial(change_rules, *change, by=user)
+        moved_from = moved.since if moved else None
+        write = partial(change_rules, *change, moved_from=moved_from, by=user)
         question = Confirmation(
             _("Change the rules"),
             _("Change the rules"),
             _("The rules are changed. The ratings follow in a moment."),
-            _facts_of(*change, _in_force(versions, rules.since_day)),
+            _facts_of(*change, moved or _in_force(versions, rules.since_day), moved_from),
         )
-        return preview_then(request, question, [preview_rules(*change)], write) or done
+        alteration = preview_rules(*change, moved_from=moved_from)
+        return preview_then(request, question, [alteration], write) or done
     if dropped := number_in(request.POST.get("drop")):
         later = get_object_or_404(pool.rules.exclude(since=dt.date.min), pk=dropped)
         write = partial(drop_rules, later, by=user)
@@ -83,7 +89,7 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
         return (
             preview_then(request, question, [preview_rules(pool, later.since, None)], write) or done
         )
-    focused(rules if rules.is_bound else details)
+    focused(rules if (rules.is_bound or edited) and not details.is_bound else details)
     described = [
         (each, compared_settings(pool.system, each.settings, earlier.settings))
         for earlier, each in pairwise([versions[0], *versions])
@@ -96,22 +102,27 @@ def _in_force(versions: list[Rules], day: dt.date) -> Rules:
     return [each for each in versions if each.since <= day][-1]
 
 
-def _offered_rules(pool: Pool, versions: list[Rules], asked: int | None) -> dict[str, object]:
+def _offered_rules(pool: Pool, versions: list[Rules], edited: Rules | None) -> dict[str, object]:
     """What the form starts with: a day, and the settings that hold on that day."""
     this_period = traits_of(pool).period.start(timezone.localdate())
     usual = this_period if pool.live_ratings.exists() else dt.date.min
-    day = next((each.since for each in versions if each.pk == asked), usual)
+    day = edited.since if edited else usual
     return {**_in_force(versions, day).settings, "since": None if day == dt.date.min else day}
 
 
 def _facts_of(
-    pool: Pool, since: dt.date, settings: Mapping[str, object], replaced: Rules
+    pool: Pool,
+    since: dt.date,
+    settings: Mapping[str, object],
+    replaced: Rules,
+    moved_from: dt.date | None = None,
 ) -> list[tuple[str, object]]:
-    """The settings that would hold from a day on, against those that hold then now."""
+    """The settings that would hold from a day on, against those that they replace."""
+    day = marked(since, moved_from or since)
     facts: list[tuple[str, object]] = [
         (_("Pool"), pool),
-        (_("Applies from"), _("From the beginning") if since == dt.date.min else since),
+        (_("Applies from"), _("From the beginning") if since == dt.date.min else day),
     ]
-    if later := pool.rules.filter(since__gt=since).first():
+    if later := pool.rules.filter(since__gt=since).exclude(pk=replaced.pk).first():
         facts.append((_("Later rules take over on"), later.since))
     return facts + compared_settings(pool.system, settings, replaced.settings)

@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 from unittest.mock import patch
 
 import pytest
@@ -9,6 +10,9 @@ from django.urls import reverse
 
 from federation.models import Pool
 from tests.office import HEADER, command, confirm, make_pool, ratings, send, text_of
+from tests.previewing import confirm_as_shown
+
+LOWER = {"do": "rules", "start": 1000, "tournaments": "games"}
 
 
 def test_command_takes_the_pools_and_the_systems_settings(db):
@@ -105,3 +109,33 @@ def test_preview_of_a_new_order_names_all_that_is_saved_with_it(admin, pool):
         "Every quarter (was Never)",
     ]:
         assert change in page
+
+
+@pytest.fixture
+def editing(admin, pool):
+    """The address that edits the rules from 2021, which start Cy and Di from 1000."""
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300\nCup,2021-01-05,1,Cy,400,Di,300")
+    address = reverse("edit_pool", args=["elo"])
+    confirm(admin, address, LOWER | {"since": "2021-01-01"})
+    return f"{address}?rules={pool.rules.last().pk}"
+
+
+@pytest.mark.parametrize(
+    ("day", "ann", "cy"), [("2099-07-01", 1563, 1563), ("2020-01-01", 1013, 1013)]
+)
+def test_edited_rules_move_to_their_new_day(admin, pool, editing, day, ann, cy):
+    page = confirm_as_shown(admin, pool, editing, LOWER | {"since": day})
+    assert [str(each.since) for each in pool.rules.all()] == ["0001-01-01", day]
+    assert (ratings(pool)["Ann"], ratings(pool)["Cy"]) == (ann, cy)
+    assert (page.text.count("<mark>"), "(was 1 Jan 2021)" in page.text) == (1, True)
+    assert "Later rules" not in page.text
+
+
+def test_edited_rules_do_not_take_the_place_of_others(admin, editing):
+    page = admin.client.post(editing, LOWER | {"since": ""})
+    assert "Other rules already apply from that day." in page.text
+
+
+def test_edit_puts_the_focus_in_the_rules_form(admin, editing):
+    [focused] = re.findall(r"<input[^>]* autofocus", admin.client.get(editing).text)
+    assert 'name="start"' in focused
