@@ -77,17 +77,17 @@ def test_page_of_a_list_is_one_sheet_that_says_what_it_is(visit, address):
     sheets, players, text = printed(page, f"{address}club={CLUB}&group=Senior")
     assert (sheets, players) == (1, 50)
     assert f"Club: {CLUB} · Age group: Senior · 230 of 230" in text
-    assert "This is only part 1 of 5: rows 1–50 of 230." in text
+    assert "This print has only rows 1–50 of 230." in text
     assert re.search(r"\d \w{3} 20\d\d", text.partition("230 players")[0])
 
     follow(page, "Everyone on one page, to print")
     sheets, players, text = printed(page, page.url)
-    assert (sheets, players, "only part" in text) == (4, 230, False)
+    assert (sheets, players, "only rows" in text) == (4, 230, False)
 
 
 def test_club_is_printed_in_parts_or_whole(visit):
     page = visit()
-    assert "only part 1 of 2: rows 1–200 of 230" in printed(page, "/clubs/1/")[2]
+    assert "only rows 1–200 of 230" in printed(page, "/clubs/1/")[2]
     follow(page, "Everyone on one page, to print")
     assert printed(page, page.url)[:2] == (4, 230)
 
