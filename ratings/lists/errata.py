@@ -1,6 +1,6 @@
 """What differs between a revision of an official list and the one before it.
 
-Errata are read from the two lists' rows alone. So nothing done later changes them, and erasing a
+Errata are read from what the two lists store. So nothing done later changes them, and erasing a
 person's rows erases their errata.
 """
 
@@ -38,14 +38,17 @@ def errata(official: OfficialList) -> list[Erratum]:
     Those who only changed places come last.
     """
     pairs = _row_pairs(official)
-    decimals = _decimals(pairs)
+    decimals, merged = _decimals(pairs), set(official.merged)
     found = []
     for was, now in pairs:
         if was and now:
             differences = list(_differences(was, now, decimals))
         else:
             ends = (_standing(row.rank, row.rating, decimals) if row else "—" for row in (was, now))
-            differences = [Difference(_("Enters the list") if now else _("Leaves the list"), *ends)]
+            title = _("Enters the list") if now else _("Leaves the list")
+            if was and was.player_id in merged:
+                title = _("Merged into another record")
+            differences = [Difference(title, *ends)]
         if differences and (row := now or was):
             found.append(Erratum(row.name, differences))
     return sorted(found, key=lambda each: [one.title for one in each.differences] == [_("Rank")])

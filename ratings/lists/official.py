@@ -13,6 +13,9 @@ from tournaments.models import Revision
 def store_rows(official: OfficialList, lines: Iterable[ListLine]) -> None:
     """Save a list with a row for each line, and where each player was on the list before."""
     official.previous, official.replaces = previous_and_replaced(official)
+    if official.replaces:
+        merged = official.replaces.rows.exclude(player__merged_into=None)
+        official.merged = list(merged.values_list("player", flat=True))
     official.save()
     earlier = by_survivor(official.previous.rows.all()) if official.previous else {}
     rows = []

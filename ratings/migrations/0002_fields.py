@@ -30,4 +30,9 @@ class Migration(migrations.Migration):
             name='junior_years',
             field=models.JSONField(null=True),
         ),
+        migrations.AddField(
+            model_name='officiallist',
+            name='merged',
+            field=models.JSONField(default=list),
+        ),
     ]

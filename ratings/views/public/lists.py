@@ -9,6 +9,7 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 
 from federation.database import snapshot
 from federation.models import Pool
@@ -42,7 +43,8 @@ def official_list(request: HttpRequest, slug: str, day: dt.date, revision: int =
     official = next((each for each in revisions if revision in (0, each.revision)), None)
     if not official:
         raise Http404
-    context = {"official": official, "revisions": revisions, "errata": errata(official)}
+    differing = SimpleLazyObject(lambda: errata(official))  # A download never reads them.
+    context = {"official": official, "revisions": revisions, "errata": differing}
     lines = official_lines(official)
     return show_list(
         request, "ratings/public/official_list.html", official.pool, lines, day, context

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
 from federation.accounts.roles import StaffRequest, requires
@@ -61,7 +62,7 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         "form": form,
         "is_outdated": official.is_outdated(preview),
         "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
-        "errata": errata(preview),
+        "errata": SimpleLazyObject(lambda: errata(preview)),
         "repairs": list(preview.run.causes),
         "late_changes": official.late_changes(preview),
         "unapproved": official.unapproved(preview),

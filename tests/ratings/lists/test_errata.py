@@ -1,9 +1,11 @@
 import datetime as dt
+from unittest.mock import patch
 
 import pytest
 
 from federation.models import Player
 from ratings.players.erase import erase_player
+from ratings.players.merge import merge_players, undo_merge
 from ratings.pools.rules import change_rules
 from tests.office import command, make_pool, send, send_players, text_of, with_file
 from tournaments.approval.decisions import withdraw_tournament
@@ -123,3 +125,27 @@ def test_each_revision_and_the_live_list_of_its_day_have_a_file_name_of_their_ow
         ("/ratings/elo/?as_of=2020-01-31&", "elo-2020-01-31.csv"),
     ]:
         assert f'"{name}"' in client.get(f"{address}download=csv")["Content-Disposition"]
+
+
+def test_duplicate_leaves_as_merged_and_stays_so_when_that_is_undone(pool, client):
+    send(pool, f"{OPEN}\nCup,2020-01-06,1,Nan,410,Cy,300")
+    publish()
+    merge = merge_players(*(Player.objects.get(name=name) for name in ("Nan", "Ann")), by=None)
+    publish()
+    shown = errata(client)
+    assert "Nan Merged into another record 1563 (#1) —" in shown
+    undo_merge(merge, by=None)
+    assert errata(client) == shown
+    publish()
+    assert ("Nan Enters the list" in errata(client), "Merged" in errata(client)) == (True, False)
+
+
+def test_download_does_not_work_out_the_errata(pool, client):
+    send(pool, OPEN)
+    publish()
+    publish()
+    with patch("ratings.lists.errata._row_pairs", return_value=[]) as compared:
+        assert "Ann" in client.get(LIST, {"download": "csv"}).text
+        assert compared.call_count == 0
+        client.get(LIST)
+        assert compared.call_count == 1
