@@ -54,4 +54,9 @@ class Migration(migrations.Migration):
             name='entered_as',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='federation.player'),
         ),
+        migrations.AddField(
+            model_name='change',
+            name='reaches',
+            field=models.DateField(null=True),
+        ),
     ]

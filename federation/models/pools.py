@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Self
 
 from django.db import models
-from django.db.models import F
+from django.db.models import F, OuterRef
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -97,6 +98,13 @@ class Pool(models.Model):
         return min([*owed.values_list("earliest", flat=True), *also], default=dt.date.max)
 
 
+class ChangeQuerySet(models.QuerySet["Change"]):
+    def reaching(self, cut_off: dt.date | OuterRef) -> Self:
+        """Those that altered what an official list of that day rests on."""
+        dated = self.alias(day=Coalesce("reaches", "earliest"))
+        return dated.filter(day__lte=cut_off).exclude(what=Change.What.FULL)
+
+
 class Change(models.Model):
     """Who changed what. Those with a version wrote to a pool's inputs, and are its owed work."""
 
@@ -131,12 +139,19 @@ class Change(models.Model):
     what = models.CharField(max_length=20, choices=What)
     earliest = models.DateField(default=dt.date.max)
     """Ratings from before this day are not affected."""
+    reaches = models.DateField(null=True)
+    """Of an approval: official lists from before this day are not affected.
+
+    It can be after `earliest`, since a revision's unaltered sections are rated again too.
+    """
     tournament_id = models.BigIntegerField(null=True)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     reason = ReasonField(blank=True)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     """None for the command line."""
     at = models.DateTimeField(auto_now_add=True)
+
+    objects = ChangeQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -68,7 +68,7 @@ def late_changes(preview: OfficialList) -> list[Change]:
     if not last or last.version is None:
         return []
     changes = preview.pool.changes.filter(version__range=(last.version + 1, preview.version))
-    return list(changes.filter(earliest__lte=last.cut_off).exclude(what=Change.What.FULL))
+    return list(changes.reaching(last.cut_off))
 
 
 def unapproved(preview: OfficialList) -> list[Revision]:

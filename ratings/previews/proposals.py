@@ -3,23 +3,26 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
 from federation.database import snapshot
 from federation.models import Player, Pool
-from ratings.engine.history import History, RatedSection, SetRating
+from ratings.engine.history import RatedSection, SetRating
 from ratings.engine.protocol import Step, System
 from ratings.engine.replay import ReplayRow
 from ratings.previews.projection import Alteration, Projection, project, with_set_ratings
 from ratings.previews.surprises import Surprises
 from ratings.runs.load import proposed_section
+from tournaments.approval.differences import section_names
+from tournaments.approval.reach import first_altered_day, rated_version
 from tournaments.checks.findings import Finding
-from tournaments.formats.records import Entrant, Event, SectionRecord
+from tournaments.formats.records import Entrant, Event, SectionRecord, Status
 from tournaments.juniors import is_junior
 from tournaments.models import Tournament
 from tournaments.schedule import Slot, first_rated_day, next_place, slot_of
+from tournaments.storage import load_event
 from tournaments.wording import event_label
 
 
@@ -36,15 +39,24 @@ class RatingMove(NamedTuple):
     is_first: bool
 
 
+class Dropped(NamedTuple):
+    """Those who have a rated game in a section, and would have none after a correction."""
+
+    section: str
+    entrants: list[Entrant]
+
+
 @dataclass
 class Preview:
     sections: list[tuple[SectionRecord, list[RatingMove]]]
     """Of a correction, only the moves that differ from the rated version's."""
+    dropped: list[Dropped]
     warnings: list[Finding]
     before: dict[int, ReplayRow]
     after: dict[int, ReplayRow]
     """Where everyone stands now, and would stand."""
     playing: dict[int, Entrant]
+    """Those in the events, and those whom a correction drops."""
     ratings: dict[str, float]
     """Every live rating that would result, by public id."""
     first_altered: dt.date
@@ -116,13 +128,19 @@ def preview(
     # What a correction leaves as it is shows only against a replay of the rated version.
     now = project(Alteration(pool, alteration.since) if alteration.without else Alteration(pool))
     moves = _moves(altered, now if alteration.without else None, step_of, proposed)
+    days, dropped = [each.day for each in set_ratings], list[Dropped]()
+    for old, new in _rated_versions(proposals):
+        days.append(first_altered_day(pool, old, new))
+        dropped += _dropped(old, new) if old else []
     playing: dict[int, Entrant] = {}
+    for _name, entrants in dropped:
+        playing |= {history.numbers[entrant.id]: entrant for entrant in entrants}
     for each in proposed.values():
         playing |= each.entrants
     ratings = {p: row.after for p, row in altered.latest.items() if row.after is not None}
-    days = [*_altered_days(now.history, altered.history), *(each.day for each in set_ratings)]
     return Preview(
         [(proposed[id].section, sorted(each, key=lambda m: -(m.after or 0))) for id, each in moves],
+        dropped,
         warnings,
         now.latest,
         altered.latest,
@@ -132,16 +150,32 @@ def preview(
     )
 
 
-def _altered_days(now: History, altered: History) -> list[dt.date]:
-    """The last days of the proposed and the replaced sections, but for those that stay alike."""
+def _rated_versions(proposals: Sequence[Proposal]) -> list[tuple[Event | None, Event]]:
+    """Each event, after the rated version that it would replace."""
+    pairs = []
+    for event, tournament in proposals:
+        rated = rated_version(tournament)
+        pairs.append((load_event(rated) if rated else None, event))
+    return pairs
 
-    def gist(section: RatedSection) -> RatedSection:
-        return replace(section, id=0, games=tuple(section.games))
 
-    kept = {each.id for each in altered.sections}
-    old = {gist(each) for each in now.sections if each.id not in kept}
-    new = {gist(each) for each in altered.sections if each.id < 0}
-    return [each.last_day for each in old ^ new if each.games]
+def _dropped(old: Event, new: Event) -> Iterator[Dropped]:
+    names = section_names(old, new)
+    staying = {section.name: _rated_ids(section) for section in new.sections}
+    for section in old.sections:
+        gone = _rated_ids(section)
+        if section.name in names:
+            gone -= staying[names[section.name]]
+        if gone:
+            yield Dropped(section.name, [e for e in section.entrants.values() if e.id in gone])
+
+
+def _rated_ids(section: SectionRecord) -> set[str]:
+    ids: set[str] = set()
+    for game in section.games:
+        if game.status is Status.PLAYED:
+            ids.update(section.ids_in(game))
+    return ids
 
 
 def _proposed(

@@ -108,16 +108,23 @@ def _entered_by_month(changes: list[Change]) -> dict[tuple[int, dt.date], _Occas
     """By player and a month's last day, the changed tournament that they had in it.
 
     A month's row does not tell, since it has only the player's last section. Of several, this is
-    one that was altered rather than added, and then the latest.
+    one that was altered rather than added, and then the earliest. The stages that an approval
+    left as they were do not count.
     """
     altered = {each.tournament_id for each in changes if each.what not in _ADDITIONS}
+    since: dict[int, dt.date] = {}
+    for each in changes:
+        if of := each.tournament_id:
+            since[of] = min(since.get(of, dt.date.max), each.reaches or each.earliest)
     entries = Entry.objects.filter(section__revision__state=Revision.State.APPROVED).order_by()
+    played = entries.exclude(won=0, drawn=0, lost=0)
     day = Coalesce("section__date", "section__revision__date")
     found: list[tuple[int, int, dt.date]] = []
-    for ids in chunks({each.tournament_id for each in changes if each.tournament_id}):
-        changed = entries.filter(section__revision__tournament__in=ids)
-        found += changed.values_list("player", "section__revision__tournament", day)
-    found.sort(key=lambda each: (each[1] in altered, each[2]))
+    for ids in chunks(since):
+        changed = played.filter(section__revision__tournament__in=ids)
+        rows = changed.values_list("player", "section__revision__tournament", day)
+        found += [(player, of, day) for player, of, day in rows if day >= since[of]]
+    found.sort(key=lambda each: (each[1] not in altered, each[2]), reverse=True)
     return {(player, Period.MONTH.end(day)): _Occasion(of, day) for player, of, day in found}
 
 

@@ -13,6 +13,7 @@ from federation.models import Change, Federation, Pool, User
 from federation.refusals import Refused
 from tournaments.approval.differences import differences
 from tournaments.approval.permissions import is_next_stage, may_approve
+from tournaments.approval.reach import first_altered_days, rated_version
 from tournaments.approval.versions import refresh, require_version
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.checks.events import check_event
@@ -32,7 +33,7 @@ def check_revision(revision: Revision, event: Event) -> list[Finding]:
     tournament = revision.tournament
     typed = list(revision.sections.values_list("typed_rounds", flat=True))
     findings = check_event(event, tournament.pool, Federation.today(), typed=typed)
-    rated = None if tournament.withdrawn else tournament.current
+    rated = rated_version(tournament)
     if rated and not differences(load_event(rated), event):
         text = _("Nothing differs from the rated version, so there is nothing to correct.")
         findings.append(Finding(text))
@@ -104,6 +105,7 @@ def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) 
     require_writing()
     prefetch_related_objects(revisions, "sections")
     places, now, changes = count(next_place(pool)), timezone.now(), []
+    reaches = first_altered_days(pool, revisions)
     for revision in revisions:
         tournament = revision.tournament
         changes.append(
@@ -111,6 +113,7 @@ def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) 
                 what=Change.What.CORRECTION if revision.reason else Change.What.APPROVAL,
                 by=by,
                 earliest=first_rated_day(pool, revision, tournament.current),
+                reaches=reaches[revision.pk],
                 tournament_id=tournament.pk,
                 reason=revision.reason,
             )

@@ -1,6 +1,5 @@
 """The page before submitting or approving: checks, differences and the resulting ratings."""
 
-import hashlib
 from dataclasses import dataclass
 
 from django.contrib import messages
@@ -12,12 +11,13 @@ from django.views.decorators.http import require_POST
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
-from federation.models import Alias, Pool, Role
+from federation.models import Alias, Role
 from federation.pages import number_in, refusals_as_messages
 from federation.refusals import Refused
 from ratings.engine.listing import Effect
 from ratings.imports.file_ratings import accept_file_ratings, file_ratings_in
 from ratings.imports.forms import FileRatingsForm
+from ratings.imports.shown import stamp_of_outcome
 from ratings.lists.listing import effect_of_events
 from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview, Proposal, preview
@@ -142,25 +142,25 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
     }
     if checked.preview:
         context["effect"] = effect = shown_events_effect(pool, checked.preview)
-        context["stamp"] = _stamp(pool, effect.whole)
+        context["stamp"] = _stamp(checked.preview, effect.whole)
         context["lists"] = lists_reached(pool, checked.preview.first_altered)
     return render(request, "ratings/staff/review.html", context)
 
 
-def _stamp(pool: Pool, effect: Effect) -> str:
-    """What the page sends back to say which effect it showed, and at which version of the pool."""
-    shifts = sorted([*effect.moved, *effect.entered, *effect.left])
-    return f"{pool.version} {hashlib.sha256(repr(shifts).encode()).hexdigest()[:10]}"
+def _stamp(shown: Preview, effect: Effect) -> str:
+    table = []
+    for _section, moves in shown.sections:
+        table += [(move.entrant.id, move.before, move.after) for move in moves]
+    return stamp_of_outcome(table, effect)
 
 
-def _refuse_other_effect(revision: Revision, stamp: str) -> None:
-    """Refuse an approval that would no longer do to the live list what its page showed."""
-    pool = Pool.objects.get(pk=revision.tournament.pool_id)
-    version, _space, shown = stamp.partition(" ")
-    if not shown or version == str(pool.version):
-        return
-    now = _review(revision).preview
-    if now and not _stamp(pool, effect_of_events(pool, now)).endswith(shown):
+def _refuse_other_outcome(revision: Revision, stamp: str) -> None:
+    """Refuse an approval that would no longer give the ratings that its page showed.
+
+    Only a replay can tell: a player's birth year, for one, is saved without a new pool version.
+    """
+    now = _review(revision).preview if stamp else None
+    if now and _stamp(now, effect_of_events(revision.tournament.pool, now)) != stamp:
         raise Refused(_("Something else changed meanwhile. This is the new preview."))
 
 
@@ -175,7 +175,7 @@ def _decide(
 ) -> HttpResponse:
     with writing():
         if action in ("approve", "submit-and-approve"):
-            _refuse_other_effect(revision, request.POST.get("previewed", ""))
+            _refuse_other_outcome(revision, request.POST.get("previewed", ""))
         if action in ("submit", "submit-and-approve"):
             decisions.submit_revision(
                 revision, version=version, by=request.user, acknowledged=warnings, reason=reason

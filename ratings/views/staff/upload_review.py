@@ -22,8 +22,9 @@ from ratings.imports.forms import (
     ReadingForm,
     field_labels,
 )
-from ratings.imports.shown import refuse_unseen, stamp_of
+from ratings.imports.shown import refuse_unseen, stamp_of, stamp_of_outcome
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
+from ratings.lists.listing import effect_of_events
 from ratings.models import pool_decimals
 from ratings.players.list_import import ListPlan, import_players, plan_list
 from ratings.views.staff.confirming import lists_reached, shown_events_effect
@@ -73,6 +74,7 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
                 raise Refused(_("Nothing is imported yet. Settle what is marked below."))
             if isinstance(plan, ResultsPlan):
                 refuse_unseen(plan, request.POST.get("shown", ""), approve=approve)
+                _refuse_other_outcome(plan, dry_run, request.POST.get("previewed", ""))
             return _store(request, upload, form, plan, approved=dry_run)
     return _page(request, upload, form, reading)
 
@@ -172,6 +174,17 @@ def _dry_run(form: ReadingForm, plan: ResultsPlan) -> DryRun | None:
     return preview_plan(plan, accept_ratings=bool(form.value("accept_ratings")))
 
 
+def _stamp(plan: ResultsPlan, dry_run: DryRun) -> str:
+    table = [(each.name, rating) for each, rating in resulting_ratings(plan, dry_run.preview)]
+    return stamp_of_outcome(table, effect_of_events(plan.pool, dry_run.preview))
+
+
+def _refuse_other_outcome(plan: ResultsPlan, approved: DryRun | None, stamp: str) -> None:
+    """Refuse an approval that would not give the ratings of the dry run, if one was shown."""
+    if approved and stamp and _stamp(plan, approved) != stamp:
+        raise Refused(_("Nothing is imported yet. The dry run below has changed."))
+
+
 def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dict[str, Any]:
     """The games of a single event, and the ratings of a dry run if one is asked for."""
     sections = plan.events[0].event.sections if len(plan.events) == 1 else []
@@ -185,9 +198,12 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
         return context
     result = dry_run.preview
     context["lists"] = lists_reached(plan.pool, result.first_altered)
-    if request.POST.get("do") != "dry-run":
+    action = request.POST.get("do")
+    is_shown_anew = action == "approve" and "previewed" in request.POST
+    if action != "dry-run" and not is_shown_anew:
         return context
     context |= {
+        "stamp": _stamp(plan, dry_run),
         "outcome": resulting_ratings(plan, result),
         "accepted": len(dry_run.visitors.replayed),
         "effect": shown_events_effect(plan.pool, result),

@@ -1,6 +1,7 @@
 import datetime as dt
 import html
 import re
+from dataclasses import replace
 
 import pytest
 from django.urls import reverse
@@ -10,9 +11,11 @@ from ratings.models import Run
 from ratings.players.merge import merge_players
 from ratings.pools.rules import change_rules
 from ratings.queued_runs import do_queued
-from tests.office import HEADER, command, make_pool, send, send_players
+from tests.office import HEADER, command, decide, make_pool, send, send_players
 from tournaments.approval.decisions import withdraw_tournament
-from tournaments.models import Batch
+from tournaments.entry.drafts import start_correction
+from tournaments.models import Batch, Revision
+from tournaments.storage import load_sections, replace_contents
 
 OPEN = "Open,2020-02-05,1,Ann,400,Bo,300\nCup,2020-02-06,1,Cy,405,Di,300"
 JANUARY, FEBRUARY = "2020-01-31", "2020-02-29"
@@ -111,3 +114,73 @@ def test_tournament_that_ends_after_the_cut_off_does_not_reach_the_list(admin):
     publish(JANUARY)
     send(pool, "Long,2020-02-05,1,Ann,300,Bo,400,2020-01-01", header=f"{HEADER},start_date")
     assert to_revise(admin) == []
+
+
+def reached_by(admin):
+    """Approve the only draft. Returns the lists that its review named, as the desk then must."""
+    revision = Revision.objects.open().get()
+    page = admin.client.get(reverse("review", args=[revision.pk]))
+    named = [str(each.cut_off) for each in page.context["lists"]]
+    decide(admin, revision, "submit-and-approve", reason="Mended")
+    assert (revision.state, to_revise(admin)) == ("approved", named)
+    return named
+
+
+def republish(pool, rows, header):
+    send(pool, rows, header=header)
+    publish(JANUARY)
+    publish(FEBRUARY)
+
+
+LEAGUE = """
+    League,2020-02-10,I,2020-01-10,1,Ann,420,Di,300
+    League,2020-02-10,II,2020-02-10,1,Bo,430,Di,300
+"""
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "reached"),
+    [
+        ("Bo,430", "Bo,230", [FEBRUARY]),
+        ("Ann,420", "Ann,220", [JANUARY, FEBRUARY]),
+        ("II,2020-02-10", "II,2020-01-20", [JANUARY, FEBRUARY]),
+        (",1,Ann", ",2,Ann", []),
+    ],
+)
+def test_correction_reaches_the_lists_from_the_first_stage_that_it_alters(
+    pool, admin, was, now, reached
+):
+    republish(pool, LEAGUE, STAGES)
+    send(pool, LEAGUE.replace(was, now), "--replace", header=STAGES, approve=False)
+    assert reached_by(admin) == reached
+
+
+def test_time_that_reorders_a_day_reaches_the_list(pool, admin):
+    rows = "Early,2020-02-10 10:00,1,Ann,421,Di,300\nNoon,2020-02-10 12:00,1,Ann,422,Bo,300"
+    republish(pool, rows, HEADER)
+    send(pool, rows.replace("10:00", "15:00"), "--replace", approve=False)
+    assert reached_by(admin) == [FEBRUARY]
+
+
+def test_games_for_a_stage_that_was_approved_empty_reach_the_list(pool, admin):
+    send(pool, LEAGUE, header=STAGES, approve=False)
+    first = Revision.objects.open().get()
+    [stage] = load_sections([first.sections.last()])
+    replace_contents(first.sections.last(), replace(stage, games=[]))
+    assert reached_by(admin) == [JANUARY, FEBRUARY]
+    publish(JANUARY)
+    publish(FEBRUARY)
+    replace_contents(start_correction(first.tournament, by=admin).sections.last(), stage)
+    assert reached_by(admin) == [FEBRUARY]
+
+
+def test_withdrawn_tournament_that_comes_back_reaches_the_list(pool, admin):
+    withdraw_tournament(tournament := pool.tournaments.last(), reason="No", by=None)
+    publish(FEBRUARY)
+    start_correction(tournament, by=admin)
+    assert reached_by(admin) == [FEBRUARY]
+
+
+def test_results_that_are_not_rated_reach_no_list(pool, admin):
+    send(pool, "Fun,2020-01-10,1,Ann,421,Di,300,unrated", header=f"{HEADER},status", approve=False)
+    assert reached_by(admin) == []

@@ -105,6 +105,12 @@ def test_result_from_before_a_players_last_in_the_month_did_come_late(pool, clie
     assert "Live rating 2010 → 2020" in page
 
 
+def test_late_result_is_noted_though_a_later_one_is_rated_in_the_same_run(pool, client):
+    enter(pool, "Mid,2020-12-15,1,Ann,401,Di,300")
+    enter(pool, f"{OPEN}\n{CUP}")
+    assert "A result came in late. Tournament approved: Open" in text_of(client.get("/players/1/"))
+
+
 def test_recalculation_that_leaves_a_rating_where_it_was_is_not_listed(pool, client):
     enter(pool, CUP)
     enter(pool, "Open,2020-12-01,1,Ann,300,Bo,300")

@@ -190,6 +190,7 @@ def dry_run_as_shown(officer, pool, text, options):
         foretold.update(table_rows(page, "data-outcome"))
         with foretelling(pool, foretold):
             sent = {"do": "approve", "shown": page.context["shown"], **options}
+            sent["previewed"] = page.context["stamp"]
             assert officer.client.post(address, sent).status_code == 302
 
     preview_then_act(

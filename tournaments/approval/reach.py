@@ -1,0 +1,76 @@
+"""Which official lists an approval reaches back into: those from the first day that it alters.
+
+The review page foretells that day and the change log keeps it, so both name the same lists.
+"""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from django.db.models import Exists, OuterRef
+
+from federation.models import Player, Pool
+from tournaments.formats.records import Event, SectionRecord, Status, in_round_order
+from tournaments.models import Game, Revision, Section, Tournament
+from tournaments.schedule import slot_of
+from tournaments.storage import load_event
+
+
+def rated_version(tournament: Tournament | None) -> Revision | None:
+    return tournament.current if tournament and not tournament.withdrawn else None
+
+
+def first_altered_day(pool: Pool, old: Event | None, new: Event) -> dt.date:
+    """The earliest cut-off at which a list rests on something else once `new` replaces `old`."""
+    ageless = _ageless_juniors([old, new]) if old else set()
+    before = _rated_by_day(pool, old, ageless) if old else {}
+    after = _rated_by_day(pool, new, ageless)
+    altered = [day for day in before | after if before.get(day) != after.get(day)]
+    return min(altered, default=dt.date.max)
+
+
+def first_altered_days(pool: Pool, revisions: Sequence[Revision]) -> dict[int, dt.date]:
+    """The same by revision, for some that are about to be approved.
+
+    All of a new tournament is altered, so an import of many does not read their games back.
+    """
+    days = {revision.pk: dt.date.max for revision in revisions}
+    played = Game.objects.filter(section=OuterRef("pk"), status=Status.PLAYED)
+    sections = Section.objects.filter(Exists(played), revision__in=revisions)
+    for section in sections.select_related("revision"):
+        days[section.revision_id] = min(days[section.revision_id], section.last_day)
+    for revision in revisions:
+        if rated := rated_version(revision.tournament):
+            days[revision.pk] = first_altered_day(pool, load_event(rated), load_event(revision))
+    return days
+
+
+def _rated_by_day(
+    pool: Pool, event: Event, ageless: Collection[str]
+) -> dict[dt.date, list[object]]:
+    """All that ratings take from an event, in order, by the day on which each section ends."""
+    by_day: dict[dt.date, list[object]] = defaultdict(list)
+    for section in event.sections:
+        if games := _rated_games(section):
+            slot = slot_of(pool, event, section)
+            juniors = {e.id for e in section.entrants.values() if e.junior and e.id in ageless}
+            by_day[slot.last_day].append((slot, event.kind, games, juniors))
+    return by_day
+
+
+def _rated_games(section: SectionRecord) -> list[object]:
+    games: list[object] = []
+    for game in in_round_order(section.games):
+        if game.status is Status.PLAYED:
+            games.append((section.ids_in(game), game.points, game.scores, game.abandoned))
+    return games
+
+
+def _ageless_juniors(events: Sequence[Event]) -> set[str]:
+    """Those who are juniors only by an entry's mark. Other marks follow from the birth year."""
+    marked: set[str] = set()
+    for event in events:
+        for section in event.sections:
+            marked.update(each.id for each in section.entrants.values() if each.junior)
+    ageless = Player.objects.filter(public_id__in=marked, birth_year=None)
+    return set(ageless.values_list("public_id", flat=True))
