@@ -62,7 +62,7 @@ def spellings():
 
 def test_former_name_is_a_spelling_until_it_is_the_name_again(officer):
     send_players("id,name\n1,Ann Lee")
-    edit_player(officer, "1", name="Ann Young")
+    assert "former name stays" in text_of(edit_player(officer, "1", name="Ann Young"))
     assert spellings() == ["Ann Lee"]
     edit_player(officer, "1", name="Ann Lee")
     assert spellings() == ["Ann Young"]
@@ -78,6 +78,8 @@ def test_renaming_to_a_namesake_is_done_only_on_purpose(officer):
     assert Player.objects.get(public_id="2").name == "Bo Ek"
     edit_player(officer, "2", name="Ann Lee", namesake="on")
     assert Player.objects.get(public_id="2").name == "Ann Lee"
+    edit_player(officer, "2", name="Bo Ek")
+    assert spellings() == []
 
 
 def test_page_from_before_a_list_keeps_the_lists_spellings_and_ids(officer):
