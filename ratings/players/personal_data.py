@@ -34,7 +34,7 @@ KEPT: dict[ModelClass, str] = {
     HistoryRow: "id pool player day order section before after played games state",
     LiveRating: "id pool player day before rating played games state",
     Restatement: "id run player cause before after day tournament_id through",
-    Change: "id pool version what earliest tournament_id player reason by at",
+    Change: "id pool version what earliest reaches tournament_id player reason by at",
     Merge: "id source by at junior_years",
     Distinction: "id one other",
 }
@@ -60,7 +60,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Report: "token sender",
     HistoryRow: "state",
     LiveRating: "state",
-    OfficialList: "checksum",
+    OfficialList: "checksum merged",
     Run: "request result",
     Restatement: "through",
     Merge: "junior_years",
