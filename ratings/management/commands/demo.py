@@ -13,7 +13,8 @@ from federation.refusals import Refused
 from ratings.demo import DemoData
 from ratings.lists.publishing import ask_for_preview, publish_list
 from ratings.management.rating import rate_now, work_now
-from ratings.players.list_import import import_players, plan_list
+from ratings.players.list_import import import_players
+from ratings.players.list_plan import plan_list
 from ratings.pools.rules import add_pool
 from tournaments.approval.decisions import submit_revision
 from tournaments.checks.events import check_event

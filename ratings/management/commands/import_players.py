@@ -8,7 +8,8 @@ from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.refusals import Refused
 from ratings.management.importing import ImportCommand, read_source
-from ratings.players.list_import import import_players, plan_list
+from ratings.players.list_import import import_players
+from ratings.players.list_plan import plan_list
 from tournaments.formats.reading import Options
 from tournaments.imports.player_lists import read_player_list
 

@@ -26,7 +26,8 @@ from ratings.imports.shown import refuse_unseen, stamp_of, stamp_of_outcome
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
 from ratings.lists.listing import effect_of_events
 from ratings.models import pool_decimals
-from ratings.players.list_import import ListPlan, import_players, plan_list
+from ratings.players.list_import import import_players
+from ratings.players.list_plan import ListPlan, plan_list
 from ratings.views.staff.confirming import lists_reached, shown_events_effect
 from ratings.views.staff.uploads import kind_for
 from tournaments.checks.findings import errors_in, warnings_in
