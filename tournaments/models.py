@@ -33,9 +33,9 @@ class Batch(models.Model):
     listed = models.JSONField(default=dict)
     """Likewise all that its player list has. None of these goes while it stands.
 
-    Also the set ratings that it repeats from another."""
+    Also its set ratings, which another list can have too."""
     overwritten = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
-    """The details that it replaced, by player."""
+    """By player, the details that its list gave, each as it was before and after."""
 
     class Meta:
         ordering = ["-id"]

@@ -173,7 +173,7 @@ class PlayerForm(NewPlayerForm):
 
     def save(self, commit: bool = True) -> Player:
         """Save the player. A former name becomes a spelling, so that files and erasing find it."""
-        former = [self.initial["name"]] if self.instance.pk and not self._undoes_a_slip() else []
+        former = [self.initial["name"]] if self.instance.pk else []
         self.instance.tentative = False
         player = super().save()
         if not player.erased:
@@ -182,13 +182,6 @@ class PlayerForm(NewPlayerForm):
             added, removed = self._edit_of("outside_id_lines")
             change_outside_ids(player, added=added, removed=removed)
         return player
-
-    def _undoes_a_slip(self) -> bool:
-        """Whether the player gets an earlier name back, in place of one that is someone else's."""
-        player = self.instance
-        is_earlier = player.aliases.filter(key=name_key(player.name)).exists()
-        others = Player.objects.called(self.initial["name"]).exclude(pk=player.pk)
-        return is_earlier and others.exists()
 
     def _edit_of(self, field: str) -> tuple[list[str], list[str]]:
         """The lines that were added to what the page showed, and those that were removed."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
+from federation.database import chunks
 from federation.models import Club, Player, User
 from federation.names.folding import name_key
 from ratings.players.edit import record_edits
@@ -43,9 +44,14 @@ class DetailsPlan:
 
 def put_back_details(plan: DetailsPlan, by: User | None) -> None:
     """Put details back. Where a later list has given one too, that list's undo is to do so."""
+    alike = defaultdict(list)
     for player, values in plan.restored.items():
         vars(player).update(values)
-        player.save()
+        player.set_keys()
+        alike[tuple(values.items())].append(player.pk)
+    for same, pks in alike.items():
+        for some in chunks(pks):
+            Player.objects.filter(pk__in=some).update(**dict(same))
     for player, changes in plan.overwritten.items():
         for name, (old, new) in changes.items():
             if later := plan.next_list(player, name):

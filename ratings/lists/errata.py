@@ -6,6 +6,7 @@ person's rows erases their errata.
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -38,7 +39,7 @@ def errata(official: OfficialList) -> list[Erratum]:
     Those who only changed places come last.
     """
     pairs = _row_pairs(official)
-    decimals, merged = _decimals(pairs), set(official.merged)
+    decimals = _decimals(pairs)
     found = []
     for was, now in pairs:
         if was and now:
@@ -46,7 +47,7 @@ def errata(official: OfficialList) -> list[Erratum]:
         else:
             ends = (_standing(row.rank, row.rating, decimals) if row else "—" for row in (was, now))
             title = _("Enters the list") if now else _("Leaves the list")
-            if was and was.player_id in merged:
+            if was and str(was.player_id) in official.merged:
                 title = _("Merged into another record")
             differences = [Difference(title, *ends)]
         if differences and (row := now or was):
@@ -56,9 +57,8 @@ def errata(official: OfficialList) -> list[Erratum]:
 
 def has_same_figures(official: OfficialList) -> bool:
     """Whether the results give what they gave for the revision before, whatever else differs."""
-    figures = [column.name for column in KEPT if not column.is_personal]
-    rows = ListRow.objects.values_list("player", "rank", *figures)
-    return set(rows.filter(of=official)) == set(rows.filter(of=official.replaces))
+    figures = attrgetter("rank", *(column.name for column in KEPT if not column.is_personal))
+    return all(was and now and figures(was) == figures(now) for was, now in _row_pairs(official))
 
 
 def _row_pairs(official: OfficialList) -> list[RowPair]:
@@ -66,6 +66,9 @@ def _row_pairs(official: OfficialList) -> list[RowPair]:
         return []
     was = {row.player_id: row for row in official.replaces.rows.all()}
     now = {row.player_id: row for row in official.rows.all()}
+    for record, survivor in official.merged.items():
+        if survivor not in was:  # The same person under another id, as after getting a number.
+            was[survivor] = was.pop(int(record))
     return [(was.get(player), now.get(player)) for player in now | was]
 
 

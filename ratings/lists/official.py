@@ -14,8 +14,10 @@ def store_rows(official: OfficialList, lines: Iterable[ListLine]) -> None:
     """Save a list with a row for each line, and where each player was on the list before."""
     official.previous, official.replaces = previous_and_replaced(official)
     if official.replaces:
-        merged = official.replaces.rows.exclude(player__merged_into=None)
-        official.merged = list(merged.values_list("player", flat=True))
+        merged = official.replaces.rows.exclude(player__merged_into=None).select_related(
+            "player__merged_into"
+        )
+        official.merged = {str(row.player_id): row.player.survivor.pk for row in merged}
     official.save()
     earlier = by_survivor(official.previous.rows.all()) if official.previous else {}
     rows = []

@@ -33,6 +33,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='officiallist',
             name='merged',
-            field=models.JSONField(default=list),
+            field=models.JSONField(default=dict),
         ),
     ]

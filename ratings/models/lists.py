@@ -40,8 +40,8 @@ class OfficialList(models.Model):
     published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     confirmed_at = models.DateTimeField(null=True)
     """When a later preview of its day last gave the same figures."""
-    merged = models.JSONField(default=list)
-    """The players of the revision before whose records were merged when this one was made."""
+    merged = models.JSONField(default=dict)
+    """The survivor, when this one was made, of each merged record of the revision before."""
 
     objects = OfficialListQuerySet.as_manager()
 

@@ -2,7 +2,7 @@
 
 from federation.changes import log, record_change
 from federation.database import require_writing
-from federation.models import Change, User
+from federation.models import DETAILS, Change, Player, User
 from federation.names.folding import fold
 from ratings.models import SetRating
 from ratings.players.edit import record_edits
@@ -10,12 +10,12 @@ from ratings.players.list_plan import ListPlan
 from ratings.players.numbering import give_numbers
 from tournaments.checks.findings import refuse_errors
 from tournaments.imports.register import Stated, add_spellings, all_ids, clubs_named, store_people
-from tournaments.leftovers import as_note, confirm, ids_in, tentative_among
+from tournaments.leftovers import as_note, confirm, tentative_among
 from tournaments.models import Batch
 
 
 def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
-    """Store a plan that was made in this transaction. One that says nothing new leaves no batch."""
+    """Store a plan that was made in this transaction. A list that is here leaves no batch."""
     require_writing()
     refuse_errors(plan.findings)
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)
@@ -23,6 +23,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     former_names = [Stated(person, person.player.name) for person in plan.people]
     clubs = _store_details(plan, batch)
     _note_repeats(plan, batch)
+    _note_new_players(plan, batch)
     record_edits(dict(plan.details), by=by)
     rows += add_spellings(plan.aliases + former_names)
     if plan.pool and plan.set_ratings:
@@ -37,14 +38,24 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     listed["player"].update(merge.source.survivor.pk for merge in merges)
     added = tentative_among(listed)
     confirm(added)
-    earlier = ids_in(Batch.objects.filter(undone_at=None).values_list("listed", flat=True))
-    if plan.details or plan.set_ratings or any(listed[name] - earlier[name] for name in listed):
-        batch.added = as_note(added, {"merge": [merge.pk for merge in merges]})
-        batch.listed = as_note(listed, {"setrating": [each.pk for each in plan.repeated_ratings]})
+    listed["setrating"] = {each.pk for each in [*plan.set_ratings, *plan.repeated_ratings]}
+    batch.added = as_note(added, {"merge": [merge.pk for merge in merges]})
+    batch.listed = as_note(listed)
+    if plan.details or (batch.listed and not _is_here(batch)):
         batch.save()
         log(Change.What.IMPORT, by=by, pool=plan.pool, reason=files)
     else:
         batch.delete()
+
+
+def _is_here(batch: Batch) -> bool:
+    """Whether an import that stands has the very same rows, and gives the same details."""
+
+    def given(each: Batch) -> set[tuple[int, str]]:
+        return {(int(pk), name) for pk, changes in each.overwritten.items() for name in changes}
+
+    others = Batch.objects.filter(undone_at=None).exclude(pk=batch.pk).iterator(1)
+    return any(each.listed == batch.listed and given(each) == given(batch) for each in others)
 
 
 def _store_details(plan: ListPlan, batch: Batch) -> set[int]:
@@ -73,3 +84,14 @@ def _note_repeats(plan: ListPlan, batch: Batch) -> None:
         for name in {"club_id" if each == "club" else each for each in names}:
             if (player.pk, name) in earlier:
                 batch.overwritten.setdefault(player.pk, {})[name] = [getattr(player, name)] * 2
+
+
+def _note_new_players(plan: ListPlan, batch: Batch) -> None:
+    """Note the new players' details, which go with the list even if the player stays."""
+    blank = Player()
+    columns = [*(each.field.attname for each in DETAILS), "unlisted"]
+    for player in (person.player for person in plan.people if person.is_new):
+        for name in columns:
+            old, new = getattr(blank, name), getattr(player, name)
+            if old != new:
+                batch.overwritten.setdefault(player.pk, {})[name] = [old, new]

@@ -175,11 +175,18 @@ def _plan_ratings(
             if error := check.error(new, has_count=player.public_id in counted):
                 yield replace(error, place=place)
             plan.set_ratings.append(new)
-        elif old.rating != new.rating or len({old.games, new.games} - {None}) > 1:
+        elif _disagree(old, new):
             text = _(
-                "%(player)s already has another rating or game count set for %(day)s. "
+                "%(player)s already has another rating, game count or deviation set for %(day)s. "
                 "If these are two people, give them ids."
             )
             yield Finding(text % {"player": player.name, "day": new.day}, place)
         elif old.batch_id:
             plan.repeated_ratings.append(old)
+
+
+def _disagree(one: SetRating, other: SetRating) -> bool:
+    figures = [
+        {getattr(one, name), getattr(other, name)} for name in ("rating", "games", "deviation")
+    ]
+    return any(len(given - {None}) > 1 for given in figures)

@@ -78,8 +78,6 @@ def test_renaming_to_a_namesake_is_done_only_on_purpose(officer):
     assert Player.objects.get(public_id="2").name == "Bo Ek"
     edit_player(officer, "2", name="Ann Lee", namesake="on")
     assert Player.objects.get(public_id="2").name == "Ann Lee"
-    edit_player(officer, "2", name="Bo Ek")
-    assert spellings() == []
 
 
 def test_page_from_before_a_list_keeps_the_lists_spellings_and_ids(officer):
@@ -101,3 +99,9 @@ def test_page_from_before_a_list_saves_only_what_was_changed_on_it(officer):
     del page["unlisted"]
     edit_player(officer, "1", page, club_name="", birth_year="")
     assert saved.get() == ("Ann Lee", None, None, False)
+
+
+def test_namesake_who_is_renamed_to_a_spelling_keeps_the_shared_name(officer):
+    send_players("id,name,aliases\n1,Bob Ek,Robert Ek\n2,Bob Ek,")
+    edit_player(officer, "1", name="Robert Ek")
+    assert Player.objects.called("Bob Ek").count() == 2

@@ -1,6 +1,7 @@
 """The page that shows what a change would do to the live lists, before it is made."""
 
 import datetime as dt
+import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -91,13 +92,15 @@ def preview_then(
 ) -> HttpResponse | None:
     """Answer a sent form with its preview, which sends the same form again when it is confirmed.
 
-    Returns None once the write is done, which happens only if no pool has changed in between.
+    Returns None once the write is done, which happens only if no pool and none of the facts
+    has changed in between.
     """
     alterations = list(alterations)
     pools = Pool.objects.filter(pk__in=[each.pool.pk for each in alterations])
 
     def stamp() -> str:
-        return " ".join(["seen", *map(str, pools.values_list("version", flat=True))])
+        facts = zlib.crc32("\n".join(str(value) for _label, value in question.facts).encode())
+        return " ".join(map(str, [facts, *pools.values_list("version", flat=True)]))
 
     if "previewed" in request.POST:
         with within():

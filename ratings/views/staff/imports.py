@@ -62,7 +62,10 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
                 (_("Events"), len(plan.imported)),
                 (_("Set ratings"), len(plan.set_ratings)),
                 (_("Players who are deleted"), _named(leaving)),
-                (_("Players whose details are put back"), _named(plan.details.restored)),
+                (
+                    _("Players whose details are put back"),
+                    _named(plan.details.restored.keys() - leaving),
+                ),
                 *[(_("Ids that are taken back"), len(plan.numbers))] * bool(plan.numbers),
             ],
             template="ratings/staff/undo_import.html",

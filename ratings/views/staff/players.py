@@ -54,7 +54,7 @@ def _edit_player(request: StaffRequest, public_id: str) -> HttpResponse:
             log(Change.What.PLAYER, by=request.user, player=saved, reason=describe_edit("", form))
             record_edits({saved: form.changed_data}, by=request.user)
             messages.success(request, _("Saved %(player)s.") % {"player": saved.label})
-            if "name" in form.changed_data and saved.aliases.filter(key=name_key(title)):
+            if player and not player.erased and name_key(title) != saved.key:
                 messages.info(request, _("The former name stays as another spelling."))
             return redirect(saved)
     template = "federation/player_form.html"

@@ -3,6 +3,7 @@
 from itertools import permutations
 
 import pytest
+from django.core.management import CommandError
 from django.urls import reverse
 
 from federation.models import Alias, Club, OutsideId, Player
@@ -10,6 +11,7 @@ from ratings.models import Merge, SetRating
 from tests.office import (
     command,
     confirm,
+    make_pool,
     press,
     send,
     send_players,
@@ -166,12 +168,45 @@ def test_director_cannot_open_a_member_whom_an_undone_list_left_in_their_draft(d
     assert ("Only an officer" in text_of(page), "2014" in page.text) == (True, False)
 
 
-def test_first_club_comes_back_although_the_list_that_added_it_is_undone(pool):
-    send_players("id,name,club\n1,Ann Lee,Eastmere")
-    send(pool, OPEN)
+def test_first_club_comes_back_although_only_a_draft_had_it(pool):
+    header = "tournament,date,player1_id,player1,club1,score1,player2,score2"
+    send(pool, "Open,2020-01-05,1,Ann Lee,Eastmere,400,Bo,300", header=header, approve=False)
     for club in ("Saltholm", "Westby"):
         send_players(f"id,name,club\n1,Ann Lee,{club}")
-    for index in (0, 2, 3):
+    for index in (1, 2):
         undo(index)
     assert [club.name for club in Club.objects.all()] == ["Eastmere"]
     assert Player.objects.get(public_id="1").club.name == "Eastmere"
+
+
+RATED = "--pool", "elo", "--as-of", "2019-12-31", "--games", "50"
+RIGHT = "id,name,club,rating\n1,Ann Lee,Eastmere,1800"
+
+
+@pytest.mark.parametrize("wrong", ["\n2,Bo Ek,,1700", ""])
+def test_list_that_only_leaves_wrong_things_out_keeps_the_rest(pool, wrong):
+    first = RIGHT.replace("club,", "club,birth_year,").replace("1800", "2012,1800")
+    send_players(RIGHT + wrong if wrong else first, *RATED)
+    for _again in range(2):
+        send_players(RIGHT, *RATED)
+    undo(0)
+    [row] = command("export_players", "--pool", "elo").rows
+    assert (row["club"], row["birth_year"], row["rating"]) == ("Eastmere", "", "1800")
+    assert Batch.objects.count() == 2
+
+
+def test_list_with_another_deviation_for_the_same_day_is_refused(db):
+    make_pool("glicko2", slug="elo")
+    send_players("name,rating,deviation\nAnn,1800,300", *RATED)
+    with pytest.raises(CommandError, match="another rating, game count or deviation"):
+        send_players("name,rating,deviation\nAnn,1800,60", *RATED)
+
+
+def test_undo_is_shown_anew_if_it_would_now_delete_more(officer):
+    send_players("name\nAnn\nBo")
+    send_players("name\nAnn\nCy")
+    address = reverse("undo_import", args=[Batch.objects.last().pk])
+    stamp = officer.client.get(address).context["stamp"]
+    undo(1)
+    page = text_of(officer.client.post(address, {"previewed": stamp}))
+    assert ("changed meanwhile" in page, "deleted 2: Ann, Bo" in page) == (True, True)

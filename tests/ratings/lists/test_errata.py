@@ -149,3 +149,11 @@ def test_download_does_not_work_out_the_errata(pool, client):
         assert compared.call_count == 0
         client.get(LIST)
         assert compared.call_count == 1
+
+
+def test_player_who_has_only_got_a_number_is_no_erratum(pool, client):
+    send(pool, OPEN)
+    publish()
+    send_players("id,name\n500,Ann")
+    publish()
+    assert "Nothing differs" in text_of(client.get(LIST))

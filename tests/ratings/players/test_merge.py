@@ -17,6 +17,7 @@ from tests.office import (
     send,
     send_players,
     text_of,
+    upload,
 )
 from tests.ratings.players.samples import MERGE, TYPO, history, juniors_pool, undo
 
@@ -243,3 +244,10 @@ def test_row_for_the_merged_record_gives_the_kept_player_none_of_its_details(off
         ("Eastmere", "1970"),
         ("Westby", "2012"),
     ]
+
+
+def test_list_preview_says_that_a_row_is_a_merged_records(officer):
+    send_players(HANNA)
+    confirm(officer, reverse("merge"), INTO_ANN)
+    review = upload(officer, None, "name,club\nHanna Berg,Westby", page="upload_players")
+    assert "merged into Ann Lee (1), whose details stay" in text_of(officer.client.get(review))
