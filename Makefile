@@ -49,7 +49,7 @@ bench: setup
 
 bench-postgres: setup
 	$(INSTALL) "elote~=1.5"
-	$(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run
+	AUTOVACUUM=on $(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run
 
 migrations: export DJANGO_SETTINGS_MODULE := tests.settings
 migrations: setup

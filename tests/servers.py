@@ -46,6 +46,12 @@ class Certificate:
 
 
 class Postgres:
+    """A server without autovacuum, unless the benchmark asks for it.
+
+    Tests commit nothing, so it would note their tables as empty, and plans for empty tables can
+    take minutes on a few hundred rows.
+    """
+
     def __enter__(self):
         self.programs = {name: program(name) for name in ("initdb", "pg_ctl")}
         self.folder, port = tempfile.mkdtemp(prefix="ratingdesk-postgres-"), free_port()
@@ -54,6 +60,7 @@ class Postgres:
             shutil.chown(self.folder, self.user)
         self.run("initdb", "--auth=trust", "--username=postgres", "--locale=C.UTF-8", "--no-sync")
         options = f"-p {port} -k {self.folder} -c listen_addresses=127.0.0.1 -c fsync=off"
+        options += f" -c autovacuum={os.environ.get('AUTOVACUUM', 'off')}"
         self.run("pg_ctl", "start", "--log", f"{self.folder}/log", "--options", options)
         self.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
         return self

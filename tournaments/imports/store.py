@@ -7,8 +7,8 @@ from collections.abc import Callable
 from django.utils import timezone
 
 from federation.changes import log
-from federation.database import chunks, require_writing
-from federation.models import Change, User
+from federation.database import analyse_on_commit, chunks, require_writing
+from federation.models import Change, Player, User
 from federation.stock_texts import CORRECTED_FILE
 from tournaments.approval.decisions import make_current
 from tournaments.approval.differences import only_adds_stages
@@ -17,11 +17,12 @@ from tournaments.imports.existing import PlannedEvent
 from tournaments.imports.plan import ResultsPlan
 from tournaments.imports.register import all_ids, store_people
 from tournaments.leftovers import as_note, clear_away, tentative_among
-from tournaments.models import Batch, ReplacedDraft, Revision, Tournament, Upload
+from tournaments.models import Batch, Entry, ReplacedDraft, Revision, Section, Tournament, Upload
 from tournaments.replaced_drafts import set_aside
 from tournaments.storage import load_event, store_events
 
 EVENTS_AT_ONCE = 200
+_MANY = 50
 UPLOADS_KEPT = dt.timedelta(days=30)
 
 
@@ -60,6 +61,8 @@ def import_results(
             make_current(plan.pool, sure, by=by)
         revisions += drafts
         progress(len(items))
+    if len(revisions) > _MANY:
+        analyse_on_commit(Tournament, Revision, Section, Entry, Player)
     clear_away()
     return revisions
 
