@@ -78,6 +78,11 @@ def drop_spellings(revision: Revision) -> None:
         clear_away()
 
 
+def left_by_undone() -> Ids:
+    """The rows that undone imports added, and that stay because something else has them."""
+    return ids_in(Batch.objects.exclude(undone_at=None).values_list("added", flat=True))
+
+
 def release_undone() -> None:
     """Make tentative what undone imports added, unless something else confirms it, and clear away.
 

@@ -1,5 +1,6 @@
 """Players with their details, spellings and outside ids, and their clubs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -61,13 +62,8 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         # SQLite ignores the case of ASCII letters only.
         in_any_case = Q(public_id__iexact=id) | Q(public_id__in=[id.upper(), id.lower()])
         by_id = Player.objects.filter(in_any_case)
-        likely = Q.create([("search_text__contains", clue) for clue in clues_for(query)], Q.OR)
-        names = [
-            *Player.objects.filter(likely, erased=False).order_by().values_list("pk", "name"),
-            *Alias.objects.filter(tentative=False).order_by().values_list("player", "name"),
-        ]
         pks = [each.survivor.pk for each in by_id]
-        pks += best_matches(query, names, forgiving=forgiving)
+        pks += best_matches(query, searchable_names(clues_for(query)), forgiving=forgiving)
         return in_order(self.current().select_related("club"), list(dict.fromkeys(pks)), most)
 
     def called(self, name: str) -> Self:
@@ -75,6 +71,15 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         key = name_key(name)
         aliases = Alias.objects.filter(key=key, tentative=False).values("player")
         return self.current().filter(Q(key=key) | Q(pk__in=aliases), erased=False)
+
+
+def searchable_names(pieces: Iterable[str]) -> list[tuple[int, str]]:
+    """By player, the names that hold one of these pieces, and every confirmed spelling."""
+    likely = Q.create([("search_text__contains", piece) for piece in pieces], Q.OR)
+    return [
+        *Player.objects.filter(likely, erased=False).order_by().values_list("pk", "name"),
+        *Alias.objects.filter(tentative=False).order_by().values_list("player", "name"),
+    ]
 
 
 @dataclass(frozen=True)

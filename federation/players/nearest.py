@@ -1,9 +1,8 @@
 """Whom to offer when a search finds nobody."""
 
-from django.db.models import Q
-
 from federation.database import in_order
-from federation.models import Alias, Player, PlayerQuerySet
+from federation.models import Player, PlayerQuerySet
+from federation.models.players import searchable_names
 from federation.names.nearest import anchors_of, nearest_matches
 
 MOST_NEAR = 5
@@ -13,11 +12,7 @@ def nearest_players(among: PlayerQuerySet, query: str) -> list[Player]:
     """Those whose name or other spelling is nearest to a query. They are only ever offered."""
     if not (anchors := anchors_of(query)):
         return []
-    likely = Q.create([("search_text__contains", f" {word} ") for word in anchors], Q.OR)
-    names = [
-        *Player.objects.filter(likely, erased=False).order_by().values_list("pk", "name"),
-        *Alias.objects.filter(tentative=False).order_by().values_list("player", "name"),
-    ]
+    names = searchable_names(f" {word} " for word in anchors)
     offered = among.current().select_related("club")
     return in_order(offered, nearest_matches(query, names), MOST_NEAR)
 

@@ -41,20 +41,20 @@ def undo_import(batch: Batch, *, by: User | None, with_corrections: bool = False
     Corrections that were typed since cannot be sent again, so they go only if that is asked for.
     """
     with locking_all_pools():
-        if not with_corrections and (typed := UndoPlan(batch).typed):
+        plan = UndoPlan(batch)
+        if plan.typed and not with_corrections:
             text = _("These corrections were typed since. Add --with-corrections to undo them too.")
-            raise Refused(text, *(f"{each} ({each.date}): {each.reason}" for each in typed))
-        undo_locked_import(batch, by=by)
+            raise Refused(text, *(f"{each} ({each.date}): {each.reason}" for each in plan.typed))
+        carry_out_undo(plan, by=by)
 
 
-def undo_locked_import(batch: Batch, *, by: User | None) -> None:
-    """As `undo_import` with its corrections, within `locking_all_pools`.
+def carry_out_undo(plan: UndoPlan, *, by: User | None) -> None:
+    """Do what a plan says. It must have been made within the same `locking_all_pools`.
 
     The ratings refer to the sections and players that go, so they are redone in the same step.
     """
     require_writing()
-    plan = UndoPlan(batch)
-    days, made = plan.first_days(), plan.made
+    batch, days, made = plan.batch, plan.first_days(), plan.made
     _undo_revisions(plan)
     keep_game_counts(plan.set_ratings)
     for other, pks in plan.repeated_ratings.items():

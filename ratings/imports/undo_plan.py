@@ -20,7 +20,7 @@ from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
 from ratings.runs.load import stored_sections
 from tournaments.juniors import aged, is_junior
-from tournaments.leftovers import Ids, ids_in
+from tournaments.leftovers import Ids, ids_in, left_by_undone
 from tournaments.models import Batch, Entry, ReplacedDraft, Revision
 from tournaments.schedule import first_rated_day, stored_slot
 
@@ -80,8 +80,7 @@ class UndoPlan:
 
     def leaving_players(self) -> list[Player]:
         """Those who are deleted, because nothing else has them or a record merged into them."""
-        undone = Batch.objects.exclude(undone_at=None).values_list("added", flat=True)
-        loose = ids_in([self.batch.added, self.made, *undone])["player"]
+        loose = ids_in([self.batch.added, self.made, left_by_undone()])["player"]
         loose.update(Player.objects.filter(tentative=True).values_list("pk", flat=True))
         staying = self._players_in_use()
         records = Player.objects.select_related("merged_into").in_bulk()

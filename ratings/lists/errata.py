@@ -22,7 +22,7 @@ RowPair = tuple[ListRow | None, ListRow | None]
 USUAL_DECIMALS = 2
 
 
-class Difference(NamedTuple):
+class ChangedCell(NamedTuple):
     title: str
     was: str
     now: str
@@ -30,7 +30,7 @@ class Difference(NamedTuple):
 
 class Erratum(NamedTuple):
     name: str
-    differences: list[Difference]
+    differences: list[ChangedCell]
 
 
 def errata(official: OfficialList) -> list[Erratum]:
@@ -49,7 +49,7 @@ def errata(official: OfficialList) -> list[Erratum]:
             title = _("Enters the list") if now else _("Leaves the list")
             if was and str(was.player_id) in official.merged:
                 title = _("Merged into another record")
-            differences = [Difference(title, *ends)]
+            differences = [ChangedCell(title, *ends)]
         if differences and (row := now or was):
             found.append(Erratum(row.name, differences))
     return sorted(found, key=lambda each: [one.title for one in each.differences] == [_("Rank")])
@@ -86,21 +86,21 @@ def _decimals(pairs: list[RowPair]) -> int:
     return max(most, USUAL_DECIMALS) if most else 0
 
 
-def _differences(was: ListRow, now: ListRow, decimals: int) -> Iterator[Difference]:
+def _differences(was: ListRow, now: ListRow, decimals: int) -> Iterator[ChangedCell]:
     if was.rating != now.rating:
-        yield Difference(_("Rating"), figure(was.rating, decimals), figure(now.rating, decimals))
+        yield ChangedCell(_("Rating"), figure(was.rating, decimals), figure(now.rating, decimals))
     if was.rank != now.rank:
-        yield Difference(_("Rank"), str(was.rank), str(now.rank))
+        yield ChangedCell(_("Rank"), str(was.rank), str(now.rank))
     for column in KEPT:
         values = getattr(was, column.name), getattr(now, column.name)
         if column.name != "rating" and values[0] != values[1]:
             old, new = (_shown(value, column.show) for value in values)
             if old != new:
-                yield Difference(str(column.title), old, new)
+                yield ChangedCell(str(column.title), old, new)
     earlier = [(row.previous_rank, row.previous_rating) for row in (was, now)]
     if earlier[0] != earlier[1]:
         ends = (_standing(rank, rating, decimals) if rank else "—" for rank, rating in earlier)
-        yield Difference(_("On the previous list"), *ends)
+        yield ChangedCell(_("On the previous list"), *ends)
 
 
 def _shown(value: Any, show: Callable[[Any], str]) -> str:

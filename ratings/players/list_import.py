@@ -1,5 +1,8 @@
 """Storing a player list, with the notes that its undo needs."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 from federation.changes import log, record_change
 from federation.database import require_writing
 from federation.models import DETAILS, Change, Player, User
@@ -50,12 +53,20 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
 
 def _is_here(batch: Batch) -> bool:
     """Whether an import that stands has the very same rows, and gives the same details."""
-
-    def given(each: Batch) -> set[tuple[int, str]]:
-        return {(int(pk), name) for pk, changes in each.overwritten.items() for name in changes}
-
+    given = _given([batch.overwritten])
     others = Batch.objects.filter(undone_at=None).exclude(pk=batch.pk).iterator(1)
-    return any(each.listed == batch.listed and given(each) == given(batch) for each in others)
+    return any(
+        each.listed == batch.listed and _given([each.overwritten]) == given for each in others
+    )
+
+
+def _given(notes: Iterable[Mapping[Any, Iterable[str]]]) -> set[tuple[int, str]]:
+    """Each player and detail that these batches' `overwritten` notes have."""
+    given: set[tuple[int, str]] = set()
+    for overwritten in notes:
+        for pk, names in overwritten.items():
+            given.update((int(pk), name) for name in names)
+    return given
 
 
 def _store_details(plan: ListPlan, batch: Batch) -> set[int]:
@@ -77,9 +88,7 @@ def _store_details(plan: ListPlan, batch: Batch) -> set[int]:
 
 def _note_repeats(plan: ListPlan, batch: Batch) -> None:
     """Note the details that an earlier list gave as this one does, to outlast that one's undo."""
-    earlier: set[tuple[int, str]] = set()
-    for overwritten in Batch.objects.values_list("overwritten", flat=True):
-        earlier.update((int(pk), name) for pk, changes in overwritten.items() for name in changes)
+    earlier = _given(Batch.objects.values_list("overwritten", flat=True))
     for player, names in plan.repeated:
         for name in {"club_id" if each == "club" else each for each in names}:
             if (player.pk, name) in earlier:

@@ -16,7 +16,7 @@ from federation.refusals import Refused
 from ratings.engine import history as engine
 from ratings.engine.replay import Rulebook
 from ratings.models import HistoryRow, SetRating
-from ratings.previews.projection import Alteration
+from ratings.previews.projection import Alteration, with_set_ratings
 from ratings.runs.load import make_history
 from tournaments.checks.findings import Finding
 from tournaments.models import Entry, Revision
@@ -117,11 +117,7 @@ def preview_set_rating(rating: SetRating) -> Alteration:
     own = engine.SetRating(
         rating.player_id, rating.day, rating.rating, rating.games, rating.deviation
     )
-    return Alteration(
-        rating.pool,
-        rating.day,
-        edit=lambda history: replace(history, set_ratings=[*history.set_ratings, own]),
-    )
+    return with_set_ratings(Alteration(rating.pool), [own])
 
 
 def preview_unset_rating(rating: SetRating) -> Alteration:

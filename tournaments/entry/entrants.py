@@ -11,8 +11,8 @@ from federation.refusals import Refused
 from tournaments.entry.drafts import editing_section
 from tournaments.formats import limits
 from tournaments.formats.records import Entrant, SectionRecord
-from tournaments.leftovers import ids_in
-from tournaments.models import Batch, Entry, Revision, Section
+from tournaments.leftovers import left_by_undone
+from tournaments.models import Entry, Revision, Section
 
 MOST_FOUND = 10
 
@@ -88,7 +88,6 @@ def mendable_players(revision: Revision) -> QuerySet[Player]:
     elsewhere = entries.exclude(section__revision=revision).exclude(section__revision__in=own)
     here = entries.filter(section__revision=revision)
     new = Player.objects.filter(pk__in=here.values("player"), set_ratings=None, listings=None)
-    undone = Batch.objects.exclude(undone_at=None).values_list("added", flat=True)
-    left_behind = ids_in(undone)["player"].intersection(new.values_list("pk", flat=True))
+    left_behind = left_by_undone()["player"].intersection(new.values_list("pk", flat=True))
     others = Q(pk__in=elsewhere.values("player")) | Q(pk__in=left_behind)
     return new.filter(merged=None).exclude(others)

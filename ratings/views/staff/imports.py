@@ -14,7 +14,7 @@ from federation.database import snapshot
 from federation.models import Player, Role
 from federation.pages import paged, refusals_as_messages
 from federation.tables import WIDE_ONLY
-from ratings.imports.undo import locking_all_pools, undo_locked_import
+from ratings.imports.undo import carry_out_undo, locking_all_pools
 from ratings.imports.undo_plan import UndoPlan, preview_undo
 from ratings.views.staff.confirming import Confirmation, preview_then
 from tournaments.models import Batch
@@ -75,7 +75,7 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
             request,
             question,
             altered,
-            lambda: undo_locked_import(batch, by=request.user),
+            lambda: carry_out_undo(UndoPlan(batch), by=request.user),
             within=locking_all_pools,
         ) or redirect("imports")
     return redirect("imports")
