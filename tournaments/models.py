@@ -52,6 +52,8 @@ class Tournament(models.Model):
     """Decides the rating order among tournaments with equal dates."""
     withdrawn = models.BooleanField(default=False)
     withdrawal_reason = models.TextField(blank=True)
+    game_id = models.CharField(max_length=limits.GAME_ID, blank=True, default="")
+    """Of a single game: what its sender calls it."""
 
     class Meta:
         indexes = [models.Index(fields=["pool", "place"])]
@@ -60,7 +62,10 @@ class Tournament(models.Model):
                 condition=Q(current=None, withdrawn=False)
                 | Q(current__isnull=False, place__isnull=False),
                 name="approved_tournament_has_a_place",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["pool", "game_id"], condition=~Q(game_id=""), name="one_game_per_id"
+            ),
         ]
 
     def get_absolute_url(self) -> str:

@@ -59,4 +59,9 @@ class Migration(migrations.Migration):
             name='reaches',
             field=models.DateField(null=True),
         ),
+        migrations.AddField(
+            model_name='pool',
+            name='names',
+            field=models.CharField(choices=[('people', "People's names, however they are spelled"), ('usernames', 'Usernames, which match exactly but for case')], default='people', max_length=10, verbose_name='names in results are'),
+        ),
     ]

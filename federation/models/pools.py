@@ -38,6 +38,10 @@ class Pool(models.Model):
         LAST_DAY = "last_day", _("Last day")
         FIRST_DAY = "first_day", _("First day")
 
+    class Names(models.TextChoices):
+        PEOPLE = "people", _("People's names, however they are spelled")
+        USERNAMES = "usernames", _("Usernames, which match exactly but for case")
+
     class Interval(models.IntegerChoices):
         MONTHLY = 1, _("Every month")
         QUARTERLY = 3, _("Every quarter")
@@ -54,6 +58,9 @@ class Pool(models.Model):
     uses_age = models.BooleanField()
     order = models.CharField(
         _("order tournaments by"), max_length=10, choices=Order, default=Order.LAST_DAY
+    )
+    names = models.CharField(
+        _("names in results are"), max_length=10, choices=Names, default=Names.PEOPLE
     )
     tie_breaks = models.JSONField(default=all_tie_breaks)
     least_games = models.PositiveIntegerField(_("games needed to be listed"), default=0)
@@ -87,6 +94,10 @@ class Pool(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("rating_list", args=[self.slug])
+
+    @property
+    def has_usernames(self) -> bool:
+        return self.names == self.Names.USERNAMES
 
     @property
     def is_owed(self) -> bool:

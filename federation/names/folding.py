@@ -42,6 +42,11 @@ def name_key(name: str) -> str:
     return " ".join(parts) or name.casefold()
 
 
+def username_key(name: str) -> str:
+    """What two spellings of a username must share to match: all but their case."""
+    return name.casefold()
+
+
 def id_key(text: str) -> str:
     """A player's id as it is stored: numeric ids ignore leading zeros."""
     text = text.strip()

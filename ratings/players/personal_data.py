@@ -20,7 +20,7 @@ from ratings.models import (
     Run,
     SetRating,
 )
-from tournaments.models import Batch, Entry, Game, Report, Revision, Section
+from tournaments.models import Batch, Entry, Game, Report, Revision, Section, Tournament
 
 ModelClass = type[models.Model]
 
@@ -55,6 +55,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Pool: "slug system tie_breaks",
     Rules: "settings",
     Game: "abandoned",
+    Tournament: "game_id",
     Revision: "learnt",
     Section: "typed_rounds",
     Report: "token sender",

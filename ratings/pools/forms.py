@@ -127,13 +127,14 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Pool
         fields = [
-            *("name", "order", "tie_breaks", "least_games", "idle_months"),
+            *("name", "order", "names", "tie_breaks", "least_games", "idle_months"),
             *("thresholds", "age_groups", "list_interval"),
         ]
         field_classes = {"name": LineField}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["names"].required = False  # Left out, it stays as it is.
         interval: Any = self.fields["list_interval"]
         interval.choices = [("", _("Never")), *Pool.Interval.choices]
         self.fields["age_groups"].help_text = format_lazy(
@@ -144,6 +145,9 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         if traits_of(self.instance).period is Period.MONTH:
             order: Any = self.fields["order"]
             order.choices = Pool.Order.choices[:1]
+
+    def clean_names(self) -> str:
+        return str(self.cleaned_data["names"] or self.instance.names)
 
     def clean_age_groups(self) -> list[list[Any]]:
         groups: list[list[Any]] = self.cleaned_data["age_groups"]

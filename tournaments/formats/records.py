@@ -173,6 +173,14 @@ class Event:
     start_date: dt.date | None = None
     kind: Kind = Kind.TOURNAMENT
     sections: list[SectionRecord] = field(default_factory=list)
+    game_id: str = ""
+    """What its sender calls a single game, so that it is known when it comes again."""
+
+    @property
+    def is_single_game(self) -> bool:
+        """Whether it is a match of one game without a name. That game is in round "1"."""
+        is_unnamed_match = self.kind is Kind.MATCH and not self.name
+        return is_unnamed_match and len(self.sections) == len(self.sections[0].games) == 1
 
 
 @dataclass(frozen=True, slots=True)

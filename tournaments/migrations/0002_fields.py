@@ -69,4 +69,13 @@ class Migration(migrations.Migration):
             ],
             options={'ordering': ['id']},
         ),
+        migrations.AddField(
+            model_name='tournament',
+            name='game_id',
+            field=models.CharField(blank=True, default='', max_length=200),
+        ),
+        migrations.AddConstraint(
+            model_name='tournament',
+            constraint=models.UniqueConstraint(condition=models.Q(('game_id', ''), _negated=True), fields=('pool', 'game_id'), name='one_game_per_id'),
+        ),
     ]

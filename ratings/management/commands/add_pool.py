@@ -34,6 +34,7 @@ class Command(OfficeCommand):
         data: dict[str, Any] = {
             "name": slug.replace("-", " ").capitalize(),
             "order": Pool.Order.LAST_DAY,
+            "names": Pool.Names.PEOPLE,
             "tie_breaks": ",".join(TieBreak),
             "least_games": 0,
             **dict.fromkeys(["idle_months", "thresholds", "age_groups", "list_interval"], ""),
