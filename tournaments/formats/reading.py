@@ -30,6 +30,14 @@ class Options:
     """A sheet's column, from 0, to the field that it holds, or to "" to leave it out."""
     answers: Mapping[str, str] = field(default_factory=dict)
     """By the key of a problem's `Question`, the choice that was made."""
+    separate_games: bool | None = None
+    """Whether each game is an event of its own, or None for what the file looks like."""
+    league: bool = False
+    """Whether the games of one name are one tournament, with a stage for each day."""
+    usernames: bool = False
+    """Whether names are usernames, which differ unless only their case does."""
+    zone: dt.tzinfo = dt.UTC
+    """The federation's. A time in UTC or with an offset is converted to it."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,8 @@ class Reading:
     columns: list[Column] = field(default_factory=list)
     unread_headings: list[str] = field(default_factory=list)
     """Of every sheet, the columns with something in them that was not read. "#3" has no heading."""
+    separate_games: bool = False
+    """Whether any file was read as separate games."""
     events: list[Event] = field(default_factory=list)
     players: list[ListedPlayer] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
