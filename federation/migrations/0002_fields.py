@@ -64,4 +64,25 @@ class Migration(migrations.Migration):
             name='names',
             field=models.CharField(choices=[('people', "People's names, however they are spelled"), ('usernames', 'Usernames, which match exactly but for case')], default='people', max_length=10, verbose_name='names in results are'),
         ),
+        migrations.AddField(
+            model_name='user',
+            name='is_token',
+            field=models.BooleanField(default=False, editable=False),
+        ),
+        migrations.CreateModel(
+            name='Token',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('made_at', models.DateTimeField(auto_now_add=True)),
+                ('used_at', models.DateTimeField(null=True)),
+                ('revoked_at', models.DateTimeField(null=True)),
+                ('spent_until', models.DateTimeField(null=True)),
+                ('account', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='token', to='federation.user')),
+                ('pool', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='tokens', to='federation.pool')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
     ]

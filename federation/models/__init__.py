@@ -12,6 +12,7 @@ from federation.models.players import (
 )
 from federation.models.pools import Change, Pool, TieBreak, all_tie_breaks
 from federation.models.site import Federation, Logo
+from federation.models.tokens import Token
 
 __all__ = [
     "DETAILS",
@@ -28,6 +29,7 @@ __all__ = [
     "Role",
     "SearchTextField",
     "TieBreak",
+    "Token",
     "User",
     "all_tie_breaks",
 ]

@@ -5,6 +5,7 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.names.folding import LONGEST_NAME
@@ -19,6 +20,11 @@ class Role(models.IntegerChoices):
 
 
 class UserManager(BaseUserManager["User"]):
+    """People's accounts. No page for accounts, and no way of signing in, finds a token's."""
+
+    def get_queryset(self) -> "models.QuerySet[User]":
+        return super().get_queryset().filter(is_token=False)
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 
@@ -45,6 +51,8 @@ class User(AbstractBaseUser):
     link_number = models.PositiveIntegerField(default=0, editable=False)
     """Password links are signed with it, so raising it ends them."""
     link_expires = models.DateTimeField(null=True, editable=False)
+    is_token = models.BooleanField(default=False, editable=False)
+    """Whether it is the account that a `Token` acts through."""
 
     objects = UserManager()
 
@@ -61,6 +69,8 @@ class User(AbstractBaseUser):
         ]
 
     def __str__(self) -> str:
+        if self.is_token:
+            return gettext("%(name)s (token)") % {"name": self.name}
         return self.name or self.username
 
     @property

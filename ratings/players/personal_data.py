@@ -6,7 +6,18 @@ from typing import Any
 from django.apps import apps
 from django.db import models
 
-from federation.models import Alias, Change, Club, Federation, Logo, OutsideId, Player, Pool, User
+from federation.models import (
+    Alias,
+    Change,
+    Club,
+    Federation,
+    Logo,
+    OutsideId,
+    Player,
+    Pool,
+    Token,
+    User,
+)
 from ratings.lists import columns
 from ratings.models import (
     Distinction,
@@ -53,6 +64,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Federation: "time_zone colour logo_stamp",
     Logo: "content_type",
     Pool: "slug system tie_breaks",
+    Token: "digest",
     Rules: "settings",
     Game: "abandoned",
     Tournament: "game_id",
