@@ -78,6 +78,14 @@ class UndoPlan:
         learnt = ids_in(revision.learnt for each in self.imported for revision in each.revisions)
         return {"player": learnt["player"], "club": learnt["club"]}
 
+    def players(self) -> set[int]:
+        """Those whose results, set ratings, details or ids it takes back or puts back."""
+        entries = Entry.objects.filter(section__revision__tournament__revisions__batch=self.batch)
+        players = set(entries.order_by().values_list("player", flat=True).distinct())
+        players.update(each.player_id for each in self.set_ratings)
+        players.update(each.pk for each in self.details.restored)
+        return players | {each.source.survivor.pk for each in self.numbers}
+
     def leaving_players(self) -> list[Player]:
         """Those who are deleted, because nothing else has them or a record merged into them."""
         loose = ids_in([self.batch.added, self.made, left_by_undone()])["player"]

@@ -1,7 +1,7 @@
 """Who a pool lists, and what an alteration would do to its live list."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
@@ -32,10 +32,12 @@ def effect_of(alteration: Alteration) -> Effect:
     return effect(before, after, alteration.pool.thresholds)
 
 
-def effect_of_events(pool: Pool, preview: Preview) -> Effect:
-    """What approving some events would do to the live list."""
-    before, after = _listed_ratings(pool, preview.before), _listed_ratings(pool, preview.after)
-    return effect(before, after, pool.thresholds)
+def effect_of_events(pool: Pool, preview: Preview, only: Collection[int] | None = None) -> Effect:
+    """What approving some events would do to the live list, or to some players on it."""
+    before, after = preview.before, preview.after
+    if only is not None:
+        before, after = ({p: rows[p] for p in only if p in rows} for rows in (before, after))
+    return effect(_listed_ratings(pool, before), _listed_ratings(pool, after), pool.thresholds)
 
 
 def _listed_ratings(pool: Pool, latest: Mapping[int, ReplayRow]) -> dict[int, float]:

@@ -1,7 +1,6 @@
 """The page that shows what a change would do to the live lists, before it is made."""
 
 import datetime as dt
-import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -9,15 +8,17 @@ from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.db.models import QuerySet
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 
 from federation.database import snapshot, writing
 from federation.models import Player, Pool
+from federation.templatetags.figures import figure
 from ratings.engine.listing import Effect
 from ratings.lists.listing import effect_of, effect_of_events
 from ratings.models import OfficialList, pool_decimals
+from ratings.previews.outcomes import Outcome, Outdated, digest, writing_as_shown
 from ratings.previews.projection import Alteration
 from ratings.previews.proposals import Preview
 
@@ -26,18 +27,23 @@ MOST_SHOWN = 200
 
 @dataclass(frozen=True)
 class Confirmation:
-    """What is to be confirmed, in words."""
+    """What is to be confirmed: in words, and as what it does to each pool."""
 
     title: str
     button: str
     done: str
+    alterations: Sequence[Alteration]
     facts: Sequence[tuple[object, object]] = ()
     """Labels with their values."""
     concerned: Collection[int] = ()
-    """The players to show first."""
+    """The players who are shown first, and whose figures must still hold when it is confirmed."""
+    concerns_everyone: bool = False
+    """Then any game would alter someone's figures, so the rules and settings must hold instead."""
     template: str = "ratings/staff/confirm.html"
     details: Mapping[str, object] = field(default_factory=dict)
     """What else that template needs."""
+    also: object = None
+    """What else it shows that must still hold, as plain values."""
 
 
 class Excerpt(NamedTuple):
@@ -83,49 +89,103 @@ def lists_reached(pool: Pool, since: dt.date) -> QuerySet[OfficialList]:
     return lists.select_related("pool").order_by("cut_off")
 
 
+def outcome_of_events(pool: Pool, preview: Preview, table: object = None) -> Outcome:
+    """What a page shows about those who play in some events.
+
+    That is what becomes of them on the live list, the published lists that are reached, and a table
+    of their ratings: the changes in each section, unless the page has another `table`.
+    """
+    decimals = pool_decimals(pool)
+    if table is None:
+        rows = []
+        for _section, moves in preview.sections:
+            for move in moves:
+                ratings = figure(move.before, decimals), figure(move.after, decimals)
+                rows.append((move.entrant.name, *ratings, move.is_first))
+        table = rows
+    effect = effect_of_events(pool, preview, only=preview.playing)
+    lists = lists_reached(pool, preview.first_altered)
+    shown = [table, _shown_of(preview.playing, effect, decimals, lists)]
+    return Outcome(digest(shown), preview.playing)
+
+
+def _shown_of(
+    players: Collection[int], effect: Effect, decimals: int, lists: Iterable[OfficialList]
+) -> list[object]:
+    """An effect on these players, in the figures that a page has, and the lists that it reaches."""
+    shifts = []
+    for player, before, after in [*effect.moved, *effect.entered, *effect.left]:
+        if player in players:
+            shifts.append((player, figure(before, decimals), figure(after, decimals)))
+    crossings = []
+    for each in effect.crossings:
+        if each.shift.player in players:
+            crossings.append((each.shift.player, each.threshold, each.upward))
+    return [sorted(shifts), sorted(crossings), [each.cut_off for each in lists]]
+
+
+class _ConfirmPage:
+    """A question with its replays. It is made within one snapshot."""
+
+    def __init__(self, question: Confirmation) -> None:
+        self.question, self.effects = question, []
+        watched = frozenset(() if question.concerns_everyone else question.concerned)
+        shown = [question.title, [str(value) for _label, value in question.facts], question.also]
+        for each in question.alterations:
+            effect, decimals = effect_of(each), pool_decimals(each.pool)
+            lists = list(lists_reached(each.pool, each.since))
+            shown.append((each.pool.pk, _shown_of(watched, effect, decimals, lists)))
+            if question.concerns_everyone:
+                shown.append(_rules_and_settings(each.pool))
+            excerpts = ShownEffect(effect, frozenset(question.concerned))
+            self.effects.append((each.pool, decimals, excerpts, lists))
+        self.outcome = Outcome(digest(shown), watched)
+
+    def render(self, request: HttpRequest) -> HttpResponse:
+        sent = ((name, value) for name, values in request.POST.lists() for value in values)
+        context = {
+            "title": self.question.title,
+            "question": self.question,
+            "effects": self.effects,
+            "sent": [pair for pair in sent if pair[0] not in ("previewed", "csrfmiddlewaretoken")],
+            "stamp": self.outcome.stamp,
+            **self.question.details,
+        }
+        return render(request, self.question.template, context)
+
+
+def _rules_and_settings(pool: Pool) -> list[object]:
+    """As they are stored: `pool` itself can hold those that are to be saved."""
+    stored = Pool.objects.get(pk=pool.pk)
+    settings = model_to_dict(stored, exclude=["version", "rated_version", "prepared_until"])
+    return [settings, list(stored.rules.values_list("since", "settings"))]
+
+
 def preview_then(
     request: HttpRequest,
-    question: Confirmation,
-    alterations: Iterable[Alteration],
+    ask: Callable[[], Confirmation],
     write: Callable[[], object],
     within: Callable[[], AbstractContextManager[None]] = writing,
 ) -> HttpResponse | None:
     """Answer a sent form with its preview, which sends the same form again when it is confirmed.
 
-    Returns None once the write is done, which happens only if no pool and none of the facts
-    has changed in between.
+    Returns None once the write is done, which happens only if the facts, and what is shown about
+    the people concerned, are still the same. `ask` is called in a snapshot, and reads them afresh.
     """
-    alterations = list(alterations)
-    pools = Pool.objects.filter(pk__in=[each.pool.pk for each in alterations])
+    pages: list[_ConfirmPage] = []
 
-    def stamp() -> str:
-        facts = zlib.crc32("\n".join(str(value) for _label, value in question.facts).encode())
-        return " ".join(map(str, [facts, *pools.values_list("version", flat=True)]))
+    def foretell() -> Outcome:
+        pages[:] = [_ConfirmPage(ask())]
+        return pages[0].outcome
 
-    if "previewed" in request.POST:
-        with within():
-            if is_current := request.POST["previewed"] == stamp():
-                write()
-        if is_current:
-            messages.success(request, question.done)
-            return None
-        messages.warning(request, _("Something else changed meanwhile. This is the new preview."))
-    with snapshot():
-        sent = ((name, value) for name, values in request.POST.lists() for value in values)
-        context = {
-            "title": question.title,
-            "question": question,
-            "effects": [
-                (
-                    each.pool,
-                    pool_decimals(each.pool),
-                    ShownEffect(effect_of(each), question.concerned),
-                    lists_reached(each.pool, each.since),
-                )
-                for each in alterations
-            ],
-            "sent": [pair for pair in sent if pair[0] not in ("previewed", "csrfmiddlewaretoken")],
-            "stamp": stamp(),
-            **question.details,
-        }
-        return render(request, question.template, context)
+    if "previewed" not in request.POST:
+        with snapshot():
+            return _ConfirmPage(ask()).render(request)
+    try:
+        with writing_as_shown(request.POST["previewed"], foretell, within):
+            write()
+    except Outdated as outdated:
+        messages.warning(request, str(outdated))
+        return pages[0].render(request)
+    messages.success(request, pages[0].question.done)
+    return None

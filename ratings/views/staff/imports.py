@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
-from federation.database import snapshot
 from federation.models import Player, Role
 from federation.pages import paged, refusals_as_messages
 from federation.tables import WIDE_ONLY
@@ -46,39 +45,42 @@ def batches(request: StaffRequest) -> HttpResponse:
 def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
     with refusals_as_messages(request):
-        with snapshot():
-            plan = UndoPlan(batch)
-            altered, drafts = preview_undo(plan), plan.drafts
-            leaving = plan.leaving_players()
-        revisions = [each.revision for each in plan.imported]
-        replacing = [each for each in revisions if each.tournament_id in drafts]
-        question = Confirmation(
-            _("Undo an import"),
-            _("Undo the import"),
-            _("The import is undone."),
-            [
-                (_("Files"), Truncator(batch.files).chars(200)),
-                (_("When"), batch.at),
-                (_("Events"), len(plan.imported)),
-                (_("Set ratings"), len(plan.set_ratings)),
-                (_("Players who are deleted"), _named(leaving)),
-                (
-                    _("Players whose details are put back"),
-                    _named(plan.details.restored.keys() - leaving),
-                ),
-                *[(_("Ids that are taken back"), len(plan.numbers))] * bool(plan.numbers),
-            ],
-            template="ratings/staff/undo_import.html",
-            details={"typed": plan.typed, "replacing": replacing},
-        )
         return preview_then(
             request,
-            question,
-            altered,
+            lambda: _ask_undo(batch),
             lambda: carry_out_undo(UndoPlan(batch), by=request.user),
             within=locking_all_pools,
         ) or redirect("imports")
     return redirect("imports")
+
+
+def _ask_undo(batch: Batch) -> Confirmation:
+    plan = UndoPlan(batch)
+    leaving = plan.leaving_players()
+    revisions = [each.revision for each in plan.imported]
+    replacing = [each for each in revisions if each.tournament_id in plan.drafts]
+    return Confirmation(
+        _("Undo an import"),
+        _("Undo the import"),
+        _("The import is undone."),
+        preview_undo(plan),
+        [
+            (_("Files"), Truncator(batch.files).chars(200)),
+            (_("When"), batch.at),
+            (_("Events"), len(plan.imported)),
+            (_("Set ratings"), len(plan.set_ratings)),
+            (_("Players who are deleted"), _named(leaving)),
+            (
+                _("Players whose details are put back"),
+                _named(plan.details.restored.keys() - leaving),
+            ),
+            *[(_("Ids that are taken back"), len(plan.numbers))] * bool(plan.numbers),
+        ],
+        plan.players(),
+        template="ratings/staff/undo_import.html",
+        details={"typed": plan.typed, "replacing": replacing},
+        also=[each.pk for each in [*plan.typed, *replacing]],
+    )
 
 
 def _named(players: Collection[Player]) -> str:

@@ -17,6 +17,7 @@ from federation.models import DETAILS, Change, Player, Role
 from federation.names.folding import name_key
 from federation.pages import get_or_gone, posted, refusals_as_messages, refusals_on, render_form
 from federation.players.forms import PlayerForm
+from federation.refusals import Refused
 from ratings.models import Merge
 from ratings.players import merge, move
 from ratings.players.duplicates import likely_duplicates, summaries_of, tell_apart
@@ -28,6 +29,7 @@ from ratings.players.forms import EraseForm, MergeForm, MoveForm
 from ratings.players.merge import merge_players, preview_merge, refuse_merge
 from ratings.players.move import preview_move, refuse_move
 from ratings.views.staff.confirming import Confirmation, preview_then
+from tournaments.models import Entry, Revision
 
 
 def current_player(public_id: str) -> Player:
@@ -87,25 +89,9 @@ def merge_page(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         source, target = form.cleaned_data["source"], form.cleaned_data["target"]
         with refusals_on(form):
-            refuse_merge(source, target)
-            labels = {"source": source.label, "target": target.label}
-            records = summaries_of([source, target])
-            question = Confirmation(
-                _("Merge %(source)s into %(target)s") % labels,
-                _("Merge"),
-                _("The players are merged. The ratings follow in a moment."),
-                concerned=[source.pk, target.pk],
-                template="ratings/staff/confirm_merge.html",
-                details={
-                    "kept": records[target],
-                    "given_up": records[source],
-                    "player_details": DETAILS,
-                },
-            )
             return preview_then(
                 request,
-                question,
-                preview_merge(source, target),
+                lambda: _ask_merge(source, target),
                 lambda: merge_players(source, target, by=request.user),
             ) or redirect("duplicates")
     return render_form(
@@ -115,6 +101,27 @@ def merge_page(request: StaffRequest) -> HttpResponse:
         _("Show a preview"),
         template="ratings/staff/merge.html",
         note=_("The old address leads to the record that is kept. A merge can be undone."),
+    )
+
+
+def _ask_merge(source: Player, target: Player) -> Confirmation:
+    source.refresh_from_db()
+    target.refresh_from_db()
+    refuse_merge(source, target)
+    records = summaries_of([source, target])
+    described = []
+    for player, *career in (records[source], records[target]):
+        ids = [each.value for each in player.outside_ids.all()]
+        described.append([career, ids, [player.plain_detail(each.name) for each in DETAILS]])
+    return Confirmation(
+        _("Merge %(source)s into %(target)s") % {"source": source.label, "target": target.label},
+        _("Merge"),
+        _("The players are merged. The ratings follow in a moment."),
+        preview_merge(source, target),
+        concerned=[source.pk, target.pk],
+        template="ratings/staff/confirm_merge.html",
+        details={"kept": records[target], "given_up": records[source], "player_details": DETAILS},
+        also=described,
     )
 
 
@@ -135,29 +142,36 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
     if form.is_valid():
         entry, target = form.cleaned_data["entry"], form.cleaned_data["target"]
         with refusals_on(form):
-            refuse_move(entry, target)
-            section = entry.section
-            question = Confirmation(
-                _("Move an entry"),
-                _("Move the entry"),
-                _("The entry is moved. The ratings follow in a moment."),
-                [
-                    (_("Event"), ", ".join(filter(None, [str(section.revision), section.name]))),
-                    (_("Date"), section.last_day),
-                    (_("Taken from"), player.label),
-                    (_("Given to"), target.label if target.pk else f"{_('New player')}: {target}"),
-                ],
-                [player.pk, target.pk or NEW_PLAYER],
-            )
             return preview_then(
                 request,
-                question,
-                [preview_move(entry, target)],
+                lambda: _ask_move(entry, player, target),
                 lambda: move.move_entry(entry, target, by=request.user),
             ) or redirect(target)
     note = _("Where two people have shared one record, move each of the other person's entries.")
     return render_form(
         request, form, _("Move an entry"), _("Show a preview"), back=player, note=note
+    )
+
+
+def _ask_move(entry: Entry, player: Player, target: Player) -> Confirmation:
+    if not player.entries.filter(pk=entry.pk, section__revision__in=Revision.objects.rated()):
+        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+    if target.pk:
+        target.refresh_from_db()
+    refuse_move(entry, target)
+    section = entry.section
+    return Confirmation(
+        _("Move an entry"),
+        _("Move the entry"),
+        _("The entry is moved. The ratings follow in a moment."),
+        [preview_move(entry, target)],
+        [
+            (_("Event"), ", ".join(filter(None, [str(section.revision), section.name]))),
+            (_("Date"), section.last_day),
+            (_("Taken from"), player.label),
+            (_("Given to"), target.label if target.pk else f"{_('New player')}: {target}"),
+        ],
+        [player.pk, target.pk or NEW_PLAYER],
     )
 
 

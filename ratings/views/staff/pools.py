@@ -55,40 +55,18 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
         changed = details.changed_fields()
         write = partial(change_pool, pool, changed, by=user)
         if "order" in changed:
-            question = Confirmation(
-                _("Order tournaments by another day"),
-                _("Change the order"),
-                _("The order is changed. The ratings follow in a moment."),
-                [(_("Pool"), pool), *details.described_changes()],
-            )
-            return preview_then(request, question, [Alteration(pool, dt.date.min)], write) or done
+            return preview_then(request, partial(_ask_order, pool, details), write) or done
         write()
         messages.success(request, _("Saved."))
         return done
     if rules.is_valid():
         change = pool, rules.since_day, rules.cleaned_data
-        moved_from = moved.since if moved else None
-        write = partial(change_rules, *change, moved_from=moved_from, by=user)
-        question = Confirmation(
-            _("Change the rules"),
-            _("Change the rules"),
-            _("The rules are changed. The ratings follow in a moment."),
-            _facts_of(*change, moved or _in_force(versions, rules.since_day), moved_from),
-        )
-        alteration = preview_rules(*change, moved_from=moved_from)
-        return preview_then(request, question, [alteration], write) or done
+        write = partial(change_rules, *change, moved_from=moved.since if moved else None, by=user)
+        return preview_then(request, partial(_ask_rules, *change, moved), write) or done
     if dropped := number_in(request.POST.get("drop")):
         later = get_object_or_404(pool.rules.exclude(since=dt.date.min), pk=dropped)
         write = partial(drop_rules, later, by=user)
-        question = Confirmation(
-            _("Remove these rules"),
-            _("Remove these rules"),
-            _("The rules are changed. The ratings follow in a moment."),
-            _facts_of(pool, later.since, versions[versions.index(later) - 1].settings, later),
-        )
-        return (
-            preview_then(request, question, [preview_rules(pool, later.since, None)], write) or done
-        )
+        return preview_then(request, partial(_ask_to_drop, later), write) or done
     focused(rules if (rules.is_bound or edited) and not details.is_bound else details)
     described = [
         (each, compared_settings(pool.system, each.settings, earlier.settings))
@@ -96,6 +74,45 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
     ]
     context = {"pool": pool, "details": details, "rules": rules, "versions": described}
     return render(request, "ratings/staff/pool.html", context)
+
+
+def _ask_order(pool: Pool, details: PoolForm) -> Confirmation:
+    return Confirmation(
+        _("Order tournaments by another day"),
+        _("Change the order"),
+        _("The order is changed. The ratings follow in a moment."),
+        [Alteration(pool, dt.date.min)],
+        [(_("Pool"), pool), *details.described_changes()],
+        concerns_everyone=True,
+    )
+
+
+def _ask_rules(
+    pool: Pool, since: dt.date, settings: Mapping[str, object], moved: Rules | None
+) -> Confirmation:
+    replaced = moved or _in_force(list(pool.rules.all()), since)
+    moved_from = moved.since if moved else None
+    return Confirmation(
+        _("Change the rules"),
+        _("Change the rules"),
+        _("The rules are changed. The ratings follow in a moment."),
+        [preview_rules(pool, since, settings, moved_from=moved_from)],
+        _facts_of(pool, since, settings, replaced, moved_from),
+        concerns_everyone=True,
+    )
+
+
+def _ask_to_drop(later: Rules) -> Confirmation:
+    pool = later.pool
+    earlier = _in_force(list(pool.rules.exclude(pk=later.pk)), later.since)
+    return Confirmation(
+        _("Remove these rules"),
+        _("Remove these rules"),
+        _("The rules are changed. The ratings follow in a moment."),
+        [preview_rules(pool, later.since, None)],
+        _facts_of(pool, later.since, earlier.settings, later),
+        concerns_everyone=True,
+    )
 
 
 def _in_force(versions: list[Rules], day: dt.date) -> Rules:

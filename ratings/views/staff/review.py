@@ -14,22 +14,26 @@ from federation.database import snapshot, writing
 from federation.models import Alias, Role
 from federation.pages import number_in, refusals_as_messages
 from federation.refusals import Refused
-from ratings.engine.listing import Effect
 from ratings.imports.file_ratings import accept_file_ratings, file_ratings_in
 from ratings.imports.forms import FileRatingsForm
-from ratings.imports.shown import stamp_of_outcome
-from ratings.lists.listing import effect_of_events
 from ratings.models import pool_decimals
+from ratings.previews.outcomes import Outcome, writing_as_shown
 from ratings.previews.proposals import Preview, Proposal, preview
-from ratings.views.staff.confirming import lists_reached, shown_events_effect
+from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
 from tournaments.approval import decisions
 from tournaments.approval.differences import differences
 from tournaments.approval.forms import ApproveForm, DecisionForm, ReturnForm, SubmitForm
 from tournaments.approval.mail import mail_decision
 from tournaments.approval.permissions import is_next_stage, may_approve, may_edit
-from tournaments.approval.versions import require_version
+from tournaments.approval.versions import refresh, require_version
 from tournaments.checks.duplicates import check_duplicates
-from tournaments.checks.findings import Finding, errors_in, stored_warnings, warnings_in
+from tournaments.checks.findings import (
+    Finding,
+    errors_in,
+    refuse_errors,
+    stored_warnings,
+    warnings_in,
+)
 from tournaments.entry import rounds
 from tournaments.formats.records import Event, Status
 from tournaments.models import Revision
@@ -141,27 +145,22 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         **_forms(request, revision, checked.warning_keys),
     }
     if checked.preview:
-        context["effect"] = effect = shown_events_effect(pool, checked.preview)
-        context["stamp"] = _stamp(checked.preview, effect.whole)
+        context["effect"] = shown_events_effect(pool, checked.preview)
+        context["stamp"] = outcome_of_events(pool, checked.preview).stamp
         context["lists"] = lists_reached(pool, checked.preview.first_altered)
     return render(request, "ratings/staff/review.html", context)
 
 
-def _stamp(shown: Preview, effect: Effect) -> str:
-    table = []
-    for _section, moves in shown.sections:
-        table += [(move.entrant.id, move.before, move.after) for move in moves]
-    return stamp_of_outcome(table, effect)
-
-
-def _refuse_other_outcome(revision: Revision, stamp: str) -> None:
-    """Refuse an approval that would no longer give the ratings that its page showed.
+def _outcome_now(revision: Revision) -> Outcome:
+    """What the review page would show now.
 
     Only a replay can tell: a player's birth year, for one, is saved without a new pool version.
     """
-    now = _review(revision).preview if stamp else None
-    if now and _stamp(now, effect_of_events(revision.tournament.pool, now)) != stamp:
-        raise Refused(_("Something else changed meanwhile. This is the new preview."))
+    refresh(revision)
+    checked = _review(revision)
+    refuse_errors(checked.errors)
+    assert checked.preview
+    return outcome_of_events(revision.tournament.pool, checked.preview)
 
 
 def _decide(
@@ -173,9 +172,8 @@ def _decide(
     reason: str = "",
     **ticks: bool,
 ) -> HttpResponse:
-    with writing():
-        if action in ("approve", "submit-and-approve"):
-            _refuse_other_outcome(revision, request.POST.get("previewed", ""))
+    stamp = request.POST.get("previewed") if action in ("approve", "submit-and-approve") else None
+    with writing_as_shown(stamp, lambda: _outcome_now(revision)) if stamp else writing():
         if action in ("submit", "submit-and-approve"):
             decisions.submit_revision(
                 revision, version=version, by=request.user, acknowledged=warnings, reason=reason

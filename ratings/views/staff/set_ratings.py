@@ -26,35 +26,18 @@ def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
     if removed := number_in(request.POST.get("remove")):
         stored = get_object_or_404(player.set_ratings, pk=removed)
-        question = Confirmation(
-            _("Remove a set rating of %(player)s") % {"player": player},
-            _("Remove the rating"),
-            _("The set rating is removed. The ratings follow in a moment."),
-            _facts_of(stored),
-            [player.pk],
-        )
         return preview_then(
             request,
-            question,
-            [preview_unset_rating(stored)],
+            lambda: _ask_to_remove(get_object_or_404(player.set_ratings, pk=removed)),
             lambda: unset_rating(stored, by=request.user),
         ) or redirect("set_rating", public_id)
     form = SetRatingForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
             given = SetRating(player=player, **form.cleaned_data)
-            refuse_rating(given)
-            question = Confirmation(
-                _("Set the rating of %(player)s") % {"player": player},
-                _("Set the rating"),
-                _("The rating is set. The ratings follow in a moment."),
-                _facts_of(given),
-                [player.pk],
-            )
             return preview_then(
                 request,
-                question,
-                [preview_set_rating(given)],
+                lambda: _ask_to_set(given),
                 lambda: set_ratings.set_rating(given, by=request.user),
             ) or redirect("set_rating", public_id)
     return render_form(
@@ -65,6 +48,30 @@ def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
         template="ratings/staff/set_rating.html",
         back=player,
         set_ratings=player.set_ratings.select_related("pool"),
+    )
+
+
+def _ask_to_set(given: SetRating) -> Confirmation:
+    given.player = current_player(given.player.public_id)
+    refuse_rating(given)
+    return Confirmation(
+        _("Set the rating of %(player)s") % {"player": given.player},
+        _("Set the rating"),
+        _("The rating is set. The ratings follow in a moment."),
+        [preview_set_rating(given)],
+        _facts_of(given),
+        [given.player_id],
+    )
+
+
+def _ask_to_remove(stored: SetRating) -> Confirmation:
+    return Confirmation(
+        _("Remove a set rating of %(player)s") % {"player": stored.player},
+        _("Remove the rating"),
+        _("The set rating is removed. The ratings follow in a moment."),
+        [preview_unset_rating(stored)],
+        _facts_of(stored),
+        [stored.player_id],
     )
 
 
