@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -56,6 +57,7 @@ _LABELS = {
     "rated": _("Rated: yes or no"),
     "unrated": _("Unrated: yes or no"),
     "time": _("Time"),
+    "game_id": _("Game id"),
     "winner": _("Winner"),
     "draws": _("Drawn games"),
     "id": _("Id"),
@@ -165,7 +167,7 @@ class ReadingForm(forms.Form):
         self.is_valid()
         return getattr(self, "cleaned_data", {}).get(name)
 
-    def options(self) -> Options:
+    def options(self, pool: Pool | None = None) -> Options:
         columns = {}
         for index, field in self._group("column-").items():
             if index.isdecimal() and len(index) < 5 and field in (*self.sheet_fields, "ignore"):
@@ -177,6 +179,10 @@ class ReadingForm(forms.Form):
             encoding=self.value("encoding") or "",
             columns=columns,
             answers=self._group("answer-"),
+            separate_games={"separate": True, "tournaments": False}.get(self.value("grouping")),
+            league=self.value("grouping") == "league",
+            usernames=bool(pool and pool.has_usernames),
+            zone=timezone.get_current_timezone(),
         )
 
     def who_is_who(self) -> Mapping[str, str]:
@@ -188,6 +194,16 @@ class ReadingForm(forms.Form):
 
 
 class ResultsReadingForm(ReadingForm):
+    grouping = forms.ChoiceField(
+        label=_("These are"),
+        required=False,
+        choices=[
+            ("", _("Automatic")),
+            ("separate", _("Separate games")),
+            ("tournaments", _("Tournaments")),
+            ("league", _("A league with one table")),
+        ],
+    )
     name = LineField(label=_("Tournament name"), required=False, max_length=LONGEST_NAME)
     date = DayField(label=_("Last day"), required=False)
     replace = forms.BooleanField(label=_("Send as a correction"), required=False)

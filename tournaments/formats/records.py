@@ -151,6 +151,11 @@ class SectionRecord:
     """The name of the file that the line numbers refer to."""
 
     @property
+    def is_day(self) -> bool:
+        """Whether it is a league's day of play: a stage that has its date for a name."""
+        return self.date is not None and self.name == self.date.isoformat()
+
+    @property
     def is_unrated(self) -> bool:
         """Whether games were played in it, and none of them is rated."""
         if any(game.status is Status.PLAYED for game in self.games):

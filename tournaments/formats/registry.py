@@ -49,7 +49,7 @@ def one_file(read: Callable[[str, str, Options], Reading]) -> Callable[..., Read
 def _sheet(extension: str, content_type: str, write_rows: Callable[[Rows], str | bytes]) -> Writer:
     return Writer(
         extension,
-        lambda event: write_rows(result_rows([event])),
+        lambda event: write_rows(result_rows([event], with_ids=bool(event.game_id))),
         content_type=content_type,
         write_rows=write_rows,
     )

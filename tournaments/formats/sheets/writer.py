@@ -24,7 +24,7 @@ from tournaments.formats.sheets.headings import EXPORT_FIELDS, SEATS, player_col
 
 _XLSX_ROWS = 2**20
 _FIRST_XLSX_YEAR = 1901
-_TEXT_COLUMNS = {"result", "abandoned", "id", *(f"id{seat}" for seat in SEATS)}
+_TEXT_COLUMNS = {"result", "abandoned", "id", "game_id", *(f"id{seat}" for seat in SEATS)}
 """Where a spreadsheet must not make a date or a number of what is typed, such as 1-0."""
 
 
@@ -80,10 +80,12 @@ def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
     return out.getvalue()
 
 
-def result_rows(events: Iterable[Event]) -> Iterator[list[object]]:
-    """The results layout, headings first."""
-    yield list(EXPORT_FIELDS)
+def result_rows(events: Iterable[Event], *, with_ids: bool = False) -> Iterator[list[object]]:
+    """The results layout, headings first. `with_ids` adds the column for single games' ids."""
+    yield [*EXPORT_FIELDS, *["game_id"] * with_ids]
     for event in events:
+        # A game that was corrected into a match must not come back as several games of one id.
+        id = [event.game_id if event.is_single_game else ""] * with_ids
         # As text, because a spreadsheet cannot tell midnight from no time at all.
         date = f"{event.date} {event.time:%H:%M:%S}" if event.time else event.date
         for section in event.sections:
@@ -92,7 +94,7 @@ def result_rows(events: Iterable[Event]) -> Iterator[list[object]]:
             for place, game in enumerate(section.games, 1):
                 # Only its rounds tell an unnamed match from the next one between the same players.
                 round = game.round or ("" if event.name else str(place))
-                yield [*occasion, round, *_game_cells(game, section)]
+                yield [*occasion, round, *_game_cells(game, section), *id]
 
 
 def _game_cells(game: GameRecord, section: SectionRecord) -> list[object]:
