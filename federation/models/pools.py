@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from django.db import models
-from django.db.models import F, OuterRef
+from django.db.models import F, Min, OuterRef
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -106,7 +106,8 @@ class Pool(models.Model):
     def owed_since(self, also: Iterable[dt.date] = ()) -> dt.date:
         """The first day from which the stored ratings may be out of date."""
         owed = self.changes.filter(version__gt=self.rated_version, version__lte=self.version)
-        return min([*owed.values_list("earliest", flat=True), *also], default=dt.date.max)
+        first: dt.date = owed.aggregate(day=Min("earliest"))["day"] or dt.date.max
+        return min([first, *also])
 
 
 class ChangeQuerySet(models.QuerySet["Change"]):
