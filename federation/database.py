@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import Error, connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, Error, connection, connections, models, transaction
 from filelock import Timeout
 
 from federation.data_folder import file_lock
@@ -112,7 +112,9 @@ def lock(name: str, *, wait: bool = True) -> Iterator[None]:
 
 def _file_lock(name: str, wait: bool) -> AbstractContextManager[object]:
     try:
-        return file_lock(settings.DATA_DIR, name).acquire(blocking=wait)
+        # Whoever waits holds this one, so that the holder cannot take the lock again first.
+        with file_lock(settings.DATA_DIR, f"{name}-next").acquire(blocking=wait):
+            return file_lock(settings.DATA_DIR, name).acquire(blocking=wait)
     except Timeout:
         raise Busy from None
 
@@ -148,15 +150,38 @@ def analyse_on_commit(*changed: type[models.Model]) -> None:
         transaction.on_commit(lambda: _execute(f"ANALYZE (SKIP_LOCKED) {tables}"), robust=True)
 
 
+def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
+    """Ids for new rows, so that they can refer to each other. Insert those before asking again."""
+    require_writing()
+    table = model._meta.db_table
+    if is_sqlite():
+        last = _execute("SELECT seq FROM sqlite_sequence WHERE name = %s", table) or 0
+        return range(last + 1, last + 1 + count)
+    drawn = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"
+    return sorted(_execute(f"SELECT ARRAY({drawn})", table, count))
+
+
 def insert_rows(
-    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+    model: type[models.Model],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    **shared: Any,
 ) -> None:
-    """Insert values that are already as the database takes them, far faster than `bulk_create`."""
-    quote = connection.ops.quote_name
-    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
-    cursor: Any
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        for chunk in chunks(rows, 10_000):
+    """Insert values that are already as the database takes them, far faster than `bulk_create`.
+
+    Every other column gets its default, or the value that `shared` gives all the rows.
+    """
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    rest = {}
+    for field in model._meta.concrete_fields:
+        if field.attname not in columns and not field.primary_key:
+            value = shared[field.attname] if field.attname in shared else field.get_default()
+            if value is not None:
+                rest[field.column] = field.get_db_prep_save(value, database)
+    quote, filling = database.ops.quote_name, tuple(rest.values())
+    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, [*columns, *rest]))})"
+    with database.cursor() as cursor, database.wrap_database_errors:
+        for chunk in chunks(((*row, *filling) for row in rows) if rest else rows, 10_000):
             if is_sqlite():
                 _insert_many(cursor, table, chunk)
                 continue
@@ -165,12 +190,31 @@ def insert_rows(
                     copy.write_row(row)
 
 
+def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:
+    """Save these fields of some rows of one table, far faster than `bulk_update`."""
+    if not rows:
+        return
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    meta, quote = rows[0]._meta, database.ops.quote_name
+    fields: list[Any] = [meta.get_field(name) for name in [*names, "id"]]
+    columns = ", ".join(f"{quote(field.column)} = %s" for field in fields[:-1])
+    values = [
+        [f.get_db_prep_save(getattr(row, f.attname), database) for f in fields] for row in rows
+    ]
+    with database.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {columns} WHERE id = %s", values)
+
+
 def _insert_many(cursor: Any, table: str, rows: Sequence[Sequence[Any]]) -> None:
-    """Insert many rows with each statement, since SQLite pays for each statement."""
+    """Insert many rows with each statement, since SQLite pays for each statement.
+
+    `OR FAIL` spares it a journal for each statement. The transaction takes back a failed one.
+    """
     places = f"({', '.join(['%s'] * len(rows[0]))})"
     for count, groups in groupby(chunks(rows, _MOST_VALUES // len(rows[0])), len):
         values = ([*chain.from_iterable(group)] for group in groups)
-        cursor.executemany(f"INSERT INTO {table} VALUES {', '.join([places] * count)}", values)
+        statement = f"INSERT OR FAIL INTO {table} VALUES {', '.join([places] * count)}"
+        cursor.executemany(statement, values)
 
 
 def chunks(items: Iterable[T], size: int = _MOST_VALUES) -> Iterator[list[T]]:

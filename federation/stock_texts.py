@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy as _
 ERASED_PLAYER = _("Erased player")
 FROM_A_LIST = _("Taken over from a rating list.")
 CORRECTED_FILE = _("A corrected file was sent.")
+CORRECTED_GAME = _("The program that sent it has corrected it.")
+WITHDRAWN_GAME = _("The program that sent it has withdrawn it.")
 FROM_RESULTS = _("As given in the results of %(event)s.")
 
 
@@ -59,4 +61,10 @@ class NameField(_WithStockTexts, models.CharField):
 
 
 class ReasonField(_WithStockTexts, models.TextField):
-    texts = {"<listed>": FROM_A_LIST, "<resent>": CORRECTED_FILE, "<filed>": FROM_RESULTS}
+    texts = {
+        "<listed>": FROM_A_LIST,
+        "<resent>": CORRECTED_FILE,
+        "<filed>": FROM_RESULTS,
+        "<corrected>": CORRECTED_GAME,
+        "<withdrawn>": WITHDRAWN_GAME,
+    }

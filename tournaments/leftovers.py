@@ -39,7 +39,7 @@ def tentative_among(ids: Ids) -> Ids:
     return {name: _pks(REGISTER[name].objects.filter(tentative=True)) & ids[name] for name in ids}
 
 
-def confirm(ids: Ids) -> None:
+def confirm(ids: Mapping[str, Iterable[int]]) -> None:
     for name, pks in ids.items():
         for some in chunks(pks):
             REGISTER[name].objects.filter(pk__in=some, tentative=True).update(tentative=False)

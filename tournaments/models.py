@@ -7,7 +7,7 @@ from typing import Any, NoReturn, Self
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -36,9 +36,19 @@ class Batch(models.Model):
     Also its set ratings, which another list can have too."""
     overwritten = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     """By player, the details that its list gave, each as it was before and after."""
+    evening = models.DateField(null=True)
+    """The day of a club night, which was typed and came in no file."""
+    key = models.CharField(max_length=36, blank=True, default="")
+    """In the address of a club night's page, so that sending that twice makes one batch."""
 
     class Meta:
         ordering = ["-id"]
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def called(self, game_ids: Iterable[str]) -> Self:
+        """The single games with these ids."""
+        return self.filter(game_id__in=game_ids).exclude(game_id="")  # As their index has it.
 
 
 class Tournament(models.Model):
@@ -51,12 +61,26 @@ class Tournament(models.Model):
     place = models.PositiveIntegerField(null=True)
     """Decides the rating order among tournaments with equal dates."""
     withdrawn = models.BooleanField(default=False)
-    withdrawal_reason = models.TextField(blank=True)
+    withdrawal_reason = ReasonField(blank=True)
     game_id = models.CharField(max_length=limits.GAME_ID, blank=True, default="")
     """Of a single game: what its sender calls it."""
+    sent_as = models.BigIntegerField(null=True)
+    """A digest of what a program last sent under that id."""
+    match_date = models.DateField(null=True)
+    match_time = models.TimeField(null=True)
+    """Copied from the current revision if that is a match, so that an index finds the latest."""
+
+    objects = TournamentQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["pool", "place"])]
+        indexes = [
+            models.Index(fields=["pool", "place"]),
+            models.Index(
+                fields=["pool", "match_date", "match_time", "place"],
+                condition=Q(match_date__isnull=False, withdrawn=False),
+                name="rated_matches",
+            ),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(current=None, withdrawn=False)
@@ -68,8 +92,22 @@ class Tournament(models.Model):
             ),
         ]
 
+    def save(self, **options: Any) -> None:
+        self.follow_current()
+        super().save(**options)
+
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])
+
+    def follow_current(self) -> None:
+        """Copy a match's date and time from its current revision."""
+        match = self.current if self.current and self.current.kind == Kind.MATCH else None
+        self.match_date, self.match_time = (match.date, match.time) if match else (None, None)
+
+
+def _is_single_game() -> Q:
+    second_games = Game.objects.filter(section__revision=OuterRef("pk"), position=1)
+    return Q(~Exists(second_games), name="")
 
 
 class RevisionQuerySet(models.QuerySet["Revision"]):
@@ -82,6 +120,12 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
     def standing(self) -> Self:
         """The revisions that say what each tournament is now, and what it is proposed to be."""
         return self.filter(Q(tournament__current=F("pk")) | ~Q(state=Revision.State.APPROVED))
+
+    def single_games(self) -> Self:
+        return self.filter(_is_single_game())
+
+    def without_single_games(self) -> Self:
+        return self.exclude(_is_single_game())
 
     def public(self) -> Self:
         """The rated ones, and tournaments that wait for their first approval.
@@ -105,7 +149,7 @@ class Revision(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     kind = models.CharField(max_length=10, choices=[(kind.value, kind.value) for kind in Kind])
     name = models.CharField(max_length=LONGEST_NAME, blank=True)
-    date = models.DateField(db_index=True)
+    date = models.DateField()
     time = models.TimeField(null=True)
     start_date = models.DateField(null=True)
     follows_stages = models.BooleanField(default=False)
@@ -132,6 +176,13 @@ class Revision(models.Model):
     objects = RevisionQuerySet.as_manager()
 
     class Meta:
+        indexes = [
+            models.Index(fields=["date", "time"], name="revisions_by_moment"),
+            models.Index(fields=["author"], condition=Q(batch=None), name="typed_by"),
+            models.Index(
+                fields=["kind", "date"], condition=Q(kind="tournament"), name="tournaments_by_date"
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["tournament"], condition=~Q(state="approved"), name="one_open_revision"

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from federation.database import chunks, insert_rows, snapshot, writing
+from federation.database import chunks, insert_rows, reserve_ids, snapshot, writing
 from federation.models import Player
 from federation.refusals import Refused
 from tournaments.formats.records import (
@@ -31,7 +31,7 @@ SEATED_PLAYERS = tuple(f"{seat}__player" for seat in SEATS)
 _SCORES = ("score1", "score2", "score3", "score4")
 _GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
 _ENTRY_COLUMNS = (
-    *("section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
+    *("id", "section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
     *Tally._fields,
 )
 _STATUSES = {status.value: status for status in Status}
@@ -49,9 +49,11 @@ def load_events(revisions: Iterable[Revision]) -> dict[int, Event]:
         for each in revisions
     }
     for ids in chunks(events):
-        rows = list(Section.objects.filter(revision__in=ids))
+        game_id = F("revision__tournament__game_id")
+        rows = list(Section.objects.filter(revision__in=ids).annotate(game_id=game_id))
         for row, section in zip(rows, load_sections(rows), strict=True):
             events[row.revision_id].sections.append(section)
+            events[row.revision_id].game_id = row.game_id
     return events
 
 
@@ -96,21 +98,29 @@ def read_games(
         yield row[0], GameRecord(row[1], seats, scores, result, status, abandoned)
 
 
+@writing()
 def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
     """Save new revisions, each with its event's contents. The entrants are stored players."""
     for revision, event in events:
         revision.name, revision.kind = event.name, event.kind
         revision.date, revision.time, revision.start_date = event.date, event.time, event.start_date
     Revision.objects.bulk_create(revision for revision, _event in events)
-    sections = []
+    contents = [(revision.pk, event) for revision, event in events]
+    sections = [section for _revision, event in events for section in event.sections]
+    store_sections(contents, _player_rows(sections))
+
+
+def store_sections(events: Sequence[tuple[int, Event]], players: Mapping[str, int]) -> None:
+    """Give new revisions, by id, their events' contents. `players` has each public id's row."""
+    ids = iter(reserve_ids(Section, sum([len(event.sections) for _pk, event in events])))
+    rows, sections = [], {}
     for revision, event in events:
         for position, each in enumerate(event.sections, 1):
-            row = Section(revision=revision, position=position, name=each.name, date=each.date)
-            row.unrated = event.kind is Kind.TOURNAMENT and each.is_unrated
-            sections.append((row, each))
-    Section.objects.bulk_create(row for row, _section in sections)
-    for some in chunks(sections):
-        _store_contents({row.pk: section for row, section in some})
+            sections[pk := next(ids)] = each
+            unrated = event.kind is Kind.TOURNAMENT and each.is_unrated
+            rows.append((pk, revision, position, each.name, each.date and str(each.date), unrated))
+    insert_rows(Section, ("id", "revision_id", "position", "name", "date", "unrated"), rows)
+    _store_contents(sections, players)
 
 
 @writing()
@@ -121,7 +131,7 @@ def replace_contents(row: Section, section: SectionRecord) -> None:
     PackedGames.objects.filter(section=row).delete()
     QuerySet(Game).filter(section=row).delete()  # The model's own queryset refuses.
     row.entries.all().delete()
-    _store_contents({row.pk: section})
+    _store_contents({row.pk: section}, _player_rows([section]))
 
 
 def wrong_copies(rows: Sequence[Section]) -> list[Section]:
@@ -151,20 +161,21 @@ def rewrite_copies(row: Section) -> None:
         row.entries.filter(number=number).update(**counts._asdict())
 
 
-def _store_contents(sections: Mapping[int, SectionRecord]) -> None:
-    entrants = (each for section in sections.values() for each in section.entrants.values())
+def _player_rows(sections: Iterable[SectionRecord]) -> dict[str, int]:
+    entrants = (each for section in sections for each in section.entrants.values())
     named = chunks({id for each in entrants for id in (each.id, each.entered_as)})
     pks = Player.objects.order_by().values_list("public_id", "pk")
-    players = {id: pk for ids in named for id, pk in pks.filter(public_id__in=ids)}
+    return {id: pk for ids in named for id, pk in pks.filter(public_id__in=ids)}
+
+
+def _store_contents(sections: Mapping[int, SectionRecord], players: Mapping[str, int]) -> None:
+    ids = iter(reserve_ids(Entry, sum([len(each.entrants) for each in sections.values()])))
+    entries = {pk: dict(zip(each.entrants, ids, strict=False)) for pk, each in sections.items()}
     insert_rows(
         Entry,
         _ENTRY_COLUMNS,
-        (row for pk, section in sections.items() for row in _entry_rows(pk, section, players)),
+        (row for pk in sections for row in _entry_rows(pk, sections[pk], entries[pk], players)),
     )
-    entries: dict[int, dict[int, int]] = defaultdict(dict)
-    stored = Entry.objects.filter(section__in=sections).order_by()
-    for section_id, number, pk in stored.values_list("section", "number", "pk"):
-        entries[section_id][number] = pk
     games = {pk: in_round_order(section.games) for pk, section in sections.items()}
     insert_rows(
         Game,
@@ -176,12 +187,12 @@ def _store_contents(sections: Mapping[int, SectionRecord]) -> None:
 
 
 def _entry_rows(
-    section_id: int, section: SectionRecord, players: Mapping[str, int]
+    section_id: int, section: SectionRecord, entries: Mapping[int, int], players: Mapping[str, int]
 ) -> Iterator[tuple[object, ...]]:
     tallies = _tallies(section)
     for number, each in section.entrants.items():
         who = players[each.id], players.get(each.entered_as), each.junior, each.rating
-        yield section_id, number, *who, *tallies[number]
+        yield entries[number], section_id, number, *who, *tallies[number]
 
 
 def _tallies(section: SectionRecord) -> dict[int, Tally]:

@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from anyascii import anyascii
 
 LONGEST_NAME = 150
 ID_PATTERN = re.compile(r"\w[\w.-]{0,39}")
+
+NameKey = Callable[[str], str]
+"""Gives what two spellings must share to match: `name_key` or `username_key`."""
 
 _APOSTROPHES = "`´ʼʻ"  # Unicode does not count these as punctuation.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -28,12 +28,14 @@ def preview_plan(plan: ResultsPlan, *, accept_ratings: bool) -> DryRun | None:
         return None
     proposals = {}
     for item in plan.incoming:
-        if not item.suspected_duplicate:
+        if not item.is_held_back:
             replaced = item.stored.tournament if item.stored else None
             proposals[item] = Proposal(item.event, replaced)
     visitors = plan_visitors(plan, proposals) if accept_ratings else VisitorRatings()
     result = preview(plan.pool, list(proposals.values()), visitors.replayed)
-    plan.findings += result.warnings
+    for item, warnings in zip(proposals, result.warnings_of, strict=True):
+        item.warnings = [*item.warnings, *warnings]
+        plan.findings += warnings
     return DryRun(result, visitors)
 
 
@@ -67,7 +69,7 @@ def compare_with_list(
     plan: ResultsPlan, ratings: Mapping[str, float], file: Source
 ) -> ListComparison:
     """Compare the ratings of a dry run with a rating list, to as many decimals as that gives."""
-    reading = read_player_list(file, Options())
+    reading = read_player_list(file, Options(usernames=plan.pool.has_usernames))
     if reading.errors:
         raise Refused(*(str(from_problem(problem)) for problem in reading.errors))
     called: dict[str, set[str]] = defaultdict(set)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from federation.changes import record_changes
 from federation.database import writing
@@ -22,8 +22,8 @@ from ratings.previews.projection import Alteration, project, with_set_ratings
 from ratings.previews.proposals import Proposal, ProposedHistory
 from tournaments.checks.findings import Finding, refuse_errors
 from tournaments.formats.records import Event
-from tournaments.imports.existing import PlannedEvent
 from tournaments.imports.plan import ResultsPlan
+from tournaments.imports.planned import PlannedEvent
 from tournaments.models import Entry, Revision
 from tournaments.schedule import slot_of
 
@@ -149,12 +149,12 @@ def plan_visitors(plan: ResultsPlan, proposals: Mapping[PlannedEvent, Proposal])
 
 @writing()
 def accept_visitors(
-    plan: ResultsPlan, accepted: VisitorRatings, revisions: Sequence[Revision], *, by: User | None
+    plan: ResultsPlan, accepted: VisitorRatings, revisions: QuerySet[Revision], *, by: User | None
 ) -> None:
     """Store the visitors' ratings, once the plan is stored as these approved revisions."""
-    for item, revision in zip(plan.incoming, revisions, strict=True):
+    for item in plan.incoming:
         if item in accepted.by_event:
-            _store(revision, accepted.by_event[item], by)
+            _store(revisions.get(tournament=item.tournament_id), accepted.by_event[item], by)
 
 
 def _claimed_in(item: PlannedEvent) -> list[tuple[Player, int]]:

@@ -17,7 +17,7 @@ from tournaments.checks.findings import Finding, file_place, from_problem, refus
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Event, ListedPlayer, SectionRecord
 from tournaments.imports.matching import match_people
-from tournaments.imports.people import Person, by_appearance, people_in
+from tournaments.imports.people import Person, WhoIsWho, name_key_in, people_in
 from tournaments.imports.register import all_ids, store_people
 from tournaments.leftovers import confirm
 
@@ -43,13 +43,14 @@ def plan_old_list(
     rated = [listed for listed in reading.players if listed.rating]
     section = SectionRecord(entrants=dict(enumerate(row.person for row in rated)), source=source)
     whole = Event(source, day or dt.date.min, sections=[section])
-    people, doubts = match_people(people_in([whole]), answers or {})
+    key_of = name_key_in(pool)
+    people, doubts = match_people(people_in([whole], key_of), answers or {}, pool=pool)
     findings = [*map(from_problem, reading.problems), *doubts]
-    appearing = by_appearance(people)
+    who = WhoIsWho(people, key_of)
     rows = []
     seen: set[int] = set()
     for number, listed in enumerate(rated):
-        person = appearing[id(section), number]
+        person = who.at(section, number)
         if id(person.player) in seen and not person.is_unsettled:
             text = _("%(name)s is on this list twice.") % {"name": person.player.name}
             findings.append(Finding(text, file_place(source, listed.person.line)))

@@ -12,6 +12,7 @@ from tournaments.formats import limits
 from tournaments.formats.reading import Reading, Source
 from tournaments.imports.marks import DROP, KEEP, MARKS
 from tournaments.imports.matching import DOUBT, LINK
+from tournaments.imports.single_games import ADD, AGAIN, SKIP
 
 _HINTS = {
     "columns": "rename the headings, or upload the file to pick its columns",
@@ -19,6 +20,7 @@ _HINTS = {
     DOUBT: "",
     LINK: "upload the list to say who is who, or --keep-apart to add new players",
     MARKS: f"--marks {KEEP} or --marks {DROP}",
+    AGAIN: f"--again {SKIP} or --again {ADD}",
     "": "",
 }
 

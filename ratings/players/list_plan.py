@@ -18,7 +18,7 @@ from tournaments.checks.findings import Finding, file_place, from_problem
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import ListedPlayer
 from tournaments.imports.matching import LINK, match_people
-from tournaments.imports.people import Person, person_key
+from tournaments.imports.people import Person, name_key_in, person_key
 from tournaments.imports.register import Stated
 
 
@@ -55,18 +55,20 @@ def plan_list(
     """
     findings = [*map(from_problem, reading.problems)]
     people: dict[str, Person] = {}
+    key_of = name_key_in(pool)
     for listed in reading.players:
         entrant, place = listed.person, file_place(source, listed.person.line)
-        person = people.setdefault(
-            person_key(entrant), Person(person_key(entrant), entrant, source)
-        )
+        key = person_key(entrant, key_of)
+        person = people.setdefault(key, Person(key, entrant, source))
         if _conflict(person, listed):
             text = _("%(name)s is also in %(place)s, with other details. Give namesakes their ids.")
             findings.append(Finding(text % {"name": entrant.name, "place": person.place}, place))
-    matched, doubts = match_people(list(people.values()), answers or {}, linking=not keep_apart)
+    matched, doubts = match_people(
+        list(people.values()), answers or {}, pool=pool, linking=not keep_apart
+    )
     plan = ListPlan(pool, matched, findings + doubts)
     plan.findings += _plan_numbers(plan)
-    guests = {person_key(row.person): row.unlisted for row in reading.players}
+    guests = {person_key(row.person, key_of): row.unlisted for row in reading.players}
     for person in plan.people:
         if person.is_new:
             person.player.unlisted = bool(guests[person.key])
@@ -74,7 +76,7 @@ def plan_list(
             _plan_details(plan, person, guests[person.key])
     rated = []
     for row in reading.players:
-        person = people[person_key(row.person)]
+        person = people[person_key(row.person, key_of)]
         plan.aliases += [Stated(person, alias) for alias in row.aliases]
         if row.rating:
             count = games if row.games is None else row.games

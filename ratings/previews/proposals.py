@@ -51,7 +51,8 @@ class Preview:
     sections: list[tuple[SectionRecord, list[RatingMove]]]
     """Of a correction, only the moves that differ from the rated version's."""
     dropped: list[Dropped]
-    warnings: list[Finding]
+    warnings_of: list[list[Finding]]
+    """Each proposal's, in their order."""
     before: dict[int, ReplayRow]
     after: dict[int, ReplayRow]
     """Where everyone stands now, and would stand."""
@@ -61,6 +62,10 @@ class Preview:
     """Every live rating that would result, by public id."""
     first_altered: dt.date
     """The earliest cut-off at which a list would rest on something else than now."""
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [each for own in self.warnings_of for each in own]
 
     @property
     def bystanders(self) -> int:
@@ -112,7 +117,7 @@ def preview(
     """
     history = ProposedHistory(pool, proposals)
     proposed = history.sections
-    warnings: list[Finding] = []
+    warnings: dict[int, list[Finding]] = {id(each.event): [] for each in proposals}
     step_of: dict[int, list[int]] = {}
     surprises = Surprises()
 
@@ -120,8 +125,11 @@ def preview(
         own = [section.id for section in step.sections if section.id in proposed]
         step_of.update((section.id, own) for section in step.sections)
         for each in map(proposed.__getitem__, own):
-            place = event_label(each.event)
-            warnings.extend(surprises.of(each.rated, each.entrants, place, system, states))
+            if not each.event.is_single_game:  # Anyone can win or lose one game.
+                found = surprises.of(
+                    each.rated, each.entrants, event_label(each.event), system, states
+                )
+                warnings[id(each.event)] += found
 
     alteration = with_set_ratings(history.alteration, set_ratings)
     altered = project(alteration, observe)
@@ -141,7 +149,7 @@ def preview(
     return Preview(
         [(proposed[id].section, sorted(each, key=lambda m: -(m.after or 0))) for id, each in moves],
         dropped,
-        warnings,
+        list(warnings.values()),
         now.latest,
         altered.latest,
         playing,

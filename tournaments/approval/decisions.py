@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change, record_changes
-from federation.database import require_writing, writing
+from federation.database import chunks, require_writing, update_rows, writing
 from federation.models import Change, Federation, Pool, User
 from federation.refusals import Refused
 from tournaments.approval.differences import differences
@@ -103,7 +103,12 @@ def approve_revision(
 def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) -> None:
     """Approve revisions that have passed their checks in this transaction."""
     require_writing()
-    prefetch_related_objects(revisions, "sections")
+    for some in chunks(revisions):
+        _make_current(pool, some, by)
+
+
+def _make_current(pool: Pool, revisions: list[Revision], by: User | None) -> None:
+    prefetch_related_objects(revisions, "sections", "tournament__current__sections")
     places, now, changes = count(next_place(pool)), timezone.now(), []
     reaches = first_altered_days(pool, revisions)
     for revision in revisions:
@@ -122,9 +127,11 @@ def make_current(pool: Pool, revisions: Sequence[Revision], *, by: User | None) 
         revision.reinstates = tournament.withdrawn
         tournament.current, tournament.withdrawn = revision, False
         tournament.place = tournament.place or next(places)
-    Revision.objects.bulk_update(revisions, ["state", "approved_at", "reinstates"])
-    Tournament.objects.bulk_update(
-        [revision.tournament for revision in revisions], ["current", "withdrawn", "place"]
+        tournament.follow_current()
+    update_rows(revisions, ["state", "approved_at", "reinstates"])
+    update_rows(
+        [revision.tournament for revision in revisions],
+        ["current", "withdrawn", "place", "match_date", "match_time"],
     )
     confirm_people(revisions)
     if pool.uses_age:

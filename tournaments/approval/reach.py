@@ -13,7 +13,7 @@ from federation.models import Player, Pool
 from tournaments.formats.records import Event, SectionRecord, Status, in_round_order
 from tournaments.models import Game, Revision, Section, Tournament
 from tournaments.schedule import slot_of
-from tournaments.storage import load_event
+from tournaments.storage import load_events
 
 
 def rated_version(tournament: Tournament | None) -> Revision | None:
@@ -39,10 +39,20 @@ def first_altered_days(pool: Pool, revisions: Sequence[Revision]) -> dict[int, d
     sections = Section.objects.filter(Exists(played), revision__in=revisions)
     for section in sections.select_related("revision"):
         days[section.revision_id] = min(days[section.revision_id], section.last_day)
-    for revision in revisions:
-        if rated := rated_version(revision.tournament):
-            days[revision.pk] = first_altered_day(pool, load_event(rated), load_event(revision))
+    replacing = {each: rated for each in revisions if (rated := rated_version(each.tournament))}
+    events = load_events([*replacing, *replacing.values()])
+    for revision, rated in replacing.items():
+        days[revision.pk] = first_altered_day(pool, events[rated.pk], events[revision.pk])
     return days
+
+
+def first_played_day(event: Event) -> dt.date:
+    """The same for a new event that is not stored yet."""
+    first = dt.date.max
+    for section in event.sections:
+        if any(game.status is Status.PLAYED for game in section.games):
+            first = min(first, section.date or event.date)
+    return first
 
 
 def _rated_by_day(

@@ -2,9 +2,10 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from federation.database import chunks, in_order
@@ -32,11 +33,33 @@ def identity(event: Event) -> tuple[object, ...]:
     return fold(event.name) or event.name or frozenset(player_ids(event)), event.date, event.time
 
 
-def stored_on(pool: Pool, dates: Collection[dt.date]) -> list[Revision]:
-    """The pool's tournaments that end on these dates, as they are and as they are proposed."""
+def stored_like(pool: Pool, events: Sequence[Event]) -> list[Revision]:
+    """The pool's tournaments that may be these events, as they are and as they are proposed.
+
+    They end on the same days, and have a name or else the same players.
+    """
     revisions = Revision.objects.standing().filter(tournament__pool=pool)
-    revisions = revisions.select_related("tournament").order_by("tournament__place", "pk")
-    return [each for chunk in chunks(dates) for each in revisions.filter(date__in=chunk)]
+    pks: list[int] = []
+    for days in chunks({event.date for event in events if event.name}):
+        pks += revisions.filter(date__in=days).exclude(name="").values_list("pk", flat=True)
+    meetings = {(event.date, frozenset(player_ids(event))) for event in events if not event.name}
+    for pk, meeting in _meetings(revisions.filter(name=""), {day for day, _ids in meetings}):
+        if meeting in meetings:
+            pks.append(pk)
+    found = in_order(Revision.objects.select_related("tournament"), pks, None)
+    return sorted(found, key=lambda each: (each.tournament.place or 0, each.pk))
+
+
+def _meetings(
+    revisions: QuerySet[Revision], days: Collection[dt.date]
+) -> Iterator[tuple[int, tuple[dt.date, frozenset[str]]]]:
+    """The id of each of these revisions that ends on one of the days, with its day and players."""
+    for some in chunks(days):
+        players = defaultdict(list)
+        seats = revisions.filter(date__in=some).order_by()
+        for pk, day, id in seats.values_list("pk", "date", "sections__entries__player__public_id"):
+            players[pk, day].append(id)
+        yield from ((pk, (day, frozenset(ids))) for (pk, day), ids in players.items())
 
 
 def player_ids(event: Event) -> set[str]:
@@ -45,43 +68,57 @@ def player_ids(event: Event) -> set[str]:
 
 def check_duplicates(
     pool: Pool, events: Sequence[Event], *, besides: Collection[int]
-) -> list[list[Finding]]:
+) -> list[Sequence[Finding]]:
     """Each event's warnings against the pool's public ones and against those before it.
 
-    `besides` are the tournaments that the events replace.
+    `besides` are the tournaments that the events replace. Single games are not held against each
+    other: they have their order, and their ids or times tell them apart.
     """
     index = _Index(pool)
-    for other in load_events(_candidates(pool, events, besides)).values():
+    others = load_events(_candidates(pool, events, besides)).values()
+    for other in others:
         index.add(other, signatures(other))
-    findings = []
+    days = _days(each for each in chain(others, events) if not each.is_single_game)
+    findings: list[Sequence[Finding]] = []
     for event in events:
+        if event.is_single_game and event.date not in days:
+            findings.append(())
+            continue
         games = signatures(event)
         findings.append(list(index.duplicates(event, games)) or list(index.same_day(event)))
         index.add(event, games)
     return findings
 
 
+def _days(events: Iterable[Event]) -> set[dt.date]:
+    return {section.date or event.date for event in events for section in event.sections}
+
+
 def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -> list[Revision]:
     """The stored revisions that share a day, or enough players, with any of the events."""
-    revisions = Revision.objects.standing().filter(tournament__pool=pool)
-    revisions = revisions.filter(tournament__withdrawn=False, state__in=["approved", "submitted"])
-    if not revisions.exists():
-        return []
+    public = Revision.objects.standing().filter(tournament__pool=pool)
+    public = public.filter(tournament__withdrawn=False, state__in=["approved", "submitted"])
+    revisions = public.without_single_games()
     found: set[int] = set()
-    days = {section.date or event.date for event in events for section in event.sections}
-    for chunk in chunks(days):
+    for chunk in chunks(_days(events)):
         found.update(revisions.filter(date__in=chunk).values_list("pk", flat=True))
         found.update(Section.objects.filter(date__in=chunk).values_list("revision", flat=True))
-    fields = {frozenset(player_ids(event)) for event in events if _is_large(event)}
+    longer = [event for event in events if not event.is_single_game]
+    playing = set[str]().union(*map(player_ids, longer))
+    for pk, (_day, ids) in _meetings(public.single_games(), _days(longer)):
+        if not playing.isdisjoint(ids):
+            found.add(pk)
+    fields = {frozenset(player_ids(event)) for event in longer if _is_large(event)}
     played_in = defaultdict(list)
     for some in chunks(set[str]().union(*fields)):
         entries = Entry.objects.filter(player__public_id__in=some).order_by()
+        entries = entries.filter(section__revision__in=revisions)
         for id, revision in entries.values_list("player__public_id", "section__revision"):
             played_in[id].append(revision)
     for ids in fields:
         shared = Counter(chain.from_iterable(map(played_in.__getitem__, ids)))
         found.update(revision for revision, count in shared.items() if 2 * count >= len(ids))
-    stored = in_order(revisions, sorted(found), None)
+    stored = in_order(public, sorted(found), None)
     return [each for each in stored if each.tournament_id not in besides]
 
 
@@ -127,6 +164,8 @@ class _Index:
         scored = any(game.scores for section in event.sections for game in section.games)
         for number, count in shared.most_common(5):
             other = self.events[number]
+            if event.is_single_game and other.is_single_game:
+                continue
             same_moment = other.date == event.date and (
                 other.time == event.time or None in (other.time, event.time)
             )
@@ -145,7 +184,8 @@ class _Index:
         numbers = set()
         for slot, player in self._slots(event):
             for number, other in self.by_day.get((slot.day, player), [])[-3:]:
-                if slot.unordered_with(other):
+                are_games = event.is_single_game and self.events[number].is_single_game
+                if slot.unordered_with(other) and not are_games:
                     numbers.add(number)
         if numbers:
             others = ", ".join(event_label(self.events[number]) for number in sorted(numbers)[:5])
@@ -164,17 +204,23 @@ class _Index:
 
 def refuse_duplicate(pool: Pool, event: Event, besides: Tournament | None = None) -> None:
     """Refuse an event that is already entered: in a pool, a name and a date are one tournament."""
+    # What a file or a program has given as a game of its own is one.
+    if besides and event.is_single_game and (besides.game_id or _imported(besides).exists()):
+        return
     others = [
         other
-        for other in stored_on(pool, [event.date])
+        for other in stored_like(pool, [event])
         if other.tournament != besides and fold(other.name) == fold(event.name)
     ]
     # An import can bring several games of the same players on one day; each can be corrected.
     if besides and any(
-        identity(own) == identity(event)
-        for own in load_events(besides.revisions.exclude(batch=None)).values()
+        identity(own) == identity(event) for own in load_events(_imported(besides)).values()
     ):
         return
     if any(identity(other) == identity(event) for other in load_events(others).values()):
         text = _("%(event)s is already entered. If this is another one, change its name or time.")
         raise Refused(text % {"event": event_label(event)})
+
+
+def _imported(tournament: Tournament) -> QuerySet[Revision]:
+    return tournament.revisions.exclude(batch=None)

@@ -24,6 +24,7 @@ from tournaments.standings import has_scores
 from tournaments.wording import event_label, game_label
 
 PLACEHOLDER = re.compile(r"[?\-–—_. ]+|n[./ ]*[an]\.?|tb[ad]|unknown|none", re.IGNORECASE)
+NO_USERNAME = re.compile(r"[?\-–—. ]+")
 FORFEIT_SCORES = (50, 75, 100)
 LARGE_SCORES = 50
 """Where the usual score is below this, one digit more or less proves nothing."""
@@ -43,7 +44,7 @@ def check_event(
         for game in section.games:
             if error := game_error(section, game, pool):
                 findings.append(Finding(error, game_place(section, game)))
-        findings.extend(_placeholders(section))
+        findings.extend(_placeholders(section, pool))
         findings.extend(_doubtful_scores(section, index))
         findings.extend(_scores_among_points(section))
     return [*findings, *check_rounds(event, typed)]
@@ -88,9 +89,12 @@ def _check_dates(event: Event, today: dt.date) -> Iterator[Finding]:
         if not section.games:
             continue
         last = section.date or event.date
-        values = {"event": event_label(event), "date": min(last, event.start_date or last)}
+        first = min(last, event.start_date or last)
+        if first.year >= EARLIEST_YEAR and last <= today:
+            continue
+        values = {"event": event_label(event), "date": first}
         place = file_place(section.source, section.games[0].line)
-        if min(last, event.start_date or last).year < EARLIEST_YEAR:
+        if first.year < EARLIEST_YEAR:
             faults.setdefault(_("%(event)s has an impossible date, %(date)s.") % values, place)
         if last > today:
             values["date"] = last
@@ -110,9 +114,10 @@ def _undated_after_a_stage(event: Event) -> Iterator[Finding]:
             yield Finding(text % values, section.name, f"undated:{index}")
 
 
-def _placeholders(section: SectionRecord) -> Iterator[Finding]:
+def _placeholders(section: SectionRecord, pool: Pool) -> Iterator[Finding]:
+    pattern = NO_USERNAME if pool.has_usernames else PLACEHOLDER
     for number, entrant in section.entrants.items():
-        if not PLACEHOLDER.fullmatch(entrant.name):
+        if not pattern.fullmatch(entrant.name):
             continue
         for game in section.games:
             if number in game.seats and game.status is Status.PLAYED:
@@ -133,6 +138,8 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
         return
     scores = [score for _index, game in scored for score in game.scores]
     usual = median_low(list(filter(None, scores)) or [0])
+    if len(scores) == 2 and min(scores) < max(scores) / 5:
+        usual = max(scores)  # A game on its own has only its winner's score to go by.
     are_points = not has_scores(game for _index, game in scored)
     seen: set[object] = set()
     keys = round_keys(section)

@@ -27,7 +27,7 @@ MOST_NAMED = 6
 def check_rounds(event: Event, typed: Sequence[Collection[str]]) -> Iterator[Finding]:
     for index, section in enumerate(event.sections):
         yield from _twice_in_a_round(section)
-        if event.kind is Kind.TOURNAMENT:
+        if event.kind is Kind.TOURNAMENT and not section.is_day:
             yield from _unpaired(section, index, typed[index] if typed else ())
         if section.entrants and not section.games and any(each.games for each in event.sections):
             text = _("This section has entrants and no games.")

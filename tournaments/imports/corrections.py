@@ -28,7 +28,7 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     old = load_event(stored)
     if has_only_next_stages(old, sent):
         sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
-    sent = _with_juniors(sent, old)
+    sent = with_juniors(sent, old)
     if not _was_open_here(stored):
         return Correction(old, sent, differences(old, sent), [])
     marked = with_marks(sent, old)
@@ -36,7 +36,7 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     return Correction(old, event, differences(old, event), differences(marked, sent))
 
 
-def _with_juniors(sent: Event, old: Event) -> Event:
+def with_juniors(sent: Event, old: Event) -> Event:
     """The event with the old one's juniors marked. That is all an erased birth year leaves."""
     marked = [each for section in old.sections for each in section.entrants.values() if each.junior]
     juniors = {each.id for each in marked}

@@ -3,91 +3,84 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
 from django.utils.translation import gettext as _
 
+from federation.database import chunks
 from federation.models import Pool, User
 from federation.names.folding import fold
-from tournaments.approval.differences import Difference, differences, lost_sections, same_results
+from tournaments.approval.differences import differences, lost_sections, same_results
 from tournaments.approval.permissions import may_edit, may_manage
-from tournaments.checks.duplicates import identity, signatures, stored_on
-from tournaments.checks.findings import Finding, file_place
+from tournaments.checks.duplicates import identity, signatures, stored_like
+from tournaments.checks.findings import Finding
 from tournaments.formats.records import Event, Kind
 from tournaments.imports.corrections import Correction, as_correction, has_only_next_stages
 from tournaments.imports.marks import ask_about
-from tournaments.imports.people import Person
+from tournaments.imports.planned import ImportAction, PlannedEvent, state_of
+from tournaments.imports.single_games import SingleGames
 from tournaments.models import Revision
 from tournaments.storage import load_event, load_events
-from tournaments.wording import event_label
-
-
-class ImportAction(StrEnum):
-    ADD = "add"
-    SKIP = "skip"
-    REPLACE = "replace"
-
-
-@dataclass(eq=False)
-class PlannedEvent:
-    """One event of the file, in which every entrant now has a player's id."""
-
-    event: Event
-    action: ImportAction = ImportAction.ADD
-    stored: Revision | None = None
-    differences: list[Difference] = field(default_factory=list)
-    """From the tournament that it replaces, or would if it were sent as a correction."""
-    marks: list[Difference] = field(default_factory=list)
-    """What was marked on that tournament here, and is not in the file."""
-    people: list[Person] = field(default_factory=list)
-    suspected_duplicate: bool = False
-    file_warnings: list[Finding] = field(default_factory=list)
-
-    @property
-    def label(self) -> str:
-        return event_label(self.event)
-
-    @property
-    def stored_state(self) -> str:
-        if self.stored and self.stored.tournament.withdrawn:
-            return _("withdrawn")
-        return self.stored.get_state_display().lower() if self.stored else _("in another file")
-
-    @property
-    def games(self) -> int:
-        return sum(len(section.games) for section in self.event.sections)
 
 
 def decide_actions(
-    pool: Pool, items: list[PlannedEvent], by: User | None, replacing: bool, marks: str
+    pool: Pool,
+    items: list[PlannedEvent],
+    by: User | None,
+    *,
+    replacing: bool,
+    marks: str,
+    again: str,
 ) -> list[Finding]:
-    """Decide whether each event is added, is skipped or replaces one that is here.
+    """Decide whether each event is added, is skipped or replaces one that is here."""
+    singles = SingleGames(pool, replacing, again)
+    singles.decide([item for item in items if item.event.is_single_game])
+    findings = singles.findings
+    revisions = Revision.objects.select_related("tournament")
+    for some in chunks(singles.changed):
+        stored = revisions.in_bulk([singles.changed[item] for item in some])
+        for item in some:
+            findings += _plan_replacement(item, stored[singles.changed[item]], by, replacing, marks)
+    if others := [item for item in items if not item.event.is_single_game]:
+        findings += _decide_by_name(pool, others, singles.taken, by, replacing, marks)
+    if marked := [each for item in items for each in item.marks]:
+        findings.append(ask_about(marked, marks))
+    if replacing and not any(item.tournament_id for item in items):
+        text = _("This corrects no tournament that is here, so it is added as a new one.")
+        findings.append(Finding(text, key="no-relative"))
+    return findings
 
-    Within a pool, a tournament is its name and its date.
-    """
-    findings = list(_skip_repeats(items))
-    stored = _SameDayTournaments(pool, items)
+
+def _decide_by_name(
+    pool: Pool,
+    items: list[PlannedEvent],
+    besides: set[int],
+    by: User | None,
+    replacing: bool,
+    marks: str,
+) -> Iterator[Finding]:
+    """Within a pool, a tournament is its name and its date."""
+    yield from _skip_repeats(items)
+    stored = _SameDayTournaments(pool, items, besides)
     changed = []
     for item in items:
         if item.action is ImportAction.SKIP:
             continue
         if same := stored.take_equal(item.event, replacing):
-            item.action, item.stored = ImportAction.SKIP, same
+            item.skip(same.tournament_id, state_of(same))
         else:
             changed.append(item)
 
     namesakes = [stored.take_namesake(item.event) for item in changed]
-    found = namesakes + [item.stored for item in items]
-    taken = {each.tournament_id for each in found if each}
+    taken = {each.tournament_id for each in [*namesakes, *items] if each and each.tournament_id}
     relatives = _EarlierVersions(pool)
     for item, namesake in zip(changed, namesakes, strict=True):
         old = namesake or relatives.of(item.event, besides=taken)
         if old and (namesake or replacing):
             taken.add(old.tournament_id)
-            findings += _plan_replacement(item, old, by, replacing, marks)
+            yield from _plan_replacement(item, old, by, replacing, marks)
         elif old:
             correction = as_correction(item.event, old, marks)
             item.differences = correction.differences
@@ -96,14 +89,8 @@ def decide_actions(
                 "add a stage to it, send it as a correction."
             )
             values = {"name": old.name, "date": old.date}
-            findings.append(Finding(text % values, item.label, "relative", "replace"))
-            findings += _deletions(item, correction)
-    if marked := [each for item in items for each in item.marks]:
-        findings.append(ask_about(marked, marks))
-    if replacing and not any(item.stored for item in items):
-        text = _("This corrects no tournament that is here, so it is added as a new one.")
-        findings.append(Finding(text, key="no-relative"))
-    return findings
+            yield Finding(text % values, item.label, "relative", "replace")
+            yield from _deletions(item, correction)
 
 
 def _skip_repeats(items: list[PlannedEvent]) -> Iterator[Finding]:
@@ -115,14 +102,15 @@ def _skip_repeats(items: list[PlannedEvent]) -> Iterator[Finding]:
         if (first := seen.setdefault(identity(item.event), item.event)) is not item.event:
             item.action = ImportAction.SKIP
             if not same_results(first, item.event):
-                yield _refusal(item, _("%(event)s is in two of the files, and differs."))
+                yield item.error(_("%(event)s is in two of the files, and differs."))
 
 
 class _SameDayTournaments:
     """The pool's tournaments on the events' dates. Each can be taken for one event only."""
 
-    def __init__(self, pool: Pool, items: list[PlannedEvent]) -> None:
-        revisions = stored_on(pool, {item.event.date for item in items})
+    def __init__(self, pool: Pool, items: list[PlannedEvent], besides: set[int]) -> None:
+        revisions = stored_like(pool, [item.event for item in items])
+        revisions = [each for each in revisions if each.tournament_id not in besides]
         self.events = load_events(revisions)
         self.versions: dict[int, list[Revision]] = defaultdict(list)
         # The same players can have several matches on a day, so an identity has many tournaments.
@@ -164,28 +152,28 @@ class _SameDayTournaments:
 def _plan_replacement(
     item: PlannedEvent, stored: Revision, by: User | None, replacing: bool, marks: str
 ) -> Iterator[Finding]:
-    item.action, item.stored = ImportAction.REPLACE, stored
+    item.replace(stored)
     correction = as_correction(item.event, stored, marks)
     as_named = replace(correction.event, name=correction.old.name)
     only_seats = not replacing and same_results(correction.old, as_named)
     if refusal := _why_not_replaced(stored, by):
         if only_seats:
-            item.action = ImportAction.SKIP
+            item.skip(stored.tournament_id, state_of(stored))
         else:
-            yield _refusal(item, refusal)
+            yield item.error(refusal)
         return
     item.event = correction.event
     item.differences = correction.differences
     item.marks = correction.marks
     if not item.differences and not (replacing and stored.tournament.withdrawn):
-        item.action = ImportAction.SKIP
+        item.skip(stored.tournament_id, state_of(stored))
     elif only_seats:
-        item.action = ImportAction.SKIP
+        item.skip(stored.tournament_id, state_of(stored))
         text = _("The results are the same, but not who sits first. A correction changes that.")
         yield Finding(text, item.label, "seats", "replace")
     elif not replacing:
         text = _("%(event)s is already entered, and this version differs from it.")
-        yield replace(_refusal(item, text), option="replace")
+        yield item.error(text, option="replace")
     yield from _deletions(item, correction)
 
 
@@ -223,7 +211,12 @@ class _EarlierVersions:
         for revision in nearest:
             old, theirs = self._read(revision)
             half = min(len(own), len(theirs)) / 2
-            if has_only_next_stages(old, event) or len(own & theirs) >= max(2, half):
+            days = {each.name for each in old.sections if each.is_day}
+            if (
+                has_only_next_stages(old, event)
+                or any(each.name in days for each in event.sections)
+                or len(own & theirs) >= max(2, half)
+            ):
                 return revision
         return None
 
@@ -237,14 +230,9 @@ def _why_not_replaced(stored: Revision, by: User | None) -> str:
     tournament = stored.tournament
     if not may_manage(by, tournament):
         return _("%(event)s is already entered by someone else. Ask an officer to correct it.")
-    if tournament.current_id and tournament.revisions.open().exists():
+    waiting = tournament.revisions.open().first() if tournament.current_id else None
+    if waiting and not (by and by.is_token and may_edit(by, waiting)):
         return _("%(event)s already has a correction waiting. Approve or discard that first.")
     if not tournament.current_id and not may_edit(by, stored):
         return _("%(event)s is waiting for approval. Take it back first.")
     return ""
-
-
-def _refusal(item: PlannedEvent, text: str) -> Finding:
-    section = item.event.sections[0]
-    line = min((game.line for game in section.games), default=0)
-    return Finding(text % {"event": item.label}, file_place(section.source, line))

@@ -1,17 +1,47 @@
-"""Every player, by id, name and outside id, with those that a file adds as it is matched."""
+"""The players by id, name and outside id, with those that a file adds as it is matched."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from django.db.models import Q, QuerySet
 
 from federation.models import Alias, OutsideId, Player
-from federation.names.folding import name_key
+from federation.names.folding import NameKey, name_key, username_key
 from federation.names.resemblance import NameIndex, resemble
 from tournaments.formats.records import Entrant
-from tournaments.imports.people import Candidate, Person, answer_for
+from tournaments.imports.people import RESPELL, Candidate, Person, answer_for
+
+_FEW = 2_000
+"""For more people than this, all players are read."""
+
+
+class Wanted:
+    """The people who are looked for by their exact names and ids alone."""
+
+    def __init__(self, people: Sequence[Person], answers: Mapping[str, str]) -> None:
+        self.entrants = [each.entrant for each in people]
+        self.chosen = [each.lstrip(RESPELL).removeprefix("id/") for each in answers.values()]
+
+    def players(self) -> QuerySet[Player]:
+        """All whom these people can be, and perhaps others."""
+        if len(self.entrants) + len(self.chosen) > _FEW:
+            return Player.objects.all()
+        ids = [each.id for each in self.entrants if each.id] + self.chosen
+        keys = [name_key(each.name) for each in self.entrants if each.name]
+        spelled = Alias.objects.filter(key__in=keys).values("player")
+        fitting = Q(public_id__in=ids) | Q(key__in=keys) | Q(pk__in=spelled)
+        if outside_ids := [value for each in self.entrants for value in each.outside_ids]:
+            fitting |= Q(pk__in=OutsideId.objects.filter(value__in=outside_ids).values("player"))
+        return Player.objects.filter(fitting)
 
 
 class KnownPlayers:
-    def __init__(self, *, tentative: bool) -> None:
-        """Without `tentative`, the spellings that only a draft has find nobody."""
+    def __init__(self, wanted: Wanted | None, *, usernames: bool, tentative: bool) -> None:
+        """With `wanted`, no name is near another. Without `tentative`, the spellings that only a
+        draft has find nobody.
+        """
+        self.usernames = usernames
+        self.key_of: NameKey = username_key if usernames else name_key
         self.by_id: dict[str, Player] = {}
         self._merged: dict[tuple[int, str], Player] = {}
         """The merged records, by their survivor and any id or spelling that they brought."""
@@ -20,31 +50,44 @@ class KnownPlayers:
         self._by_key: dict[str, list[Player]] = defaultdict(list)
         self._by_outside_id: dict[str, Player] = {}
         self._by_answer: dict[str, Player] = {}
-        self._names = NameIndex()
+        self._names = None if wanted else NameIndex()
         # These three go by `id(player)`, since an unsaved player has no hash.
         self._keys: dict[int, set[str]] = defaultdict(set)
         self._outside_ids: dict[int, set[str]] = defaultdict(set)
         self._added_for: dict[int, Person] = {}
-        stored = {player.pk: player for player in Player.objects.select_related("club")}
-        for player in stored.values():
-            self.by_id[player.public_id] = stored[player.survivor.pk]
-            if not player.merged_into_id and not player.erased:
-                self.learn(player, player.key)
-            if (survivor := player.survivor) != player:
-                for said in {player.public_id, player.key} - {survivor.key}:
+        self._read(wanted.players() if wanted else Player.objects.all(), tentative)
+
+    def _read(self, players: QuerySet[Player], tentative: bool) -> None:
+        stored = {player.pk: player for player in players.select_related("club").order_by()}
+        for player in list(stored.values()):
+            stored.setdefault(player.survivor.pk, player.survivor)
+        for player in sorted(stored.values(), key=lambda each: (each.key, each.pk)):
+            survivor, key = stored[player.survivor.pk], self._key(player)
+            self.by_id[player.public_id] = survivor
+            # A merge keeps no spelling that differs from the survivor's name only as a username.
+            if not player.erased and (survivor is player or self.usernames):
+                self.learn(survivor, key)
+            if survivor is not player:
+                for said in {player.public_id, key} - {self._key(survivor)}:
                     self._merged[survivor.pk, said] = player
-        aliases = Alias.objects.filter(player__merged_into=None)
-        aliases = aliases if tentative else aliases.filter(tentative=False)
-        for alias in aliases.values_list("player", "key", "tentative", "entered_as", named=True):
-            self.learn(stored[alias.player], alias.key)
+        own = Q(player__in=list(stored)) if len(stored) <= _FEW else Q()
+        for alias in Alias.objects.filter(own).select_related("entered_as"):
+            owner, key = stored.get(alias.player_id), self._key(alias)
+            if not owner or owner.merged_into_id or (alias.tentative and not tentative):
+                continue
+            self.learn(owner, key)
             if alias.tentative:
-                self.tentative.add((alias.player, alias.key))
-            if alias.entered_as and alias.key != stored[alias.player].key:
-                self._merged[alias.player, alias.key] = stored[alias.entered_as]
-        for pk, value, record in OutsideId.objects.values_list("player", "value", "entered_as"):
-            self.learn(stored[pk], stored[pk].key, value)
-            if record:
-                self._merged[pk, value] = stored[record]
+                self.tentative.add((owner.pk, key))
+            if alias.entered_as and key != self._key(owner):
+                self._merged[owner.pk, key] = alias.entered_as
+        for each in OutsideId.objects.filter(own).select_related("entered_as"):
+            if owner := stored.get(each.player_id):
+                self.learn(owner, self._key(owner), each.value)
+                if each.entered_as:
+                    self._merged[owner.pk, each.value] = each.entered_as
+
+    def _key(self, named: Player | Alias) -> str:
+        return username_key(named.name) if self.usernames else named.key
 
     def add(self, person: Person) -> None:
         """Make a person a new player, whom the rest of the file can mean."""
@@ -56,11 +99,11 @@ class KnownPlayers:
         person.player, person.is_new = player, True
         self._added_for[id(player)] = person
         self._by_answer[self.candidate(player).answer] = player
-        self.learn(player, player.key, *entrant.outside_ids)
+        self.learn(player, self._key(player), *entrant.outside_ids)
 
     def learn(self, player: Player, key: str, *outside_ids: str) -> None:
         if key not in self._keys[id(player)]:
-            if key not in self._by_key:
+            if self._names and key not in self._by_key:
                 self._names.add(key)
             self._by_key[key].append(player)
             self._keys[id(player)].add(key)
@@ -70,7 +113,7 @@ class KnownPlayers:
 
     def record_of(self, player: Player, entrant: Entrant) -> Player | None:
         """The record merged into a player that an entrant's id or name comes from, if any."""
-        said = [entrant.id] if entrant.id else [*entrant.outside_ids, name_key(entrant.name)]
+        said = [entrant.id] if entrant.id else [*entrant.outside_ids, self.key_of(entrant.name)]
         return next(filter(None, (self._merged.get((player.pk, each)) for each in said)), None)
 
     def candidate(self, player: Player) -> Candidate:
@@ -85,20 +128,21 @@ class KnownPlayers:
 
     def fitting(self, entrant: Entrant) -> list[Player]:
         """The player with this outside id and a like name or, failing that, all with the name."""
-        key, owner = name_key(entrant.name), self._owner(entrant)
-        if owner and self.could_be(owner, key):
+        key, owner = self.key_of(entrant.name), self._owner(entrant)
+        if owner and self.could_be(owner, entrant.name):
             return [owner]
         return [each for each in self._by_key.get(key, []) if not self._contradicts(each, entrant)]
 
     def near(self, entrant: Entrant) -> list[Player]:
         """Everyone who has the entrant's outside id, their name or a similar one."""
-        key = name_key(entrant.name)
+        key = self.key_of(entrant.name)
         found = list(filter(None, [self._owner(entrant)]))
-        for each in [key, *self._names.like(key)]:
+        for each in [key, *(self._names.like(key) if self._names else [])]:
             found += self._by_key.get(each, [])
         return list({id(player): player for player in found}.values())
 
-    def could_be(self, player: Player, key: str) -> bool:
+    def could_be(self, player: Player, name: str) -> bool:
+        key = self.key_of(name)
         return any(key == own or resemble(key, own) for own in self._keys[id(player)])
 
     def club_of(self, player: Player) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
-from federation.models import Player
-from federation.names.folding import fold, name_key
+from federation.models import Player, Pool
+from federation.names.folding import fold
 from federation.players.records import assign_ids, is_generated
 from tournaments.checks.findings import Finding
 from tournaments.formats.entrants import other_clubs
-from tournaments.imports.known_players import KnownPlayers
+from tournaments.imports.known_players import KnownPlayers, Wanted
 from tournaments.imports.people import NEW, RESPELL, Person, note_namesakes
 
 DOUBT = "who"
@@ -21,18 +21,30 @@ MOST_CANDIDATES = 8
 
 
 def match_people(
-    people: Sequence[Person], answers: Mapping[str, str], *, linking: bool = False
+    people: Sequence[Person],
+    answers: Mapping[str, str],
+    *,
+    pool: Pool | None,
+    linking: bool = False,
+    resembling: bool = True,
 ) -> tuple[list[Person], list[Finding]]:
     """Give each person a player. `answers` has what a user has decided, by the person's key.
 
     A known id decides. Without an id, a name matches when exactly one player has it, or one of its
     namesakes has the club. Otherwise namesakes are an error until each section's is answered, and
-    a name that only resembles another is a new player.
+    a name that only resembles another is a new player, with a warning if `resembling` is asked for.
+    Usernames resemble nothing.
 
     With `linking`, a name with a new id is matched in the same way, among the players who have no
     id of the federation's yet. Returns the people, with those who had to be divided.
     """
-    matcher = _Matcher(people, answers, linking)
+    usernames = bool(pool and pool.has_usernames)
+    known = KnownPlayers(
+        None if resembling and not usernames else Wanted(people, answers),
+        usernames=usernames,
+        tentative=not linking,
+    )
+    matcher = _Matcher(known, people, answers, linking)
     parts = {person: matcher.match(person) for person in sorted(people, key=_turn)}
     matched = [part for person in people for part in parts[person]]
     new = [person for person in matched if person.is_new]
@@ -49,13 +61,18 @@ def _turn(person: Person) -> tuple[bool, bool, bool, int]:
 
 
 class _Matcher:
-    def __init__(self, people: Sequence[Person], answers: Mapping[str, str], linking: bool) -> None:
-        self.known = KnownPlayers(tentative=not linking)
-        self.answers, self.linking = answers, linking
+    def __init__(
+        self,
+        known: KnownPlayers,
+        people: Sequence[Person],
+        answers: Mapping[str, str],
+        linking: bool,
+    ) -> None:
+        self.known, self.answers, self.linking = known, answers, linking
         with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
         self.named_by_id = {player.pk for player in with_ids if player}
         if linking:
-            _find_namesakes([each for each in people if each.entrant.id not in self.known.by_id])
+            _find_namesakes([each for each in people if each.entrant.id not in known.by_id], known)
 
     def match(self, person: Person) -> list[Person]:
         """Match a person or, where several players have the name, each of its appearances."""
@@ -73,7 +90,8 @@ class _Matcher:
         if by_id := known.by_id.get(entrant.id):
             return by_id
         exact = self._possible(person, known.fitting(entrant))
-        if entrant.id and not (self.linking and not is_generated(entrant.id)):
+        # A username is one person's, so it finds its player even with an id that is new.
+        if entrant.id and not ((self.linking or known.usernames) and not is_generated(entrant.id)):
             exact = []
         if len(exact) > 1 or (exact and person.namesakes):
             if of_the_club := self._by_club(person, exact):
@@ -132,7 +150,10 @@ class _Matcher:
         if not player:
             known.add(person)
             return
-        person.player, key = player, name_key(entrant.name)
+        person.player, key = player, known.key_of(entrant.name)
+        person.has_drafted_spelling = (player.pk, key) in known.tentative
+        if entrant.id and not self.linking:
+            self.named_by_id.add(player.pk)
         if not is_known and not person.is_unsettled:
             known.learn(player, key, *entrant.outside_ids)
         if person.answer.startswith(RESPELL) and not player.pk:
@@ -173,21 +194,21 @@ class _Matcher:
             values["player"] = player.name
             text = _("The id %(id)s belongs to %(player)s, and the file says “%(name)s”.")
             yield warning(text, "id")
-        elif (player.pk, name_key(entrant.name)) in self.known.tentative:
+        elif person.has_drafted_spelling:
             text = _("“%(name)s” is taken for %(player)s, which so far only a draft says.")
             yield warning(text, "spelling")
 
     def _has_another_name(self, person: Person) -> bool:
         name, player = person.entrant.name, person.player
-        return bool(name) and not player.erased and not self.known.could_be(player, name_key(name))
+        return bool(name) and not player.erased and not self.known.could_be(player, name)
 
 
-def _find_namesakes(people: Sequence[Person]) -> None:
+def _find_namesakes(people: Sequence[Person], known: KnownPlayers) -> None:
     """Note those who have one name and different ids."""
     by_name = defaultdict(list)
     for person in people:
         if person.entrant.id:
-            by_name[name_key(person.entrant.name)].append(person)
+            by_name[known.key_of(person.entrant.name)].append(person)
     for named in by_name.values():
         note_namesakes(named)
 

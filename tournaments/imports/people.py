@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import partial
 from typing import NamedTuple
 
-from federation.models import Player
-from federation.names.folding import fold, name_key
+from federation.models import Player, Pool
+from federation.names.folding import NameKey, fold, name_key, username_key
 from tournaments.checks.findings import file_place
 from tournaments.checks.rounds import in_two_sections
 from tournaments.formats.entrants import other_clubs
@@ -25,8 +25,8 @@ class Appearance(NamedTuple):
 
     section: SectionRecord
     number: int
-    event: str = ""
-    games: int = 0
+    event: Event
+    games: int
 
     @property
     def entrant(self) -> Entrant:
@@ -55,6 +55,8 @@ class Person:
     """Unsaved for a new player."""
     is_new: bool = False
     has_known_id: bool = False
+    has_drafted_spelling: bool = False
+    """Whether their player has their name as a spelling that only a draft has."""
     candidates: list[Candidate] = field(default_factory=list)
     """Who they may be. With any, the upload page asks."""
     is_ambiguous: bool = False
@@ -110,7 +112,7 @@ class Person:
             key = f"{self.key}@{each.section.source}:{each.entrant.line}"
             seen[key] += 1
             part = Person(f"{key}#{seen[key]}", each.entrant, each.section.source, [each])
-            part.where = ", ".join(filter(None, [each.event, each.section.name]))
+            part.where = ", ".join(filter(None, [event_title(each.event), each.section.name]))
             parts.append(part)
         return parts
 
@@ -120,29 +122,35 @@ def answer_for(player: Player) -> str:
     return f"id/{player.public_id}"
 
 
-def person_key(entrant: Entrant) -> str:
-    return f"id/{entrant.id}" if entrant.id else f"{entrant.outside_id}/{name_key(entrant.name)}"
+def name_key_in(pool: Pool | None) -> NameKey:
+    return username_key if pool and pool.has_usernames else name_key
 
 
-def people_in(events: Sequence[Event]) -> list[Person]:
+def person_key(entrant: Entrant, key_of: NameKey) -> str:
+    return f"id/{entrant.id}" if entrant.id else f"{entrant.outside_id}/{key_of(entrant.name)}"
+
+
+def people_in(events: Sequence[Event], key_of: NameKey) -> list[Person]:
     """Everyone in some events, in the order of their first appearance."""
     people: dict[str, Person] = {}
     for event in events:
-        title = event_title(event)
         for section in event.sections:
-            games = Counter(chain.from_iterable(game.seats for game in section.games))
+            games = dict.fromkeys(section.entrants, 0)
+            for game in section.games:
+                for seat in game.seats:
+                    games[seat] += 1
             for number, entrant in section.entrants.items():
-                key = person_key(entrant)
+                key = person_key(entrant, key_of)
                 if key not in people:
                     people[key] = Person(key, entrant, section.source)
                 person = people[key]
                 if not person.entrant.name:
                     person.entrant, person.source = entrant, section.source
-                person.appearances.append(Appearance(section, number, title, games[number]))
-    at_once = defaultdict(list)
+                person.appearances.append(Appearance(section, number, event, games[number]))
+    at_once, key_of_person = defaultdict(list), partial(person_key, key_of=key_of)
     for event in events:
-        for entrant, _game, *sections in in_two_sections(event, person_key):
-            at_once[person_key(entrant)].append(sections)
+        for entrant, _game, *sections in in_two_sections(event, key_of_person):
+            at_once[key_of_person(entrant)].append(sections)
     return [part for key, each in people.items() for part in _told_apart(each, at_once[key])]
 
 
@@ -193,8 +201,20 @@ def note_namesakes(people: Sequence[Person]) -> None:
         person.namesakes = [other for other in people if other is not person]
 
 
-def by_appearance(people: Iterable[Person]) -> dict[tuple[int, int], Person]:
-    """Each person by `id(section)` and start number."""
-    return {
-        (id(each.section), each.number): person for person in people for each in person.appearances
-    }
+class WhoIsWho:
+    """Finds the person behind an entrant: by key or, where a name was divided, by appearance."""
+
+    def __init__(self, people: Iterable[Person], key_of: NameKey) -> None:
+        self._key_of = key_of
+        self._by_key: dict[str, Person] = {}
+        self._divided: dict[tuple[int, int], Person] = {}
+        for person in people:
+            if person.key == person_key(person.entrant, key_of):
+                self._by_key[person.key] = person
+                continue
+            for each in person.appearances:
+                self._divided[id(each.section), each.number] = person
+
+    def at(self, section: SectionRecord, number: int) -> Person:
+        divided = self._divided.get((id(section), number))
+        return divided or self._by_key[person_key(section.entrants[number], self._key_of)]

@@ -1,7 +1,7 @@
 """What an import of results would do. Making the plan writes nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -15,10 +15,11 @@ from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, from_problem, warnings_in
 from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
-from tournaments.formats.records import Entrant, Event, in_round_order
-from tournaments.imports.existing import ImportAction, PlannedEvent, decide_actions
+from tournaments.formats.records import Entrant, Event, SectionRecord, in_round_order
+from tournaments.imports.existing import decide_actions
 from tournaments.imports.matching import match_people
-from tournaments.imports.people import Person, by_appearance, people_in
+from tournaments.imports.people import Person, WhoIsWho, name_key_in, people_in
+from tournaments.imports.planned import ImportAction, PlannedEvent
 from tournaments.schedule import slot_of
 
 
@@ -33,12 +34,19 @@ class ResultsPlan:
     def has_ratings(self) -> bool:
         return any(person.entrant.rating for person in self.people)
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether it is known who is who. Until then nothing can be said of what is here."""
+        return not any(person.is_unsettled for person in self.people)
+
     @cached_property
     def incoming(self) -> list[PlannedEvent]:
         """The events that are not skipped, in an order that gives same-day sections the file's
         order.
         """
         items = [item for item in self.events if item.action is not ImportAction.SKIP]
+        if all(len(item.event.sections) == 1 for item in items):
+            return items
         # The order of first appearance is not enough: a league's later stage may follow, on its
         # own day, a tournament that appears after the league's first stage.
         firsts: dict[object, dict[PlannedEvent, tuple[int, int]]] = defaultdict(dict)
@@ -68,28 +76,51 @@ def plan_results(
     by: User | None = None,
     replacing: bool = False,
     marks: str = "",
+    again: str = "",
     answers: Mapping[str, str] | None = None,
 ) -> ResultsPlan:
-    """Plan an import. `answers` say who is who, and `marks` answers `marks.ask_about`."""
-    people, findings = match_people(people_in(reading.events), answers or {})
-    findings += [*map(from_problem, reading.problems), *_other_clubs(people)]
-    appearing = by_appearance(people)
-    items = [_with_players(event, appearing) for event in reading.events]
-    # Until it is known who is who, nothing can be said of what is already here.
-    is_settled = not any(person.is_unsettled for person in people)
-    if is_settled and not reading.errors:
-        findings += decide_actions(pool, items, by, replacing, marks)
+    """Plan an import. `answers` say who is who, and `marks` and `again` answer their questions."""
+    plan = plan_people(pool, reading.events, answers or {})
+    plan.findings += map(from_problem, reading.problems)
+    if plan.is_settled and not reading.errors:
+        plan.findings += decide_actions(
+            pool, plan.events, by, replacing=replacing, marks=marks, again=again
+        )
+    check_events(plan)
+    if plan.is_settled:
+        plan.findings += _check_against_others(pool, plan.incoming)
+    if not plan.incoming:
+        plan.findings = [
+            each
+            for each in plan.findings
+            if not each.key or each.question or each.option == "replace"
+        ]
+    return plan
 
-    incoming = [item for item in items if item.action is not ImportAction.SKIP]
+
+def plan_people(
+    pool: Pool, events: Sequence[Event], answers: Mapping[str, str], *, resembling: bool = True
+) -> ResultsPlan:
+    """The start of a plan: the events with players for entrants, each of them to be added."""
+    people, findings = match_people(
+        people_in(events, name_key_in(pool)), answers, pool=pool, resembling=resembling
+    )
+    who = WhoIsWho(people, name_key_in(pool))
+    shared: dict[tuple[Person, int | None], Entrant] = {}
+    items = [_with_players(event, who, shared) for event in events]
+    return ResultsPlan(pool, people, items, [*findings, *_other_clubs(people)])
+
+
+def check_events(plan: ResultsPlan) -> None:
+    """Add the findings of each event that comes in, and give each event its warnings."""
+    _assign_file_warnings(warnings_in(plan.findings), plan.events)
     today = Federation.today()
-    for item in incoming:
-        findings += check_event(item.event, pool, today)
-    if is_settled:
-        findings += _check_against_others(pool, incoming)
-    _assign_file_warnings(warnings_in(findings), items, reading.events)
-    if not incoming:
-        findings = [f for f in findings if not f.key or f.question or f.option == "replace"]
-    return ResultsPlan(pool, people, items, findings)
+    for item in plan.events:
+        if item.action is ImportAction.SKIP:
+            continue
+        if findings := check_event(item.event, plan.pool, today):
+            plan.findings += findings
+            item.warnings = [*item.warnings, *warnings_in(findings)]
 
 
 def _other_clubs(people: list[Person]) -> Iterator[Finding]:
@@ -105,51 +136,71 @@ def _check_against_others(pool: Pool, items: list[PlannedEvent]) -> Iterator[Fin
     replaced = {item.stored.tournament_id for item in items if item.stored}
     nearby = check_duplicates(pool, [item.event for item in items], besides=replaced)
     for item, warnings in zip(items, nearby, strict=True):
-        item.suspected_duplicate = any(each.key == DUPLICATE for each in warnings)
-        yield from warnings
+        if warnings:
+            item.suspected_duplicate = any(each.key == DUPLICATE for each in warnings)
+            item.is_held_back = item.suspected_duplicate
+            item.warnings = [*item.warnings, *warnings]
+            yield from warnings
 
 
-def _assign_file_warnings(
-    warnings: list[Finding], items: list[PlannedEvent], events: list[Event]
-) -> None:
+def _assign_file_warnings(warnings: list[Finding], items: list[PlannedEvent]) -> None:
     """Give each warning about the file to the event that has its line, or to a single event."""
-    by_line: dict[tuple[str, int], PlannedEvent] = {}
-    if len(items) > 1 and any(each.origin for each in warnings):
-        for item, event in zip(items, events, strict=True):
-            for section in event.sections:
-                lines = [game.line for game in section.games]
-                lines += [entrant.line for entrant in section.entrants.values()]
-                by_line.update(((section.source, line), item) for line in [0, *lines])
-    for warning in warnings:
-        if warning.origin and (
-            owner := items[0] if len(items) == 1 else by_line.get(warning.origin)
-        ):
-            owner.file_warnings.append(warning)
+    origins = {each.origin for each in warnings if each.origin}
+    owners: dict[tuple[str, int], PlannedEvent] = {}
+    for item in items if origins else ():
+        owners |= dict.fromkeys(origins.intersection(_lines(item.event)), item)
+    owned = defaultdict(list)
+    for each in warnings:
+        if each.origin and (owner := items[0] if len(items) == 1 else owners.get(each.origin)):
+            owned[owner].append(each)
+    for item, own in owned.items():
+        item.warnings = item.file_warnings = own
 
 
-def _with_players(event: Event, people: Mapping[tuple[int, int], Person]) -> PlannedEvent:
-    """The event with players for entrants. Two spellings of one player become one entrant."""
-    item = PlannedEvent(replace(event, sections=[]))
+def _lines(event: Event) -> Iterator[tuple[str, int]]:
+    """An event's places in its files. What concerns a whole file is no single game's."""
+    for section in event.sections:
+        yield from ((section.source, game.line) for game in section.games)
+        if not event.is_single_game:
+            yield section.source, 0
+            yield from ((section.source, each.line) for each in section.entrants.values())
+
+
+def _with_players(
+    event: Event, who: WhoIsWho, shared: dict[tuple[Person, int | None], Entrant]
+) -> PlannedEvent:
+    """The event with players for entrants. Two spellings of one player become one entrant.
+
+    Single games share their entrants, since there can be a great many.
+    """
+    people, sections, is_single = [], [], event.is_single_game
     for section in event.sections:
         entrants: dict[int, Entrant] = {}
         numbers: dict[tuple[str, str], int] = {}
         seat = {}
         for number, entrant in section.entrants.items():
-            person = people[id(section), number]
-            item.people.append(person)
-            # Until namesakes are told apart, each stands for itself and meets nobody twice.
-            public_id = person.key if person.is_unsettled else person.player.public_id
-            entered_as = person.entered_as.public_id if person.entered_as else ""
-            seat[number] = numbers.setdefault((public_id, entered_as), number)
-            entrants[seat[number]] = Entrant(
-                person.player.name,
-                public_id,
-                details=given(birth_year=person.player.birth_year),
-                entered_as=entered_as,
-                rating=entrant.rating,
-            )
+            people.append(person := who.at(section, number))
+            if not (player := shared.get((person, entrant.rating)) if is_single else None):
+                player = _as_player(person, entrant)
+            if is_single:
+                shared[person, entrant.rating] = player
+            seat[number] = numbers.setdefault((player.id, player.entered_as), number)
+            entrants[seat[number]] = player
         games = section.games
         if len(entrants) < len(section.entrants):
             games = [game._replace(seats=tuple(seat[n] for n in game.seats)) for game in games]
-        item.event.sections.append(replace(section, entrants=entrants, games=in_round_order(games)))
-    return item
+        games = games if is_single else in_round_order(games)
+        sections.append(SectionRecord(section.name, section.date, entrants, games, section.source))
+    return PlannedEvent(replace(event, sections=sections), tuple(people))
+
+
+def _as_player(person: Person, entrant: Entrant) -> Entrant:
+    return Entrant(
+        person.player.name,
+        # Until namesakes are told apart, each stands for itself and meets nobody twice.
+        person.key if person.is_unsettled else person.player.public_id,
+        details=given(birth_year=person.player.birth_year),
+        entered_as=person.entered_as.public_id if person.entered_as else "",
+        rating=entrant.rating,
+        line=entrant.line,
+    )

@@ -78,4 +78,50 @@ class Migration(migrations.Migration):
             model_name='tournament',
             constraint=models.UniqueConstraint(condition=models.Q(('game_id', ''), _negated=True), fields=('pool', 'game_id'), name='one_game_per_id'),
         ),
+        migrations.AddField(
+            model_name='tournament',
+            name='sent_as',
+            field=models.BigIntegerField(null=True),
+        ),
+        migrations.AddField(
+            model_name='tournament',
+            name='match_date',
+            field=models.DateField(null=True),
+        ),
+        migrations.AddField(
+            model_name='tournament',
+            name='match_time',
+            field=models.TimeField(null=True),
+        ),
+        migrations.AddIndex(
+            model_name='tournament',
+            index=models.Index(condition=models.Q(('match_date__isnull', False), ('withdrawn', False)), fields=['pool', 'match_date', 'match_time', 'place'], name='rated_matches'),
+        ),
+        migrations.AlterField(
+            model_name='revision',
+            name='date',
+            field=models.DateField(),
+        ),
+        migrations.AddIndex(
+            model_name='revision',
+            index=models.Index(fields=['date', 'time'], name='revisions_by_moment'),
+        ),
+        migrations.AddIndex(
+            model_name='revision',
+            index=models.Index(condition=models.Q(('kind', 'tournament')), fields=['kind', 'date'], name='tournaments_by_date'),
+        ),
+        migrations.AddIndex(
+            model_name='revision',
+            index=models.Index(condition=models.Q(('batch', None)), fields=['author'], name='typed_by'),
+        ),
+        migrations.AddField(
+            model_name='batch',
+            name='evening',
+            field=models.DateField(null=True),
+        ),
+        migrations.AddField(
+            model_name='batch',
+            name='key',
+            field=models.CharField(blank=True, default='', max_length=36),
+        ),
     ]

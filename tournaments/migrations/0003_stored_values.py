@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db import migrations
-from django.db.models import F
+from django.db.models import F, OuterRef
 
 ABOUT_A_ROUND = ("against", "forfeit", "repeated", "twice", "typo")
 
@@ -72,6 +72,12 @@ def counted_as(seat: str, best: str) -> str:
     return "won" if seat == best else "drawn" if seat in best else "lost"
 
 
+def copy_match_dates(apps: Any, schema_editor: Any) -> None:
+    current = apps.get_model("tournaments", "Revision").objects.filter(pk=OuterRef("current"))
+    matches = apps.get_model("tournaments", "Tournament").objects.filter(current__kind="match")
+    matches.update(match_date=current.values("date"), match_time=current.values("time"))
+
+
 class Migration(migrations.Migration):
 
     dependencies = [
@@ -81,4 +87,5 @@ class Migration(migrations.Migration):
     operations = [
         migrations.RunPython(number_named_rounds),
         migrations.RunPython(settle_abandoned_games),
+        migrations.RunPython(copy_match_dates),
     ]

@@ -1,11 +1,16 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
+from federation.memory import without_collection
+from federation.models import Federation
 from federation.names.folding import tidy
 from federation.refusals import Refused
 from federation.templatetags.figures import figure
@@ -22,11 +27,18 @@ from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
-from tournaments.imports.existing import ImportAction
 from tournaments.imports.marks import DROP, KEEP
 from tournaments.imports.plan import ResultsPlan, plan_results
+from tournaments.imports.planned import ImportAction
+from tournaments.imports.single_games import ADD, SKIP
 from tournaments.imports.store import import_results
 from tournaments.models import Revision
+
+READ_AS_SEPARATE_GAMES = gettext_lazy(
+    "Read as separate games, each on its own day and time. For a tournament or a league, use "
+    "--name, --league or --no-separate-games."
+)
+MOST_SKIPS_NAMED = 200
 
 
 class Command(ImportCommand):
@@ -37,11 +49,23 @@ class Command(ImportCommand):
         parser.add_argument("--pool", metavar="SLUG", required=True)
         parser.add_argument("--name", default="", help="the tournament's name")
         parser.add_argument("--date", type=iso_date, help="the tournament's last day")
+        grouping = parser.add_mutually_exclusive_group()
+        grouping.add_argument(
+            "--separate-games",
+            action=BooleanOptionalAction,
+            help="each game stands alone, on its own day and time",
+        )
+        grouping.add_argument(
+            "--league", action="store_true", help="one table, with each game rated on its day"
+        )
         parser.add_argument("--approve", action="store_true", help="rate them; otherwise drafts")
         parser.add_argument("--replace", action="store_true", help="correct those that differ")
         parser.add_argument("--reason", default="", help="the public reason for --replace")
         parser.add_argument(
             "--marks", choices=[KEEP, DROP], default="", help="of forfeits and the like made here"
+        )
+        parser.add_argument(
+            "--again", choices=[SKIP, ADD], default="", help="games that equal ones that are here"
         )
         parser.add_argument(
             "--accept-ratings", action="store_true", help="set the file's ratings of visitors"
@@ -51,6 +75,7 @@ class Command(ImportCommand):
         )
         super().add_arguments(parser)
 
+    @without_collection()
     def handle(self, files: list[Path], approve: bool, dry_run: bool, **options: Any) -> None:
         pool = find_pool(options["pool"])
         if options["compare"] and not dry_run:
@@ -58,32 +83,47 @@ class Command(ImportCommand):
         if options["accept_ratings"] and not (approve or dry_run):
             raise Refused(_("--accept-ratings goes with --approve."))
         how = Options(
-            tidy(options["name"]), options["date"], options["date_order"], options["encoding"]
+            tidy(options["name"]),
+            options["date"],
+            options["date_order"],
+            options["encoding"],
+            separate_games=options["separate_games"],
+            league=options["league"],
+            usernames=pool.has_usernames,
+            zone=ZoneInfo(Federation.current().time_zone),
         )
-        comparison = None
+        answers = {
+            "replacing": options["replace"],
+            "marks": options["marks"],
+            "again": options["again"],
+        }
+        comparison = result = None
         with progress_bar(_("Reading and checking"), 3) as bar:
             reading = read_results([read_source(file) for file in files], how)
             bar.update()
             with snapshot() if dry_run else writing():
-                plan = plan_results(
-                    pool, reading, replacing=options["replace"], marks=options["marks"]
-                )
+                plan = plan_results(pool, reading, **answers)
                 bar.update()
-                result = preview_plan(plan, accept_ratings=options["accept_ratings"])
+                # A replay finds no warnings in single games.
+                has_tournaments = not all(item.event.is_single_game for item in plan.incoming)
+                if dry_run or options["accept_ratings"] or has_tournaments:
+                    result = preview_plan(plan, accept_ratings=options["accept_ratings"])
                 bar.close()
+                if reading.separate_games and how.separate_games is None:
+                    self.stdout.write(str(READ_AS_SEPARATE_GAMES))
                 self._show_differences(plan)
                 self.report(reading, plan.findings)
-                assert result  # The report has refused a plan with errors.
                 if not dry_run:
                     revisions = self._store(plan, files, approve, options["reason"])
-                    accept_visitors(plan, result.visitors, revisions, by=None)
-                elif options["compare"]:
+                    if result:
+                        accept_visitors(plan, result.visitors, revisions, by=None)
+                elif result and options["compare"]:
                     listed = read_source(options["compare"])
                     comparison = compare_with_list(plan, result.preview.ratings, listed)
-        if options["accept_ratings"]:
+        if result and options["accept_ratings"]:
             count = len(result.visitors.replayed)
             self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
-        if dry_run and plan.incoming and not comparison:
+        if result and dry_run and plan.incoming and not comparison:
             self._show_ratings(plan, result.preview)
         self._summarise(plan, approve, dry_run)
         if comparison:
@@ -97,7 +137,7 @@ class Command(ImportCommand):
 
     def _store(
         self, plan: ResultsPlan, files: list[Path], approve: bool, reason: str
-    ) -> list[Revision]:
+    ) -> QuerySet[Revision]:
         names = ", ".join(file.name for file in files)
         with progress_bar(_("Storing"), len(plan.incoming)) as bar:
             return import_results(
@@ -105,7 +145,7 @@ class Command(ImportCommand):
             )
 
     def _show_differences(self, plan: ResultsPlan) -> None:
-        for item in plan.events:
+        for item in filter(lambda item: item.differences, plan.events):
             if item.action is ImportAction.REPLACE:
                 heading = _("Correction to %(event)s:")
             else:
@@ -118,15 +158,16 @@ class Command(ImportCommand):
         self.list_names(_("Live ratings afterwards") + ":", lines)
 
     def _summarise(self, plan: ResultsPlan, approve: bool, dry_run: bool) -> None:
-        for item in plan.events:
+        skipped = [item for item in plan.events if item.action is ImportAction.SKIP]
+        for item in skipped[:MOST_SKIPS_NAMED]:
             values = {"event": item.label, "state": item.stored_state}
-            if item.action is ImportAction.SKIP:
-                self.stdout.write(
-                    _("Skipped %(event)s: already here, unchanged (%(state)s).") % values
-                )
+            self.stdout.write(_("Skipped %(event)s: already here, unchanged (%(state)s).") % values)
+        if len(skipped) > MOST_SKIPS_NAMED:
+            self.stdout.write(_("Skipped in all: %(count)s.") % {"count": len(skipped)})
+        for item in plan.incoming:
             if approve and item.suspected_duplicate:
                 text = _("%(event)s is left as a draft: it looks like a duplicate.")
-                self.stderr.write(text % values, self.style.WARNING)
+                self.stderr.write(text % {"event": item.label}, self.style.WARNING)
         new = [each.player.name for each in plan.people if each.is_new] if plan.incoming else []
         if dry_run:
             self.list_names(_("New players:"), new)

@@ -24,7 +24,7 @@ def test_command_takes_the_pools_and_the_systems_settings(db):
 @pytest.mark.parametrize(
     ("system", "setting", "message"),
     [
-        ("elo", "k=20", "with one of: name, order, tie_breaks, .*start, tournaments"),
+        ("elo", "k=20", "with one of: name, order, names, .*start, tournaments"),
         ("elo", "tournaments=swiss", "tournaments: Choose from: mean, games"),
         ("elo", "start=high", "start: Enter a whole number"),
         ("elo", "tie_breaks=luck", "tie_breaks: Choose from: spread"),
