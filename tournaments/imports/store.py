@@ -151,7 +151,7 @@ class EventWriter:
             if item.event.is_single_game or not only_adds_stages(load_event(rated), item.event):
                 revision.reason = reason
         elif self.batch:
-            revision.version = stored.version
+            revision.version, revision.return_reason = stored.version, stored.return_reason
             set_aside(stored)
         return revision
 
