@@ -48,15 +48,17 @@ def nul_middleware(get_response: Handler) -> Handler:
     """Let no NUL character reach a view, since PostgreSQL fails when it is sent one.
 
     No id or name has one, so such an address is not found. In a form it is taken for a space, as
-    in a file, so that what was typed is not lost.
+    in a file, so that what was typed is not lost. The API reads a body itself, once it knows who
+    sent it.
     """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.GET.urlencode():
             return JsonResponse({"detail": "No address has a NUL character."}, status=404)
         request.COOKIES = {name: text for name, text in request.COOKIES.items() if "\0" not in text}
-        for _name, values in request.POST.lists():
-            values[:] = [text.replace("\0", " ") for text in values]
+        if not request.path.startswith("/api/"):
+            for _name, values in request.POST.lists():
+                values[:] = [text.replace("\0", " ") for text in values]
         return get_response(request)
 
     return middleware

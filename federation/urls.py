@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path, register_converter
 
 from federation.converters import DayConverter, NumberConverter
-from federation.views import backups, branding, own_account, players, signing_in
+from federation.views import backups, branding, own_account, players, signing_in, tokens
 from federation.views.accounts import accounts, edit_account, make_link, remove_device
 from federation.views.branding import edit_federation
 
@@ -40,6 +40,8 @@ admins = [
     path("accounts/<number:pk>/", edit_account, name="edit_account"),
     path("accounts/<number:pk>/link/", make_link, name="make_link"),
     path("accounts/<number:pk>/remove-device/", remove_device, name="remove_device"),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("tokens/<number:pk>/revoke/", tokens.revoke, name="revoke_token"),
     path("federation/", edit_federation, name="edit_federation"),
     path("backups/", backups.backups, name="backups"),
     path("back-up-now/", backups.back_up_now, name="back_up_now"),

@@ -1,1 +1,1 @@
-"""Accounts: roles, signing in, password links, two-factor sign-in, throttling and first set-up."""
+"""Accounts: roles, signing in, password links, two-factor, tokens, throttling and first set-up."""

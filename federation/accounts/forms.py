@@ -1,4 +1,4 @@
-"""The forms for accounts, passwords and two-factor codes."""
+"""The forms for accounts, tokens, passwords and two-factor codes."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
-from federation.models import Role, User
+from federation.fields import LineField
+from federation.models import Pool, Role, User
+from federation.names.folding import LONGEST_NAME
 
 
 class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -53,6 +55,20 @@ class FirstAdminForm(AccountForm):
         super().__init__(*args, **kwargs)
         self.fields["new_password"].required = True
         self.fields["new_password"].help_text = _("At least 8 characters.")
+
+
+class TokenForm(forms.Form):
+    name = LineField(
+        label=_("Name of the program"),
+        max_length=LONGEST_NAME,
+        help_text=_("The log and the desk show it."),
+    )
+    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
+    trusted = forms.BooleanField(
+        label=_("Trusted"),
+        required=False,
+        help_text=_("Its games, corrections and withdrawals count at once, without an officer."),
+    )
 
 
 class ForgottenPasswordForm(forms.Form):

@@ -18,24 +18,38 @@ class Reference(DocsBase):
         shapes = schema["components"]["schemas"]
         operations = []
         for path, methods in schema["paths"].items():
-            for operation in methods.values():
+            for method, operation in methods.items():
                 body = operation["responses"][200]["content"]["application/json"]["schema"]
                 parameters = [_parameter(each, shapes) for each in operation["parameters"]]
                 shown = {"path": path, "parameters": parameters, "answer": _type(body, shapes)}
+                shown |= {"method": method.upper(), **_request_body(operation, shapes)}
+                shown["paragraphs"] = operation["description"].split("\n\n")
                 operations.append(operation | shown)
         objects = {}
         for shape in shapes.values():
             if "properties" in shape and not shape["title"].startswith(("Page[", "Paging")):
-                objects[shape["title"]] = [
-                    {"name": name, "description": field.get("description"), **_type(field, shapes)}
-                    for name, field in shape["properties"].items()
-                ]
+                objects[shape["title"]] = _fields(shape, shapes)
         context = {
             "info": schema["info"],
             "operations": operations,
             "objects": sorted(objects.items()),
         }
         return render(request, "api/reference.html", context)
+
+
+def _request_body(operation: Json, shapes: Json) -> Json:
+    """What is sent: its media type and its fields."""
+    if "requestBody" not in operation:
+        return {}
+    [(media_type, content)] = operation["requestBody"]["content"].items()
+    return {"media_type": media_type, "sent": _fields(content["schema"], shapes)}
+
+
+def _fields(shape: Json, shapes: Json) -> list[Json]:
+    return [
+        {"name": name, "description": field.get("description"), **_type(field, shapes)}
+        for name, field in shape["properties"].items()
+    ]
 
 
 def _parameter(parameter: Json, shapes: Json) -> Json:

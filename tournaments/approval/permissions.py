@@ -8,7 +8,9 @@ from tournaments.storage import load_event
 
 def may_manage(user: User | None, tournament: Tournament) -> bool:
     """Whether someone may propose a correction to a tournament, and answer its reports."""
-    return user is None or user.is_officer or tournament.director_id == user.pk
+    if user is None or user.is_officer or tournament.director_id == user.pk:
+        return True
+    return user.is_token and _is_token(tournament.director)
 
 
 def may_open(user: User | None, revision: Revision) -> bool:
@@ -16,6 +18,8 @@ def may_open(user: User | None, revision: Revision) -> bool:
 
 
 def may_edit(user: User | None, revision: Revision) -> bool:
+    if user and user.is_token:  # It has no page on which to take a submission back.
+        return revision.state != Revision.State.APPROVED and _is_token(revision.author)
     if revision.state == Revision.State.SUBMITTED:
         return user is None or user.is_officer
     return revision.state != Revision.State.APPROVED and may_open(user, revision)
@@ -39,3 +43,8 @@ def is_next_stage(revision: Revision) -> bool:
     if not tournament.current or tournament.withdrawn:
         return False
     return only_adds_stages(load_event(tournament.current), load_event(revision))
+
+
+def _is_token(account: User | None) -> bool:
+    """A pool's tokens are one sender, so that a new one goes on where a revoked one stopped."""
+    return account is not None and account.is_token

@@ -322,6 +322,6 @@ def test_query_counts_do_not_grow(db, system):
 def test_reference_page_has_every_address_and_no_dead_or_outside_link(db):
     page, paths = ask("docs").content.decode(), get("openapi.json")["paths"]
     assert "/api/v1/players/{id}" in paths
-    assert re.findall(r"GET (/api/[^<]+)", page) == list(paths)
+    assert re.findall(r"(?:GET|POST|DELETE) (/api/[^<]+)", page) == list(paths)
     assert set(re.findall(r'href="#(\w*)"', page)) <= set(re.findall(r' id="(\w+)"', page))
     assert not re.search(r'(src|href)="(\w+:)?//', page)

@@ -1,0 +1,1 @@
+"""The addresses at which programs send results, with a token."""
