@@ -67,12 +67,13 @@ def player_ids(event: Event) -> set[str]:
 
 
 def check_duplicates(
-    pool: Pool, events: Sequence[Event], *, besides: Collection[int]
+    pool: Pool, events: Sequence[Event], *, besides: Collection[int], are_ordered: bool = False
 ) -> list[Sequence[Finding]]:
     """Each event's warnings against the pool's public ones and against those before it.
 
     `besides` are the tournaments that the events replace. Single games are not held against each
-    other: they have their order, and their ids or times tell them apart.
+    other: they have their order, and their ids or times tell them apart. With `are_ordered`, all the
+    events have their order.
     """
     index = _Index(pool)
     others = load_events(_candidates(pool, events, besides)).values()
@@ -86,7 +87,7 @@ def check_duplicates(
             continue
         games = signatures(event)
         findings.append(list(index.duplicates(event, games)) or list(index.same_day(event)))
-        index.add(event, games)
+        index.add(event, games, is_ordered=are_ordered)
     return findings
 
 
@@ -146,12 +147,12 @@ class _Index:
         self.by_game: dict[tuple[int, dt.date] | int, list[int]] = defaultdict(list)
         self.by_day: dict[tuple[dt.date, str], list[tuple[int, Slot]]] = defaultdict(list)
 
-    def add(self, event: Event, signatures: set[int]) -> None:
+    def add(self, event: Event, signatures: set[int], *, is_ordered: bool = False) -> None:
         # A small event can only be a duplicate on its own date, so it is filed under that.
         keys = signatures if _is_large(event) else {(each, event.date) for each in signatures}
         for key in keys:
             self.by_game[key].append(len(self.events))
-        for slot, player in self._slots(event):
+        for slot, player in () if is_ordered else self._slots(event):
             self.by_day[slot.day, player].append((len(self.events), slot))
         self.events.append(event)
         self.sizes.append(len(signatures))

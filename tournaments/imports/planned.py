@@ -86,4 +86,5 @@ class PlannedEvent:
 
 
 def state_of(revision: Revision) -> str:
-    return WITHDRAWN if revision.tournament.withdrawn else revision.state
+    is_withdrawn = revision.tournament.withdrawn and revision.state == Revision.State.APPROVED
+    return WITHDRAWN if is_withdrawn else revision.state

@@ -83,7 +83,7 @@ def _versions(pool: Pool, game_ids: list[str]) -> list[Revision]:
 
 def _digest(event: Event) -> int:
     [section] = event.sections
-    people = [(each.name, each.id) for each in section.entrants.values()]
+    people = [(each.name, each.id, *each.details.values()) for each in section.entrants.values()]
     game = section.games[0]
     outcome = game.seats, game.scores, str(game.result), str(game.status), game.abandoned
     sent = repr((str(event.date), str(event.time), people, outcome))

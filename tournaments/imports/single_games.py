@@ -230,7 +230,7 @@ def _read(revisions: QuerySet[Revision]) -> list[StoredMatch]:
     matches = []
     for section, pk, tournament, game_id, withdrawn, state, date, time in rows:
         if section in games:
-            state = WITHDRAWN if withdrawn else state
+            state = WITHDRAWN if withdrawn and state == Revision.State.APPROVED else state
             matches.append(StoredMatch(pk, tournament, game_id, state, date, time, games[section]))
     return sorted(matches, key=lambda each: (each.tournament, each.revision))
 

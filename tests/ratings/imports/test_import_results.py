@@ -66,7 +66,7 @@ def test_same_players_can_have_several_unnamed_matches_in_a_day(pool):
     header = "kind,date,player1,score1,player2,score2"
     rows = "match,2020-01-05,Ann,4,Bo,3\nmatch,2020-01-05,Ann,4,Cy,3\nmatch,2020-01-05,Ann,4,Bo,3"
     send(pool, rows, header=header)
-    assert send(pool, rows, header=header, "--again=skip").out.count("Skipped") == 3
+    assert send(pool, rows, "--again=skip", header=header).out.count("Skipped") == 3
     assert Revision.objects.rated().count() == 3
 
 
