@@ -58,6 +58,7 @@ class PlayerField(LineField):
         suggested = re.fullmatch(r".*\((.+)\)", text)
         by_id = Player.objects.filter(public_id=id_key(suggested[1] if suggested else text))
         found = list(self.among().filter(pk__in=[each.survivor.pk for each in by_id]))
+        found = found or self.among().with_usernames().written_as(text)
         found = found or list(self.among().called(text))
         if len(found) > 1:
             values = {"text": text, "players": ", ".join(each.label for each in found)}

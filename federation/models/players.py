@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
+from django.db.models.lookups import Exact
 from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +14,7 @@ from django.utils.translation import pgettext_lazy
 
 from federation.database import in_order
 from federation.models.named import Named, NamedQuerySet
-from federation.names.folding import LONGEST_NAME, fold, id_key, name_key
+from federation.names.folding import LONGEST_NAME, fold, id_key, name_key, tidy, username_key
 from federation.names.search import LONGEST_QUERY, best_matches, clues_for
 from federation.names.spelling import search_texts, spelled
 from federation.stock_texts import NameField
@@ -54,17 +55,34 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
     def search(
         self, query: str, *, most: int | None = None, forgiving: bool = True
     ) -> list["Player"]:
-        """The player with this id, then those whose name or other spelling fits, the best first.
+        """The player with this id or this very name, then those who fit, the best first.
 
         Every search box for players uses this. `forgiving` allows typing mistakes.
         """
         id = id_key(query[:LONGEST_QUERY])
         # SQLite ignores the case of ASCII letters only.
         in_any_case = Q(public_id__iexact=id) | Q(public_id__in=[id.upper(), id.lower()])
-        by_id = Player.objects.filter(in_any_case)
+        by_id = Player.objects.filter(in_any_case).order_by()
         pks = [each.survivor.pk for each in by_id]
+        pks += [each.pk for each in Player.objects.written_as(query)]
         pks += best_matches(query, searchable_names(clues_for(query)), forgiving=forgiving)
         return in_order(self.current().select_related("club"), list(dict.fromkeys(pks)), most)
+
+    def with_usernames(self) -> Self:
+        """Those whose first result is in a pool of usernames, which is what named them."""
+        own = Player.objects.filter(pk=OuterRef("pk")).order_by("entries__id")
+        names = own.values("entries__section__revision__tournament__pool__names")[:1]
+        return self.filter(Exact(Subquery(names), "usernames")).order_by()
+
+    def written_as(self, name: str) -> list["Player"]:
+        """Those whose name is this very text or, if there are none, differs from it only in case.
+
+        Usernames such as Vasya_77 and Vasya-77 have one key, and only this tells them apart.
+        """
+        name = tidy(name[:LONGEST_NAME])
+        alike = self.current().filter(key=name_key(name), erased=False)
+        found = [each for each in alike if username_key(each.name) == username_key(name)]
+        return [each for each in found if each.name == name] or found
 
     def called(self, name: str) -> Self:
         """Those who have exactly this name, as their own or as another spelling."""

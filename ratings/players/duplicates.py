@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 
 from federation.database import chunks, writing
 from federation.models import Player
+from federation.names.folding import username_key
 from federation.names.resemblance import NameIndex
 from ratings.models import Distinction
 from ratings.players.clashes import clashes
@@ -62,16 +63,32 @@ def _most_games_first(summary: PlayerSummary) -> tuple[int, int]:
 
 
 def _named_alike() -> list[tuple[Player, Player]]:
-    by_key = defaultdict(list)
-    for player in Player.objects.current().filter(erased=False).select_related("club"):
-        by_key[player.key].append(player)
+    """The pairs with equal or similar names.
+
+    Two usernames are two people however alike they look, unless only their case differs.
+    """
+    with_usernames = set(Player.objects.with_usernames().values_list("pk", flat=True))
+    people, usernames, spellings = defaultdict(list), defaultdict(list), defaultdict(list)
+    named = Player.objects.current().filter(erased=False).order_by("pk")
+    for pk, key, name in named.values_list("pk", "key", "name"):
+        if pk in with_usernames:
+            usernames[key].append(pk)
+            spellings[username_key(name)].append(pk)
+        else:
+            people[key].append(pk)
     index = NameIndex()
-    pairs: list[tuple[Player, Player]] = []
-    for key, namesakes in by_key.items():
-        similar = [player for other in index.like(key) for player in by_key[other]]
-        pairs += [*combinations(namesakes, 2), *product(similar, namesakes)]
+    pairs: list[tuple[int, int]] = []
+    for key, namesakes in sorted(people.items()):
+        similar = [pk for other in index.like(key) for pk in people[other]]
+        pairs += [
+            *combinations(namesakes, 2),
+            *product(similar + usernames.get(key, []), namesakes),
+        ]
         index.add(key)
-    return pairs
+    for namesakes in spellings.values():
+        pairs += combinations(namesakes, 2)
+    players = Player.objects.select_related("club").in_bulk({pk for pair in pairs for pk in pair})
+    return [(players[one], players[other]) for one, other in pairs]
 
 
 def _unlikeliness(kept: PlayerSummary, other: PlayerSummary) -> tuple[bool, float, int]:
