@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Model, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -15,7 +15,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
 from django_tables2 import RequestConfig, Table
 
-from federation.models import Federation, Player, Pool
+from federation.models import Club, Federation, Player, Pool
 from federation.refusals import Refused
 
 View = Callable[..., HttpResponse]
@@ -38,10 +38,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
+    members = Player.objects.current().filter(club=OuterRef("pk"))
     return {
         "federation": SimpleLazyObject(Federation.current),
         "all_pools": Pool.objects.all(),
-        "has_clubs": Player.objects.current().filter(club__isnull=False).exists,
+        "has_clubs": Club.objects.filter(Exists(members)).exists,
         "site_url": lambda: absolute(request, ""),
     }
 

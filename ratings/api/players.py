@@ -14,7 +14,7 @@ from ratings.api.pagination import Page, Paging, page_of
 from ratings.api.parameters import find_pool
 from ratings.engine.replay import Rulebook
 from ratings.models import HistoryRow
-from ratings.queries.careers import PlayerGame, games_of, names_for
+from ratings.queries.player_games import games_of, names_for, sides_of
 from ratings.queries.positions import pools_of, position_of
 from ratings.runs.load import make_history
 from ratings.visibility import public_players
@@ -77,15 +77,20 @@ def player_games(
 ) -> Page[schemas.Game]:
     """Their rated games in a pool, the latest first. No byes, forfeits or unrated games."""
 
-    def show(page: list[PlayerGame]) -> Iterator[schemas.Game]:
-        named = names_for(page)
+    found = _find(id)
+
+    def show(page: list[int]) -> Iterator[schemas.Game]:
+        sides = sides_of(found, page)
+        named = names_for(sides)
+        prefetch_match_names(section.revision for section in named["sections"].values())
         seated = {
             pk: schemas.PlayerRef(id=each.public_id, name=each.name)
             for pk, each in named["players"].items()
         }
-        return (show_game(named["sections"][side.section_id], side.game, seated) for side in page)
+        return (show_game(named["sections"][side.section_id], side.game, seated) for side in sides)
 
-    return page_of(request, paging, games_of(_find(id), find_pool(pool)), show)
+    games = games_of(found, find_pool(pool)).values_list("pk", flat=True)
+    return page_of(request, paging, list(games), show)
 
 
 def _find(id: str) -> Player:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.http import HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
@@ -13,10 +13,11 @@ from ratings.api.games import show_game
 from ratings.api.pagination import Page, Paging, page_of
 from ratings.api.parameters import find_pool
 from ratings.models import HistoryRow
+from ratings.queries.matches import rated_matches
 from ratings.queries.results import changes_in, is_being_rated, played_sections
 from ratings.visibility import public_tournaments
 from tournaments.formats.records import Kind, SectionRecord
-from tournaments.models import Revision, Section, prefetch_match_names
+from tournaments.models import Revision, Section, Tournament, prefetch_match_names
 from tournaments.standings import Standings, league_table, standings
 from tournaments.storage import load_event
 
@@ -31,15 +32,12 @@ def tournaments(
     kind: Kind = Kind.TOURNAMENT,
 ) -> Page[schemas.Tournament]:
     """Rated and received tournaments or, with kind=match, rated matches. The latest first."""
-    found = public_tournaments() if kind is Kind.TOURNAMENT else _rated_matches()
-    if pool is not None:
-        found = found.filter(tournament__pool=find_pool(pool))
-
-    def show(page: list[Revision]) -> Iterator[schemas.Tournament]:
-        prefetch_match_names(page)
-        return map(_show, page)
-
-    return page_of(request, paging, found, show)
+    within = None if pool is None else find_pool(pool)
+    if kind is Kind.MATCH:
+        matches = rated_matches(within).values_list("pk", flat=True)
+        return page_of(request, paging, matches, _show_matches)
+    found = public_tournaments().filter(tournament__pool=within) if within else public_tournaments()
+    return page_of(request, paging, found, lambda page: map(_show, page))
 
 
 @router.get("/tournaments/{id}", response=schemas.TournamentDetail)
@@ -79,9 +77,12 @@ def tournament_games(request: HttpRequest, id: int, paging: Query[Paging]) -> Pa
     return page_of(request, paging, games, lambda page: (show_game(*each) for each in page))
 
 
-def _rated_matches() -> QuerySet[Revision]:
-    matches = Revision.objects.rated().filter(kind=Kind.MATCH).select_related("tournament__pool")
-    return matches.order_by("-date", "-time", "-tournament__place", "-id")
+def _show_matches(tournament_ids: list[int]) -> Iterator[schemas.Tournament]:
+    current = Tournament.objects.filter(pk__in=tournament_ids).values("current")
+    revisions = list(Revision.objects.filter(pk__in=current).select_related("tournament__pool"))
+    prefetch_match_names(revisions)
+    by_id = {revision.tournament_id: revision for revision in revisions}
+    return (_show(by_id[pk]) for pk in tournament_ids)
 
 
 def _find(id: int) -> Revision:

@@ -1,152 +1,126 @@
-"""A player's rated games as they see them, and what those add up to."""
+"""What a player's rated games add up to."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from operator import attrgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Case, F, OuterRef, Subquery, When
 
 from federation.database import chunks
 from federation.models import Player, Pool
 from ratings.engine.protocol import Period
 from ratings.models import HistoryRow, traits_of
-from tournaments.formats import records
-from tournaments.formats.records import POINT, GameRecord, Status
-from tournaments.models import Entry, Game, Section, prefetch_match_names
-from tournaments.storage import SEATS, read_games
+from ratings.queries.histories import Step
+from ratings.queries.player_games import (
+    SECTION_DAY,
+    PlayerGame,
+    names_for,
+    rated_entries,
+    seating,
+    sides_of,
+)
+from tournaments.formats.records import Status, Tally
+from tournaments.models import Entry, Game
+from tournaments.storage import SEATS
 
 BEST_WINS = 5
 
 
-class PlayerGame(NamedTuple):
-    """One player's side of a played game. The game's seats are players' ids."""
-
-    section_id: int
-    game: GameRecord
-    seat: int
-
-    @property
-    def points(self) -> Fraction:
-        return Fraction(self.game.points[self.seat], POINT)
-
-    @property
-    def opponents(self) -> list[int]:
-        return [player for seat, player in enumerate(self.game.seats) if seat != self.seat]
-
-    def against(self, opponent: int) -> "PlayerGame":
-        """The game as if only these two had sat at a larger table."""
-        if len(self.game.seats) == 2:
-            return self
-        both = self.seat, self.game.seats.index(opponent)
-        return PlayerGame(self.section_id, self.game.reseated(both), 0)
-
-    @property
-    def player(self) -> int:
-        return self.game.seats[self.seat]
-
-    @property
-    def scores(self) -> list[int]:
-        """The game's scores, the player's own first."""
-        scores = list(self.game.scores)
-        return [scores.pop(self.seat), *scores] if scores else []
-
-
-def rated_entries(player: Player, pool: Pool) -> QuerySet[Entry]:
-    return player.entries.order_by().filter(
-        section__revision__tournament__current=F("section__revision"),
-        section__revision__tournament__withdrawn=False,
-        section__revision__tournament__pool=pool,
-    )
-
-
-def _game_rows(entries: Sequence[Sequence[Any]], with_unrated: bool) -> QuerySet[Game]:
-    """The played games of some entries, each given as its id and its section's, and perhaps more.
-
-    Without the sections, SQLite would read every game.
-    """
-    seated = Q.create([(f"{seat}__in", [each[0] for each in entries]) for seat in SEATS], Q.OR)
-    sections = [each[1] for each in entries]
-    statuses = [Status.PLAYED, Status.UNRATED] if with_unrated else [Status.PLAYED]
-    return Game.objects.filter(seated, section__in=sections, status__in=statuses)
-
-
-def games_of(player: Player, pool: Pool, *, with_unrated: bool = False) -> list[PlayerGame]:
-    """A player's rated games in a pool, or all that they played, the latest first."""
-    entries = rated_entries(player, pool).values_list(
-        "pk", "section", "section__date", "section__revision__date", "section__revision__time"
-    )
-    moments = {of: (own or day, str(time or ""), of) for _pk, of, own, day, time in entries}
-    sides = []
-    for some in chunks(entries):
-        for section, game in read_games(_game_rows(some, with_unrated)):
-            sides.append(PlayerGame(section, game, game.seats.index(player.pk)))
-    return sorted(sides, key=lambda side: moments[side.section_id])[::-1]
-
-
-def tally(sides: Iterable[PlayerGame]) -> records.Tally:
-    return records.tally([side.game.points[side.seat] for side in sides])
+class Win(NamedTuple):
+    side: PlayerGame
+    opponent: int
+    rating: float
+    """The opponent's, before that event."""
 
 
 @dataclass
 class Career:
-    tally: records.Tally
+    tally: Tally
     average_score: float | None
     high_score: PlayerGame | None
-    best_wins: list[tuple[PlayerGame, int, float]]
-    """Each with the opponent, and their rating before that event."""
+    best_wins: list[Win]
     named: dict[str, Any]
 
 
-def career(player: Player, pool: Pool) -> Career:
-    sides = games_of(player, pool)
-    scored = [side for side in sides if side.game.scores]
-    high = max(scored, key=lambda side: side.game.scores[side.seat], default=None)
-    wins = {}
-    for side in sides:
-        if side.game.points[side.seat] == POINT:
-            for opponent in side.opponents:
-                wins[side.section_id, opponent] = side
-    best = [
-        (wins[section, other], other, rating) for rating, section, other in _ratings_met(pool, wins)
-    ]
-    shown = [side for side, _opponent, _rating in best] + ([high] if high else [])
-    average = fmean(side.game.scores[side.seat] for side in scored) if scored else None
-    return Career(tally(sides), average, high, best, names_for(shown))
+class _Seating(NamedTuple):
+    """A player in a rated game. The counts are those of their whole entry."""
+
+    game: int
+    section: int
+    score: int | None
+    entry: int
+    won: int
+    drawn: int
+    lost: int
 
 
-def _ratings_met(
-    pool: Pool, wins: dict[tuple[int, int], PlayerGame]
-) -> list[tuple[float, int, int]]:
-    """The highest ratings that beaten opponents brought to a section, one for each opponent."""
-    best: dict[int, tuple[float, int, int]] = {}
-    for ids in chunks({section for section, _opponent in wins}):
-        for rating, section, other in _ratings_before(pool, ids):
-            if rating and (section, other) in wins and rating > best.get(other, (0,))[0]:
-                best[other] = rating, section, other
-    return sorted(best.values(), reverse=True)[:BEST_WINS]
+def career(player: Player, pool: Pool, steps: Sequence[Step]) -> Career:
+    """The figures of the games behind a player's history."""
+    seatings = _seatings(player, pool, steps)
+    entries = {each.entry: each for each in seatings}.values()
+    tally = Tally(*(sum(map(attrgetter(name), entries)) for name in Tally._fields))
+    scores = {each.game: each.score for each in seatings if each.score is not None}
+    average = fmean(scores.values()) if scores else None
+    high = sides_of(player, [max(scores, key=scores.__getitem__)])[0] if scores else None
+    best = _best_wins(player, pool, [each for each in seatings if each.won])
+    shown = [win.side for win in best] + ([high] if high else [])
+    return Career(tally, average, high, best, names_for(shown))
 
 
-def _ratings_before(pool: Pool, sections: list[int]) -> Iterable[tuple[float | None, int, int]]:
-    """The rating that each player brought to these sections, with the section and the player."""
+def _seatings(player: Player, pool: Pool, steps: Sequence[Step]) -> list[_Seating]:
+    """The latest first. Where the steps name every section, no tournament has to be read."""
+    sections: Iterable[int | None] = (step.section for step in steps)
+    if traits_of(pool).period is Period.MONTH:
+        sections = (
+            rated_entries(player, pool).order_by(SECTION_DAY).values_list("section", flat=True)
+        )
+    order = {section: index for index, section in enumerate(sections)}
+    seats = enumerate(SEATS, 1)
+    score = Case(*(When(**{seat: F("section__entries")}, then=f"score{n}") for n, seat in seats))
+    entry = [f"section__entries__{name}" for name in ("id", *Tally._fields)]
+    rows = Game.objects.filter(seating(player), status=Status.PLAYED)
+    seatings = map(_Seating._make, rows.values_list("pk", "section", score, *entry))
+    counting = [each for each in seatings if each.section in order]
+    return sorted(counting, key=lambda each: (order[each.section], each.game), reverse=True)
+
+
+def _best_wins(player: Player, pool: Pool, seatings: Sequence[_Seating]) -> list[Win]:
+    """Among these games, the wins against the highest ratings, one for each opponent.
+
+    It reads games only until it has enough.
+    """
+    unread = defaultdict(list)
+    for each in seatings:
+        unread[each.section].append(each.game)
+    ratings_met = []
+    for sections in chunks(unread):
+        ratings_met += [each for each in _ratings_before(player, pool, sections) if each[0]]
+    wins: dict[tuple[int, int], PlayerGame] = {}
+    best: dict[int, Win] = {}
+    for met in chunks(sorted(ratings_met, reverse=True), 8 * BEST_WINS):
+        games = [game for _rating, section, _other in met for game in unread.pop(section, [])]
+        for side in sides_of(player, games):
+            for opponent in side.opponents if side.points == 1 else ():
+                wins.setdefault((side.section_id, opponent), side)
+        for rating, section, other in met:
+            if (section, other) in wins:
+                best.setdefault(other, Win(wins[section, other], other, rating))
+        if len(best) >= BEST_WINS:
+            break
+    return list(best.values())[:BEST_WINS]
+
+
+def _ratings_before(player: Player, pool: Pool, sections: list[int]) -> Iterable[Any]:
+    """The rating that each other player brought to these sections, the section and that player."""
     if traits_of(pool).period is Period.SECTION:
-        rows = HistoryRow.objects.filter(section__in=sections)
+        rows = HistoryRow.objects.filter(section__in=sections).exclude(player=player)
         return rows.values_list("before", "section", "player")
     # A month's row has only the player's last section in it.
     months = HistoryRow.objects.filter(pool=pool, player=OuterRef("player"), section__isnull=False)
     own = months.filter(day__gte=OuterRef("played")).order_by("day").values("before")[:1]
     entries = Entry.objects.filter(section__in=sections, lost__gt=0).order_by()
-    dated = entries.annotate(played=Coalesce("section__date", "section__revision__date"))
+    dated = entries.annotate(played=SECTION_DAY)
     return dated.values_list(Subquery(own), "section", "player")
-
-
-def names_for(sides: Sequence[PlayerGame]) -> dict[str, Any]:
-    """The players and sections that a template needs to show these."""
-    sections = Section.objects.select_related("revision").in_bulk(
-        {side.section_id for side in sides}
-    )
-    prefetch_match_names(section.revision for section in sections.values())
-    players = Player.objects.in_bulk({player for side in sides for player in side.game.seats})
-    return {"players": players, "sections": sections}

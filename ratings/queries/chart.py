@@ -15,10 +15,16 @@ from federation.templatetags.figures import figure
 from ratings.models import HistoryRow
 
 STEPS = (0.1, 1, 2, 5, 10, 25, 50, 100, 200, 250, 500, 1000, 2500, 5000, 10_000, 50_000, 250_000)
-MOST_POINTS = 250
-"""Past this, a line is drawn alone."""
 LEAST_SPAN = 50
 """Around each curve, so that a flat one is off the floor and a small change looks small."""
+
+
+class Trace(NamedTuple):
+    """A player's rows to draw, the earliest first."""
+
+    rows: Sequence[HistoryRow]
+    has_points: bool
+    """Whether each gets a point that names it, or the line is drawn alone."""
 
 
 class Mark(NamedTuple):
@@ -66,14 +72,14 @@ def vertical(least: float, most: float, smallest_step: float = 5) -> tuple[Scale
 
 
 def rating_chart(
-    histories: Sequence[Sequence[HistoryRow]],
+    traces: Sequence[Trace],
     deviation: Callable[[HistoryRow], float | None] = lambda row: None,
 ) -> Chart | None:
     """A curve for each player's rows. It starts from the rating before their first.
 
     While they are rated, it goes on flat to the last day of any curve.
     """
-    dated = [_forward(rows) for rows in histories]
+    dated = [_forward(trace.rows) for trace in traces]
     rated = [[(row, row.after) for row in rows if row.after is not None] for rows in dated]
     if not any(rated):
         return None
@@ -105,8 +111,8 @@ def rating_chart(
         return " ".join(f"{x(day)},{y(value)}" for day, value in shape)
 
     curves = []
-    for rows, line, band in zip(rated, lines, bands, strict=True):
-        marked = rows if len(rows) <= MOST_POINTS else []
+    for trace, rows, line, band in zip(traces, rated, lines, bands, strict=True):
+        marked = rows if trace.has_points else []
         points = [Point(x(row.when.toordinal()), y(rating), row) for row, rating in marked]
         curves.append(Curve(drawn(line), points, drawn(band)))
     across = [Mark(x(day.toordinal()), text) for day, text in _dates(min(days), max(days))]

@@ -2,14 +2,19 @@
 
 import datetime as dt
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from federation.models import Player, Pool
 from federation.templatetags.figures import figure, shown_change, signed
+from ratings.engine.listing import Shift
 from ratings.models import HistoryRow, Restatement, pool_decimals
+from ratings.queries.positions import pools_of
 from ratings.queries.restatements import restatements_of
 from tournaments.models import prefetch_match_names
 
@@ -25,41 +30,65 @@ class FeedItem(NamedTuple):
 
 
 def feed_items(player: Player) -> Iterator[FeedItem]:
-    pools = Pool.objects.all()
-    decimals = {pool.pk: pool_decimals(pool) for pool in pools}
-
-    def title(what: object, pool: Pool, moved: HistoryRow | Restatement) -> str:
-        return _("%(what)s: live rating %(rating)s (%(change)s), %(pool)s") % {
-            "what": what,
-            "rating": figure(moved.after, decimals[pool.pk]),
-            "change": signed(shown_change(moved, decimals[pool.pk]), decimals[pool.pk]),
-            "pool": pool,
-        }
-
     page = player.get_absolute_url()
-    history = player.history.select_related("pool", "section__revision")
-    rows = list(history.order_by("-day", "-order")[:MOST_OF_A_KIND])
-    prefetch_match_names(row.section.revision for row in rows if row.section)
-    for row in rows:
-        pool, midnight = row.pool, dt.datetime.combine(row.when, dt.time(), dt.UTC)
-        if section := row.section:
-            revision = section.revision
-            yield FeedItem(
-                f"{pool.slug}-{revision.tournament_id}-{section.position}",
-                title(row.title, pool, row),
-                reverse(
-                    "working", args=[revision.tournament_id, section.position, player.public_id]
-                ),
-                revision.approved_at or midnight,
-            )
-        else:
-            text = title(row.title, pool, row)
-            yield FeedItem(f"{pool.slug}-{row.day}", text, f"{page}?pool={pool.slug}", midnight)
-    for pool in pools:
+    for pool in pools_of(player):
+        decimals = pool_decimals(pool)
+        yield from _changes(player, pool, decimals)
         for each in restatements_of(player, pool)[:MOST_OF_A_KIND]:
             yield FeedItem(
                 f"{pool.slug}-run-{each.run_id}",
-                title(each.cause.get_what_display(), pool, each),
+                _title(each.cause.get_what_display(), pool, each, decimals),
                 f"{page}?pool={pool.slug}#recalculations",
                 each.run.started_at,
             )
+
+
+def _changes(player: Player, pool: Pool, decimals: int) -> Iterator[FeedItem]:
+    groups = _latest_groups(player, pool)
+    ends = [pk for group in groups for pk in (group[0], group[-1])]
+    rows = HistoryRow.objects.select_related("pool", "section__revision").in_bulk(ends)
+    prefetch_match_names(row.section.revision for row in rows.values() if row.section)
+    page = f"{player.get_absolute_url()}?pool={pool.slug}"
+    for group in groups:
+        last, first = rows[group[0]], rows[group[-1]]
+        midnight = dt.datetime.combine(last.when, dt.time(), dt.UTC)
+        moved = Shift(player.pk, first.before, last.after)
+        if not (first.section and last.section):
+            title = _title(last.title, pool, moved, decimals)
+            yield FeedItem(f"{pool.slug}-{last.day}", title, page, midnight)
+            continue
+        place = first.section.revision.tournament_id, first.section.position
+        what, path = last.title, reverse("working", args=[*place, player.public_id])
+        if len(group) > 1:
+            what = ngettext(
+                "%(count)s match on %(day)s", "%(count)s matches on %(day)s", len(group)
+            )
+            what %= {"count": len(group), "day": date_format(last.day)}
+            path = f"{reverse('games', args=[player.public_id])}?pool={pool.slug}&until={last.day}"
+        yield FeedItem(
+            f"{pool.slug}-{place[0]}-{place[1]}",
+            _title(what, pool, moved, decimals),
+            path,
+            last.section.revision.approved_at or midnight,
+        )
+
+
+def _latest_groups(player: Player, pool: Pool) -> list[list[int]]:
+    """The ids of the latest rows, the latest first. A day's run of unnamed matches is one group."""
+    history = player.history.filter(pool=pool).order_by("-day")
+    days = list(history.values_list("day", flat=True).distinct()[:MOST_OF_A_KIND])
+    rows = history.filter(day__in=days).order_by("-day", "-order")
+    named = rows.values_list("pk", "day", "section__revision__name")
+    groups = []
+    for _key, group in groupby(named, lambda row: row[1] if row[2] == "" else row[0]):
+        groups.append([pk for pk, _day, _name in group])
+    return groups[:MOST_OF_A_KIND]
+
+
+def _title(what: object, pool: Pool, moved: Shift | Restatement, decimals: int) -> str:
+    return _("%(what)s: live rating %(rating)s (%(change)s), %(pool)s") % {
+        "what": what,
+        "rating": figure(moved.after, decimals),
+        "change": signed(shown_change(moved, decimals), decimals),
+        "pool": pool,
+    }

@@ -15,6 +15,7 @@ from ratings.engine.protocol import Period
 from ratings.lists.lines import ListLine
 from ratings.lists.overtaken import overtaken_lists
 from ratings.models import LiveRating, OfficialList, traits_of
+from ratings.queries.matches import rated_matches
 from tournaments.imports.people import Person
 from tournaments.models import Revision, prefetch_match_names
 
@@ -29,6 +30,11 @@ def system_title(pool: Pool) -> str:
 @register.filter
 def is_monthly(pool: Pool) -> bool:
     return traits_of(pool).period is Period.MONTH
+
+
+@register.filter
+def has_matches(pool: Pool) -> bool:
+    return rated_matches(pool).exists()
 
 
 @register.filter

@@ -3,6 +3,7 @@
 import datetime as dt
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
@@ -23,7 +24,7 @@ PIECE = 2**14
 @snapshot()
 def export_tournament(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
     revision = get_object_or_404(Revision.objects.rated(), tournament=pk)
-    event = load_event(revision)
+    event = replace(load_event(revision), game_id="")  # Only staff see a sender's id.
     if extension not in extensions_for(event):
         raise Http404
     name = f"{slugify(f'{revision} {revision.date}', allow_unicode=True)}.{extension}"

@@ -11,10 +11,18 @@ from federation.models import Player, Pool
 from ratings.models import pool_decimals
 from ratings.previews.calculator import EXAMPLE_SCORES, one_game, what_if
 from ratings.previews.calculator_form import VersusForm
-from ratings.queries.careers import games_of, names_for, tally
 from ratings.queries.chart import rating_chart
-from ratings.queries.histories import history_of
+from ratings.queries.histories import steps_of, trace_of
+from ratings.queries.player_games import (
+    PlayerGame,
+    games_between,
+    games_of,
+    names_for,
+    sides_of,
+    tally,
+)
 from ratings.queries.positions import pools_of
+from ratings.views.public.latest_games import UntilForm
 from ratings.views.public.players import about_a_player, chosen_pool
 from ratings.visibility import public_players
 from tournaments.standings import has_scores
@@ -25,17 +33,31 @@ def games(request: HttpRequest, player: Player) -> HttpResponse:
     if not (pools := pools_of(player)):
         raise Http404
     pool = chosen_pool(request, player, pools)
-    sides = games_of(player, pool, with_unrated=True)
-    page = Paginator(sides, 100).get_page(request.GET.get("page"))
+    until = UntilForm(request.GET)
+    played = games_of(player, pool, with_unrated=True, until=until.day)
+    page = Paginator(list(played.values_list("pk", flat=True)), 100).get_page(
+        request.GET.get("page")
+    )
     context = {
         "player": player,
         "pools": pools,
         "pool": pool,
         "page": page,
-        "has_scores": has_scores(side.game for side in page),
-        **names_for(list(page)),
+        "until": until,
+        **_game_list(sides_of(player, list(page))),
     }
     return render(request, "ratings/public/games.html", context)
+
+
+def _game_list(sides: list[PlayerGame]) -> dict[str, Any]:
+    """What the table of games needs."""
+    named = names_for(sides)
+    return {
+        "sides": sides,
+        "has_scores": has_scores(side.game for side in sides),
+        "has_rounds": any(section.revision.name for section in named["sections"].values()),
+        **named,
+    }
 
 
 @about_a_player
@@ -61,7 +83,7 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
     context: dict[str, Any] = {"player": player, "other": other, "pools": pools}
     if pools:
         pool = chosen_pool(request, player, pools)
-        sides = [side for side in games_of(player, pool) if other.pk in side.game.seats]
+        sides = games_between(player, other, pool)
         page = Paginator(sides, 100).get_page(request.GET.get("page"))
         context |= {
             "pool": pool,
@@ -71,10 +93,11 @@ def head_to_head(request: HttpRequest, player: Player, other_id: str) -> HttpRes
             ),
             "tally": tally(side.against(other.pk) for side in sides),
             "page": page,
-            "chart": rating_chart([history_of(player, pool), history_of(other, pool)]),
+            "chart": rating_chart(
+                [trace_of(pool, steps_of(each, pool)) for each in (player, other)]
+            ),
             **_outcomes(pool, player, other),
-            "has_scores": has_scores(side.game for side in page),
-            **names_for(list(page)),
+            **_game_list(list(page)),
         }
     return render(request, "ratings/public/head_to_head.html", context)
 

@@ -13,7 +13,8 @@ from federation.models import Player, Pool
 from federation.pages import View
 from ratings.models import pool_decimals
 from ratings.queries.careers import career
-from ratings.queries.histories import chart_of, history_of, lines_for, peak_of
+from ratings.queries.histories import chart_of, pages_by_year, peak_of, steps_of, trace_of
+from ratings.queries.history_lines import lines_for
 from ratings.queries.positions import main_pool, pools_of, position_of
 from ratings.queries.restatements import players_passed_through, restatements_of
 from ratings.queries.working import worked_change
@@ -49,8 +50,9 @@ def player(request: HttpRequest, player: Player) -> HttpResponse:
     context: dict[str, Any] = {"player": player, "pools": pools}
     if pools:
         pool = chosen_pool(request, player, pools)
-        rows, restatements = history_of(player, pool), restatements_of(player, pool)
-        page = Paginator(rows[::-1], 50).get_page(request.GET.get("page"))
+        steps, restatements = steps_of(player, pool), restatements_of(player, pool)
+        page = Paginator(steps[::-1], 30).get_page(request.GET.get("page"))
+        trace = trace_of(pool, steps)
         context |= {
             "pool": pool,
             "decimals": pool_decimals(pool),
@@ -58,11 +60,12 @@ def player(request: HttpRequest, player: Player) -> HttpResponse:
             **vars(position_of(player, pool)),
             "restatements": restatements,
             "players": players_passed_through(restatements),
-            "peak": peak_of(rows),
-            "chart": chart_of(pool, rows),
+            "peak": peak_of(trace.rows),
+            "chart": chart_of(pool, trace),
             "page": page,
+            "years": pages_by_year(steps, page.paginator.per_page),
             "lines": lines_for(player, pool, list(page)),
-            "career": career(player, pool),
+            "career": career(player, pool, steps),
         }
     return render(request, "ratings/public/player.html", context)
 

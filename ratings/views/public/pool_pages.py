@@ -16,6 +16,7 @@ from ratings.pools.forms import described_settings
 from ratings.previews.calculator import ImaginedGame, TypedRating, one_game, what_if
 from ratings.previews.calculator_form import CalculatorForm
 from ratings.queries import statistics
+from ratings.queries.surveys import kept_survey
 from tournaments.formats.records import Result
 
 EXAMPLE_RATING = 1650
@@ -86,14 +87,17 @@ def calculator(request: HttpRequest, slug: str) -> HttpResponse:
 def pool_statistics(request: HttpRequest, slug: str) -> HttpResponse:
     pool = get_object_or_404(Pool, slug=slug)
     bands = statistics.distribution(pool)
-    years, records = statistics.activity_and_records(pool)
+    survey, is_up_to_date = kept_survey(pool)
+    years = survey.years if survey else []
     context = {
         "pool": pool,
         "bands": bands,
         "fullest_band": max((band.players for band in bands), default=1),
         "years": years,
         "busiest_year": max((year.games for year in years), default=1),
-        "records": records,
+        "survey": survey,
+        "is_up_to_date": is_up_to_date,
+        "records": survey and statistics.records_of(pool, survey),
         "decimals": pool_decimals(pool),
     }
     return render(request, "ratings/public/statistics.html", context)

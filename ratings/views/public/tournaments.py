@@ -14,9 +14,11 @@ from federation.pages import get_or_gone, number_in, paged
 from federation.tables import FIGURE, WIDE_ONLY
 from ratings.models import pool_decimals
 from ratings.queries.calendar import tournament_years, tournaments_in
+from ratings.queries.matches import match_lines
 from ratings.queries.results import changes_in, field_sizes, is_being_rated, played_sections
 from tournaments.approval.differences import differences
 from tournaments.approval.permissions import may_manage
+from tournaments.formats.records import Event
 from tournaments.formats.registry import extensions_for
 from tournaments.models import Revision, Tournament
 from tournaments.standings import league_table, standings
@@ -67,13 +69,21 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         "may_manage": isinstance(user, User) and may_manage(user, found),
         "pending": found.revisions.open().first(),
     }
-    if found.current and not found.withdrawn:
-        context |= _results(found, revision, request.GET.get("section", ""))
+    if not found.current:
+        return render(request, "ratings/public/tournament.html", context)
+    event = load_event(revision)
+    if not found.withdrawn:
+        context |= _results(found, revision, event, request.GET.get("section", ""))
+    if event.is_single_game:
+        [context["game"]] = match_lines(found.pool, [found.pk])
+        return render(request, "ratings/public/game.html", context)
     return render(request, "ratings/public/tournament.html", context)
 
 
-def _results(tournament: Tournament, revision: Revision, position: str) -> dict[str, Any]:
-    pool, event = tournament.pool, load_event(revision)
+def _results(
+    tournament: Tournament, revision: Revision, event: Event, position: str
+) -> dict[str, Any]:
+    pool = tournament.pool
     sections = played_sections(revision, event)
     combined = league_table(event.sections, pool.tie_breaks)
     shown = next((row for row in sections if str(row.position) == position), None)

@@ -1,4 +1,3 @@
-from django.contrib.sitemaps.views import sitemap
 from django.urls import URLPattern, URLResolver, include, path
 
 from ratings.views.public import (
@@ -8,6 +7,7 @@ from ratings.views.public import (
     feed,
     games,
     health,
+    latest_games,
     lists,
     players,
     pool_pages,
@@ -18,6 +18,7 @@ from ratings.views.public.home import home
 
 one_pool = [
     path("", lists.rating_list, name="rating_list"),
+    path("games/", latest_games.latest_games, name="latest_games"),
     path("lists/", lists.archive, name="archive"),
     path("lists/<day:day>/", lists.official_list, name="official_list"),
     path("lists/<day:day>/<number:revision>/", lists.official_list, name="list_revision"),
@@ -52,7 +53,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("clubs/<number:pk>/", clubs.club, name="club"),
     path("search/", search.search_page, name="search"),
     path("suggest-players/", search.suggest_players, name="suggest_players"),
-    path("sitemap.xml", sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap"),
+    path("sitemap.xml", crawlers.sitemap, name="sitemap"),
     path("health/", health.health, name="health"),
     path("robots.txt", crawlers.robots, name="robots"),
 ]
