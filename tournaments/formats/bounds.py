@@ -39,6 +39,7 @@ def check_listed(player: ListedPlayer, source: str) -> Iterator[Problem]:
 
 def _event_faults(event: Event) -> Iterator[Unreadable]:
     yield from _too_long([event.name], LONGEST_NAME)
+    yield from _too_long([event.game_id], limits.GAME_ID)
     if event.start_date and event.start_date > event.date:
         yield Unreadable(
             _("The start date %(start)s is after the last day, %(last)s."),

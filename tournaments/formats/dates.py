@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 
 from federation.names.folding import fold, tidy
 from tournaments.formats.problems import Unreadable
@@ -15,6 +16,9 @@ Moment = tuple[dt.date, dt.time | None]
 YEARS = range(1800, 2200)
 _LAST_SHORT_YEAR = 2068  # As in POSIX: "68" is 2068 and "69" is 1969.
 _LONGEST = 60
+_WIDEST_OFFSET = 14
+_LONGEST_SITTING = 4
+_REMEMBERED = 2**14
 _EXCEL_EPOCH = dt.datetime(1899, 12, 30)
 
 _SERIAL = re.compile(r"[1-6][0-9]{4}([.,][0-9]+)?")
@@ -24,7 +28,7 @@ _NUMERIC = re.compile(r"([0-9]{1,2}) ?([-./]) ?([0-9]{1,2}) ?\2 ?([0-9]{4}|[0-9]
 _CLOCK = re.compile(
     r"(?:,? (?:at |kl\.? )?|(?<=[0-9])T)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})"
     r"(?::(?P<second>[0-9]{2})(?:[.,][0-9]+)?)? ?(?:(?P<half>[ap])\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT)?(?:[+-][0-9]{1,2}(?::?[0-9]{2})?)?$",
+    r" ?(?P<utc>Z|UTC|GMT)?(?:(?P<sign>[+-])(?P<hours>[0-9]{1,2})(?::?(?P<minutes>[0-9]{2}))?)?$",
     re.IGNORECASE,
 )
 _TIME_OF_DAY = re.compile(r"(?:kl\.? ?)?([0-9]{1,2})(?:[:.h]([0-9]{2}(?::[0-9]{2}.*)?))?(.*)", re.I)
@@ -56,34 +60,40 @@ class Dates:
 
     def __init__(self, texts: Iterable[str], order: DateOrder | None) -> None:
         self._order = order
-        self._known: dict[str, Moment] = {}
+        self._known = lru_cache(maxsize=_REMEMBERED)(self._read)
+        self._known_day = lru_cache(maxsize=_REMEMBERED)(self._day)
         self._orders: dict[str, set[DateOrder]] = {}
         """For each separator, the orders that fit every date written with it."""
         for text in set(texts):
-            numeric = len(text) <= _LONGEST and _NUMERIC.fullmatch(_CLOCK.sub("", tidy(text)))
+            if len(text) > _LONGEST or not _NUMERIC.match(text := tidy(text)):
+                continue
+            numeric = _NUMERIC.fullmatch(_CLOCK.sub("", text))
             if numeric and (fitting := set(_readings(numeric))):
                 self._orders[numeric[2]] = self._orders.get(numeric[2], fitting) & fitting
 
     def read(self, text: str) -> Moment:
-        """The day, and the time of day if there is one."""
-        if text not in self._known:
-            try:
-                self._known[text] = self._read(tidy(text))
-            except ValueError:
-                raise Unreadable(
-                    _("“%(text)s” is not a possible date. Write it like 2024-03-25."),
-                    text=text[:_LONGEST],
-                ) from None
-        return self._known[text]
+        """The day, and the time of day if there is one, as they are written."""
+        day, time = self.read_with_offset(text)
+        return day, time and time.replace(tzinfo=None)
+
+    def read_with_offset(self, text: str) -> Moment:
+        try:
+            return self._known(text)
+        except ValueError:
+            raise Unreadable(
+                _("“%(text)s” is not a possible date. Write it like 2024-03-25."),
+                text=text[:_LONGEST],
+            ) from None
 
     def _read(self, text: str) -> Moment:
+        text = tidy(text)
         if len(text) > _LONGEST:
             raise ValueError(text)
         if _SERIAL.fullmatch(text):
             return _from_serial(float(text.replace(",", ".")))
         clock = _CLOCK.search(text)
         day = text[: clock.start()] if clock else text
-        return self._day(day), _time(clock) if clock else None
+        return self._known_day(day), _time(clock) if clock else None
 
     def _day(self, text: str) -> dt.date:
         if plain := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):
@@ -194,7 +204,23 @@ def _time(clock: re.Match[str]) -> dt.time:
         if hour > 12:
             raise ValueError(hour)
         hour = hour % 12 + (12 if clock["half"].lower() == "p" else 0)
-    return dt.time(hour, int(clock["minute"]), int(clock["second"] or 0))
+    return dt.time(hour, int(clock["minute"]), int(clock["second"] or 0), 0, _offset(clock))
+
+
+def _offset(clock: re.Match[str]) -> dt.tzinfo | None:
+    if not clock["sign"]:
+        return dt.UTC if clock["utc"] else None
+    hours, minutes = int(clock["hours"]), int(clock["minutes"] or 0)
+    if clock["sign"] == "-" and not (clock["utc"] or clock["second"] or clock[0][0] in "Tt"):
+        # "10:00-12:00" is when a game began and ended, and so is "11:00-1:00".
+        length = (hours - int(clock["hour"])) % 12
+        is_joined = clock.string[clock.start("sign") - 1] != " "
+        if hours > 12 or (is_joined and length <= _LONGEST_SITTING):
+            return None
+    if hours > _WIDEST_OFFSET or minutes >= 60:
+        raise ValueError(hours)
+    offset = dt.timedelta(hours=hours, minutes=minutes)
+    return dt.timezone(-offset if clock["sign"] == "-" else offset)
 
 
 def _from_serial(days: float) -> Moment:

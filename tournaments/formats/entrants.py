@@ -24,16 +24,26 @@ _LETTERED_DUMMY = re.compile(r"[a-z] bye|bye [a-z]", re.IGNORECASE)
 _SURNAME_AND_INITIAL = re.compile(r"Bye, ?\w\.?")
 
 
-def is_dummy(name: str) -> bool:
-    """Whether a name stands in for a bye, as "Zz Bye" does. "Kari Bye" is a person."""
+def is_dummy(name: str, usernames: bool = False) -> bool:
+    """Whether a name stands in for a bye, as "Zz Bye" does. "Kari Bye" is a person.
+
+    Among usernames, so are "bye_bye" and "Bye77": only the bare word or several words are a bye.
+    """
     if len(name) > 20 or _SURNAME_AND_INITIAL.fullmatch(name):
         return False
+    if usernames and " " not in name:
+        return name.isalpha() and bool(re.fullmatch(_BYE, fold(name)))
     return bool(_DUMMY.fullmatch(fold(name)) or _LETTERED_DUMMY.fullmatch(name))
 
 
 def dummy_warning(name: str, source: str, line: int) -> Problem:
     message = _("“%(name)s” is taken for a bye, not a person. Games against it are not rated.")
     return Problem(message, {"name": name}, source, line, warning=True)
+
+
+def bye_left_out(source: str, line: int) -> Problem:
+    message = _("A bye is no game, so among separate games it is left out.")
+    return Problem(message, {}, source, line, warning=True)
 
 
 def too_many(source: str, line: int) -> Problem:

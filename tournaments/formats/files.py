@@ -16,6 +16,7 @@ from tournaments.formats.sheets import delimited, workbooks
 from tournaments.formats.sheets.headings import RESULTS, Layout, player_layout
 from tournaments.formats.sheets.players import read_listed
 from tournaments.formats.sheets.results import read_events
+from tournaments.formats.sheets.separate import choose_separate
 from tournaments.formats.sheets.tables import SheetTable, find_tables
 
 _Read = Callable[[Options], Reading]
@@ -41,7 +42,9 @@ def read_results(sources: Sequence[Source], options: Options) -> Reading:
 def read_players(source: Source, details: Mapping[str, str], options: Options) -> Reading:
     """The players in a sheet, in its order. `details` has the headings of each detail."""
     try:
-        reading, tables = _read_tables(_open(source, options), player_layout(details), options)
+        reading, tables = _read_tables(
+            _open(source, options), player_layout(details, options.usernames), options
+        )
     except BrokenFile as broken:
         return Reading(problems=[broken.problem])
     reading.players = list(read_listed(tables, details, options, reading.problems))
@@ -104,7 +107,12 @@ def _open(source: Source, options: Options) -> Source | Text:
 
 
 def _read_texts(reader: Reader, files: Sequence[Text], options: Options) -> Reading:
-    return replace(reader.read(files, options), encoding=files[0].encoding)
+    reading = replace(reader.read(files, options), encoding=files[0].encoding)
+    if options.separate_games and reading.events and not reading.separate_games:
+        message = _("A %(format)s file is a tournament, and cannot be read as separate games.")
+        values = {"format": reading.format}
+        reading.problems.append(Problem(message, values, files[0].name, option="no_separate_games"))
+    return reading
 
 
 def _read_sheet(opened: Source | Text, options: Options) -> Reading:
@@ -113,6 +121,11 @@ def _read_sheet(opened: Source | Text, options: Options) -> Reading:
     except BrokenFile as broken:
         return Reading(problems=[broken.problem])
     reading.events = read_events(tables, options, reading.problems)
+    if any(choose_separate(tables, options)):
+        reading.separate_games = any(event.is_single_game for event in reading.events)
+    if not reading.errors and not any(event.game_id for event in reading.events):
+        ids = [each for each in reading.columns if each.field == "game_id" and each.samples]
+        reading.unread_headings += [each.header for each in ids if each.header]
     return reading
 
 
@@ -131,6 +144,8 @@ def _read_tables(
 def _filling_gaps(read: _Read, options: Options) -> Reading:
     """Read one file of several. It keeps its own name and date, and gets only what it asks for."""
     given = replace(options, name="", date=None)
+    if options.name and options.separate_games is None:
+        given = replace(given, separate_games=False)  # Or it would never ask for the name.
     while True:
         reading = read(given)
         asked = {problem.option for problem in reading.errors}
@@ -172,6 +187,7 @@ def _add(whole: Reading, part: Reading) -> None:
     whole.encoding = whole.encoding or part.encoding
     whole.columns = whole.columns or part.columns
     whole.unread_headings = list(dict.fromkeys(whole.unread_headings + part.unread_headings))
+    whole.separate_games |= part.separate_games
     whole.events += part.events
     whole.problems += _for_display(part.problems)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from federation.names.folding import name_key, username_key
 from tournaments.formats.problems import Problem
 from tournaments.formats.records import Event, ListedPlayer
 
@@ -38,6 +39,10 @@ class Options:
     """Whether names are usernames, which differ unless only their case does."""
     zone: dt.tzinfo = dt.UTC
     """The federation's. A time in UTC or with an offset is converted to it."""
+
+    def key_of(self, name: str) -> str:
+        """What the spellings of one person's name share."""
+        return username_key(name) if self.usernames else name_key(name)
 
 
 @dataclass(frozen=True)

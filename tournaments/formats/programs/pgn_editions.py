@@ -5,24 +5,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from federation.names.folding import name_key
 from tournaments.formats.dates import Dates
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.programs.pgn_scanner import COLOURS, TaggedGame, stated_dates
-from tournaments.formats.reading import DateOrder
+from tournaments.formats.reading import DateOrder, Options
 from tournaments.formats.records import is_numbered
 
 _PAUSE = dt.timedelta(days=90)
 _PAUSE_WITH_RISING_ROUNDS = dt.timedelta(days=270)
 
 
-def editions(games: Sequence[TaggedGame], order: DateOrder | None) -> list[list[TaggedGame]]:
+def editions(games: Sequence[TaggedGame], options: Options) -> list[list[TaggedGame]]:
     """The games of each edition, the earliest first.
 
     A new one starts after a long pause, or when the rounds start over: they go back, to one that a
     player has already played. A postponed game goes back too, but to a round that its players lack.
     """
-    days = _days(games, order)
+    days = days_of(games, options.date_order)
     by_day: dict[dt.date, list[TaggedGame]] = defaultdict(list)
     for game, day in zip(games, days, strict=True):
         by_day[day].append(game)
@@ -32,7 +31,7 @@ def editions(games: Sequence[TaggedGame], order: DateOrder | None) -> list[list[
     played: set[tuple[int, str]] = set()
     highest = 0
     for day in sorted(by_day):
-        seats = _seats(by_day[day])
+        seats = _seats(by_day[day], options)
         lowest = min((round for round, _name in seats), default=0)
         again = any(round == lowest for round, _name in seats & played)
         pause = _PAUSE_WITH_RISING_ROUNDS if 0 < highest < lowest else _PAUSE
@@ -48,7 +47,7 @@ def editions(games: Sequence[TaggedGame], order: DateOrder | None) -> list[list[
     return list(found.values())
 
 
-def _days(games: Sequence[TaggedGame], order: DateOrder | None) -> list[dt.date]:
+def days_of(games: Sequence[TaggedGame], order: DateOrder | None) -> list[dt.date]:
     """Each game's day. One without a day that can be read goes with the game before it."""
     stated = stated_dates(games)
     dates = Dates((date.text for date in stated.values()), order)
@@ -62,10 +61,10 @@ def _days(games: Sequence[TaggedGame], order: DateOrder | None) -> list[dt.date]
     return days
 
 
-def _seats(games: Sequence[TaggedGame]) -> set[tuple[int, str]]:
+def _seats(games: Sequence[TaggedGame], options: Options) -> set[tuple[int, str]]:
     """Each numbered round, with each name that plays in it."""
     seats = set()
     for game in games:
         if is_numbered(game.round) and len(game.round) < 10:
-            seats |= {(int(game.round), name_key(game.tag(colour))) for colour in COLOURS}
+            seats |= {(int(game.round), options.key_of(game.tag(colour))) for colour in COLOURS}
     return seats

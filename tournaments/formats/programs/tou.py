@@ -59,7 +59,7 @@ def read(source_name: str, text: str, options: Options) -> Reading:
     read_row = partial(_read_row, real_scores=letter.upper() != "N")
     sections = []
     for division in _divisions(lines, source_name, reading.problems):
-        table = Crosstable(source_name, reading.problems)
+        table = Crosstable(source_name, reading.problems, options.usernames)
         players = (PlayerLine(at, n, text) for n, (at, text) in enumerate(division.lines, 1))
         table.read(players, read_row)
         for number in table.rows:

@@ -70,7 +70,7 @@ def read(source_name: str, text: str, options: Options) -> Reading:
         elif kind in (TITLE, FIRST_DAY, LAST_DAY, ROUND_DAYS):
             header.setdefault(kind, Stated(tidy(line[3:]), number))
 
-    table = Crosstable(source_name, reading.problems)
+    table = Crosstable(source_name, reading.problems, options.usernames)
     table.read(players, _read_row)
     games = check_totals(table, pair_by_round(table), add_byes=True)
     title, first, last, rounds = (

@@ -67,7 +67,9 @@ def read(files: Mapping[str, str], options: Options) -> Reading:
     config = tsh_config.read(configs[0], files[configs[0]]) if configs else None
     names = _division_names(list(divisions), config, reading.problems)
     sections = [
-        _read_division(source, divisions[source], name, reading.problems)
+        _read_division(
+            Crosstable(source, reading.problems, options.usernames), divisions[source], name
+        )
         for source, name in names.items()
     ]
     heading = config.heading if config else Heading(next(iter(divisions)))
@@ -97,8 +99,7 @@ def _division_names(
     return names
 
 
-def _read_division(source: str, text: str, name: str, problems: list[Problem]) -> SectionRecord:
-    table = Crosstable(source, problems)
+def _read_division(table: Crosstable, text: str, name: str) -> SectionRecord:
     table.read(_player_lines(text), _read_row)
     return table.section(pair_by_round(table), name)
 

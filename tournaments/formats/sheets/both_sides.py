@@ -85,4 +85,4 @@ def _disagreeing(rows: Iterable[GameRow]) -> list[tuple[GameRow, GameRow]]:
 def _key(row: GameRow, *, turned: bool = False) -> Hashable:
     step = -1 if turned else 1
     sides = row.people, row.scores, share_point(row.scores, row.result)
-    return row.occasion, row.round, row.status, *(each[::step] for each in sides)
+    return row.occasion, row.round, row.status, row.game_id, *(each[::step] for each in sides)

@@ -58,6 +58,7 @@ class Crosstable:
 
     source: str
     problems: list[Problem]
+    usernames: bool
     rows: dict[int, CrosstableRow] = field(default_factory=dict)
     dummies: dict[int, CrosstableRow] = field(default_factory=dict)
     unreadable: set[int] = field(default_factory=set)
@@ -98,7 +99,7 @@ class Crosstable:
             raise Unreadable(_("The start number %(number)s is used twice."), number=number)
         if not row.entrant.name:
             raise Unreadable(_("This line has no player’s name."))
-        if entrants.is_dummy(row.entrant.name):
+        if entrants.is_dummy(row.entrant.name, self.usernames):
             self.dummies[number] = row
             self.problems.append(entrants.dummy_warning(row.entrant.name, self.source, line))
         else:

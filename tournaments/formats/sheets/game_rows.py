@@ -1,16 +1,19 @@
 """One row of a results sheet as one game."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tournaments.formats import limits
-from tournaments.formats.dates import Dates, read_time
+from tournaments.formats.dates import Dates
+from tournaments.formats.moments import Moments
 from tournaments.formats.outcomes import read_score
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Options
 from tournaments.formats.records import Kind, Result, Status, round_name
 from tournaments.formats.sheets.headings import CONTINUED_FIELDS, SEATS, vocabulary, word_key
 from tournaments.formats.sheets.people import NOBODY, SheetPlayer, read_people
@@ -24,8 +27,8 @@ _KINDS = vocabulary(
         Kind.MATCH: "match, zápas, матч",
     }
 )
-_LAST_EPOCH = 1904
-"""A spreadsheet puts a bare time on the day that it counts from."""
+_WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0+")
+_ROUNDED_NUMBER = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 
 
 class Occasion(NamedTuple):
@@ -51,28 +54,29 @@ class GameRow(NamedTuple):
     result: Result | None
     status: Status
     abandoned: tuple[int, ...]
+    game_id: str
 
     def problem(self, message: str, *, warning: bool = False, **values: object) -> Problem:
         return Problem(message, values, self.occasion.source, self.line, warning)
 
 
 def read_rows(
-    table: SheetTable, dates: Dates, answers: Mapping[str, str], problems: list[Problem]
+    table: SheetTable, moments: Moments, options: Options, problems: list[Problem]
 ) -> list[GameRow]:
     """The games in a table's good rows. Each bad one adds a problem."""
     seats = SEATS[: max(seat for seat in SEATS if seat <= 2 or _is_used(table, seat))]
     rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
-    read_occasion = cache(partial(_occasion, table, dates))
-    reader = PlayReader(table, answers, problems)
+    read_occasion = lru_cache(maxsize=4096)(partial(_occasion, table, moments))
+    reader = PlayReader(table, options, problems)
     rows: list[GameRow] = []
     above = ("",) * len(CONTINUED_FIELDS)
-    for line, place, people, scores, outcome, (abandoned,) in zip(
+    for line, place, people, scores, outcome, (abandoned, id) in zip(
         table.lines,
         table.rows(*CONTINUED_FIELDS),
-        zip(*[read_people(table, seat) for seat in seats], strict=True),
+        read_people(table, seats, options),
         table.rows(*[f"score{seat}" for seat in seats]),
         table.rows(*OUTCOME_FIELDS),
-        table.rows("abandoned"),
+        table.rows("abandoned", "game_id"),
         strict=True,
     ):
         above = place if place[1] else _continued(place, above)
@@ -85,21 +89,24 @@ def read_rows(
             people, scores = people[:-1], scores[:-1]
         try:
             occasion, round = read_occasion(above[:-1]), rounds[above[-1]]
+            id = id and _game_id(id)
             # Nearly every row is an ordinary game, and a history has hundreds of thousands.
             if not abandoned and reader.is_ordinary(people, scores, outcome):
                 numbers = tuple(map(read_score, scores))
                 rows.append(
-                    GameRow(line, occasion, round, people, numbers, None, Status.PLAYED, ())
+                    GameRow(line, occasion, round, people, numbers, None, Status.PLAYED, (), id)
                 )
                 continue
             plays = reader.read(line, people, scores, outcome)
             gave_up = _abandoned(abandoned, len(plays[0].people)) if abandoned else ()
+            if id and len(plays) > 1:
+                raise Unreadable(_("A game id names one game, but this row has several."))
         except Unreadable as error:
             problems.append(error.at(table.source, line))
             continue
         if len(plays) > 1 and occasion.kind is Kind.MATCH:
             round = ""  # A match's rounds are its games.
-        rows += [GameRow(line, occasion, round, *play, gave_up) for play in plays]
+        rows += [GameRow(line, occasion, round, *play, gave_up, id) for play in plays]
         if len(rows) > limits.ROWS:
             message = _("There are more than %(limit)s games.")
             problems.append(Problem(message, {"limit": limits.ROWS}, table.source, line))
@@ -124,7 +131,7 @@ def without_other_times(table: SheetTable, problems: list[Problem]) -> SheetTabl
 
 def _is_time(text: str) -> bool:
     try:
-        return bool(_moment(Dates([text], None), "", text))
+        return bool(Moments(Dates([text], None), dt.UTC).read("", text))
     except Unreadable as error:
         return bool(error.option)
 
@@ -186,42 +193,40 @@ def _noted_statuses(table: SheetTable, rows: Sequence[GameRow]) -> Iterator[Prob
                 yield Problem(message, {"note": text}, table.source, line, warning=True)
 
 
-def _occasion(table: SheetTable, dates: Dates, cells: Sequence[str]) -> Occasion:
+def _occasion(table: SheetTable, moments: Moments, cells: Sequence[str]) -> Occasion:
     name, date, start_date, kind, section, section_date, clock = cells
-    if kind and word_key(kind) not in _KINDS:
-        raise Unreadable(_("“%(text)s” is not a kind. Write tournament or match."), text=kind)
-    day, time = _moment(dates, date, clock)
+    stated_kind = _kind(kind)
+    day, time = moments.read(date, "" if clock in BLANK else clock)
     return Occasion(
         source=table.source,
         worksheet=table.title,
         name=name,
         day=day,
         time=time,
-        start_date=dates.read(start_date)[0] if start_date else None,
-        kind=_KINDS.get(word_key(kind), Kind.TOURNAMENT),
+        start_date=moments.day(start_date),
+        kind=stated_kind,
         section=section,
-        section_date=dates.read(section_date)[0] if section_date else None,
+        section_date=moments.day(section_date),
     )
 
 
-def _moment(dates: Dates, date: str, clock: str) -> tuple[dt.date | None, dt.time | None]:
-    """The day and the time in a row's date and time cells, either of which can hold both."""
-    day, time = dates.read(date) if date else (None, None)
-    if clock in BLANK:
-        return day, time
-    try:
-        stated: dt.time | None = read_time(clock)
-    except Unreadable as not_a_time:
-        try:
-            with_time, stated = dates.read(clock)
-        except Unreadable as not_a_date:
-            raise (not_a_date if not_a_date.option else not_a_time) from None
-        if not day and with_time.year > _LAST_EPOCH:
-            day = with_time
-    if time and stated and time not in (stated, dt.time.min):
-        message = _("The date has the time %(one)s, but the time column says %(other)s.")
-        raise Unreadable(message, one=str(time), other=str(stated))
-    return day, stated or time
+@lru_cache(maxsize=64)
+def _kind(text: str) -> Kind:
+    if text and word_key(text) not in _KINDS:
+        raise Unreadable(_("“%(text)s” is not a kind. Write tournament or match."), text=text)
+    return _KINDS.get(word_key(text), Kind.TOURNAMENT)
+
+
+def _game_id(text: str) -> str:
+    """An id as its sender wrote it. Some programs write every number with a decimal."""
+    if _ROUNDED_NUMBER.fullmatch(text):
+        message = _(
+            "The spreadsheet has rounded this game id to “%(text)s”. "
+            "Format the column as text and fill it in again."
+        )
+        raise Unreadable(message, text=text)
+    whole = _WHOLE_NUMBER.fullmatch(text)
+    return whole[1] if whole else "" if text in BLANK else text
 
 
 def _abandoned(text: str, seats: int) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ SEAT_FIELDS = tuple(f"{part}{seat}" for seat in SEATS for part in ("player", "id
 EXPORT_FIELDS = (*EVENT_FIELDS, "round", *SEAT_FIELDS, "result", "status", "abandoned", "rated")
 """A new one goes last, so that what reads an export by position goes on working."""
 RESULT_FIELDS = (
-    *(*EXPORT_FIELDS, "unrated", "time", "winner", "draws"),
+    *(*EXPORT_FIELDS, "unrated", "time", "winner", "draws", "game_id"),
     *(f"club{seat}" for seat in SEATS),
 )
 CONTINUED_FIELDS = (*EVENT_FIELDS, "time", "round")
@@ -75,6 +75,8 @@ _RESULT_HEADINGS = vocabulary(
         "starttid, klockan, klockslag, kl, время, время начала",
         "draws": "draws, drawn, drawn games, games drawn, remízy, počet remíz, remier,"
         "antal remier, oavgjorda, ничьи, ничьих",
+        "game_id": "game id, id of game, game uuid, id partie, id hry, parti id, partiets id,"
+        "spel id, id партии, ид партии, идентификатор партии, id игры, ид игры, идентификатор игры",
         "winner": "won by, who won, vyhral, vyhrala, segrare, выиграл, победил",
     }
 )
@@ -125,6 +127,14 @@ _PLAYER_HEADINGS = vocabulary(
         "unlisted": "unlisted",
         "outside_id": "outside id, external id",
         "fide_id": "fide id, id fide, fide number, fide no, id фиде, код фиде",
+    }
+)
+
+
+_USERNAME_HEADINGS = vocabulary(
+    {
+        "name": "username, user, login, nick, nickname, handle, prezývka, používateľ,"
+        "používateľské meno, användarnamn, användare, логин, ник, никнейм, имя пользователя"
     }
 )
 
@@ -281,12 +291,22 @@ def player_columns(details: Iterable[str]) -> tuple[str, ...]:
     return ("id", "name", *details, "aliases", *RATING_FIELDS)
 
 
-def player_layout(details: Mapping[str, str]) -> Layout:
+def player_layout(details: Mapping[str, str], usernames: bool = False) -> Layout:
     """The layout of a player list. `details` has each detail of a player with its headings."""
     known = _PLAYER_HEADINGS | vocabulary(details)
+
+    def understand(headings: Sequence[str]) -> list[str]:
+        keys = list(map(word_key, headings))
+        fields = [known.get(key, "") for key in keys]
+        own = [column for column, key in enumerate(keys) if key in _USERNAME_HEADINGS]
+        if usernames and own:  # Results have the usernames, so any real names are not read.
+            fields = ["" if field.endswith("name") else field for field in fields]
+            fields[own[0]] = "name"
+        return fields
+
     return Layout(
         (*player_columns(details), "first_name", "last_name", "fide_id"),
-        lambda headings: [known.get(word_key(heading), "") for heading in headings],
+        understand,
         _missing_from_players,
         lambda heading, _cells: bool(_MATTERS_IN_LISTS.search(_words(heading))),
     )

@@ -1,9 +1,11 @@
 """The people in a results sheet, as its rows write them."""
 
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from federation.names.folding import name_key
 from tournaments.formats.entrants import is_dummy
+from tournaments.formats.reading import Options
 from tournaments.formats.records import Result, Status
 from tournaments.formats.sheets.headings import winner_is_first, word_key
 from tournaments.formats.sheets.statuses import STATUSES
@@ -14,6 +16,8 @@ class SheetPlayer(NamedTuple):
     name: str
     id: str = ""
     club: str = ""
+    key: str = ""
+    """What the spellings of the name share."""
 
 
 NOBODY = SheetPlayer("")
@@ -25,22 +29,37 @@ NO_PLAYER = frozenset([NOBODY, *BYES])
 
 def identity(person: SheetPlayer) -> SheetPlayer:
     """What tells one player from another: the id, or else the name however it is spelled."""
-    return SheetPlayer("", person.id) if person.id else SheetPlayer(name_key(person.name))
+    return SheetPlayer("", person.id) if person.id else SheetPlayer(person.key)
 
 
-def read_people(table: SheetTable, seat: int) -> list[SheetPlayer]:
-    """Who has this seat in each row."""
+def read_people(
+    table: SheetTable, seats: Sequence[int], options: Options
+) -> Iterator[tuple[SheetPlayer, ...]]:
+    """Who has these seats in each row."""
+    written = dict.fromkeys(chain.from_iterable(_cells(table, seat) for seat in seats))
+    people = {cells: _person(cells, options) for cells in written}
+    if options.usernames:  # A username is one person's, so a second club makes no namesake.
+        clubs = {identity(each): each.club for each in people.values() if each.club}
+        for cells, each in people.items():
+            people[cells] = each._replace(club=clubs.get(identity(each), ""))
+    return zip(*[map(people.__getitem__, _cells(table, seat)) for seat in seats], strict=True)
+
+
+def _cells(table: SheetTable, seat: int) -> Iterator[tuple[str, ...]]:
     names = "winner" if seat == 1 and winner_is_first(table.cells) else f"player{seat}"
-    rows = list(table.rows(names, f"id{seat}", f"club{seat}"))
-    people = {cells: _person(*cells) for cells in set(rows)}
-    return list(map(people.__getitem__, rows))
+    return table.rows(names, f"id{seat}", f"club{seat}")
 
 
-def _person(*cells: str) -> SheetPlayer:
+def _person(cells: tuple[str, ...], options: Options) -> SheetPlayer:
     name, id, club = ("" if text in BLANK else text for text in cells)
-    if id or not name:
-        return SheetPlayer(name, read_id(id), club) if id else NOBODY
+    if not id and not name:
+        return NOBODY
+    if id or not _is_bye(name, options.usernames):
+        return SheetPlayer(name, id and read_id(id), club, options.key_of(name))
     key = word_key(name)
-    if not is_dummy(name) and STATUSES.get(key) is not Status.BYE:
-        return SheetPlayer(name, "", club)
     return _HALF_BYE if "half" in key else _ZERO_BYE if "zero" in key or "paired" in key else _BYE
+
+
+def _is_bye(name: str, usernames: bool) -> bool:
+    is_plain = not usernames or name.replace(" ", "").isalpha()
+    return is_dummy(name, usernames) or (is_plain and STATUSES.get(word_key(name)) is Status.BYE)

@@ -55,7 +55,7 @@ def read_listed(
             if not any(cells.values()):
                 continue
             try:
-                listed = _listed(cells, _name(cells, table), details, dates, line)
+                listed = _listed(cells, _name(cells, table, options), details, dates, line)
             except Unreadable as error:
                 problems.append(error.at(table.source, line))
             else:
@@ -88,7 +88,7 @@ def _listed(
     )
 
 
-def _name(cells: Mapping[str, str], table: SheetTable) -> str:
+def _name(cells: Mapping[str, str], table: SheetTable, options: Options) -> str:
     """A row's whole name.
 
     Beside a first or a last name alone, "Name" is the other half unless it holds both.
@@ -98,7 +98,7 @@ def _name(cells: Mapping[str, str], table: SheetTable) -> str:
         name = name or f"{first} {last}"
     elif not _includes(name, first or last):
         name = f"{first} {name} {last}"
-    if not name.strip() or not (cells["id"] or any(map(str.isalnum, name))):
+    if not name.strip() or not (cells["id"] or options.usernames or any(map(str.isalnum, name))):
         raise Unreadable(_("This player has no name."))
     return name.strip()
 

@@ -1,9 +1,8 @@
 """How the game in a row ended: from its scores, result, status and winner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from federation.names.folding import name_key
 from tournaments.formats.outcomes import (
     both_scores,
     forfeit_in_scores,
@@ -13,6 +12,7 @@ from tournaments.formats.outcomes import (
 )
 from tournaments.formats.problems import Problem, Question, Unreadable
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Options
 from tournaments.formats.records import POINT, REVERSED, Result, Status, share_point
 from tournaments.formats.sheets.headings import named_side, winner_is_first
 from tournaments.formats.sheets.match_scores import find_match_score, settle
@@ -41,10 +41,11 @@ class Play(NamedTuple):
 class PlayReader:
     """Reads the rows of one table. Its warnings are added to `problems`."""
 
-    def __init__(
-        self, table: SheetTable, answers: Mapping[str, str], problems: list[Problem]
-    ) -> None:
-        self._source, self._answers, self._problems = table.source, answers, problems
+    def __init__(self, table: SheetTable, options: Options, problems: list[Problem]) -> None:
+        self._source, self._options, self._problems = table.source, options, problems
+        self._answers = options.answers
+        self._plain: dict[tuple[tuple[str, ...], tuple[str, ...]], Play] = {}
+        """The games without scores that say the same whoever plays them, by their cells."""
         self._winner_is_first = winner_is_first(table.cells)
         self._has_points = _has_points(table)
 
@@ -67,6 +68,9 @@ class PlayReader:
         cells: tuple[str, ...],
     ) -> list[Play]:
         """A row's game, or the games of its match score. `cells` are its `OUTCOME_FIELDS`."""
+        if (like := self._plain.get((texts, cells))) and NO_PLAYER.isdisjoint(people):
+            return [Play(people, *like[1:])]
+        written = texts, cells
         said, stated, rated, unrated, winner, draws = cells
         winner, draws = ("" if text in BLANK else text for text in (winner, draws))
         texts, said = _in_their_places(texts, said)
@@ -90,7 +94,9 @@ class PlayReader:
             texts, result = (), points
         scores, result = read_outcome(["" if text in BLANK else text for text in texts], result)
         play = self._with_winner(line, Play(people, scores, result, status), winner)
-        _check(play, read_id(draws))
+        _check(play, draws and read_id(draws))
+        if not scores and not winner:
+            self._plain[written] = play
         return [play]
 
     def _with_winner(self, line: int, play: Play, winner: str) -> Play:
@@ -103,7 +109,7 @@ class PlayReader:
                 "“%(text)s” stands where a player belongs. For a draw, add a result column."
             )
             raise Unreadable(message, text=winner)
-        seats = [1] if self._winner_is_first else _seats_named(winner, play.people)
+        seats = [1] if self._winner_is_first else _seats_named(winner, play.people, self._options)
         if not seats:
             message = _(
                 "The winner “%(name)s” is not a player of this game. Name one, or write draw."
@@ -220,20 +226,20 @@ def _in_their_places(texts: tuple[str, ...], said: str) -> tuple[tuple[str, ...]
     return texts, said
 
 
-def _seats_named(winner: str, people: Sequence[SheetPlayer]) -> list[int]:
-    """The seats that a winner's cell can mean, by a name or a part of one."""
-    key, id = name_key(winner), read_id(winner)
-    seats = [n for n, each in enumerate(people, 1) if name_key(each.name) == key or each.id == id]
+def _seats_named(winner: str, people: Sequence[SheetPlayer], options: Options) -> list[int]:
+    """The seats that a winner's cell can mean, by a name or a part of a real one."""
+    key, id = options.key_of(winner), read_id(winner)
+    seats = [n for n, each in enumerate(people, 1) if each.key == key or each.id == id]
     if seats:
         return seats
     if is_draw(winner):
         return [_DRAWN]
     if (seat := named_side(winner)) and seat <= len(people):
         return [seat]
-    if len(key) < 3:  # An initial names nobody.
+    if options.usernames or len(key) < 3:  # An initial names nobody.
         return []
     words = set(key.split())
-    return [n for n, each in enumerate(people, 1) if words < set(name_key(each.name).split())]
+    return [n for n, each in enumerate(people, 1) if words < set(each.key.split())]
 
 
 def _check(play: Play, draws: str) -> None:

@@ -1,25 +1,28 @@
-"""A sheet with a game per row: which rows make up a tournament or a match."""
+"""A sheet with a game per row: which rows make up a tournament, a league or a match."""
 
 import datetime as dt
+from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
 from federation.names.folding import fold
 from tournaments.formats import limits
 from tournaments.formats.dates import Dates
+from tournaments.formats.leagues import DatedGame, league_event, looks_like_league
+from tournaments.formats.moments import Moments
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Event, Kind, is_numbered
 from tournaments.formats.sheets.both_sides import once_each
 from tournaments.formats.sheets.game_rows import GameRow, Occasion, read_rows, without_other_times
-from tournaments.formats.sheets.people import SheetPlayer, identity
-from tournaments.formats.sheets.sections import agreed, build_sections
+from tournaments.formats.sheets.occasions import DatedRows, placed, settling, title_key
+from tournaments.formats.sheets.people import identity
+from tournaments.formats.sheets.sections import agreed, build_sections, seated, source_of
+from tournaments.formats.sheets.separate import choose_separate, set_apart
+from tournaments.formats.sheets.single_games import SingleGames, stands_alone
 from tournaments.formats.sheets.tables import SheetTable
-
-_Dated = tuple[dt.date, list[GameRow]]
 
 _DATE_FIELDS = ("date", "start_date", "section_date", "time")
 _SAME_EVENT_WITHIN = dt.timedelta(days=7)
@@ -29,98 +32,83 @@ def read_events(
     tables: Sequence[SheetTable], options: Options, problems: list[Problem]
 ) -> list[Event]:
     tables = [without_other_times(table, problems) for table in tables]
-    texts = chain(*(table.column(field) for table in tables for field in _DATE_FIELDS))
-    dates = Dates(texts, options.date_order)
-    rows = (
-        row
-        for table in tables
-        for row in once_each(table, read_rows(table, dates, options.answers, problems), problems)
-    )
-    runs = [(occasion, list(run)) for occasion, run in groupby(rows, attrgetter("occasion"))]
-    settled = dict(_apply_options({occasion for occasion, _run in runs}, options))
-    placed = _placed(((settled[occasion], run) for occasion, run in runs), problems)
-    events = [_event(day, group, problems) for day, group in _group(placed)]
-    if len(events) == 1:
-        events[0].name = options.name or events[0].name
-        events[0].date = options.date or events[0].date
-    problems += _continued_rounds(events)
+    rows = _rows(tables, options, problems)
+    settle, separate = settling(rows, options), choose_separate(tables, options)
+    if options.league:
+        events = _leagues(placed(rows, settle, problems), problems)
+    else:
+        singles = SingleGames(rows)
+        # Each row is let go once it is used: together with the events they would be too large.
+        apart = set_apart((rows.popleft() for _row in range(len(rows))), separate, problems)
+        events = _events(placed(apart, settle, problems), singles, problems)
+        problems += _one_name_on_many_days(events)
+    if len(events) == 1 and not (any(separate) and events[0].is_single_game):
+        _rename(events[0], options)
     return events
 
 
-def _apply_options(
-    occasions: set[Occasion], options: Options
-) -> Iterator[tuple[Occasion, Occasion]]:
-    """Each occasion, and what it becomes with the name and date that a person has supplied."""
-    filled = {}
-    for each in occasions:
-        given_name = options.name if each.kind is Kind.TOURNAMENT else ""
-        filled[each] = each._replace(name=each.name or given_name, day=each.day or options.date)
-    days = {each.day for each in filled.values() if each.day}
-    is_one_tournament = (
-        all(each.kind is Kind.TOURNAMENT and each.day for each in filled.values())
-        and len({_name_key(each.name) for each in filled.values()}) == 1
-        and (options.date or (options.name and not any(each.name for each in occasions)))
-    )
-    if not is_one_tournament:
-        yield from filled.items()
-        return
-    # The rows' own dates and times can then only be those of play.
-    last = options.date or max(days)
-    played = {each.day for each in occasions if each.day}
-    first = min(played) if len(played) > 1 and min(played) < last else None
-    if any(each.start_date for each in occasions):
-        first = None
-    for old, new in filled.items():
-        time = new.time if len(played) <= 1 else None
-        yield old, new._replace(day=last, time=time, start_date=new.start_date or first)
+def _rows(
+    tables: Sequence[SheetTable], options: Options, problems: list[Problem]
+) -> deque[GameRow]:
+    texts = chain(*(table.column(field) for table in tables for field in _DATE_FIELDS))
+    moments = Moments(Dates(texts, options.date_order), options.zone, options.date)
+    rows: deque[GameRow] = deque()
+    for table in tables:
+        rows += once_each(table, read_rows(table, moments, options, problems), problems)
+    return rows
 
 
-def _placed(
-    runs: Iterable[tuple[Occasion, list[GameRow]]], problems: list[Problem]
-) -> Iterator[_Dated]:
-    """The runs of rows that have a day, and a name if they need one."""
-    lacking: dict[str, GameRow] = {}
-    for occasion, rows in runs:
-        named = occasion.name or occasion.kind is Kind.MATCH
-        if not named:
-            lacking.setdefault("name", rows[0])
-        if not occasion.day:
-            lacking.setdefault("date", rows[0])
-        elif named:
-            if occasion != rows[0].occasion:
-                rows = [row._replace(occasion=occasion) for row in rows]
-            yield occasion.day, rows
-    messages = {
-        "name": _("The name of the tournament is missing."),
-        "date": _("The date of the tournament or match is missing."),
-    }
-    for option, row in lacking.items():
-        problems.append(Problem(messages[option], {}, row.occasion.source, row.line, option=option))
+def _rename(event: Event, options: Options) -> None:
+    if not event.game_id:
+        event.name = options.name or event.name
+        event.date = event.date if options.league else options.date or event.date
 
 
-def _group(runs: Iterable[_Dated]) -> Iterable[_Dated]:
-    """Each event's day and rows, in order of first appearance."""
-    groups: dict[Hashable, _Dated] = {}
+def _leagues(runs: Iterable[DatedRows], problems: list[Problem]) -> list[Event]:
+    """A league for each name. A division has its own table, and so is a league of its own."""
+    groups: dict[Hashable, list[tuple[dt.date, GameRow]]] = defaultdict(list)
+    for day, run in runs:
+        at = run[0].occasion
+        groups[title_key(at.name), at.section.casefold()] += [(day, row) for row in run]
+    events = []
+    for group in groups.values():
+        rows = [row for _day, row in group]
+        entrants, games = seated(rows, problems)
+        dated = []
+        for (day, row), game in zip(group, games, strict=True):
+            dated.append(DatedGame(day, row.occasion.time, game))
+        name = ", ".join(filter(None, [rows[0].occasion.name, rows[0].occasion.section]))
+        events.append(league_event(name, entrants, dated, source_of(rows)))
+    return events
+
+
+def _events(
+    runs: Iterable[DatedRows], singles: SingleGames, problems: list[Problem]
+) -> list[Event]:
+    """The events in order of first appearance. A named one's rows can stand anywhere."""
+    found: list[Event | DatedRows] = []
+    named: dict[Hashable, list[GameRow]] = {}
     for (day, key), alike in groupby(runs, lambda run: (run[0], _event_key(run[1][0].occasion))):
         rows = [row for _day, run in alike for row in run]
         if rows[0].occasion.name:
-            groups.setdefault((day, key), (day, []))[1].extend(rows)
+            if (day, key) not in named:
+                found.append((day, named.setdefault((day, key), [])))
+            named[day, key] += rows
             continue
-        for _same, games in groupby(rows, _players):
-            for match in _unnamed_matches(games):
-                groups[len(groups)] = day, match
-    return groups.values()
-
-
-def _players(row: GameRow) -> set[tuple[SheetPlayer, str]]:
-    return {(identity(person), "" if person.id else fold(person.club)) for person in row.people}
+        for match in _unnamed_matches(rows):
+            if len(match) == 1 and stands_alone(row := match[0]):
+                at, sections = row.occasion, [singles.section(row)]
+                found.append(Event("", day, at.time, at.start_date, at.kind, sections, row.game_id))
+            else:
+                found.append(_event(day, match, problems))
+    return [each if isinstance(each, Event) else _event(*each, problems) for each in found]
 
 
 def _event_key(occasion: Occasion) -> Hashable:
     """What the rows of an event share, besides their day."""
     if occasion.kind is Kind.TOURNAMENT:
-        return _name_key(occasion.name)
-    return _name_key(occasion.name), occasion.time, "" if occasion.name else occasion.source
+        return title_key(occasion.name)
+    return title_key(occasion.name), occasion.time, "" if occasion.name else occasion.source
 
 
 def _unnamed_matches(rows: Iterable[GameRow]) -> Iterator[list[GameRow]]:
@@ -131,8 +119,11 @@ def _unnamed_matches(rows: Iterable[GameRow]) -> Iterator[list[GameRow]]:
     match: list[GameRow] = []
     latest = 0
     for row in rows:
+        if match and (row.game_id or match[-1].game_id or _players(row) != _players(match[-1])):
+            yield match
+            match, latest = [], 0
         if not row.round:
-            row = row._replace(round=str(latest + 1))
+            row = row._replace(round=str(latest + 1) if latest else "1")
         if (number := _round_number(row.round)) is not None:
             if match and number <= latest:
                 yield match
@@ -140,6 +131,12 @@ def _unnamed_matches(rows: Iterable[GameRow]) -> Iterator[list[GameRow]]:
             latest = number
         match.append(row)
     yield match
+
+
+def _players(row: GameRow) -> set[Hashable]:
+    return {
+        (identity(each), "" if each.id else each.club and fold(each.club)) for each in row.people
+    }
 
 
 def _event(day: dt.date, rows: list[GameRow], problems: list[Problem]) -> Event:
@@ -152,16 +149,32 @@ def _event(day: dt.date, rows: list[GameRow], problems: list[Problem]) -> Event:
         start_date=agreed(rows, lambda occasion: occasion.start_date, start_differs, problems),
         kind=rows[0].occasion.kind,
         sections=build_sections(rows, problems),
+        game_id=rows[0].game_id,
     )
 
 
-def _continued_rounds(events: Iterable[Event]) -> Iterator[Problem]:
-    """Warn of what looks like one tournament whose rows carry the days of play."""
-    tournaments = [event for event in events if event.kind is Kind.TOURNAMENT]
-    tournaments.sort(key=lambda event: (_name_key(event.name), event.date))
-    for earlier, later in pairwise(tournaments):
-        if _name_key(earlier.name) != _name_key(later.name):
+def _one_name_on_many_days(events: Iterable[Event]) -> Iterator[Problem]:
+    """Warn of what looks like one league or tournament, whose rows carry the days of play."""
+    by_name: dict[str, list[Event]] = defaultdict(list)
+    for event in events:
+        if event.kind is Kind.TOURNAMENT:
+            by_name[title_key(event.name)].append(event)
+    for namesakes in by_name.values():
+        namesakes.sort(key=attrgetter("date"))
+        if not looks_like_league({each.date: each.sections[0].games for each in namesakes}):
+            yield from _continued_rounds(namesakes)
             continue
+        message = _(
+            "“%(name)s” has a few games on each of %(days)s days, and each day is read as a "
+            "tournament of its own. For one table, read it as a league."
+        )
+        values = {"name": namesakes[0].name, "days": len(namesakes)}
+        section = namesakes[0].sections[0]
+        yield Problem(message, values, section.source, section.games[0].line, True, "league")
+
+
+def _continued_rounds(tournaments: Iterable[Event]) -> Iterator[Problem]:
+    for earlier, later in pairwise(tournaments):
         if later.date - earlier.date > _SAME_EVENT_WITHIN:
             continue
         before, after = _round_numbers(earlier), _round_numbers(later)
@@ -182,8 +195,3 @@ def _round_numbers(event: Event) -> list[int]:
 
 def _round_number(round: str) -> int | None:
     return int(round) if is_numbered(round) and len(round) <= limits.ROUND_NAME else None
-
-
-@lru_cache(maxsize=4096)
-def _name_key(name: str) -> str:
-    return fold(name) or name

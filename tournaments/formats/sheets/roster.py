@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
-from federation.names.folding import fold, name_key
+from federation.names.folding import fold
 from tournaments.formats.entrants import given, other_clubs
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
@@ -23,7 +23,7 @@ def number_entrants(
             first_rows.setdefault(person, row)
     by_name: dict[str, list[SheetPlayer]] = defaultdict(list)
     for person in first_rows:
-        by_name[name_key(person.name)].append(person)
+        by_name[person.key].append(person)
     identities: dict[SheetPlayer, SheetPlayer] = {}
     doubts: list[Problem] = []
     for namesakes in by_name.values():
@@ -40,20 +40,21 @@ def number_entrants(
     counts: Counter[SheetPlayer] = Counter()
     if len(ways) < len(first_rows):
         counts.update(chain.from_iterable(row.people for row in rows))
-    entrants, numbers = {}, dict[SheetPlayer, int]()
+    entrants, numbers, keys = {}, dict[SheetPlayer, int](), {}
     for number, (who, written) in enumerate(ways.items(), 1):
         numbers |= dict.fromkeys(written, number)
         name = _commonest_name(written, counts)
+        keys[number] = next(person.key for person in written if person.name == name)
         club = next((person.club for person in written if person.club), "")
         line = first_rows[written[0]].line
         entrants[number] = Entrant(name, who.id, details=given(club=club), line=line)
         for person in written:
-            if person.name and name_key(person.name) != name_key(name):
+            if person.name and person.key != keys[number]:
                 message = _("The id %(id)s is “%(name)s” here, but “%(other)s” in another row.")
                 values = {"id": who.id, "name": person.name, "other": name}
                 problems.append(first_rows[person].problem(message, warning=True, **values))
     if not doubts and any(who.club for who in ways):
-        problems += _unproven_namesakes(rows, entrants, numbers)
+        problems += _unproven_namesakes(rows, entrants, numbers, keys)
     return entrants, numbers
 
 
@@ -86,7 +87,7 @@ def _identities(
     clubless = everyone.difference(*(held for club, held in by_club.items() if club))
     new_clubs = {fold(person.club) for person in namesakes} - {"", *by_club}
     for club in new_clubs:
-        by_club[club] = clubless or {SheetPlayer(name_key(namesakes[0].name), "", club)}
+        by_club[club] = clubless or {SheetPlayer(namesakes[0].key, "", club)}
         everyone |= set() if clubless else by_club[club]
     by_club[""] = everyone
 
@@ -123,17 +124,20 @@ def _commonest_name(written: list[SheetPlayer], counts: Mapping[SheetPlayer, int
 
 
 def _unproven_namesakes(
-    rows: Sequence[GameRow], entrants: Mapping[int, Entrant], numbers: Mapping[SheetPlayer, int]
+    rows: Sequence[GameRow],
+    entrants: Mapping[int, Entrant],
+    numbers: Mapping[SheetPlayer, int],
+    keys: Mapping[int, str],
 ) -> Iterator[Problem]:
     """Warn of a name that only its clubs divide, unless they all meet or play the same round."""
     by_name: dict[str, list[Entrant]] = defaultdict(list)
-    for entrant in entrants.values():
-        by_name[name_key(entrant.name)].append(entrant)
+    for number, entrant in entrants.items():
+        by_name[keys[number]].append(entrant)
     at_once: dict[tuple[str, object], set[int]] = defaultdict(set)
     last_rows: dict[str, GameRow] = {}
     for index, row in enumerate(rows):
         for person in row.people:
-            key = name_key(entrants[numbers[person]].name)
+            key = keys[numbers[person]]
             at_once[key, row.round or index].add(numbers[person])
             if row.line == by_name[key][-1].line:
                 last_rows[key] = row

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.records import GameRecord, SectionRecord, Status, is_numbered
+from tournaments.formats.records import Entrant, GameRecord, SectionRecord, Status, is_numbered
 from tournaments.formats.sheets.game_rows import GameRow, Occasion
 from tournaments.formats.sheets.people import SheetPlayer, identity
 from tournaments.formats.sheets.roster import number_entrants
@@ -98,13 +98,7 @@ def _in_order_of_play(rows: list[GameRow], problems: list[Problem]) -> list[Game
 def _section(name: str, rows: list[GameRow], problems: list[Problem]) -> SectionRecord:
     date_differs = _("This row gives the section date %(here)s, but row %(row)s gives %(there)s.")
     rows = _in_order_of_play(rows, problems)
-    entrants, numbers = number_entrants(rows, problems)
-    games = [
-        GameRecord(
-            round, tuple(map(numbers.__getitem__, people)), scores, result, status, gave_up, line
-        )
-        for line, _occasion, round, people, scores, result, status, gave_up in rows
-    ]
+    entrants, games = seated(rows, problems)
     if 0 < len(bare := [row for row in rows if not row.round]) < len(rows):
         message = _("This row has no round, although others in its section have one.")
         problems.append(bare[0].problem(message, warning=True))
@@ -113,5 +107,23 @@ def _section(name: str, rows: list[GameRow], problems: list[Problem]) -> Section
         date=agreed(rows, lambda occasion: occasion.section_date, date_differs, problems),
         entrants=entrants,
         games=games,
-        source=", ".join(dict.fromkeys(row.occasion.source for row in rows)),
+        source=source_of(rows),
     )
+
+
+def seated(
+    rows: Sequence[GameRow], problems: list[Problem]
+) -> tuple[dict[int, Entrant], list[GameRecord]]:
+    """The entrants by start number, and each row's game."""
+    entrants, numbers = number_entrants(rows, problems)
+    games = [
+        GameRecord(
+            round, tuple(map(numbers.__getitem__, people)), scores, result, status, gave_up, line
+        )
+        for line, _occasion, round, people, scores, result, status, gave_up, _game_id in rows
+    ]
+    return entrants, games
+
+
+def source_of(rows: Iterable[GameRow]) -> str:
+    return ", ".join(dict.fromkeys(row.occasion.source for row in rows))

@@ -108,7 +108,7 @@ def read(source_name: str, text: str, options: Options) -> Reading:
         return reading
 
     players = _player_lines(text[header.end() :], line)
-    table = Crosstable(source_name, reading.problems)
+    table = Crosstable(source_name, reading.problems, options.usernames)
     table.read(players, layout.read_row)
     games = check_totals(table, pair_by_round(table))
     add_event(reading, Heading(source_name), [table.section(games)], options)
