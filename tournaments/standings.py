@@ -141,7 +141,9 @@ def league_table(sections: Sequence[SectionRecord], tie_breaks: Sequence[str]) -
     """One table over all sections, where they are stages: on their own days, sharing players."""
     stages = [section for section in sections if section.games]
     fields = [{each.id for each in stage.entrants.values()} for stage in stages]
-    if len(set().union(*fields)) == sum(map(len, fields)) or not any(s.date for s in stages):
+    share_players = len(set().union(*fields)) < sum(map(len, fields))
+    are_days = sum(stage.is_day for stage in stages) > 1  # At first, nobody has played twice.
+    if not are_days and not (share_players and any(stage.date for stage in stages)):
         return None
     whole = SectionRecord()
     for stage in stages:

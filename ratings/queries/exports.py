@@ -21,7 +21,8 @@ def rated_events(pool: Pool) -> Iterator[Event]:
     for rows in chunks((section for _slot, section in rated_sections(pool)), 200):
         for row, section in zip(rows, load_sections(rows), strict=True):
             of = row.revision
-            yield Event(of.name, of.date, of.time, of.start_date, Kind(of.kind), [section])
+            id = of.tournament.game_id
+            yield Event(of.name, of.date, of.time, of.start_date, Kind(of.kind), [section], id)
 
 
 def rating_rows(pool: Pool) -> Iterator[list[object]]:

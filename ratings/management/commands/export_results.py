@@ -14,4 +14,7 @@ class Command(ExportCommand):
         parser.add_argument("--pool", metavar="SLUG", required=True)
 
     def handle(self, pool: str, **options: Any) -> None:
-        self.write_rows(result_rows(rated_events(find_pool(pool))))
+        found = find_pool(pool)
+        rated = found.tournaments.filter(withdrawn=False).exclude(current=None)
+        with_ids = rated.exclude(game_id="").exists()
+        self.write_rows(result_rows(rated_events(found), with_ids=with_ids))

@@ -23,10 +23,15 @@ class Command(ImportCommand):
         super().add_arguments(parser)
 
     def handle(self, file: Path, pool: str, dry_run: bool, **options: Any) -> None:
-        how = Options(date_order=options["date_order"], encoding=options["encoding"])
+        found = find_pool(pool)
+        how = Options(
+            date_order=options["date_order"],
+            encoding=options["encoding"],
+            usernames=found.has_usernames,
+        )
         reading = read_player_list(read_source(file), how)
         with snapshot() if dry_run else writing():
-            plan = plan_old_list(reading, file.name, pool=find_pool(pool), day=options["date"])
+            plan = plan_old_list(reading, file.name, pool=found, day=options["date"])
             self.report(reading, plan.findings)
             self.list_names(_("New players:"), (p.player.name for p in plan.people if p.is_new))
             if not dry_run:

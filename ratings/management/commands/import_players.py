@@ -33,7 +33,11 @@ class Command(ImportCommand):
             raise Refused(_("--as-of and --games need --pool, to say where the ratings go."))
         if not 0 <= (games or 0) <= 1_000_000:
             raise Refused(_("--games must be a count of games."))
-        how = Options(date_order=options["date_order"], encoding=options["encoding"])
+        how = Options(
+            date_order=options["date_order"],
+            encoding=options["encoding"],
+            usernames=bool(pool and pool.has_usernames),
+        )
         reading = read_player_list(read_source(file), how)
         with snapshot() if dry_run else writing():
             plan = plan_list(
