@@ -12,10 +12,10 @@ from federation.models import Change, Pool, User
 from federation.refusals import Refused
 from ratings.imports.undo_details import put_back_details
 from ratings.imports.undo_plan import UndoPlan
-from ratings.models import SetRating
+from ratings.models import HistoryRow, SetRating
 from ratings.players.numbering import take_number_back
 from ratings.pools.set_ratings import keep_game_counts
-from ratings.runs.live import run_owed
+from ratings.runs.live import rate_pool
 from ratings.runs.store import pool_lock
 from tournaments.leftovers import as_note, release_undone
 from tournaments.models import Batch, Revision, Tournament
@@ -46,17 +46,18 @@ def undo_import(batch: Batch, *, by: User | None, with_corrections: bool = False
             text = _("These corrections were typed since. Add --with-corrections to undo them too.")
             raise Refused(text, *(f"{each} ({each.date}): {each.reason}" for each in plan.typed))
         carry_out_undo(plan, by=by)
+    finish_undo()
 
 
 def carry_out_undo(plan: UndoPlan, *, by: User | None) -> None:
     """Do what a plan says. It must have been made within the same `locking_all_pools`.
 
-    The ratings refer to the sections and players that go, so they are redone in the same step.
+    Redoing the ratings can take long, so it is left to `finish_undo`, when others can write again.
     """
     require_writing()
     batch, days, made = plan.batch, plan.first_days(), plan.made
-    _undo_revisions(plan)
     keep_game_counts(plan.set_ratings)
+    _undo_revisions(plan)
     for other, pks in plan.repeated_ratings.items():
         for some in chunks(pks):
             SetRating.objects.filter(pk__in=some).update(batch=other)
@@ -66,9 +67,6 @@ def carry_out_undo(plan: UndoPlan, *, by: User | None) -> None:
         take_number_back(merge, by=by)
     for pool, day in days.items():
         record_change(pool, Change.What.UNDO, by=by, earliest=day)
-        run = run_owed(pool)
-        if run and run.error:
-            raise Refused(_("The ratings could not be redone:"), run.error)
     if not days:
         log(Change.What.UNDO, by=by, pool=batch.pool)
     batch.added = as_note(batch.added, made)
@@ -77,9 +75,25 @@ def carry_out_undo(plan: UndoPlan, *, by: User | None) -> None:
     release_undone()
 
 
+def finish_undo() -> None:
+    """Redo the ratings that an undo left owed, and delete the players whom only those still had."""
+    runs = []
+    for pool in Pool.objects.owed():
+        if pool.changes.filter(what=Change.What.UNDO, version__gt=pool.rated_version).exists():
+            runs.append(rate_pool(pool))
+    with writing():
+        release_undone()
+    for run in runs:
+        if run and run.error:
+            raise Refused(_("The ratings could not be redone:"), run.error)
+
+
 def _undo_revisions(plan: UndoPlan) -> None:
+    # These rows stay until the run, which needs them to tell their players what has changed.
+    HistoryRow.objects.filter(section__revision__in=plan.going).update(section=None)
+    gone = list(plan.plain.values_list("tournament", flat=True))
     plan.batch.replaced_drafts.all().delete()
-    drafts, gone = plan.drafts, []
+    drafts = plan.drafts
     for each in plan.imported:
         tournament = each.revision.tournament
         if not each.previous and tournament.pk not in drafts:

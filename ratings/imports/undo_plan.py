@@ -4,8 +4,10 @@ import datetime as dt
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from federation.database import chunks
@@ -13,15 +15,15 @@ from federation.models import Player, Pool
 from federation.refusals import Refused
 from ratings.engine import history as engine
 from ratings.imports.undo_details import DetailsPlan
-from ratings.models import ListRow, SetRating
-from ratings.players.entries import first_days
+from ratings.models import SetRating
+from ratings.players.entries import earliest, first_days, first_days_of
 from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
 from ratings.runs.load import stored_sections
 from tournaments.juniors import aged, is_junior
 from tournaments.leftovers import Ids, ids_in, left_by_undone
-from tournaments.models import Batch, Entry, ReplacedDraft, Revision
+from tournaments.models import Batch, Entry, ReplacedDraft, Revision, Section
 from tournaments.schedule import first_rated_day, stored_slot
 
 
@@ -59,28 +61,50 @@ class UndoPlan:
         self.set_ratings = list(own.values())
         self.details = DetailsPlan(batch)
         self.numbers = numbers_to_take_back(batch)
-        self.imported = _imported_by(batch)
-        self.rated = [
-            each for each in self.imported if each.revision.state == Revision.State.APPROVED
-        ]
+        self.revisions = Revision.objects.filter(batch=batch)
+        others_in = Revision.objects.filter(tournament=OuterRef("tournament")).exclude(batch=batch)
+        set_aside = ReplacedDraft.objects.filter(tournament=OuterRef("tournament"))
+        has_history = Exists(others_in) | Exists(set_aside)
+        self.plain = self.revisions.exclude(has_history)
+        """Those that are all there is to their tournaments. They can be too many to load."""
+        self.imported = _with_versions(batch, self.revisions.filter(has_history))
+        """The others."""
         self.typed = [revision for each in self.imported for revision in each.typed]
+        self._goes = Q(batch=batch) | Q(pk__in=[each.pk for each in self.typed])
+        self.going = Revision.objects.filter(self._goes)
+        """The revisions that are deleted."""
+
+    @property
+    def restored(self) -> list[Revision]:
+        """The versions that are rated again."""
+        back = []
+        for each in self.imported:
+            is_approved = each.revision.state == Revision.State.APPROVED
+            if is_approved and each.previous and not each.leaves_withdrawn:
+                back.append(each.previous)
+        return back
 
     @cached_property
     def drafts(self) -> dict[int, ReplacedDraft]:
         """By tournament, the draft that comes back: the last that a file replaced."""
-        replaced = ReplacedDraft.objects.filter(tournament__revisions__batch=self.batch)
-        first = {each.revision.tournament_id for each in self.imported if not each.previous}
-        return {each.tournament_id: each for each in replaced if each.tournament_id in first}
+        first = [each.revision.tournament_id for each in self.imported if not each.previous]
+        drafts = {}
+        for ids in chunks(first):
+            for each in ReplacedDraft.objects.filter(tournament__in=ids):
+                drafts[each.tournament_id] = each
+        return drafts
 
     @property
     def made(self) -> Ids:
         """The players and clubs that were made as its revisions were edited. They go with it."""
-        learnt = ids_in(revision.learnt for each in self.imported for revision in each.revisions)
+        learnt = ids_in(self.going.exclude(learnt={}).values_list("learnt", flat=True).iterator())
         return {"player": learnt["player"], "club": learnt["club"]}
 
     def players(self) -> set[int]:
         """Those whose results, set ratings, details or ids it takes back or puts back."""
-        entries = Entry.objects.filter(section__revision__tournament__revisions__batch=self.batch)
+        entries = Entry.objects.filter(
+            section__revision__tournament__in=self.revisions.values("tournament")
+        )
         players = set(entries.order_by().values_list("player", flat=True).distinct())
         players.update(each.player_id for each in self.set_ratings)
         players.update(each.pk for each in self.details.restored)
@@ -90,26 +114,26 @@ class UndoPlan:
         """Those who are deleted, because nothing else has them or a record merged into them."""
         loose = ids_in([self.batch.added, self.made, left_by_undone()])["player"]
         loose.update(Player.objects.filter(tentative=True).values_list("pk", flat=True))
-        staying = self._players_in_use()
-        records = Player.objects.select_related("merged_into").in_bulk()
-        for pk, record in records.items():
-            if pk in staying or pk not in loose:
-                staying.add(record.survivor.pk)
-        return [each for pk, each in records.items() if not (pk in staying or each.merged_into_id)]
+        unused = self._unused(loose)
+        for record in Player.objects.exclude(merged_into=None).select_related("merged_into"):
+            if record.pk not in unused:
+                unused.discard(record.survivor.pk)
+        return list(Player.objects.current().in_bulk(unused).values())
 
-    def _players_in_use(self) -> set[int]:
-        going = {revision.pk for each in self.imported for revision in each.revisions}
-        learnt = Revision.objects.exclude(learnt={}).values_list("pk", "learnt")
-        notes = [*self._listed.values(), *(note for pk, note in learnt if pk not in going)]
-        used = ids_in(notes)["player"]
-        entries = Entry.objects.order_by().values_list("player", "section__revision")
-        used.update(player for player, revision in entries if revision not in going)
-        unset = {each.pk for each in self.set_ratings}
-        ratings = SetRating.objects.values_list("player", "pk")
-        used.update(player for player, pk in ratings if pk not in unset)
-        used.update(ListRow.objects.order_by().values_list("player", flat=True).distinct())
-        used.update(int(pk) for draft in self.drafts.values() for pk in draft.people)
-        return used
+    def _unused(self, players: set[int]) -> set[int]:
+        """Those of these players whom nothing has once the import is undone."""
+        staying = Revision.objects.exclude(self._goes)
+        entered = staying.filter(sections__entries__player=OuterRef("pk"))
+        idle = Player.objects.filter(~Exists(entered), listings=None).order_by()
+        unset, unused = {each.pk for each in self.set_ratings}, set[int]()
+        for ids in chunks(players):
+            unused.update(idle.filter(pk__in=ids).values_list("pk", flat=True))
+            ratings = SetRating.objects.filter(player__in=ids).values_list("player", "pk")
+            unused -= {player for player, pk in ratings if pk not in unset}
+        if unused:
+            learnt = staying.exclude(learnt={}).values_list("learnt", flat=True)
+            unused -= ids_in(chain(self._listed.values(), learnt.iterator()))["player"]
+        return unused - {int(pk) for draft in self.drafts.values() for pk in draft.people}
 
     def first_days(self) -> dict[Pool, dt.date]:
         """For each pool, the first day that the undo touches.
@@ -120,10 +144,12 @@ class UndoPlan:
         for merge in self.numbers:
             numbered = merge.source.survivor
             days += first_days(numbered.entries.all(), numbered.set_ratings.all()).items()
-        for each in self.rated:
-            pool = each.revision.tournament.pool
-            days.append((pool, first_rated_day(pool, each.revisions[-1], each.previous)))
-        return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
+        approved = self.going.filter(state=Revision.State.APPROVED)
+        days += first_days_of(Section.objects.filter(revision__in=approved)).items()
+        for previous in self.restored:
+            pool = previous.tournament.pool
+            days.append((pool, first_rated_day(pool, previous)))
+        return earliest(days)
 
     def remarked_entries(self) -> list[Entry]:
         """The entries that become a junior's, or stop being one, as birth years are put back."""
@@ -145,8 +171,8 @@ class UndoPlan:
         return remarked
 
 
-def _imported_by(batch: Batch) -> list[Imported]:
-    versions = Revision.objects.filter(tournament__revisions__batch=batch).order_by("pk")
+def _with_versions(batch: Batch, own: QuerySet[Revision]) -> list[Imported]:
+    versions = Revision.objects.filter(tournament__in=own.values("tournament")).order_by("pk")
     imported: dict[int, Imported] = {}
     latest: dict[int, Revision] = {}
     for revision in versions.select_related("tournament__pool").prefetch_related("sections"):
@@ -181,15 +207,18 @@ def preview_undo(plan: UndoPlan) -> list[Alteration]:
         days[pool] = min(days.get(pool, dt.date.max), stored_slot(pool, entry.section).day)
 
     def of_pool(pool: Pool, since: dt.date) -> Alteration:
-        rated = [each for each in plan.rated if each.revision.tournament.pool == pool]
+        rated = plan.revisions.filter(state=Revision.State.APPROVED)
         back = []
-        for each in rated:
-            if each.previous and not each.leaves_withdrawn:
-                back += [(stored_slot(pool, row), row) for row in each.previous.sections.all()]
+        for previous in plan.restored:
+            if previous.tournament.pool == pool:
+                back += [(stored_slot(pool, row), row) for row in previous.sections.all()]
 
         def edit(history: engine.History) -> engine.History:
             sections = [
-                replace(each, juniors=each.juniors ^ remarked[each.id]) for each in history.sections
+                replace(each, juniors=each.juniors ^ remarked[each.id])
+                if each.id in remarked
+                else each
+                for each in history.sections
             ]
             going = [each for each in plan.set_ratings if each.pool_id == pool.pk]
             return replace(without_set_ratings(history, pool, going), sections=sections)
@@ -198,7 +227,7 @@ def preview_undo(plan: UndoPlan) -> list[Alteration]:
             pool,
             since,
             added=list(zip((slot for slot, _row in back), stored_sections(back), strict=True)),
-            without={each.revision.tournament_id for each in rated},
+            without=set(rated.values_list("tournament", flat=True)),
             edit=edit,
         )
 

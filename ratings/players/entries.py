@@ -1,27 +1,45 @@
 """What merging and moving share: giving entries to another player."""
 
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Min, QuerySet
+from django.db.models.functions import Coalesce
 
 from federation.models import Player, Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
 from ratings.models import SetRating
 from tournaments.juniors import aged, is_junior, mark_juniors
-from tournaments.models import Entry, Revision
-from tournaments.schedule import stored_slot
+from tournaments.models import Entry, Revision, Section
 
 
 def first_days(entries: QuerySet[Entry], set_ratings: QuerySet[SetRating]) -> dict[Pool, dt.date]:
     """For each pool, the first day that depends on any of these."""
-    rated = entries.filter(section__revision__in=Revision.objects.rated())
+    sections = Section.objects.filter(
+        pk__in=entries.values("section"),
+        revision__tournament__current=F("revision"),
+        revision__tournament__withdrawn=False,
+    )
     days = [(each.pool, each.day) for each in set_ratings.select_related("pool")]
-    for entry in rated.select_related("section__revision__tournament__pool"):
-        pool = entry.section.revision.tournament.pool
-        days.append((pool, stored_slot(pool, entry.section).day))
+    return earliest([*days, *first_days_of(sections).items()])
+
+
+def first_days_of(sections: QuerySet[Section]) -> dict[Pool, dt.date]:
+    """For each pool, the first day on which it rates any of these sections."""
+    by_pool = sections.order_by().values_list("revision__tournament__pool")
+    days = {}
+    for pk, first_day, last_day in by_pool.annotate(
+        first_day=Min(Coalesce("date", "revision__start_date", "revision__date")),
+        last_day=Min(Coalesce("date", "revision__date")),
+    ):
+        pool = Pool.objects.get(pk=pk)
+        days[pool] = first_day if pool.order == Pool.Order.FIRST_DAY else last_day
+    return days
+
+
+def earliest(days: Iterable[tuple[Pool, dt.date]]) -> dict[Pool, dt.date]:
     return dict(sorted(days, key=lambda pair: pair[1], reverse=True))
 
 
@@ -46,13 +64,15 @@ def with_games_moved(
     new = {source.pk: target.pk or NEW_PLAYER}
 
     def given(section: RatedSection) -> RatedSection:
+        if not any(source.pk in game.players for game in section.games):
+            return section
         games = []
         for game in section.games:
             if source.pk in game.players:
                 game = game._replace(players=tuple(new.get(each, each) for each in game.players))
             games.append(game)
         juniors = section.juniors - {source.pk}
-        if games != section.games and is_junior(target.birth_year, section.last_day):
+        if is_junior(target.birth_year, section.last_day):
             juniors |= {new[source.pk]}
         return replace(section, games=games, juniors=juniors)
 

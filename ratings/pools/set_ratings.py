@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from federation.changes import record_change
-from federation.database import writing
+from federation.database import chunks, writing
 from federation.fields import EARLIEST_YEAR
 from federation.models import Change, Federation, Pool, User
 from federation.refusals import Refused
@@ -100,7 +100,7 @@ def keep_game_counts(going: Iterable[SetRating]) -> None:
             continue
         later = SetRating.objects.filter(pool=each.pool_id, player=each.player_id, day__gt=each.day)
         rows = HistoryRow.objects.filter(pool=each.pool_id, player=each.player_id, section=None)
-        count = rows.filter(day=OuterRef("day")).values("games")
+        count = rows.filter(day=OuterRef("day")).values("games")[:1]
         later.filter(games=None).update(games=Coalesce(Subquery(count), each.games))
 
 
@@ -138,12 +138,12 @@ def without_set_ratings(
     gone = {(each.player_id, each.day) for each in going}
     counted = [each for each in going if each.games is not None]
     counted_from = {each.player_id: each.day for each in reversed(counted)}
-    rows = HistoryRow.objects.filter(pool=pool, section=None).values_list("player", "day", "games")
-    counts = {
-        (player, day): games
-        for player, day, games in rows
-        if day > counted_from.get(player, dt.date.max)
-    }
+    counts = {}
+    for ids in chunks(counted_from):
+        rows = HistoryRow.objects.filter(pool=pool, player__in=ids, section=None)
+        for player, day, games in rows.values_list("player", "day", "games"):
+            if day > counted_from[player]:
+                counts[player, day] = games
     kept = []
     for each in history.set_ratings:
         key = each.player, each.day

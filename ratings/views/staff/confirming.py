@@ -42,8 +42,8 @@ class Confirmation:
     template: str = "ratings/staff/confirm.html"
     details: Mapping[str, object] = field(default_factory=dict)
     """What else that template needs."""
-    also: object = None
-    """What else it shows that must still hold, as plain values."""
+    gist: object = None
+    """What must still hold of the facts and the details, if that is not just the facts."""
 
 
 class Excerpt(NamedTuple):
@@ -130,7 +130,8 @@ class _ConfirmPage:
     def __init__(self, question: Confirmation) -> None:
         self.question, self.effects = question, []
         watched = frozenset(() if question.concerns_everyone else question.concerned)
-        shown = [question.title, [str(value) for _label, value in question.facts], question.also]
+        facts = [str(value) for _label, value in question.facts]
+        shown: list[object] = [question.title, question.gist or facts]
         for each in question.alterations:
             effect, decimals = effect_of(each), pool_decimals(each.pool)
             lists = list(lists_reached(each.pool, each.since))

@@ -13,10 +13,10 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.models import Player, Role
 from federation.pages import paged, refusals_as_messages
 from federation.tables import WIDE_ONLY
-from ratings.imports.undo import carry_out_undo, locking_all_pools
+from ratings.imports.undo import carry_out_undo, finish_undo, locking_all_pools
 from ratings.imports.undo_plan import UndoPlan, preview_undo
-from ratings.views.staff.confirming import Confirmation, preview_then
-from tournaments.models import Batch
+from ratings.views.staff.confirming import MOST_SHOWN, Confirmation, preview_then
+from tournaments.models import Batch, prefetch_match_names
 
 MOST_NAMED = 20
 
@@ -45,41 +45,43 @@ def batches(request: StaffRequest) -> HttpResponse:
 def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
     with refusals_as_messages(request):
-        return preview_then(
+        if shown := preview_then(
             request,
             lambda: _ask_undo(batch),
             lambda: carry_out_undo(UndoPlan(batch), by=request.user),
             within=locking_all_pools,
-        ) or redirect("imports")
+        ):
+            return shown
+        finish_undo()
     return redirect("imports")
 
 
 def _ask_undo(batch: Batch) -> Confirmation:
     plan = UndoPlan(batch)
-    leaving = plan.leaving_players()
+    players, leaving = plan.players(), plan.leaving_players()
+    prefetch_match_names(plan.typed)
     revisions = [each.revision for each in plan.imported]
     replacing = [each for each in revisions if each.tournament_id in plan.drafts]
+    counts = [(_("Events"), plan.revisions.count()), (_("Set ratings"), len(plan.set_ratings))]
+    named = [
+        (_("Players who are deleted"), _named(leaving)),
+        (_("Players whose details are put back"), _named(plan.details.restored.keys() - leaving)),
+        *[(_("Ids that are taken back"), str(len(plan.numbers)))] * bool(plan.numbers),
+    ]
+    is_crowd = len(players) > MOST_SHOWN
+    # In a crowd any game may keep someone from being deleted, and only another undo adds to them.
+    people = Batch.objects.exclude(undone_at=None).count() if is_crowd else named
     return Confirmation(
         _("Undo an import"),
         _("Undo the import"),
         _("The import is undone."),
         preview_undo(plan),
-        [
-            (_("Files"), Truncator(batch.files).chars(200)),
-            (_("When"), batch.at),
-            (_("Events"), len(plan.imported)),
-            (_("Set ratings"), len(plan.set_ratings)),
-            (_("Players who are deleted"), _named(leaving)),
-            (
-                _("Players whose details are put back"),
-                _named(plan.details.restored.keys() - leaving),
-            ),
-            *[(_("Ids that are taken back"), len(plan.numbers))] * bool(plan.numbers),
-        ],
-        plan.players(),
+        [(_("Files"), Truncator(batch.files).chars(200)), (_("When"), batch.at), *counts, *named],
+        players,
+        concerns_everyone=is_crowd,
         template="ratings/staff/undo_import.html",
         details={"typed": plan.typed, "replacing": replacing},
-        also=[each.pk for each in [*plan.typed, *replacing]],
+        gist=[counts, people, [each.pk for each in [*plan.typed, *replacing]]],
     )
 
 

@@ -121,7 +121,7 @@ def _ask_merge(source: Player, target: Player) -> Confirmation:
         concerned=[source.pk, target.pk],
         template="ratings/staff/confirm_merge.html",
         details={"kept": records[target], "given_up": records[source], "player_details": DETAILS},
-        also=described,
+        gist=described,
     )
 
 
