@@ -102,9 +102,8 @@ class UndoPlan:
 
     def players(self) -> set[int]:
         """Those whose results, set ratings, details or ids it takes back or puts back."""
-        entries = Entry.objects.filter(
-            section__revision__tournament__in=self.revisions.values("tournament")
-        )
+        tournaments = self.revisions.values("tournament")
+        entries = Entry.objects.filter(section__revision__tournament__in=tournaments)
         players = set(entries.order_by().values_list("player", flat=True).distinct())
         players.update(each.player_id for each in self.set_ratings)
         players.update(each.pk for each in self.details.restored)
@@ -214,12 +213,11 @@ def preview_undo(plan: UndoPlan) -> list[Alteration]:
                 back += [(stored_slot(pool, row), row) for row in previous.sections.all()]
 
         def edit(history: engine.History) -> engine.History:
-            sections = [
-                replace(each, juniors=each.juniors ^ remarked[each.id])
-                if each.id in remarked
-                else each
-                for each in history.sections
-            ]
+            sections = []
+            for each in history.sections:
+                if each.id in remarked:
+                    each = replace(each, juniors=each.juniors ^ remarked[each.id])
+                sections.append(each)
             going = [each for each in plan.set_ratings if each.pool_id == pool.pk]
             return replace(without_set_ratings(history, pool, going), sections=sections)
 

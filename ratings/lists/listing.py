@@ -11,7 +11,7 @@ from federation.models import Federation, Player, Pool
 from ratings.engine.listing import Effect, ListingRule, effect, make_list
 from ratings.engine.replay import ReplayRow
 from ratings.models import LiveRating
-from ratings.previews.projection import Alteration, project
+from ratings.previews.projection import Alteration, before_and_after
 from ratings.previews.proposals import Preview
 
 
@@ -25,18 +25,24 @@ def listing_of(pool: Pool, day: dt.date | None = None) -> ListingRule:
 
 @snapshot()
 def effect_of(alteration: Alteration) -> Effect:
-    """What an alteration would do to the live list, with any unsaved settings of its pool."""
-    stored = Pool.objects.get(pk=alteration.pool.pk)
-    before = _listed_ratings(stored, project(Alteration(stored)).latest)
-    after = _listed_ratings(alteration.pool, project(alteration).latest)
-    return effect(before, after, alteration.pool.thresholds)
+    """What an alteration would do to the live list.
+
+    One that replays everything can also have unsaved settings in its pool.
+    """
+    stored, pool = Pool.objects.get(pk=alteration.pool.pk), alteration.pool
+    before, after = before_and_after(alteration)
+    return effect(_listed_ratings(stored, before), _listed_ratings(pool, after), pool.thresholds)
 
 
 def effect_of_events(pool: Pool, preview: Preview, only: Collection[int] | None = None) -> Effect:
     """What approving some events would do to the live list, or to some players on it."""
-    before, after = preview.before, preview.after
-    if only is not None:
-        before, after = ({p: rows[p] for p in only if p in rows} for rows in (before, after))
+    before, after = {}, {}
+    for player in {**preview.after, **preview.before} if only is None else only:
+        was, now = preview.before.get(player), preview.after.get(player)
+        if was and was != now:
+            before[player] = was
+        if now and was != now:
+            after[player] = now
     return effect(_listed_ratings(pool, before), _listed_ratings(pool, after), pool.thresholds)
 
 

@@ -31,8 +31,8 @@ def first_days_of(sections: QuerySet[Section]) -> dict[Pool, dt.date]:
     by_pool = sections.order_by().values_list("revision__tournament__pool")
     days = {}
     for pk, first_day, last_day in by_pool.annotate(
-        first_day=Min(Coalesce("date", "revision__start_date", "revision__date")),
-        last_day=Min(Coalesce("date", "revision__date")),
+        first=Min(Coalesce("date", "revision__start_date", "revision__date")),
+        last=Min(Coalesce("date", "revision__date")),
     ):
         pool = Pool.objects.get(pk=pk)
         days[pool] = first_day if pool.order == Pool.Order.FIRST_DAY else last_day

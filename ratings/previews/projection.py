@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from django.db.models import Min
 
-from federation.database import snapshot
+from federation.database import chunks, snapshot
 from federation.models import Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
@@ -49,6 +49,34 @@ class Projection:
 
 @snapshot()
 def project(alteration: Alteration, observe: Observer | None = None) -> Projection:
+    history, players, earlier = _rewind(alteration)
+    rows = list(replay(history, earlier, observe))
+    live = live_rows(alteration.pool)
+    untouched = {player: row for player, row in live.items() if player not in players}
+    return Projection(history, rows, earlier, untouched | earlier | {r.player: r for r in rows})
+
+
+@snapshot()
+def before_and_after(alteration: Alteration) -> tuple[dict[int, ReplayRow], dict[int, ReplayRow]]:
+    """Where those whom an alteration can reach stand without it and with it. No others are read."""
+    stored = Pool.objects.get(pk=alteration.pool.pk)
+    owed, before = _ends(Alteration(stored))
+    reached, after = _ends(alteration)
+    for ids in chunks(reached - owed):
+        before |= live_rows(stored, ids)
+    for ids in chunks(owed - reached):
+        after |= live_rows(stored, ids)
+    return before, after
+
+
+def _ends(alteration: Alteration) -> tuple[set[int], dict[int, ReplayRow]]:
+    """Who is replayed, and the last row of those who have one."""
+    history, players, earlier = _rewind(alteration)
+    return players, earlier | {row.player: row for row in replay(history, earlier)}
+
+
+def _rewind(alteration: Alteration) -> tuple[engine.History, set[int], dict[int, ReplayRow]]:
+    """The part of the altered history to replay, whose ratings it redoes, and where they start."""
     pool, until = alteration.pool, alteration.until
     pool.refresh_from_db(fields=["version", "rated_version"])
     since = pool.owed_since([alteration.since, _first_day_cut(pool, until)])
@@ -65,11 +93,8 @@ def project(alteration: Alteration, observe: Observer | None = None) -> Projecti
     history = alteration.edit(make_history(pool, [each for _slot, each in ordered], since, until))
 
     rewound = HistoryRow.objects.filter(pool=pool, day__gte=since).values_list("player", flat=True)
-    players = {*players_in(history), *rewound}
-    earlier = rows_before(pool, players, since)
-    rows = list(replay(history, earlier, observe))
-    untouched = {player: row for player, row in live_rows(pool).items() if player not in players}
-    return Projection(history, rows, earlier, untouched | earlier | {r.player: r for r in rows})
+    players = {*players_in(history), *rewound.distinct()}
+    return history, players, rows_before(pool, players, since)
 
 
 def with_set_ratings(alteration: Alteration, set_ratings: Sequence[engine.SetRating]) -> Alteration:
