@@ -21,6 +21,7 @@ from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
 from ratings.runs.load import stored_sections
+from tournaments.approval.rated_entries import IS_RATED
 from tournaments.juniors import aged, is_junior
 from tournaments.leftovers import Ids, ids_in, left_by_undone
 from tournaments.models import Batch, Entry, ReplacedDraft, Revision, Section
@@ -160,7 +161,7 @@ class UndoPlan:
             player = merge.source
             if not player.erased:
                 years[player.survivor.pk] = years.get(player.pk, player.birth_year)
-        rated = aged(Entry.objects.filter(section__revision__in=Revision.objects.rated()))
+        rated = aged(Entry.objects.filter(IS_RATED))
         entries = rated.select_related("section__revision__tournament__pool")
         remarked = []
         for ids in chunks(years):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from federation.models import Change, Player
 from ratings.engine.listing import Effect, effect
 from ratings.lists.columns import KEPT
@@ -57,26 +59,24 @@ def effect_against(official: OfficialList, other: OfficialList | None) -> Effect
 def is_outdated(preview: OfficialList) -> bool:
     """Whether anything that it was made from has changed. Later results do not matter to it."""
     later = preview.pool.changes.filter(version__gt=preview.version or 0)
-    relevant = later.filter(earliest__lte=preview.cut_off) | later.filter(what=Change.What.LISTING)
-    return relevant.exclude(what=Change.What.FULL).exists() or previous_and_replaced(preview) != (
-        preview.previous,
-        preview.replaces,
-    )
+    relevant = later.reaching(preview.cut_off) | later.filter(what=Change.What.LISTING)
+    neighbours = preview.previous, preview.replaces
+    return relevant.exists() or previous_and_replaced(preview) != neighbours
 
 
-def late_changes(preview: OfficialList) -> list[Change]:
+def late_changes(preview: OfficialList) -> QuerySet[Change]:
     """What has touched the time up to the last published list, since that was made."""
     last = preview.replaces or preview.previous
     if not last or last.version is None:
-        return []
+        return Change.objects.none()
     changes = preview.pool.changes.filter(version__range=(last.version + 1, preview.version))
-    return list(changes.reaching(last.cut_off))
+    return changes.reaching(last.cut_off).select_related("player", "by")
 
 
-def unapproved(preview: OfficialList) -> list[Revision]:
+def unapproved(preview: OfficialList) -> QuerySet[Revision]:
     """Drafts, submissions and corrections with games up to the cut-off."""
     revisions = Revision.objects.open().filter(tournament__pool=preview.pool)
     early = revisions.filter(date__lte=preview.cut_off) | revisions.filter(
         sections__date__lte=preview.cut_off
     )
-    return list(early.distinct().select_related("tournament").order_by("date"))
+    return early.distinct().select_related("tournament").order_by("date")

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from federation.database import chunks
 from federation.models import Player
+from tournaments.approval.rated_entries import IS_STANDING
 from tournaments.formats.records import Status
-from tournaments.models import Entry, Game, Revision
+from tournaments.models import Entry, Game
 from tournaments.storage import SEATED_PLAYERS
 
 Pair = frozenset[int]
@@ -54,7 +55,7 @@ def _tables_in(sections: list[int]) -> Iterator[tuple[Any, ...]]:
 
 def _shared_sections(pairs: Collection[Pair]) -> dict[int, set[Pair]]:
     """Each section that both of a pair are in, with all such pairs."""
-    entries = Entry.objects.filter(section__revision__in=Revision.objects.standing()).order_by()
+    entries = Entry.objects.filter(IS_STANDING).order_by()
     sections: dict[int, set[int]] = defaultdict(set)
     for ids in chunks({player for pair in pairs for player in pair}):
         for player, section in entries.filter(player__in=ids).values_list("player", "section"):

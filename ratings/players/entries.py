@@ -11,17 +11,14 @@ from federation.models import Player, Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
 from ratings.models import SetRating
+from tournaments.approval.rated_entries import IS_RATED
 from tournaments.juniors import aged, is_junior, mark_juniors
 from tournaments.models import Entry, Revision, Section
 
 
 def first_days(entries: QuerySet[Entry], set_ratings: QuerySet[SetRating]) -> dict[Pool, dt.date]:
     """For each pool, the first day that depends on any of these."""
-    sections = Section.objects.filter(
-        pk__in=entries.values("section"),
-        revision__tournament__current=F("revision"),
-        revision__tournament__withdrawn=False,
-    )
+    sections = Section.objects.filter(pk__in=entries.filter(IS_RATED).values("section"))
     days = [(each.pool, each.day) for each in set_ratings.select_related("pool")]
     return earliest([*days, *first_days_of(sections).items()])
 

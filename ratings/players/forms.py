@@ -1,14 +1,17 @@
 """Forms for merging, moving and erasing."""
 
+import datetime as dt
 from typing import Any
 
 from django import forms
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
-from federation.fields import LineField, PlayerField
+from federation.fields import DayField, LineField, PlayerField
 from federation.models import Player
-from federation.names.folding import LONGEST_NAME, name_key
-from tournaments.models import Entry, Revision
+from federation.names.folding import LONGEST_NAME, name_key, username_key
+from tournaments.approval.rated_entries import IS_RATED
+from tournaments.models import Entry, prefetch_match_names
 
 
 class MergeForm(forms.Form):
@@ -19,14 +22,23 @@ class MergeForm(forms.Form):
     )
 
 
-class _EntryField(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: Entry) -> str:
-        section = obj.section
-        return ", ".join(filter(None, [str(section.last_day), str(section.revision), section.name]))
+class UntilForm(forms.Form):
+    until = DayField(required=False)
+
+
+def _label_of(entry: Entry) -> str:
+    section = entry.section
+    time = None if section.date else section.revision.time
+    when = f"{section.last_day} {time:%H:%M}" if time else str(section.last_day)
+    return ", ".join(filter(None, [when, str(section.revision), section.name]))
 
 
 class MoveForm(forms.Form):
-    entry = _EntryField(None, label=_("The entry that is someone else's"), empty_label=None)
+    MOST_OFFERED = 200
+
+    entry: Any = forms.ModelChoiceField(
+        None, label=_("The entry that is someone else's"), empty_label=None
+    )
     target = PlayerField(
         label=_("Whose it is"),
         required=False,
@@ -39,16 +51,23 @@ class MoveForm(forms.Form):
         help_text=_("Leave empty for the same name."),
     )
 
-    def __init__(self, *args: Any, player: Player, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, player: Player, until: dt.date | None, **kwargs: Any) -> None:
+        """Any entry can be sent, and the latest up to a day are offered."""
         super().__init__(*args, **kwargs)
         self.player = player
         if player.erased:
             self.fields["name"].help_text = ""
-        entries = player.entries.filter(section__revision__in=Revision.objects.rated())
-        field: Any = self.fields["entry"]
-        field.queryset = entries.select_related("section__revision").order_by(
-            "-section__revision__date"
+        entries = player.entries.filter(IS_RATED).select_related("section__revision")
+        dated = entries.alias(day=Coalesce("section__date", "section__revision__date"))
+        latest = dated.filter(day__lte=until or dt.date.max).order_by(
+            "-day", "-section__revision__time", "-pk"
         )
+        offered = list(latest[: self.MOST_OFFERED + 1])
+        self.has_more = len(offered) > self.MOST_OFFERED
+        prefetch_match_names(each.section.revision for each in offered)
+        field: Any = self.fields["entry"]
+        field.queryset = entries
+        field.choices = [(each.pk, _label_of(each)) for each in offered[: self.MOST_OFFERED]]
 
     def clean(self) -> None:
         """Without a target, make one: a player who is not stored yet."""
@@ -56,6 +75,8 @@ class MoveForm(forms.Form):
             return
         name = self.cleaned_data["name"] or ("" if self.player.erased else self.player.name)
         others = list(Player.objects.called(name)) if name_key(name) != self.player.key else []
+        if self.cleaned_data["entry"].section.revision.tournament.pool.has_usernames:
+            others = [each for each in others if username_key(each.name) == username_key(name)]
         if not name:
             self.add_error("name", _("Choose a player, or give the new player's name."))
         elif players := ", ".join(each.label for each in others):

@@ -18,8 +18,9 @@ from ratings.engine.replay import Rulebook
 from ratings.models import HistoryRow, SetRating
 from ratings.previews.projection import Alteration, with_set_ratings
 from ratings.runs.load import make_history
+from tournaments.approval.rated_entries import IS_RATED
 from tournaments.checks.findings import Finding
-from tournaments.models import Entry, Revision
+from tournaments.models import Entry
 
 HIGHEST_RATING = 99_999
 WIDEST_DEVIATION = 350
@@ -32,8 +33,7 @@ class SetRatingCheck:
         self._rulebook = Rulebook(make_history(pool, []))
         self._today = Federation.today()
         self._pool = pool
-        rated = Revision.objects.rated().filter(tournament__pool=pool)
-        entries = Entry.objects.filter(players, section__revision__in=rated)
+        entries = Entry.objects.filter(players, IS_RATED, section__revision__tournament__pool=pool)
         played = entries.exclude(won=0, drawn=0, lost=0).order_by().values_list("player")
         counted = pool.set_ratings.filter(players).exclude(games=None).order_by()
         self._counted_from: dict[int, dt.date] = {}

@@ -51,6 +51,11 @@ class Excerpt(NamedTuple):
     more: int
 
 
+def excerpt_of(rows: QuerySet[Any]) -> Excerpt:
+    first = list(rows[:MOST_SHOWN])
+    return Excerpt(first, rows.count() - len(first))
+
+
 class ShownEffect:
     """An effect as a page shows it: the start of each part, and the players in those."""
 

@@ -19,7 +19,8 @@ from ratings.lists.publishing import ask_for_preview, discard_preview, publish_l
 from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
 from ratings.views.public.lists import show_list
-from ratings.views.staff.confirming import MOST_SHOWN, ShownEffect
+from ratings.views.staff.confirming import MOST_SHOWN, ShownEffect, excerpt_of
+from tournaments.models import prefetch_match_names
 
 
 @requires(Role.ADMIN)
@@ -57,6 +58,8 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
             messages.success(request, _("The list is published."))
             return redirect(preview)
     effect = official.effect_against(preview, preview.previous)
+    unapproved = excerpt_of(official.unapproved(preview))
+    prefetch_match_names(unapproved.rows)
     context = {
         "official": preview,
         "form": form,
@@ -64,8 +67,8 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
         "errata": SimpleLazyObject(lambda: errata(preview)),
         "repairs": list(preview.run.causes),
-        "late_changes": official.late_changes(preview),
-        "unapproved": official.unapproved(preview),
+        "late_changes": excerpt_of(official.late_changes(preview)),
+        "unapproved": unapproved,
         "decimals": pool_decimals(preview.pool),
     }
     template, lines = "ratings/staff/list_preview.html", official_lines(preview)

@@ -25,11 +25,12 @@ from ratings.players.edit import record_edits
 from ratings.players.entries import NEW_PLAYER
 from ratings.players.erase import erase_player
 from ratings.players.erase_plan import ErasePlan
-from ratings.players.forms import EraseForm, MergeForm, MoveForm
+from ratings.players.forms import EraseForm, MergeForm, MoveForm, UntilForm
 from ratings.players.merge import merge_players, preview_merge, refuse_merge
 from ratings.players.move import preview_move, refuse_move
 from ratings.views.staff.confirming import Confirmation, preview_then
-from tournaments.models import Entry, Revision
+from tournaments.approval.rated_entries import IS_RATED
+from tournaments.models import Entry
 
 
 def current_player(public_id: str) -> Player:
@@ -138,7 +139,9 @@ def undo_merge(request: StaffRequest, pk: int) -> HttpResponse:
 @requires(Role.OFFICER)
 def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
-    form = MoveForm(posted(request), player=player)
+    asked = UntilForm(request.GET)
+    until = asked.cleaned_data["until"] if asked.is_valid() else None
+    form = MoveForm(posted(request), player=player, until=until)
     if form.is_valid():
         entry, target = form.cleaned_data["entry"], form.cleaned_data["target"]
         with refusals_on(form):
@@ -149,12 +152,19 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
             ) or redirect(target)
     note = _("Where two people have shared one record, move each of the other person's entries.")
     return render_form(
-        request, form, _("Move an entry"), _("Show a preview"), back=player, note=note
+        request,
+        form,
+        _("Move an entry"),
+        _("Show a preview"),
+        template="ratings/staff/move.html",
+        back=player,
+        note=note,
+        until=until,
     )
 
 
 def _ask_move(entry: Entry, player: Player, target: Player) -> Confirmation:
-    if not player.entries.filter(pk=entry.pk, section__revision__in=Revision.objects.rated()):
+    if not player.entries.filter(IS_RATED, pk=entry.pk):
         raise Refused(_("This changed after you opened it. Look at it again before you go on."))
     if target.pk:
         target.refresh_from_db()
