@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import CharField, Func, ProtectedError, Value
-from django.db.models.functions import Left, Length, Substr
+from django.db.models import ProtectedError
+from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
 from federation.changes import log
@@ -24,21 +24,20 @@ def assign_ids(players: Sequence[Player]) -> None:
     """Give the next free id to each new player who has none."""
     if all(player.public_id for player in players):
         return
-    # The database finds the highest, since a program can bring new players all day long.
-    prefixed = Player.objects.annotate(first=Left("public_id", 1), digits=Substr("public_id", 2))
-    generated = prefixed.annotate(rest=_trimmed("0123456789")).filter(first=OWN_ID_PREFIX, rest="")
-    highest = generated.order_by(Length(_trimmed("0")).desc(), _trimmed("0").desc())[:1]
-    taken = [*highest.values_list("public_id", flat=True), *(each.public_id for each in players)]
+    # An index gives this order, since a program can bring new players all day long.
+    stored = Player.objects.filter(public_id__startswith=OWN_ID_PREFIX)
+    stored = stored.order_by(Length("public_id").desc(), "-public_id")
+    taken = [each.public_id for each in players]
+    for id in stored.values_list("public_id", flat=True).iterator(20):
+        if is_generated(id):
+            taken.append(id)
+            if id[1] != "0":
+                break
     last = max((int(each[1:]) for each in taken if is_generated(each)), default=0)
     for player in players:
         if not player.public_id:
             last += 1
             player.public_id = f"{OWN_ID_PREFIX}{last}"
-
-
-def _trimmed(characters: str) -> Func:
-    """An id's digits without these characters at their start."""
-    return Func("digits", Value(characters), function="LTRIM", output_field=CharField())
 
 
 def find_or_add_club(name: str, *, tentative: bool) -> Club | None:

@@ -20,6 +20,7 @@ class Wanted:
 
     def __init__(self, people: Sequence[Person], answers: Mapping[str, str]) -> None:
         self.entrants = [each.entrant for each in people]
+        self.outside_ids = [value for each in self.entrants for value in each.outside_ids]
         self.chosen = [each.lstrip(RESPELL).removeprefix("id/") for each in answers.values()]
 
     def players(self) -> QuerySet[Player]:
@@ -30,8 +31,9 @@ class Wanted:
         keys = [name_key(each.name) for each in self.entrants if each.name]
         spelled = Alias.objects.filter(key__in=keys).values("player")
         fitting = Q(public_id__in=ids) | Q(key__in=keys) | Q(pk__in=spelled)
-        if outside_ids := [value for each in self.entrants for value in each.outside_ids]:
-            fitting |= Q(pk__in=OutsideId.objects.filter(value__in=outside_ids).values("player"))
+        if self.outside_ids:
+            numbered = OutsideId.objects.filter(value__in=self.outside_ids)
+            fitting |= Q(pk__in=numbered.values("player"))
         return Player.objects.filter(fitting)
 
 
@@ -55,9 +57,10 @@ class KnownPlayers:
         self._keys: dict[int, set[str]] = defaultdict(set)
         self._outside_ids: dict[int, set[str]] = defaultdict(set)
         self._added_for: dict[int, Person] = {}
-        self._read(wanted.players() if wanted else Player.objects.all(), tentative)
+        self._read(wanted, tentative)
 
-    def _read(self, players: QuerySet[Player], tentative: bool) -> None:
+    def _read(self, wanted: Wanted | None, tentative: bool) -> None:
+        players = wanted.players() if wanted else Player.objects.all()
         stored = {player.pk: player for player in players.select_related("club").order_by()}
         for player in list(stored.values()):
             stored.setdefault(player.survivor.pk, player.survivor)
@@ -71,23 +74,27 @@ class KnownPlayers:
                 for said in {player.public_id, key} - {self._key(survivor)}:
                     self._merged[survivor.pk, said] = player
         own = Q(player__in=list(stored)) if len(stored) <= _FEW else Q()
-        for alias in Alias.objects.filter(own).select_related("entered_as"):
-            owner, key = stored.get(alias.player_id), self._key(alias)
-            if not owner or owner.merged_into_id or (alias.tentative and not tentative):
+        columns = "player", "name", "tentative", "entered_as"
+        for pk, name, is_tentative, record in Alias.objects.filter(own).values_list(*columns):
+            owner, key = stored.get(pk), self.key_of(name)
+            if not owner or owner.merged_into_id or (is_tentative and not tentative):
                 continue
             self.learn(owner, key)
-            if alias.tentative:
-                self.tentative.add((owner.pk, key))
-            if alias.entered_as and key != self._key(owner):
-                self._merged[owner.pk, key] = alias.entered_as
-        for each in OutsideId.objects.filter(own).select_related("entered_as"):
-            if owner := stored.get(each.player_id):
-                self.learn(owner, self._key(owner), each.value)
-                if each.entered_as:
-                    self._merged[owner.pk, each.value] = each.entered_as
+            if is_tentative:
+                self.tentative.add((pk, key))
+            if record and key != self._key(owner):
+                self._merged[pk, key] = stored.get(record) or Player.objects.get(pk=record)
+        if wanted and not wanted.outside_ids:
+            return
+        outside_ids = OutsideId.objects.filter(own)
+        for pk, value, record in outside_ids.values_list("player", "value", "entered_as"):
+            if owner := stored.get(pk):
+                self.learn(owner, self._key(owner), value)
+                if record:
+                    self._merged[pk, value] = stored.get(record) or Player.objects.get(pk=record)
 
-    def _key(self, named: Player | Alias) -> str:
-        return username_key(named.name) if self.usernames else named.key
+    def _key(self, player: Player) -> str:
+        return username_key(player.name) if self.usernames else player.key
 
     def add(self, person: Person) -> None:
         """Make a person a new player, whom the rest of the file can mean."""
