@@ -23,12 +23,14 @@ def check_size(source: Source) -> None:
         raise BrokenFile(Problem(message, {"limit": limits.FILE_BYTES // 2**20}, source.name))
 
 
-def check_limits(event: Event, source: str) -> Iterator[Problem]:
-    first = event.sections[0] if event.sections else SectionRecord()
+def check_limits(event: Event, source: str, checked: set[int] | None = None) -> Iterator[Problem]:
+    """`checked` remembers the entrants that have been looked at, for events that share them."""
+    checked = set() if checked is None else checked
     for fault in _event_faults(event):
+        first = event.sections[0] if event.sections else SectionRecord()
         yield fault.at(first.source or source, _first_line(first))
     for section in event.sections:
-        for fault, line in _section_faults(section):
+        for fault, line in _section_faults(section, checked):
             yield fault.at(section.source or source, line)
 
 
@@ -52,7 +54,7 @@ def _event_faults(event: Event) -> Iterator[Unreadable]:
         )
 
 
-def _section_faults(section: SectionRecord) -> Iterator[tuple[Unreadable, int]]:
+def _section_faults(section: SectionRecord, checked: set[int]) -> Iterator[tuple[Unreadable, int]]:
     start = _first_line(section)
     for fault in _too_long([section.name], LONGEST_NAME):
         yield fault, start
@@ -65,8 +67,9 @@ def _section_faults(section: SectionRecord) -> Iterator[tuple[Unreadable, int]]:
             start,
         )
     for entrant in section.entrants.values():
-        for fault in _person_faults(entrant):
-            yield fault, entrant.line
+        if id(entrant) not in checked:
+            checked.add(id(entrant))
+            yield from ((fault, entrant.line) for fault in _person_faults(entrant))
     for game in section.games:
         if len(game.round) > limits.ROUND_NAME:
             yield next(_too_long([game.round], limits.ROUND_NAME)), game.line

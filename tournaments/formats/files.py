@@ -160,8 +160,9 @@ def _filling_gaps(read: _Read, options: Options) -> Reading:
 
 
 def _check_events(reading: Reading, source: str) -> None:
+    checked: set[int] = set()
     for event in reading.events:
-        reading.problems += bounds.check_limits(event, source)
+        reading.problems += bounds.check_limits(event, source, checked)
     sections = (section for event in reading.events for section in event.sections)
     if not reading.errors and not any(section.games for section in sections):
         reading.problems.append(Problem(_("There are no games in this file."), {}, source))

@@ -1,7 +1,7 @@
 """When a game was played, by the federation's clock."""
 
 import datetime as dt
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tournaments.formats.dates import Dates, Moment, read_time
 from tournaments.formats.problems import Unreadable
@@ -27,6 +27,8 @@ class Moments:
         """`usual_day` is that of a time with an offset and no date."""
         self._dates, self._zone, self._usual_day = dates, zone, usual_day
         self._read_time = lru_cache(maxsize=_SECONDS_IN_A_DAY)(read_time)
+        self._shared = cache(lambda day_or_time: day_or_time)
+        """Gives equal values as one object, since a history has them many times over."""
 
     def day(self, text: str) -> dt.date | None:
         return self.read(text, "")[0] if text else None
@@ -40,7 +42,8 @@ class Moments:
         if not time or not time.tzinfo:
             return day, time
         if day := day or self._usual_day:
-            return in_zone(day, time, self._zone)
+            day, time = in_zone(day, time, self._zone)
+            return self._shared(day), self._shared(time)
         return None, None
 
     def _with_clock(self, day: dt.date | None, clock: str) -> tuple[dt.date | None, dt.time | None]:
