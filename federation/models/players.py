@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from django.db import models
 from django.db.models import OuterRef, Q, Subquery
+from django.db.models.functions import Length
 from django.db.models.lookups import Exact
 from django.urls import reverse
 from django.utils.text import capfirst
@@ -162,7 +163,10 @@ class Player(Named):
 
     class Meta:
         ordering = ["key", "id"]
-        indexes = [models.Index(fields=["id"], condition=Q(unlisted=True), name="guests")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(unlisted=True), name="guests"),
+            models.Index(Length("public_id"), "public_id", name="ids_by_length"),
+        ]
 
     def __str__(self) -> str:
         return self.name
