@@ -18,7 +18,10 @@ def deviations(pool: Pool, until: dt.date = dt.date.max) -> Callable[[Any], floa
     if not traits.has_deviation:
         return lambda state: None
     rows = HistoryRow.objects.filter(pool=pool, played__lte=until).exclude(section=None)
-    last = rows.aggregate(day=Max("played"))["day"] or dt.date.min
+    if until < dt.date.max:
+        rows = rows.filter(day__lte=traits.period.end(until))
+    latest = rows.filter(day=rows.order_by("-day").values("day")[:1])
+    last = latest.aggregate(day=Max("played"))["day"] or dt.date.min
     system = Rulebook(make_history(pool, [])).on(last)
     following = traits.period.end(last) + dt.timedelta(days=1)
     return lambda state: system.deviation(system.age(state, following))

@@ -15,11 +15,11 @@ from ratings.engine.listing import Shift
 from ratings.engine.protocol import Period
 from ratings.engine.replay import ReplayRow, explain, replay
 from ratings.models import traits_of
+from ratings.previews.entered import entered_sections
 from ratings.runs.load import make_history, players_in, stored_sections
 from ratings.runs.store import latest_rows, rows_before
 from tournaments.formats.records import Result, share_point
-from tournaments.models import Entry, Section
-from tournaments.schedule import rated_sections
+from tournaments.models import Section
 
 EXAMPLE_SCORES = {Result.WIN: (400, 300), Result.DRAW: (350, 350), Result.LOSS: (300, 400)}
 _DAY = dt.timedelta(days=1)
@@ -136,8 +136,7 @@ def _step_so_far(
     if period is Period.SECTION:
         return {}, make_history(pool, []), latest_rows(pool, players, Q())
     start = period.start(day)
-    entered = set(Entry.objects.filter(player__in=players).values_list("section", flat=True))
-    slotted = [pair for pair in rated_sections(pool, start, day) if pair[1].pk in entered]
+    slotted = entered_sections(pool, players, start, day)
     history = make_history(pool, stored_sections(slotted), start, day)
     involved = {*players, *players_in(replace(history, set_ratings=[]))}
     set_ratings = [each for each in history.set_ratings if each.player in involved]

@@ -1,6 +1,5 @@
 """The lines of a player's history: each change with what was played for it."""
 
-import datetime as dt
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from ratings.engine.protocol import Period
 from ratings.models import HistoryRow, SetRating, traits_of
 from ratings.queries.histories import Step, rows_for
 from ratings.queries.player_games import SECTION_DAY, PlayerGame, rated_entries
+from ratings.queries.results import step_key
 from tournaments.formats.records import Tally
 from tournaments.models import Game, Section, prefetch_match_names
 from tournaments.storage import read_games
@@ -34,6 +34,8 @@ class Played(NamedTuple):
         names = {"names": ", ".join(map(str, self.opponents))}
         if self.side.points == 1:
             return _("Win against %(names)s") % names
+        if len(self.opponents) > 1:
+            return _("Game with %(names)s") % names
         return (_("Draw with %(names)s") if self.side.points else _("Loss to %(names)s")) % names
 
 
@@ -92,14 +94,10 @@ def _entered(player: Player, pool: Pool, rows: Sequence[HistoryRow]) -> dict[int
         SECTION_DAY,
         *("section", "section__revision__name", *Tally._fields),
     )
-
-    def step_key(section: int | None, day: dt.date) -> object:
-        return section if period is Period.SECTION else period.start(day)
-
     by_step = defaultdict(list)
     for day, section, name, *counts in sorted(values, reverse=True):
-        by_step[step_key(section, day)].append(_Entered(section, name, Tally(*counts)))
-    return {row.pk: by_step[step_key(row.section_id, row.day)] for row in rated}
+        by_step[step_key(period, section, day)].append(_Entered(section, name, Tally(*counts)))
+    return {row.pk: by_step[step_key(period, row.section_id, row.day)] for row in rated}
 
 
 def _played(player: Player, sections: Sequence[Section]) -> list[Played]:

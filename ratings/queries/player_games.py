@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from federation.database import chunks
 from federation.models import Player, Pool
 from federation.templatetags.figures import figure
+from tournaments.approval.rated_entries import IS_RATED
 from tournaments.formats import records
 from tournaments.formats.records import POINT, GameRecord, Status
 from tournaments.models import Entry, Game, Section
@@ -59,11 +60,7 @@ class PlayerGame(NamedTuple):
 
 def _counting_in(pool: Pool) -> Q:
     """Of an entry or a game: that its section counts in a pool."""
-    return Q(
-        section__revision__tournament__current=F("section__revision"),
-        section__revision__tournament__withdrawn=False,
-        section__revision__tournament__pool=pool,
-    )
+    return IS_RATED & Q(section__revision__tournament__pool=pool)
 
 
 def seating(player: Player) -> Q:

@@ -1,12 +1,14 @@
 """A rated tournament's sections and rating changes, as its page and the API show them."""
 
+import datetime as dt
+from collections import defaultdict
 from collections.abc import Collection
 
 from django.db.models import Count
 
 from federation.models import Pool
-from ratings.models import HistoryRow
-from ratings.runs.load import step_of
+from ratings.engine.protocol import Period
+from ratings.models import HistoryRow, traits_of
 from tournaments.formats import records
 from tournaments.formats.records import SectionRecord
 from tournaments.models import Entry, Revision, Section
@@ -27,17 +29,24 @@ def field_sizes(revisions: Collection[Revision]) -> dict[int, int]:
 
 def changes_in(pool: Pool, sections: Collection[Section]) -> dict[Section, dict[str, HistoryRow]]:
     """For each section, the rows of the step that rated it, by public id."""
-    step_for: dict[Section, dict[str, HistoryRow]] = {}
-    for section in sections:
-        if section not in step_for:
-            shared: dict[str, HistoryRow] = {}
-            step_for |= {each: shared for _slot, each in step_of(pool, section)}
-    entered = Entry.objects.filter(section__in=sections).values("player")
-    rows = HistoryRow.objects.filter(section__in=list(step_for), player__in=entered)
-    for row in rows.select_related("player", "section").prefetch_related("pool"):
-        assert row.section
-        step_for[row.section][row.player.public_id] = row
-    return step_for
+    if not sections:
+        return {}
+    period, days = traits_of(pool).period, [section.last_day for section in sections]
+    if period is Period.SECTION:
+        rows = HistoryRow.objects.filter(section__in=sections)
+    else:
+        entered = Entry.objects.filter(section__in=sections).values("player")
+        months = period.start(min(days)), period.end(max(days))
+        rows = HistoryRow.objects.filter(pool=pool, player__in=entered, day__range=months)
+    by_step: dict[object, dict[str, HistoryRow]] = defaultdict(dict)
+    for row in rows.exclude(section=None).select_related("player").prefetch_related("pool"):
+        by_step[step_key(period, row.section_id, row.day)][row.player.public_id] = row
+    return {each: by_step[step_key(period, each.pk, each.last_day)] for each in sections}
+
+
+def step_key(period: Period, section_id: int | None, day: dt.date) -> object:
+    """What a section has in common with the history rows of the step that rated it."""
+    return section_id if period is Period.SECTION else period.start(day)
 
 
 def is_being_rated(pool: Pool, revision: Revision) -> bool:

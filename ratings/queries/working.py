@@ -8,10 +8,11 @@ from federation.models import Player
 from ratings.engine.protocol import Period
 from ratings.engine.replay import explain
 from ratings.models import HistoryRow, traits_of
-from ratings.runs.load import make_history, players_in, step_of, stored_sections
+from ratings.previews.entered import entered_sections
+from ratings.runs.load import make_history, players_in, stored_sections
 from ratings.runs.store import rows_before
 from tournaments.models import Revision, Section
-from tournaments.schedule import Slot
+from tournaments.schedule import Slot, stored_slot
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Worked:
     section: Section
     working: Any | None
     sections: dict[int, Section]
-    """All that were rated in the same step."""
+    """All the player's that were rated in the same step."""
     players: dict[int, Player]
 
 
@@ -32,12 +33,21 @@ def worked_change(player: Player, tournament: int, position: int) -> Worked | No
     # While a correction is being rated, the stored rows still belong to the version before it.
     approved = sections.filter(revision__state=Revision.State.APPROVED).order_by("-revision")
     for section in approved.select_related("revision__tournament__pool")[:2]:
-        step = step_of(section.revision.tournament.pool, section)
+        step = _own_step(player, section)
         rated = {each.pk: each for _slot, each in step}
         if row := player.history.filter(section__in=rated).select_related("pool").first():
             players = Player.objects.filter(entries__section__in=rated).in_bulk()
             return Worked(row, section, _working_of(row, step), rated, players)
     return None
+
+
+def _own_step(player: Player, section: Section) -> list[tuple[Slot, Section]]:
+    """The player's sections that are rated in one step with this one."""
+    pool = section.revision.tournament.pool
+    slot, period = stored_slot(pool, section), traits_of(pool).period
+    if period is Period.SECTION:
+        return [(slot, section)]
+    return entered_sections(pool, [player.pk], period.start(slot.day), period.end(slot.day))
 
 
 def _working_of(row: HistoryRow, step: Sequence[tuple[Slot, Section]]) -> Any | None:

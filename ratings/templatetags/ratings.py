@@ -16,8 +16,9 @@ from ratings.lists.lines import ListLine
 from ratings.lists.overtaken import overtaken_lists
 from ratings.models import LiveRating, OfficialList, traits_of
 from ratings.queries.matches import rated_matches
+from tournaments.formats.records import SectionRecord
 from tournaments.imports.people import Person
-from tournaments.models import Revision, prefetch_match_names
+from tournaments.models import Revision, Section, prefetch_match_names
 
 register = template.Library()
 
@@ -35,6 +36,11 @@ def is_monthly(pool: Pool) -> bool:
 @register.filter
 def has_matches(pool: Pool) -> bool:
     return rated_matches(pool).exists()
+
+
+@register.filter
+def is_named_by_day(section: Section) -> bool:
+    return SectionRecord(section.name, section.date).is_day
 
 
 @register.filter

@@ -51,11 +51,16 @@ def games(request: HttpRequest, player: Player) -> HttpResponse:
 
 def _game_list(sides: list[PlayerGame]) -> dict[str, Any]:
     """What the table of games needs."""
-    named = names_for(sides)
+    named, has_rounds = names_for(sides), False
+    for side in sides:
+        is_first_of_a_match = (
+            side.game.round == "1" and not named["sections"][side.section_id].revision.name
+        )
+        has_rounds |= bool(side.game.round) and not is_first_of_a_match
     return {
         "sides": sides,
         "has_scores": has_scores(side.game for side in sides),
-        "has_rounds": any(section.revision.name for section in named["sections"].values()),
+        "has_rounds": has_rounds,
         **named,
     }
 

@@ -200,3 +200,23 @@ def test_pages_ask_no_more_queries_for_more_games(pool, client):
                 assert client.get(address).status_code == 200
             counts[-1][address] = len(queries)
     assert counts[0] == counts[1]
+
+
+def test_second_of_three_has_not_lost_to_both(db, client):
+    header = "kind,date,player1,score1,player2,score2,player3,score3"
+    send(make_pool("betapet"), "match,2020-01-05,Ann,300,Bo,400,Cy,200", header=header)
+    command("recalculate")
+    assert "Game with Bo, Cy 5 Jan 2020 · 300:400:200" in text_of(client.get(address_of("Ann")))
+    assert "Win against Ann, Cy" in text_of(client.get(address_of("Bo")))
+
+
+def test_a_league_on_the_players_own_days_lists_its_games_by_day(pool, client):
+    rows = [f"Ladder,2020-01-{day},,Ann,4{day},Guest {day},300" for day in (11, 13, 16, 20)]
+    send(pool, "\n".join(rows), "--league")
+    command("recalculate")
+    league = Tournament.objects.get().get_absolute_url()
+    page = client.get(league)
+    assert "13 Jan 2020 Ann 413 – Guest 13 300 11 Jan 2020 Ann 411" in text_of(page)
+    [day] = re.findall(r'href="([^"]+)">13 Jan 2020', page.text)
+    assert "All stages 13 Jan 2020 Standings" in text_of(client.get(league + day))
+    assert "Ladder 13 Jan 2020 1–0–0" in text_of(client.get(address_of("Ann")))
