@@ -72,8 +72,8 @@ def check_duplicates(
     """Each event's warnings against the pool's public ones and against those before it.
 
     `besides` are the tournaments that the events replace. Single games are not held against each
-    other: they have their order, and their ids or times tell them apart. With `are_ordered`, all the
-    events have their order.
+    other: they have their order, and their ids or times tell them apart. With `are_ordered`, all
+    the events have their order.
     """
     index = _Index(pool)
     others = load_events(_candidates(pool, events, besides)).values()
