@@ -9,7 +9,6 @@ from typing import Any
 
 from celery import Task
 from celery.signals import worker_ready
-from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
@@ -19,11 +18,11 @@ from federation.models import Pool
 from ratings.lists.publishing import prepare_due_lists
 from ratings.models import Heartbeat, Run
 from ratings.queued_runs import do_queued
-from ratings.runs.live import is_due, run_owed
+from ratings.runs.live import discard_routine_runs, is_due, run_owed
 from ratings.runs.store import pool_lock
 from tournaments.imports.store import discard_old_uploads
 
-LOOK_EVERY = 2.0 if settings.REDIS_URL else 0.25
+LOOK_EVERY = 0.25
 SEND_AGAIN_AFTER = 5.0
 SCHEDULE_EVERY = 60.0
 
@@ -31,8 +30,10 @@ logger = logging.getLogger(__name__)
 
 
 @app.task
-def rate(pool_id: int) -> None:
+def rate(pool_id: int, version: int | None = None) -> None:
     pool = Pool.objects.get(pk=pool_id)
+    if version and version <= pool.rated_version:
+        return  # It waited behind a run that did its work. Later changes have their own task.
     # Waiting for another worker's run would only keep this one from other pools.
     with suppress(Busy), pool_lock(pool, wait=False):
         pool.refresh_from_db()
@@ -51,6 +52,7 @@ def keep_schedule() -> None:
     Heartbeat(id=1).save()
     prepare_due_lists()
     discard_old_uploads()
+    discard_routine_runs()
     SessionStore.clear_expired()
 
 
@@ -65,9 +67,10 @@ def start_watch(**signal: Any) -> None:
 
 
 def _owed() -> Iterator[tuple["Task[..., None]", tuple[int, ...], int, float]]:
-    """Tasks with their arguments, the version that they are for, and how often to send them."""
-    for pool_id, version in Pool.objects.owed().values_list("pk", "version"):
-        yield rate, (pool_id,), version, SEND_AGAIN_AFTER
+    """Tasks with their arguments, the version that is rated, and how often to send them."""
+    for pool in Pool.objects.owed():
+        # Also when a run has ended, since a task that came during it found the pool busy.
+        yield rate, (pool.pk, pool.version), pool.rated_version, SEND_AGAIN_AFTER
     queued = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
     # One at a time, so that live ratings never wait behind more than one of them.
     for run_id in (
@@ -83,8 +86,8 @@ def _watch() -> None:
         now = time.monotonic()
         quiet_until = {key: until for key, until in quiet_until.items() if until > now}
         try:
-            for task, arguments, version, pause in _owed():
-                if (key := (task.name, arguments, version)) not in quiet_until:
+            for task, arguments, rated, pause in _owed():
+                if (key := (task.name, arguments, rated)) not in quiet_until:
                     task.delay(*arguments)
                     quiet_until[key] = now + pause
         except Exception:

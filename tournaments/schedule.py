@@ -1,10 +1,13 @@
 """The order in which sections are rated. Names never affect it."""
 
 import datetime as dt
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db import connection
+from django.db.models import Exists, OuterRef
 
+from federation.database import chunks, snapshot
 from federation.models import Pool
 from tournaments.formats.records import Event, SectionRecord
 from tournaments.models import Game, Revision, Section
@@ -45,21 +48,76 @@ def slot_of(
     last = section.date or event.date
     first = section.date or event.start_date or last
     time = None if section.date else event.time
-    seconds = -1 if time is None else (time.hour * 60 + time.minute) * 60 + time.second
     day, other = (first, last) if pool.order == Pool.Order.FIRST_DAY else (last, first)
-    return Slot(day, other, seconds, place, position)
+    return Slot(day, other, _seconds(time), place, position)
+
+
+def _seconds(time: dt.time | None) -> int:
+    return -1 if time is None else (time.hour * 60 + time.minute) * 60 + time.second
+
+
+def start_of(day: dt.date) -> Slot:
+    """The slot before everything that is rated on a day."""
+    return Slot(day, dt.date.min, -1, 0, 0)
+
+
+def rated_rows(
+    pool: Pool, since: Slot, until: dt.date, columns: str = "s.id", joins: str = ""
+) -> list[tuple[Any, ...]]:
+    """A row for each section that counts from a slot on and has ended by a day, in rating order.
+
+    It has five values for `slot_in`, and then the `columns`, which are SQL about the section `s`,
+    its revision `r`, its tournament `t` and the `joins`. This is `slot_of` in SQL, since a pool of
+    single games has too many sections to make an object of each.
+    """
+    days = "CAST(r.date AS TEXT)", "CAST(COALESCE(r.start_date, r.date) AS TEXT)"
+    day, other_day = days[::-1] if pool.order == Pool.Order.FIRST_DAY else days
+    of_event = f"{day}, {other_day}, COALESCE(SUBSTR(CAST(r.time AS TEXT), 1, 8), ''), t.place"
+    own = "CAST(s.date AS TEXT), CAST(s.date AS TEXT), '', t.place"
+    r, t, s = "tournaments_revision r", "tournaments_tournament t", "tournaments_section s"
+    # SQLite keeps the order of a CROSS JOIN, and so reads only these days. `IS TRUE` keeps it from
+    # looking for a revision's sections among all that have no day.
+    searches = [
+        (of_event, f"{r} CROSS JOIN {t} CROSS JOIN {s}", "(s.date IS NULL) IS TRUE AND r.date"),
+        (own, f"{s} CROSS JOIN {r} CROSS JOIN {t}", "s.date"),
+    ]
+    time = "" if since.seconds < 0 else str(dt.timedelta(seconds=since.seconds)).zfill(8)
+    first = str(since.day), str(since.other_day), time, since.place
+    rows = []
+    with snapshot(), connection.cursor() as cursor:
+        for slot, tables, last_day in searches:
+            cursor.execute(
+                f"""SELECT {slot}, s.position, {columns} FROM {tables} {joins}
+                WHERE s.revision_id = r.id AND t.id = r.tournament_id AND t.current_id = r.id
+                AND t.pool_id = %s AND NOT t.withdrawn
+                AND {last_day} BETWEEN %s AND %s AND ({slot}) >= (%s, %s, %s, %s)""",
+                [pool.pk, str(since.day), str(until), *first],
+            )
+            rows += cursor.fetchall()
+    rows.sort()
+    return rows
+
+
+def slot_in(row: tuple[Any, ...]) -> Slot:
+    """The slot of one of the `rated_rows`."""
+    day, other_day, time, place, position = row[:5]
+    seconds = _seconds(dt.time.fromisoformat(time) if time else None)
+    read = dt.date.fromisoformat
+    return Slot(read(day), read(other_day), seconds, place, position)
+
+
+def rated_section_ids(pool: Pool) -> list[int]:
+    return [row[5] for row in rated_rows(pool, start_of(dt.date.min), dt.date.max)]
 
 
 def rated_sections(
     pool: Pool, since: dt.date = dt.date.min, until: dt.date = dt.date.max
-) -> list[tuple[Slot, Section]]:
+) -> Iterator[tuple[Slot, Section]]:
     """The sections that count from a day on and have ended by another, in rating order."""
-    revisions = Revision.objects.rated().filter(tournament__pool=pool)
-    sections = Section.objects.filter(revision__in=revisions).select_related("revision__tournament")
-    days = since, until
-    recent = sections.filter(Q(date__range=days) | Q(date=None, revision__date__range=days))
-    slots = ((stored_slot(pool, section), section) for section in recent)
-    return sorted((pair for pair in slots if pair[0].day >= since), key=lambda pair: pair[0])
+    for rows in chunks(rated_rows(pool, start_of(since), until)):
+        stored = Section.objects.select_related("revision__tournament")
+        sections = stored.in_bulk([row[5] for row in rows])
+        yield from ((slot_in(row), sections[row[5]]) for row in rows)
 
 
 def stored_slot(pool: Pool, section: Section) -> Slot:
@@ -88,15 +146,6 @@ def follow_stages(revision: Revision) -> None:
     if (stages := list(filter(None, days))) and len(stages) == len(days):
         revision.date = max(stages)
         revision.start_date = revision.start_date and min(stages)
-
-
-def same_day_tournaments(revision: Revision) -> list[Revision]:
-    """The rated tournaments that only their places order against this one, with it, in order."""
-    pool = revision.tournament.pool
-    moments = {stored_slot(pool, section)[:3] for section in revision.sections.all()}
-    later = rated_sections(pool, first_rated_day(pool, revision))
-    equals = {section.revision for slot, section in later if slot[:3] in moments}
-    return sorted(equals, key=lambda each: each.tournament.place or 0)
 
 
 def next_place(pool: Pool) -> int:

@@ -18,7 +18,7 @@ class RatedGame(NamedTuple):
     """The seats, from 1, that gave up."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Frozen, it would take four times as long to make.
 class RatedSection:
     id: int
     day: dt.date

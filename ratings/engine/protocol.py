@@ -6,9 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import Field, dataclass, field
 from enum import Enum
-from functools import cached_property
-from itertools import chain
-from operator import itemgetter
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from ratings.engine.history import RatedGame, RatedSection, SetRating
@@ -40,15 +38,17 @@ class Meeting(NamedTuple):
     points: int
 
 
-@dataclass(frozen=True)
-class Step:
+_NOBODY: Mapping[int, Any] = MappingProxyType({})
+
+
+class Step(NamedTuple):
     """One section, or all the sections of a calendar month, which is rated on its last day."""
 
     day: dt.date
     sections: Sequence[RatedSection]
-    set_ratings: Sequence[SetRating] = ()
-    """Those within a month and before its last day, which the states already include."""
-    superseded: Mapping[int, Sequence[tuple[dt.date, Any]]] = field(default_factory=dict)
+    set_ratings: Mapping[int, Sequence[SetRating]] = _NOBODY
+    """By player, those within a month and before its last day, which the states already include."""
+    superseded: Mapping[int, Sequence[tuple[dt.date, Any]]] = _NOBODY
     """By player, the day of each of those with the state that it replaced."""
 
     @property
@@ -57,9 +57,11 @@ class Step:
 
     def last_sections(self) -> dict[int, RatedSection]:
         """Every player, with the last section that they played in."""
-        last: dict[int, RatedSection] = {}
+        last = {}
         for section in self.sections:
-            last |= dict.fromkeys(chain.from_iterable(map(itemgetter(0), section.games)), section)
+            for game in section.games:
+                for player in game[0]:
+                    last[player] = section
         return last
 
     def meetings(self) -> dict[int, list[Meeting]]:
@@ -80,17 +82,10 @@ class Step:
         """The games that no set rating has replaced or, with `count`, has counted already."""
         days = [
             each.day
-            for each in self._set_ratings_of.get(player, ())
+            for each in self.set_ratings.get(player, ())
             if not count or each.games is not None
         ]
         return [each for each in met if each.section.last_day > max(days)] if days else met
-
-    @cached_property
-    def _set_ratings_of(self) -> dict[int, list[SetRating]]:
-        by_player = defaultdict(list)
-        for each in self.set_ratings:
-            by_player[each.player].append(each)
-        return by_player
 
 
 class Setting(NamedTuple):

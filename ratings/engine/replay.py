@@ -5,7 +5,6 @@ import heapq
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -63,8 +62,12 @@ def replay(
     history: History,
     earlier: Mapping[int, ReplayRow] | None = None,
     observe: Observer | None = None,
+    done: tuple[dt.date, int] = (dt.date.min, 0),
 ) -> Iterator[ReplayRow]:
-    """Every rating change, in order. `earlier` holds the last rows from before this history."""
+    """Every rating change, in order. `earlier` holds the last rows from before this history.
+
+    If the history begins within a day, `done` has that day and the number of its earlier steps.
+    """
     rulebook = Rulebook(history)
     latest = dict(earlier or {})
     new = tuple.__new__  # Half the cost of `ReplayRow(…)`.
@@ -77,11 +80,11 @@ def replay(
     for day, of_day in groupby(events, _day):
         start = period.start(day)
         system = rulebook.on(start)
-        rating = system.rating
-        for order, event in enumerate(of_day):
+        age, rate, rating, newcomer = system.age, system.rate, system.rating, system.newcomer()
+        for order, event in enumerate(of_day, done[1] if day == done[0] else 0):
             if isinstance(event, SetRating):
                 last = latest.get(event.player)
-                known = system.age(last.state, day) if last else system.newcomer()
+                known = age(last.state, day) if last else newcomer
                 state = system.assign(known, event)
                 if day < period.end(day):
                     superseded[start][event.player].append((day, known))
@@ -91,23 +94,19 @@ def replay(
                 yield row
                 continue
             if start in superseded:
-                event = replace(event, superseded=superseded.pop(start))
-            sections = event.last_sections()
-            before = {
-                player: system.age(latest[player].state, day)
-                if player in latest
-                else system.newcomer()
-                for player in sections
-            }
+                event = event._replace(superseded=superseded.pop(start))
+            sections, before = event.last_sections(), {}
+            for player in sections:
+                last = latest.get(player)
+                before[player] = age(last.state, day) if last else newcomer
             if observe:
                 observe(event, system, before)
-            for player, state in system.rate(before, event).items():
+            for player, state in rate(before, event).items():
                 section, old = sections[player], rating(before[player])
-                row = new(
+                latest[player] = row = new(
                     ReplayRow,
                     (player, day, order, section.id, old, rating(state), section.last_day, state),
                 )
-                latest[player] = row
                 yield row
 
 
@@ -122,12 +121,13 @@ def steps(history: History) -> Iterator[Step]:
     period = SYSTEMS[history.system].traits.period
     sections = [section for section in history.sections if section.games]
     if period is Period.SECTION:
-        yield from (Step(section.day, [section]) for section in sections)
+        new, nobody = tuple.__new__, dict[int, Any]()
+        for section in sections:
+            yield new(Step, (section.day, (section,), nobody, nobody))
         return
-    set_ratings = defaultdict(list)
+    within: dict[dt.date, dict[int, list[SetRating]]] = defaultdict(lambda: defaultdict(list))
     for each in history.set_ratings:
-        set_ratings[period.start(each.day)].append(each)
+        if each.day < period.end(each.day):
+            within[period.start(each.day)][each.player].append(each)
     for start, group in groupby(sections, lambda section: period.start(section.day)):
-        together = list(group)
-        day = period.end(start)
-        yield Step(day, together, [each for each in set_ratings[start] if each.day < day])
+        yield Step(period.end(start), list(group), within[start])

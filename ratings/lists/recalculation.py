@@ -10,7 +10,7 @@ import zlib
 from dataclasses import replace
 
 from federation.changes import record_changes
-from federation.database import snapshot, writing
+from federation.database import chunks, snapshot, writing
 from federation.models import Change, Player, Pool
 from ratings.engine.history import History
 from ratings.engine.listing import make_list
@@ -26,7 +26,8 @@ from ratings.runs.live import run_owed
 from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import Progress, finish, reporting
 from ratings.runs.store import Update, compare, pool_lock, store_update, stored_rows
-from tournaments.schedule import rated_sections, stored_slot
+from tournaments.models import Section
+from tournaments.schedule import rated_section_ids, stored_slot
 from tournaments.storage import rewrite_copies, wrong_copies
 
 logger = logging.getLogger(__name__)
@@ -45,8 +46,10 @@ def prepare_list(run: Run, report: Progress) -> None:
             rule = listing_of(pool, cut_off)
             ids = dict(Player.objects.values_list("pk", "public_id"))
         if not pool.is_owed:
-            rows = list(reporting(replay(whole), whole, report, 25, 50))
+            rows = reporting(replay(whole), whole, report, 25, 50)
             run.players_moved = _repair_ratings(pool, compare(stored, rows, {}))
+            del rows
+        del stored  # These two take more memory than all the rest.
         sources = sources_for(ListContext(pool, cut_off, cut_off.year))
 
     history = _until(whole, cut_off)
@@ -76,8 +79,11 @@ def _until(history: History, cut_off: dt.date) -> History:
 def _repair_games(run: Run) -> None:
     """Rewrite each copy that differs from its games, and log that as one of the run's causes."""
     pool = run.pool
+    wrong = []
     with snapshot():
-        wrong = wrong_copies([section for _slot, section in rated_sections(pool)])
+        for ids in chunks(rated_section_ids(pool)):
+            rows = Section.objects.only("name", "date").in_bulk(ids)
+            wrong += wrong_copies([rows[pk] for pk in ids])
     if not wrong:
         return
     changes: dict[int, Change] = {}

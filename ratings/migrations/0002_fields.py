@@ -1,6 +1,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import ratings.models.history
+
 
 class Migration(migrations.Migration):
 
@@ -34,5 +36,23 @@ class Migration(migrations.Migration):
             model_name='officiallist',
             name='merged',
             field=models.JSONField(default=dict),
+        ),
+        migrations.RemoveIndex(
+            model_name='historyrow',
+            name='ratings_his_pool_id_57b587_idx',
+        ),
+        migrations.AlterField(
+            model_name='historyrow',
+            name='state',
+            field=ratings.models.history.StateField(),
+        ),
+        migrations.AlterField(
+            model_name='liverating',
+            name='state',
+            field=ratings.models.history.StateField(),
+        ),
+        migrations.AddIndex(
+            model_name='historyrow',
+            index=models.Index(fields=['pool', 'day', 'order'], name='history_in_order'),
         ),
     ]

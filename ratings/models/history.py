@@ -14,6 +14,13 @@ from ratings.models.inputs import traits_of
 from tournaments.models import Section
 
 
+class StateField(models.JSONField):
+    """JSON that SQLite does not check, since that would double the time to store a history."""
+
+    def db_check(self, connection: object) -> None:
+        return None
+
+
 class HistoryRow(models.Model):
     """What one step or set rating did to one player: a stored `ReplayRow`."""
 
@@ -30,7 +37,7 @@ class HistoryRow(models.Model):
     after = models.FloatField(null=True)
     played = models.DateField(null=True)
     games = models.PositiveIntegerField()
-    state = models.JSONField()
+    state = StateField()
     """The system's own, and exact. The floats are for sorting and showing."""
 
     class Meta:
@@ -39,7 +46,7 @@ class HistoryRow(models.Model):
                 fields=["player", "pool", "day", "order"], name="one_history_row_a_step"
             )
         ]
-        indexes = [models.Index(fields=["pool", "day"])]
+        indexes = [models.Index(fields=["pool", "day", "order"], name="history_in_order")]
 
     @property
     def when(self) -> dt.date:
@@ -73,7 +80,7 @@ class LiveRating(models.Model):
     rating = models.FloatField()
     played = models.DateField(null=True)
     games = models.PositiveIntegerField()
-    state = models.JSONField()
+    state = StateField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pool", "player"], name="one_live_rating")]

@@ -1,12 +1,31 @@
 """Background work, and what it did to ratings that players had already seen."""
 
+from typing import Self
+
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.models import Change, Player, Pool, User
 from ratings.engine.arithmetic import change_between
 from ratings.models.lists import OfficialList
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def routine(self) -> Self:
+        """The live runs that only rated new results, and altered nobody's past."""
+        causes = Change.objects.filter(
+            pool=OuterRef("pool"),
+            version__gt=OuterRef("from_version"),
+            version__lte=OuterRef("to_version"),
+        )
+        return self.filter(
+            ~Exists(Restatement.objects.filter(run=OuterRef("pk"))),
+            ~Exists(causes.exclude(what=Change.What.APPROVAL)),
+            kind=Run.Kind.LIVE,
+            state=Run.State.DONE,
+        )
 
 
 class Run(models.Model):
@@ -43,6 +62,8 @@ class Run(models.Model):
     request = models.JSONField(null=True)
     result = models.JSONField(null=True)
     """These two are a comparison's."""
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]

@@ -12,10 +12,10 @@ from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
 from ratings.engine.replay import Observer, ReplayRow, replay
 from ratings.models import HistoryRow, traits_of
-from ratings.runs.load import make_history, players_in, stored_sections
+from ratings.runs.load import make_history, players_in, slotted_sections
 from ratings.runs.store import live_rows, rows_before
 from tournaments.models import Revision
-from tournaments.schedule import Slot, rated_sections
+from tournaments.schedule import Slot
 
 
 @dataclass(frozen=True)
@@ -81,13 +81,12 @@ def _rewind(alteration: Alteration) -> tuple[engine.History, set[int], dict[int,
     pool.refresh_from_db(fields=["version", "rated_version"])
     since = pool.owed_since([alteration.since, _first_day_cut(pool, until)])
     since = traits_of(pool).period.start(since)
-    kept = []
-    for slot, row in rated_sections(pool, since, until):
-        tournament = row.revision.tournament_id
+    slotted = []
+    for slot, tournament, section in slotted_sections(pool, since, until):
+        if tournament in alteration.places:
+            slot = slot._replace(place=alteration.places[tournament])
         if tournament not in alteration.without:
-            place = alteration.places.get(tournament, slot.place)
-            kept.append((slot._replace(place=place), row))
-    slotted = [*zip((slot for slot, _row in kept), stored_sections(kept), strict=True)]
+            slotted.append((slot, section))
     slotted += [pair for pair in alteration.added if pair[0].last_day <= until]
     ordered = sorted(slotted, key=lambda pair: pair[0])
     history = alteration.edit(make_history(pool, [each for _slot, each in ordered], since, until))

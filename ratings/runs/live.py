@@ -1,4 +1,4 @@
-"""A live run: replay a pool from the first day that its changes touch, and store what differs."""
+"""A live run: replay a pool from the first moment that has changed, and store what differs."""
 
 import datetime as dt
 from itertools import chain
@@ -7,18 +7,20 @@ from django.db import transaction
 from django.utils import timezone
 
 from federation.changes import record_change
-from federation.database import snapshot, writing
+from federation.database import chunks, snapshot, writing
 from federation.models import Change, Pool, User
 from ratings.engine.replay import replay
-from ratings.models import Restatement, Run, traits_of
+from ratings.models import Restatement, Run
 from ratings.runs import store
 from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
 from ratings.runs.restatements import find_restatements
+from ratings.runs.rewind import rewind_for
 from ratings.runs.store import pool_lock, require_pool_lock
 from tournaments.leftovers import clear_away
 
 LONGEST_PAUSE = dt.timedelta(minutes=30)
+ROUTINE_RUNS_KEPT = 200
 READ, REPLAYED = 40, 70
 """The percent that is shown when the history has been read, and replayed."""
 
@@ -39,7 +41,8 @@ def run_owed(pool: Pool, progress: Progress = silent) -> Run | None:
         fail(abandoned, INTERRUPTED)
     run = Run(pool=pool, from_version=pool.rated_version, to_version=pool.version)
     attempt(run, _recalculate, progress)
-    if run.causes.filter(what__in=[Change.What.UNMERGE, Change.What.UNSET_RATING]).exists():
+    taken_back = run.causes.filter(what__in=[Change.What.UNMERGE, Change.What.UNSET_RATING])
+    if run.from_version and taken_back.exists():
         with writing():
             clear_away()  # Their ratings may have been all that kept a tentative player.
     return run
@@ -60,16 +63,17 @@ def _recalculate(run: Run, report: Progress) -> None:
     with snapshot():
         pool.refresh_from_db()
         run.to_version = pool.version
-        since = traits_of(pool).period.start(pool.owed_since())
-        history = load_history(pool, since, with_scores=pool.needs_scores)
-        stored = store.stored_rows(pool, since)
+        rewind = rewind_for(pool, run.causes)
+        history = load_history(pool, rewind.slot, with_scores=pool.needs_scores)
+        start = rewind.slot.day, rewind.first_order(pool, history)
+        stored = store.stored_rows(pool, *start)
         players = chain(players_in(history), (row.player for row in stored.values()))
-        earlier = store.rows_before(pool, players, since) if pool.rated_version else {}
-    rows = list(reporting(replay(history, earlier), history, report, READ, REPLAYED))
+        earlier = store.rows_before(pool, players, *start)
+    rows = reporting(replay(history, earlier, done=start), history, report, READ, REPLAYED)
     update = store.compare(stored, rows, earlier)
     restatements = find_restatements(run, history, earlier, stored.values(), rows)
     with transaction.atomic():
-        run.players_moved = store.store_update(pool, update, everyone=since == dt.date.min)
+        run.players_moved = store.store_update(pool, update, everyone=start == (dt.date.min, 0))
         Restatement.objects.bulk_create(restatements)
         pool.rated_version = run.to_version
         pool.save(update_fields=["rated_version"])
@@ -78,3 +82,11 @@ def _recalculate(run: Run, report: Progress) -> None:
 
 def ask_for_full_run(pool: Pool, *, by: User | None) -> None:
     record_change(pool, Change.What.FULL, by=by)
+
+
+def discard_routine_runs() -> None:
+    """Keep only each pool's latest, since a busy one has several a second. The log stays whole."""
+    for pool in Pool.objects.all():
+        old = Run.objects.filter(pool=pool).routine().values_list("pk", flat=True)
+        for ids in chunks(old[ROUTINE_RUNS_KEPT:]):
+            Run.objects.filter(pk__in=ids).delete()

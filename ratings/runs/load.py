@@ -3,7 +3,8 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 from federation.database import chunks
 from federation.models import Pool
@@ -11,23 +12,64 @@ from ratings.engine import history as engine
 from ratings.engine.history import RatedGame, RatedSection
 from ratings.engine.protocol import Period
 from ratings.models import SetRating, traits_of
-from tournaments.formats.records import GameRecord, Kind, Status
+from tournaments.formats.records import GameRecord, Kind, Status, share_point
 from tournaments.models import Entry, Game, PackedGames, Section
 from tournaments.packing import unpack
-from tournaments.schedule import Slot, rated_sections, stored_slot
+from tournaments.schedule import Slot, rated_rows, rated_sections, slot_in, start_of, stored_slot
 from tournaments.storage import read_games
+
+_COLUMNS = "s.id, t.id, r.kind = 'match', a.player_id, b.player_id, g.result, g.score1, g.score2"
+_ONLY_GAME = """
+    LEFT JOIN tournaments_game g ON r.kind = 'match' AND g.section_id = s.id AND g.position = 0
+        AND g.status = 'played' AND g.entry3_id IS NULL AND g.abandoned = ''
+        AND NOT EXISTS (SELECT 1 FROM tournaments_game WHERE section_id = s.id AND position > 0)
+    LEFT JOIN tournaments_entry a ON a.id = g.entry1_id AND NOT a.junior
+    LEFT JOIN tournaments_entry b ON b.id = g.entry2_id AND NOT b.junior
+"""
+"""A plain single game comes with its section, which spares a pool of them all further reading."""
 
 
 def load_history(
-    pool: Pool, since: dt.date = dt.date.min, *, with_scores: bool = True, packed: bool = True
+    pool: Pool, since: Slot | None = None, *, with_scores: bool = True, packed: bool = True
 ) -> engine.History:
-    """The pool's history from a day on.
+    """The pool's history, whole or from a slot on.
 
     Leaving out the scores saves much memory. Without `packed`, every game is read from its own
     row, which is several times slower.
     """
-    sections = stored_sections(rated_sections(pool, since), with_scores=with_scores, packed=packed)
-    return make_history(pool, sections, since)
+    since = since or start_of(dt.date.min)
+    rows = rated_rows(pool, since, dt.date.max, _COLUMNS, _ONLY_GAME)
+    return make_history(pool, _sections(rows, with_scores, packed), since.day)
+
+
+def slotted_sections(
+    pool: Pool, since: dt.date, until: dt.date
+) -> Iterator[tuple[Slot, int, RatedSection]]:
+    """The sections that count between two days, each after its slot and its tournament's id."""
+    rows = rated_rows(pool, start_of(since), until, _COLUMNS, _ONLY_GAME)
+    for row, section in zip(rows, _sections(rows), strict=True):
+        yield slot_in(row), row[6], section
+
+
+def _sections(
+    rows: list[tuple[Any, ...]], with_scores: bool = True, packed: bool = True
+) -> list[RatedSection]:
+    sections, unread = [], []
+    day_of, new = cache(dt.date.fromisoformat), tuple.__new__  # Cheaper than `RatedGame(…)`.
+    for day, other_day, _, _, _, pk, _, is_match, one, other, result, score1, score2 in rows:
+        first = last = day = day_of(day)
+        if day != (other_day := day_of(other_day)):
+            first, last = sorted((day, other_day))
+        if one and other:
+            scores = () if score1 is None else (score1, score2)
+            points = share_point(scores, result)
+            game = new(RatedGame, ((one, other), points, scores if with_scores else (), ()))
+            sections.append(RatedSection(pk, day, first, last, [game], True))
+        else:
+            sections.append(RatedSection(pk, day, first, last, [], bool(is_match)))
+            unread.append(sections[-1])
+    _read_contents(unread, with_scores, packed)
+    return sections
 
 
 def make_history(
@@ -49,21 +91,24 @@ def make_history(
     )
 
 
-def stored_sections(
-    slotted: Sequence[tuple[Slot, Section]], *, with_scores: bool = True, packed: bool = True
-) -> list[RatedSection]:
-    games: dict[int, list[RatedGame]] = {}
-    juniors = defaultdict(list)
-    for ids in chunks(section.pk for _slot, section in slotted):
-        games |= _packed_games(ids, with_scores) if packed else {}
+def stored_sections(slotted: Iterable[tuple[Slot, Section]]) -> list[RatedSection]:
+    sections = [_section(each.pk, slot, each.revision.kind, [], ()) for slot, each in slotted]
+    _read_contents(sections, with_scores=True, packed=True)
+    return sections
+
+
+def _read_contents(sections: list[RatedSection], with_scores: bool, packed: bool) -> None:
+    """Give these sections their games and juniors."""
+    for some in chunks(sections):
+        ids = [section.id for section in some]
+        games = _packed_games(ids, with_scores) if packed else {}
         games |= _games_from_rows([pk for pk in ids if pk not in games])
+        juniors = defaultdict(list)
         entries = Entry.objects.filter(section__in=ids, junior=True).order_by()
         for section_id, player in entries.values_list("section", "player"):
             juniors[section_id].append(player)
-    return [
-        _section(each.pk, slot, each.revision.kind, games[each.pk], juniors[each.pk])
-        for slot, each in slotted
-    ]
+        for section in some:
+            section.games, section.juniors = games[section.id], frozenset(juniors[section.id])
 
 
 def _packed_games(section_ids: list[int], with_scores: bool) -> dict[int, list[RatedGame]]:
@@ -108,7 +153,7 @@ def step_of(pool: Pool, section: Section) -> list[tuple[Slot, Section]]:
     slot, period = stored_slot(pool, section), traits_of(pool).period
     if period is Period.SECTION:
         return [(slot, section)]
-    return rated_sections(pool, period.start(slot.day), period.end(slot.day))
+    return list(rated_sections(pool, period.start(slot.day), period.end(slot.day)))
 
 
 def players_in(history: engine.History) -> Iterator[int]:

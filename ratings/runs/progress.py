@@ -2,11 +2,14 @@
 
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
+from federation.database import chunks
 from federation.memory import without_collection
 from ratings.engine.history import History
 from ratings.engine.replay import ReplayRow
@@ -54,17 +57,13 @@ def fail(run: Run, error: str) -> None:
 
 def reporting(
     rows: Iterable[ReplayRow], history: History, report: Progress, start: int, end: int
-) -> Iterator[ReplayRow]:
-    """Pass on a replay's rows, and report a percentage that goes from `start` to `end`."""
-    count = len(history.sections)
-    milestones = {
-        section.id: start + (end - start) * index // count
-        for index, section in enumerate(history.sections)
-        if index % (count // 30 + 1) == 0
-    }
+) -> list[ReplayRow]:
+    """Collect a replay's rows, and report a percentage that goes from `start` to `end`."""
+    sections, collected = history.sections, []
     report(start)
-    for row in rows:
-        if row.section in milestones:
-            report(milestones.pop(row.section))
-        yield row
+    for some in chunks(rows, 10_000):
+        collected += some
+        done = bisect_left(sections, some[-1].day, key=attrgetter("day"))
+        report(start + (end - start) * done // (len(sections) + 1))
     report(end)
+    return collected

@@ -2,7 +2,10 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db.models.functions import Coalesce
@@ -11,8 +14,9 @@ from federation.database import chunks
 from federation.models import Change
 from ratings.engine.history import History
 from ratings.engine.protocol import Period, Step
-from ratings.engine.replay import ReplayRow, steps
+from ratings.engine.replay import ReplayRow, replay, steps
 from ratings.models import Restatement, Run, traits_of
+from ratings.runs.timely import timely_games
 from tournaments.models import Entry, Revision, Section
 
 MOST_NAMED = 5
@@ -43,19 +47,26 @@ def find_restatements(
     run: Run,
     history: History,
     earlier: Mapping[int, ReplayRow],
-    old: Iterable[ReplayRow],
-    new: Sequence[ReplayRow],
+    old: Collection[ReplayRow],
+    new: Iterable[ReplayRow],
 ) -> list[Restatement]:
-    olds = _by_player(sorted(old, key=lambda row: row[1:3]))
-    changes = list(run.causes)
-    last_day = max((row.when for rows in olds.values() for row in rows[-2:]), default=None)
-    # More results for an unfinished month change its figures, and are no surprise to anyone.
-    if not last_day or all(c.what in _ADDITIONS and c.earliest > last_day for c in changes):
+    """The notes for a run that replayed a history into new rows, in the place of the old ones."""
+    if not old:
         return []
-    news = _by_player(new)
-    tournaments = _tournaments(row for rows in (*olds.values(), new) for row in rows)
+    timely = timely_games(run, old)
+    changes = [each for each in run.causes if each.tournament_id not in timely]
+    last_day = max(row.when for row in old)
+    # More results for an unfinished month change its figures, and are no surprise to anyone.
+    if all(each.what in _ADDITIONS and each.earliest > last_day for each in changes):
+        return []
+    if timely:  # The notes tell what the other changes alone did.
+        left_out = {*timely.values()}
+        history = replace(history, sections=[s for s in history.sections if s.id not in left_out])
+        new = replay(history, earlier)
+    olds, news = _by_player(sorted(old, key=itemgetter(1, 2))), _by_player(new)
     is_monthly = traits_of(run.pool).period is Period.MONTH
-    divergences = dict(_divergences(olds, news, tournaments, is_monthly))
+    divergences = dict(_divergences(olds, news, is_monthly))
+    tournaments = _tournaments(each.row for each in divergences.values())
     entered = _entered_by_month(changes) if is_monthly else {}
     tracer = _Tracer(history, changes, divergences)
 
@@ -71,7 +82,7 @@ def find_restatements(
             rows[player][-1] if player in rows else earlier.get(player) for rows in (olds, news)
         )
         before, after = (row.after if row else None for row in ends)
-        if divergence.is_past or (cause.what in _HANDOVERS and before != after):
+        if before != after and (divergence.is_past or cause.what in _HANDOVERS):
             restatements.append(
                 Restatement(
                     run=run,
@@ -129,30 +140,43 @@ def _entered_by_month(changes: list[Change]) -> dict[tuple[int, dt.date], _Occas
 
 
 def _divergences(
-    olds: dict[int, list[ReplayRow]],
-    news: dict[int, list[ReplayRow]],
-    tournaments: dict[int | None, int],
-    is_monthly: bool,
+    olds: dict[int, list[ReplayRow]], news: dict[int, list[ReplayRow]], is_monthly: bool
 ) -> Iterator[tuple[int, _Divergence]]:
-    def step(row: ReplayRow) -> object:
-        """What a row is about in either history: a month, a tournament, or a set rating."""
-        if is_monthly and row.section:
-            return row.day
-        return tournaments.get(row.section, row.section)
-
+    rests = {}
     for player in {**olds, **news}:
         old, new = olds.get(player, []), news.get(player, [])
         same = 0
         for was, now in zip(old, new, strict=False):
-            if (was.after, was.state.games) != (now.after, now.state.games):
+            if was.after != now.after or was.state.games != now.state.games:
                 break
             same += 1
-        if same < len(old) and step(old[same]) not in map(step, new[same:]):
-            yield player, _Divergence((old[same].day, -1), old[same], True)
-        elif same < len(new):
-            is_open = is_monthly and same == len(old) - 1 and old[same].section
-            open_since = old[same].when if is_open else dt.date.max
-            yield player, _Divergence(new[same][1:3], new[same], same < len(old), open_since)
+        rests[player] = old[same:], new[same:]
+    gone = _steps_gone(rests, is_monthly)
+    for player, (old, new) in rests.items():
+        if player in gone:
+            yield player, _Divergence((old[0].day, -1), old[0], True)
+        elif new:
+            is_open = is_monthly and len(old) == 1 and old[0].section
+            open_since = old[0].when if is_open else dt.date.max
+            yield player, _Divergence(new[0][1:3], new[0], bool(old), open_since)
+
+
+def _steps_gone(
+    rests: dict[int, tuple[list[ReplayRow], list[ReplayRow]]], is_monthly: bool
+) -> set[int]:
+    """The players whose first old row is about a step that none of their new rows is about."""
+    doubtful = {
+        player: [old[0], *new]
+        for player, (old, new) in rests.items()
+        if old and not any(row.section == old[0].section for row in new)
+    }
+    tournaments = _tournaments(chain.from_iterable(doubtful.values()))
+
+    def step(row: ReplayRow) -> object:
+        """What a row is about in either history: a month, a tournament, or a set rating."""
+        return row.day if is_monthly and row.section else tournaments.get(row.section)
+
+    return {player for player, (was, *new) in doubtful.items() if step(was) not in map(step, new)}
 
 
 class _Tracer:

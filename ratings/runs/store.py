@@ -8,8 +8,9 @@ from functools import cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery
-from pydantic_core import to_json
+from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json, to_json
 
 from federation.database import analyse_on_commit, chunks, insert_rows, lock, require_lock
 from federation.models import Player, Pool
@@ -17,7 +18,6 @@ from ratings.engine.replay import ReplayRow
 from ratings.engine.systems import SYSTEMS
 from ratings.models import HistoryRow, LiveRating
 
-_COLUMNS = ("player_id", "day", "order", "section_id", "before", "after", "played", "state")
 _MANY = 10_000
 _WRITTEN = ("pool_id", "player_id", "day", "before", "played", "games", "state")
 
@@ -32,10 +32,15 @@ def require_pool_lock(pool: Pool) -> None:
 
 
 def _as_rows(pool: Pool, rows: QuerySet[HistoryRow]) -> Iterator[tuple[int, ReplayRow]]:
-    state: Callable[..., Any] = SYSTEMS[pool.system].state_type
-    values: Any
-    for values in rows.values_list(*_COLUMNS, "pk").iterator(10_000):
-        yield values[8], ReplayRow._make((*values[:7], state(*values[7])))
+    """Each row with its id. Days and states are read as text, which is several times faster."""
+    state_type, new = SYSTEMS[pool.system].state_type, tuple.__new__
+    day_of = cache(lambda text: text and dt.date.fromisoformat(text))
+    texts = (Cast(name, TextField()) for name in ("day", "played", "state"))
+    found = rows.values_list("pk", "player", "order", "section", "before", "after", *texts)
+    for pk, player, order, section, before, after, day, played, json in found.iterator(10_000):
+        state = state_type(*from_json(json))
+        row = player, day_of(day), order, section, before, after, day_of(played), state
+        yield pk, new(ReplayRow, row)
 
 
 def latest_rows(pool: Pool, players: Iterable[int], among: Q) -> dict[int, ReplayRow]:
@@ -73,9 +78,10 @@ def live_rows(pool: Pool, players: Iterable[int] | None = None) -> dict[int, Rep
     }
 
 
-def stored_rows(pool: Pool, since: dt.date) -> dict[int, ReplayRow]:
-    """A pool's history rows from a day on, by their ids."""
-    return dict(_as_rows(pool, HistoryRow.objects.filter(pool=pool, day__gte=since)))
+def stored_rows(pool: Pool, day: dt.date, order: int = 0) -> dict[int, ReplayRow]:
+    """A pool's history rows from a step of a day on, by their ids."""
+    rows = HistoryRow.objects.filter(pool=pool, day__gte=day).exclude(day=day, order__lt=order)
+    return dict(_as_rows(pool, rows))
 
 
 @dataclass
@@ -92,15 +98,18 @@ class Update:
 def compare(
     stored: dict[int, ReplayRow], rows: list[ReplayRow], earlier: Mapping[int, ReplayRow]
 ) -> Update:
+    last = {row.player: row for row in rows}
+    if not stored:
+        return Update([], rows, {*last}, {**earlier, **last})
     left = {row[:3]: pk for pk, row in stored.items()}
     fresh = []
     for row in rows:
-        if left and stored.get(left.get(row[:3], 0)) == row:
+        if stored.get(left.get(row[:3], 0)) == row:
             del left[row[:3]]
         else:
             fresh.append(row)
     players = {key[0] for key in left} | {row.player for row in fresh}
-    return Update([*left.values()], fresh, players, {**earlier, **{r.player: r for r in rows}})
+    return Update([*left.values()], fresh, players, {**earlier, **last})
 
 
 @transaction.atomic
@@ -127,7 +136,7 @@ def _values(pool: Pool, rows: Iterable[ReplayRow]) -> Iterator[tuple[object, ...
     """Each row as the database takes it: `_WRITTEN`, then the rating, the order and the section."""
     pk, text = pool.pk, cache(lambda day: day and str(day))
     for player, day, order, section, before, after, played, state in rows:
-        json = to_json(state).decode()
+        json = to_json(tuple(state)).decode()  # A named tuple would take four times as long.
         yield pk, player, text(day), before, text(played), state.games, json, after, order, section
 
 

@@ -19,6 +19,7 @@ NOVICE_GAMES = 20
 MASTER_K, NOVICE_K, USUAL_K = 10, 25, 15
 
 _FURTHEST = TABLE[-1] + 1
+_new = tuple.__new__  # Half the cost of `CountedState(…)`.
 
 
 class Line(NamedTuple):
@@ -89,13 +90,17 @@ def _hundredths(k: int, difference: int, games: int, points: int) -> int:
 
 
 @cache
-def _changes(k: int) -> list[list[int]]:
-    """What one game changes, by its points and then by the difference, which may be negative."""
+def _changes() -> dict[int, list[list[int]]]:
+    """What one game changes: by K, by its points, and by the difference, which may be negative."""
     differences = [*range(_FURTHEST + 1), *range(-_FURTHEST, 0)]
-    return [
-        [divide(_hundredths(k, difference, 1, points), 100) for difference in differences]
-        for points in range(POINT + 1)
-    ]
+
+    def by_difference(k: int, points: int) -> list[int]:
+        return [divide(_hundredths(k, each, 1, points), 100) for each in differences]
+
+    return {
+        k: [by_difference(k, points) for points in range(POINT + 1)]
+        for k in (MASTER_K, NOVICE_K, USUAL_K)
+    }
 
 
 def _line(state: CountedState, total: int, count: int, met: list[tuple[int, int]]) -> Line:
@@ -113,21 +118,22 @@ def _game_by_game(
     working: dict[int, Working] | None,
 ) -> dict[int, CountedState]:
     """Rate games in turn. This is the innermost loop of a replay, so it looks the changes up."""
-    changes = {k: _changes(k) for k in (MASTER_K, NOVICE_K, USUAL_K)}
-    now = {player: [*state] for player, state in states.items()}
+    changes = _changes()
+    now: dict[int, Any] = {**states}
     for (one, other), (won, lost), _scores, _abandoned in games:
-        a, m = first = now[one]
-        b, n = second = now[other]
+        a, m = now[one]
+        b, n = now[other]
         lead = a - b
         if lead > _FURTHEST or -lead > _FURTHEST:
             lead = _FURTHEST if lead > 0 else -_FURTHEST
-        first[0], first[1] = a + changes[_k(a, m)][won][lead], m + 1
-        second[0], second[1] = b + changes[_k(b, n)][lost][-lead], n + 1
+        now[one] = a + changes[_k(a, m)][won][lead], m + 1
+        now[other] = b + changes[_k(b, n)][lost][-lead], n + 1
         if working:
             working[one].lines.append(_line(CountedState(a, m), b, 1, [(other, won)]))
             working[other].lines.append(_line(CountedState(b, n), a, 1, [(one, lost)]))
-    new = tuple.__new__  # Half the cost of `CountedState(…)`.
-    return {player: new(CountedState, state) for player, state in now.items()}
+    for player, state in now.items():
+        now[player] = _new(CountedState, state)
+    return now
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,10 @@ MOST_CAUSES = 200
 def runs(request: StaffRequest) -> HttpResponse:
     last = Change.objects.filter(pool=OuterRef("pool"), version=OuterRef("to_version"))
     found = Run.objects.select_related("pool").annotate(cause=Subquery(last.values("what")))
+    if hides_routine := request.GET.get("routine") == "no":
+        found = found.exclude(pk__in=Run.objects.routine())
     context = {
+        "hides_routine": hides_routine,
         "table": paged(request, RunTable(found)),
         "owed": Pool.objects.owed(),
         "is_busy": Run.objects.filter(finished_at=None).exists(),
