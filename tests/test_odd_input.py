@@ -28,6 +28,8 @@ FIELDS = {
     "entrants": ["player", "remove", "replace", "q"],
     "duplicates": ["one", "other"],
     "round": ["row"],
+    "evening": ["change_pool"],
+    "review_batch": ["tick"],
     "set_rating": ["remove"],
     "edit_pool": ["drop"],
     "same_day_order": ["swap"],

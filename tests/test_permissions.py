@@ -8,10 +8,11 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from federation.accounts.setup import setup_token
 from federation.backups import automatic
-from federation.models import Club, Logo, Player
+from federation.models import Club, Logo, Player, Token
 from ratings.lists.publishing import ask_for_preview
 from ratings.models import Heartbeat, Merge, Run
 from ratings.players.merge import merge_players
+from tests.club_nights import save_evening
 from tests.office import command, decide, draft, send_players, sheet, upload
 from tournaments.approval.reports import report_result
 from tournaments.models import Batch
@@ -30,6 +31,7 @@ ADDRESSES = [
     ("working", "get", "tournament 1 player", EVERYONE),
     ("new_report", "get", "tournament", EVERYONE),
     ("report", "get", "report", EVERYONE),
+    ("latest_games", "get", "pool", EVERYONE),
     ("archive", "get", "pool", EVERYONE),
     ("official_list", "get", "pool day", EVERYONE),
     ("list_revision", "get", "pool day 1", EVERYONE),
@@ -69,6 +71,10 @@ ADDRESSES = [
     ("api:tournament_games", "get", "tournament", EVERYONE),
     ("api:api-root", "get", "", []),
     ("api:unknown", "get", "", []),
+    # These three take a token, and no role gets in.
+    ("api:send_games", "post", "pool", []),
+    ("api:withdraw_game", "post", "pool 1", []),
+    ("api:send_files", "post", "pool", []),
     ("preferences", "post", "", EVERYONE),
     ("sign_in", "get", "", EVERYONE),
     ("sign_out", "post", "", EVERYONE),
@@ -77,6 +83,10 @@ ADDRESSES = [
     ("desk", "get", "", STAFF),
     ("new_tournament", "get", "", STAFF),
     ("new_match", "get", "pool", STAFF),
+    ("new_evening", "post", "", STAFF),
+    ("evening", "get", "evening", OWNER),
+    ("review_batch", "get", "uploaded", OWNER),
+    ("review_sent_games", "get", "program", OFFICERS),
     ("upload_results", "get", "", STAFF),
     ("results_template", "get", "", STAFF),
     ("runs", "get", "", STAFF),
@@ -127,6 +137,8 @@ ADDRESSES = [
     ("pools", "get", "", ADMINS),
     ("new_pool", "get", "", ADMINS),
     ("edit_pool", "get", "pool", ADMINS),
+    ("tokens", "get", "", ADMINS),
+    ("revoke_token", "post", "program", ADMINS),
     ("two_factor", "get", "", STAFF),
     ("make_link", "post", "account", ADMINS),
     ("remove_device", "post", "account", ADMINS),
@@ -171,8 +183,13 @@ def things(token, pool, director, officer, monkeypatch):
     automatic.folder().mkdir(exist_ok=True)
     automatic.backup_path(dt.date(2020, 1, 31)).touch()
     Logo.objects.create(content=b"", content_type="image/png")
+    evening = save_evening(director, pool, ("Ann", 100, "Bo", 0), ("Bo", 400, "Ann", 300))
+    command("add_token", "Site", "--pool", pool.slug)
     return {
         "token": token,
+        "evening": evening.key,
+        "uploaded": evening.pk,
+        "program": Token.objects.get().pk,
         "pool": pool.slug,
         "player": "P1",
         "tournament": rated.tournament_id,
@@ -202,7 +219,7 @@ def test_each_role_gets_in_where_the_table_says(role, things, client, request):
         for verb in {method} if role in allowed else {"get", "post"}:
             response = getattr(client, verb)(address)
             to_sign_in = response.status_code == 302 and response.url.startswith("/sign-in/")
-            refused = to_sign_in or response.status_code in (403, 404, 405)
+            refused = to_sign_in or response.status_code in (401, 403, 404, 405)
             observed[name, verb] = "refused" if refused else response.status_code
             wanted = 200 if method == "get" else 302
             expected[name, verb] = wanted if role in allowed else "refused"

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.views import desk, drafts, entrants, reports, rounds
+from tournaments.views import desk, drafts, entrants, evenings, reports, rounds
 
 public = [
     path("tournaments/<number:pk>/report/", reports.new_report, name="new_report"),
@@ -24,6 +24,8 @@ directors: list[URLPattern | URLResolver] = [
     path("", desk.desk, name="desk"),
     path("new-tournament/", desk.new_tournament, name="new_tournament"),
     path("new-match/<slug:slug>/", desk.new_match, name="new_match"),
+    path("new-club-night/", evenings.new_evening, name="new_evening"),
+    path("club-nights/<uuid:key>/", evenings.evening, name="evening"),
     path("tournaments/<number:pk>/correct/", drafts.correct, name="correct"),
     path("drafts/<number:pk>/", include(one_draft)),
 ]

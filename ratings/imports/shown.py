@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from federation.refusals import Refused
-from ratings.engine.listing import Effect
 from tournaments.checks.findings import warnings_in
 from tournaments.imports.existing import ImportAction
 from tournaments.imports.matching import DOUBT
@@ -20,12 +19,6 @@ from tournaments.imports.plan import ResultsPlan
 def stamp_of(plan: ResultsPlan, *, with_differences: bool) -> str:
     """What a page sends back to say which warnings and differences it had."""
     return " ".join([*_warnings(plan), *[_differences(plan)] * with_differences])
-
-
-def stamp_of_outcome(table: object, effect: Effect) -> str:
-    """What a page sends back to say which ratings it foretold, in a table and on the live list."""
-    shifts = sorted([*effect.moved, *effect.entered, *effect.left])
-    return _digest([table, shifts, sorted(effect.crossings)])
 
 
 def refuse_unseen(plan: ResultsPlan, stamp: str, *, approve: bool) -> None:

@@ -21,3 +21,8 @@ document.addEventListener("submit", (event) => {
 
 // A search for an entrant that came back unsettled can be typed over.
 document.querySelector("#find[autofocus]")?.select();
+
+// One box ticks all that are held back. This comes before the form hears of the change.
+document.querySelector("[data-tick-all]")?.addEventListener("change", ({ target }) => {
+  for (const box of target.form.querySelectorAll("[name=tick]")) box.checked = target.checked;
+});

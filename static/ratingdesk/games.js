@@ -1,4 +1,4 @@
-// The rows of a round or a match: Enter moves on, pasted rows spread out, and typing is kept.
+// The rows of a round, a match or a club night: Enter moves on, pasted rows spread out, and typing is kept.
 import { Entrants, fold } from "./entrants.js";
 import { forget, keep, keptKeys, unsavedRows } from "./kept.js";
 import { showOutcome } from "./outcomes.js";
@@ -10,7 +10,7 @@ const hint = Object.assign(document.createElement("p"), { className: "hint", rol
 
 // What settles a game from its first score box: 1-0, ½-½, =, +/- or 412:377.
 const RESULT = /^(=|1\/2|(\d+|½|1\/2|0[.,]5)\s*[-–:]\s*(\d+|½|1\/2|0[.,]5)|[-+]\s*[-:/]?\s*[-+])$/;
-const isBye = (input) => ["bye", fold(form.dataset.bye).join()].includes(fold(input.value).join());
+const isBye = (input) => "bye" in form.dataset && ["bye", fold(form.dataset.bye).join()].includes(fold(input.value).join());
 const boxes = (row, kind = "[type=text]") => [...row.querySelectorAll(kind)];
 
 function addRow() {
@@ -43,7 +43,7 @@ function afterRow(row) {
 /** The box that Enter leads to, or nothing when there is no more to type. */
 function following(input) {
   const row = input.closest(".game");
-  if (input.matches(".outcome")) return afterRow(row);
+  if (input.matches(".outcome, [type=time]")) return afterRow(row);
   if (input.type === "checkbox") return following(input.closest(".seat").querySelector(".score"));
   const inRow = boxes(row);
   const [firstScore] = boxes(row, ".score");
@@ -62,7 +62,7 @@ const edited = (element) => element.dispatchEvent(new Event("input", { bubbles: 
 
 function complete(input) {
   const typed = input.value;
-  const isClear = !typed.trim() || isBye(input) || entrants.complete(input);
+  const isClear = !typed.trim() || "anyone" in form.dataset || isBye(input) || entrants.complete(input);
   if (input.value !== typed) edited(input);
   return isClear;
 }
@@ -103,7 +103,7 @@ const playersOf = (row) => boxes(row, ".player").map((box) => box.value.trim()).
 
 /** A game that is pasted over another must not inherit its outcome. */
 function clearMarks(row) {
-  row.querySelector(".outcome").value = "";
+  for (const field of boxes(row, ".outcome, [type=time]")) field.value = "";
   for (const tick of boxes(row, "[type=checkbox]")) tick.checked = false;
 }
 
@@ -139,7 +139,8 @@ function paste(row, cells, from) {
 /** For each line, the one of these rows that has its players already, if any. */
 function ownRows(lines, rows) {
   const byPlayers = new Map(rows.filter(playersOf).map((row) => [playersOf(row), row]));
-  if (!byPlayers.size) return [];
+  // At a club night the same players can meet again.
+  if (!byPlayers.size || "anyone" in form.dataset) return [];
   return lines.map((cells) => {
     const spare = rows[0].cloneNode(true);
     paste(spare, cells, 0);

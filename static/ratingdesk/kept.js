@@ -1,4 +1,4 @@
-// A round's typing, which the browser keeps until it is saved.
+// The typing of a round or a club night, which the browser keeps until it is saved.
 
 const PREFIX = "round ";
 
@@ -16,6 +16,7 @@ export const keptKeys = () =>
 export function keep(key, form) {
   const values = {};
   for (const field of form.querySelectorAll("[data-typed] :is(input, select)")) {
+    if (field.type === "radio" && !field.checked) continue;
     const value = field.type === "checkbox" ? field.checked : field.value;
     // An empty hidden field says something, and an empty box does not.
     if (value || field.type === "hidden") values[field.name] = value;

@@ -13,11 +13,14 @@ from tests.installation import MIGRATE, Installation
 pytestmark = pytest.mark.browser
 
 PREPARE = """
-import datetime, json
+import datetime, json, uuid
+from federation.database import writing
 from ratings.lists.publishing import ask_for_preview
 from ratings.pools.comparison import ask_for_comparison
 from ratings.queued_runs import do_queued
 from tournaments.entry.drafts import start_correction
+from tournaments.entry.evenings import Edits, Evening, TypedGame, save_evening
+from tournaments.formats.records import GameRecord
 admin, pool = User.objects.get(username="admin"), Pool.objects.get(slug="classic")
 upload = admin.uploads.create(content="results", pool=pool)
 name = Player.objects.first().name
@@ -28,6 +31,13 @@ do_queued(preview.run.pk)
 do_queued(ask_for_comparison(pool, [("glicko2", {}), ("fide", {})], by=admin).pk)
 rows = {row.pool.slug: row for row in HistoryRow.objects.exclude(section=None).exclude(before=None)}
 row = rows["classic"]
+club = Pool.objects.get(slug="club")
+evening = Evening(str(uuid.uuid4()), admin)
+pair = list(Player.objects.all()[:2])
+games = [GameRecord("1", (1, 2), scores) for scores in [(400, 300), (100, 0)]]
+with writing():
+    typed = Edits([TypedGame(0, 0, "", game, pair) for game in games])
+    night = save_evening(evening, club, datetime.date(2020, 1, 5), typed)
 print(json.dumps({
     "workings": [
         f"/tournaments/{r.section.revision.tournament_id}/{r.section.position}/{r.player.public_id}/"
@@ -37,8 +47,12 @@ print(json.dumps({
     "league": Revision.objects.get(name="Federation League").tournament_id,
     "player": Restatement.objects.exclude(through=[]).first().player.public_id,
     "draft": start_correction(row.section.revision.tournament, by=admin).pk,
-    "submitted": Revision.objects.get(state="submitted").pk,
+    "submitted": Revision.objects.get(state="submitted", kind="tournament").pk,
+    "game": Revision.objects.rated().single_games().last().tournament_id,
     "report": row.section.revision.tournament.reports.create(text="Wrong").token,
+    "evening": night.key,
+    "night": night.pk,
+    "imported": Revision.objects.rated().exclude(batch=None).first().batch_id,
     "preview": preview.pk,
     "day": str(preview.cut_off),
 }))
@@ -51,7 +65,8 @@ PUBLIC = """
     /ratings/standard/rules/ /ratings/club/calculator/?player=900&opponent1=800&own1=4&other1=3
     /players/{player}/?pool=classic /players/{player}/games/ /players/{player}/versus/
     /players/1001/versus/1002/ /tournaments/{tournament}/ /tournaments/{league}/
-    /tournaments/{tournament}/report/
+    /tournaments/{tournament}/report/ /ratings/club/games/ /players/1001/?pool=club
+    /players/1001/games/?pool=club /tournaments/{game}/
 """
 STAFF = """
     /desk/ /desk/new-tournament/ /desk/new-match/club/ /desk/upload/ /desk/uploads/1/ /desk/runs/
@@ -62,7 +77,8 @@ STAFF = """
     /office/imports/ /office/imports/1/undo/ /office/log/ /office/lists/ /office/lists/{preview}/
     /office/tournaments/{tournament}/order/ /office/pools/ /office/new-pool/ /office/pools/classic/
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
-    /two-factor/ /office/backups/
+    /two-factor/ /office/backups/ /desk/club-nights/{evening}/ /desk/batches/{night}/
+    /desk/batches/{imported}/
 """
 # Only a panel, which holds a table or a list, and a row of links may scroll sideways.
 TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]

@@ -12,6 +12,7 @@ from itertools import count
 import pytest
 from django.core.management import CommandError
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from federation.models import Alias, Club, OutsideId, Player
 from federation.refusals import Refused
@@ -23,6 +24,7 @@ from ratings.players.erase_plan import ErasePlan
 from ratings.players.merge import merge_players, undo_merge
 from ratings.players.personal_data import our_tables
 from ratings.runs.load import load_history
+from tests.club_nights import Page, bundle_page, new_evening
 from tests.office import command, edit_player, make_pool, send, send_players, with_file
 from tournaments.approval.decisions import approve_revision, submit_revision
 from tournaments.entry.drafts import discard_draft, editing_section, start_correction
@@ -137,6 +139,26 @@ class Office:
     def own_drafts(self):
         """Not the first draft: discarding that cannot be undone."""
         return Revision.objects.open().exclude(batch__in=self.first_batches)
+
+    def type_evening(self):
+        """Type a club night, or go on with one, and mend its first game."""
+        evenings = list(self.later_batches().exclude(evening=None))
+        page = new_evening(self.officer, self.pool, self.any_day())
+        if evenings and self.dice.random() < 0.5:
+            page = Page.at(self.officer, reverse("evening", args=[self.dice.choice(evenings).key]))
+        if "day" not in page.fields:
+            raise Refused("It is approved.")
+        page.type(*[(self.any_name(), "1-0", self.any_name()) for _ in range(2)])
+        page = page.type((self.any_name(), "0-1"), at=0).send()
+        page.send(**{name: self.dice.choice(choices) for name, choices in page.choices.items()})
+
+    def decide_on_all(self):
+        batch = self.any_of(self.later_batches().filter(revisions__in=self.own_drafts()))
+        page = bundle_page(self.officer, batch)
+        steps = self.dice.choice(["approve", "approve", "discard", "submit take-back"])
+        for action in steps.split():
+            page.press_with(page.ticks[: self.dice.randrange(3)], action)
+            page = Page.at(self.officer, f"{page.address}?part=submitted")
 
     def discard(self):
         discard_draft(self.any_of(self.own_drafts()), by=self.officer)
@@ -277,7 +299,7 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
         *[office.import_results, office.import_list, office.replace_by_file] * 4,
         *[office.undo_import, office.merge, office.merge_a_junior, office.rename] * 3,
         *[office.discard, office.approve, office.correct, office.edit, office.undo_merge] * 2,
-        *[office.erase] * 3,
+        *[office.erase, office.type_evening, office.decide_on_all] * 3,
         *[office.publish] * (seed % 3),
     ]
     office.dice.shuffle(actions)

@@ -14,10 +14,14 @@ class DecisionForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
 
 
-class ReturnForm(DecisionForm, ReasonForm):
+class BundleReturnForm(ReasonForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["reason"].label = _("What should the director change?")
+
+
+class ReturnForm(DecisionForm, BundleReturnForm):
+    pass
 
 
 class ApproveForm(DecisionForm):

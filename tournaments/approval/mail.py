@@ -10,6 +10,7 @@ from federation.accounts.roles import StaffRequest
 from federation.mail import email_to, send
 from federation.models import Federation
 from federation.pages import absolute
+from tournaments.approval.bundles import Bundle
 from tournaments.models import Revision
 
 
@@ -18,13 +19,33 @@ def mail_decision(request: StaffRequest, revision: Revision) -> None:
 
     Call this after the decision is stored: the desk shows it whether or not the mail goes.
     """
-    author = revision.author
+    state = Revision.State(revision.state)
+    _mail(request, revision, state, "tournaments/decision.txt", revision=revision)
+
+
+def mail_bundle_decision(
+    request: StaffRequest, bundle: Bundle, state: Revision.State, count: int, reason: str = ""
+) -> None:
+    """The same in one mail, for `count` of a bundle's events."""
+    told = {"bundle": bundle, "count": count, "reason": reason}
+    waiting = bundle.submitted().count()
+    _mail(request, bundle, state, "tournaments/bundle_decision.txt", waiting=waiting, **told)
+
+
+def _mail(
+    request: StaffRequest,
+    decided: Revision | Bundle,
+    state: Revision.State,
+    template: str,
+    **told: object,
+) -> None:
+    author = decided.author
     if not settings.MAIL_URL or not author or not author.email or author == request.user:
         return
-    link = absolute(request, revision.get_absolute_url())
+    link = absolute(request, decided.get_absolute_url())
     with override(Federation.current().language):
-        body = render_to_string("tournaments/decision.txt", {"revision": revision, "link": link})
-        subject = f"{revision.get_state_display()}: {revision}"
+        body = render_to_string(template, {**told, "link": link})
+        subject = f"{state.label}: {decided}"
     if not send([email_to(author, subject, body)]):
         text = _("The decision is saved, but the e-mail to %(name)s could not be sent.")
         messages.warning(request, text % {"name": author})

@@ -1,24 +1,26 @@
 """Writing a draft: its details and sections."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from federation.changes import log
-from federation.database import writing
+from federation.database import chunks, require_writing, writing
 from federation.models import Change, Pool, User
 from federation.names.folding import fold
 from federation.refusals import Refused
+from tournaments.approval.bundle_decisions import log_bundle
+from tournaments.approval.bundles import Bundle
 from tournaments.approval.permissions import may_edit, may_open
 from tournaments.approval.versions import refresh
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
 from tournaments.formats.records import Event, SectionRecord, Status
 from tournaments.leftovers import clear_away, drop_spellings, note_players
-from tournaments.models import Revision, Section, Tournament
+from tournaments.models import Batch, ReplacedDraft, Revision, Section, Tournament
 from tournaments.replaced_drafts import outlasting, put_back
 from tournaments.schedule import follow_stages
 from tournaments.storage import load_event, load_sections, replace_contents, store_events
@@ -104,12 +106,40 @@ def discard_draft(revision: Revision, *, by: User | None) -> bool:
             tournament_id=tournament.pk,
             reason=title,
         )
-    earlier = None if revision.is_correction else outlasting(tournament, by)
-    (revision if revision.is_correction or earlier else tournament).delete()
-    if earlier:
-        put_back(earlier)
+    return delete_drafts([revision], by=by)
+
+
+def discard_events(bundle: Bundle, drafts: Sequence[Revision], *, by: User) -> None:
+    """Discard many of a bundle's drafts, which were read in this transaction."""
+    if any(each.state == Revision.State.SUBMITTED for each in drafts):
+        raise Refused(_("A submission cannot be discarded. Return it, with the reason."))
+    if bundle.author != by or any(each.submitted_at for each in drafts):
+        log_bundle(Change.What.DISCARD, bundle, len(drafts), by=by)
+    delete_drafts(drafts, by=by)
+
+
+def delete_drafts(drafts: Sequence[Revision], *, by: User | None) -> bool:
+    """Delete drafts and what only they need. Returns whether one that they had replaced is back."""
+    require_writing()
+    replacing = set(ReplacedDraft.objects.values_list("tournament", flat=True))
+    gone, is_back = [], False
+    for draft in drafts:
+        tournament = draft.tournament
+        if draft.is_correction:
+            draft.delete()
+        elif tournament.pk in replacing and (earlier := outlasting(tournament, by)):
+            draft.delete()
+            put_back(earlier)
+            is_back = True
+        else:
+            gone.append(tournament.pk)
+    for some in chunks(gone):
+        Tournament.objects.filter(pk__in=some).delete()
+    batches = {each.batch_id for each in drafts if each.batch_id}
+    evenings = Batch.objects.filter(pk__in=batches).exclude(evening=None)
+    evenings.filter(revisions=None, replaced_drafts=None, set_ratings=None).delete()
     clear_away()
-    return bool(earlier)
+    return is_back
 
 
 def save_section(

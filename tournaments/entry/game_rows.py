@@ -1,4 +1,4 @@
-"""All the rows of a round or a match."""
+"""All the rows of a round or a match, and what those of a club night share with them."""
 
 import re
 from math import ceil
@@ -13,7 +13,7 @@ from tournaments.formats import limits
 from tournaments.formats.records import GameRecord, SectionRecord
 
 
-class _Rows(forms.BaseFormSet):  # type: ignore[type-arg]
+class Rows(forms.BaseFormSet):  # type: ignore[type-arg]
     extra: int
 
     def total_form_count(self) -> int:
@@ -24,7 +24,7 @@ class _Rows(forms.BaseFormSet):  # type: ignore[type-arg]
         return min(super().total_form_count(), max(offered, len(indexes)))
 
 
-class MatchRows(_Rows):
+class MatchRows(Rows):
     def games(self) -> list[GameRecord]:
         """The rows that are filled in, each in a round of its own."""
         games = [form.board.game for form in self.forms if form.board]
@@ -34,7 +34,7 @@ class MatchRows(_Rows):
         return [{box.name: box.data for box in form} for form in self.forms]
 
 
-class RoundRows(_Rows):
+class RoundRows(Rows):
     def __init__(self, data: Any, *, opened: SectionRecord, **kwargs: Any) -> None:
         boards = boards_of(opened)
         super().__init__(data, initial=list(map(row_for, boards)), **kwargs)
@@ -58,7 +58,7 @@ class RoundRows(_Rows):
 
 
 def match_rows(data: Any, initial: list[dict[str, Any]] | None, **row: Any) -> MatchRows:
-    formset = _formset(ScoresForm, MatchRows, 0 if initial else 2)
+    formset = formset_of(ScoresForm, MatchRows, 0 if initial else 2)
     rows: MatchRows = formset(data, initial=initial, prefix="games", form_kwargs=row)
     return rows
 
@@ -67,13 +67,14 @@ def round_rows(data: Any, opened: SectionRecord, **row: Any) -> RoundRows:
     """A row for each saved game, and enough blank ones for those who are not paired."""
     paired = {seat for game in opened.games for seat in game.seats}
     blank = max(1, ceil((len(opened.entrants) - len(paired)) / 2))
-    formset = _formset(GameForm, RoundRows, blank)
+    formset = formset_of(GameForm, RoundRows, blank)
     rows: RoundRows = formset(data, opened=opened, prefix="games", form_kwargs=row)
     return rows
 
 
-def _formset(form: type[ScoresForm], rows: type[_Rows], count: int) -> Any:
-    most = limits.ENTRANTS
+def formset_of(
+    form: type[ScoresForm], rows: type[Rows], count: int, most: int = limits.ENTRANTS
+) -> Any:
     return forms.formset_factory(
         form, rows, extra=count, max_num=most, absolute_max=most, validate_max=True
     )

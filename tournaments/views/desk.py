@@ -1,5 +1,6 @@
 """Where staff begin: what waits for them, and the forms that start something new."""
 
+from operator import attrgetter
 from typing import Any
 
 import django_tables2 as tables
@@ -10,11 +11,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
-from federation.database import writing
+from federation.database import snapshot, writing
 from federation.models import Pool, Role
 from federation.pages import paged, posted, refusals_on, render_form
 from federation.refusals import Refused
 from federation.tables import WIDE_ONLY
+from tournaments.approval.desk_lines import approved_lines, fill_in, open_lines
 from tournaments.entry.drafts import start_draft
 from tournaments.entry.forms import DetailsForm
 from tournaments.entry.game_rows import match_rows
@@ -22,42 +24,46 @@ from tournaments.entry.match_form import MatchForm, present_moment
 from tournaments.entry.name_lookup import Entrants
 from tournaments.entry.points import settle_points
 from tournaments.formats.records import Event, Kind, SectionRecord
-from tournaments.models import Report, Revision, prefetch_match_names
+from tournaments.models import Report
 
 
 class DeskTable(tables.Table):
-    name = tables.Column(gettext_lazy("Tournament"), empty_values=(), linkify=True)
-    date = tables.Column(gettext_lazy("Date"), attrs=WIDE_ONLY)
-    pool = tables.Column(gettext_lazy("Pool"), accessor="tournament__pool", attrs=WIDE_ONLY)
+    name = tables.Column(gettext_lazy("Tournament"), accessor="title", linkify=True)
+    date = tables.Column(gettext_lazy("Date"), accessor="revision__date", attrs=WIDE_ONLY)
+    pool = tables.Column(
+        gettext_lazy("Pool"), accessor="revision__tournament__pool", attrs=WIDE_ONLY
+    )
     author = tables.Column(
-        gettext_lazy("Entered by"), default=gettext_lazy("command line"), attrs=WIDE_ONLY
+        gettext_lazy("Entered by"),
+        accessor="revision__author",
+        default=gettext_lazy("command line"),
+        attrs=WIDE_ONLY,
     )
     state = tables.TemplateColumn(
-        template_name="tournaments/state.html", verbose_name=gettext_lazy("State")
+        template_name="tournaments/desk_state.html", verbose_name=gettext_lazy("State")
     )
 
     class Meta:
         orderable = False
 
     def before_render(self, request: Any) -> None:
-        prefetch_match_names(row.record for row in self.paginated_rows)
-
-    def render_name(self, record: Revision) -> str:
-        return str(record)
+        fill_in([row.record for row in self.paginated_rows])
 
 
 @requires(Role.DIRECTOR)
+@snapshot()
 def desk(request: StaffRequest) -> HttpResponse:
-    user = request.user
-    revisions = Revision.objects.select_related("tournament__pool", "author").order_by("-id")
+    user, waiting = request.user, open_lines(request.user)
     reports = Report.objects.filter(answered_at=None).select_related("tournament__current")
     groups = {
-        "own": revisions.open().filter(author=user),
-        "approved": revisions.standing().filter(state="approved", tournament__director=user),
+        "own": [line for line in waiting if line.author_id == user.pk],
+        "approved": approved_lines(user),
     }
     if user.is_officer:
-        groups["queue"] = revisions.filter(state="submitted").order_by("submitted_at")
-        groups["others"] = revisions.open().exclude(state="submitted").exclude(author=user)
+        queue = [line for line in waiting if line.submitted_at]
+        groups["queue"] = sorted(queue, key=attrgetter("submitted_at", "pk"))
+        drafts = [line for line in waiting if not line.submitted_at]
+        groups["others"] = [line for line in drafts if line.author_id != user.pk]
     else:
         reports = reports.filter(tournament__director=user)
     tables = {

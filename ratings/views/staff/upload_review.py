@@ -16,19 +16,21 @@ from federation.models import Player, Role
 from federation.pages import posted, refusals_as_messages
 from federation.players.nearest import found_or_nearest
 from federation.refusals import Refused
-from ratings.imports.dry_run import DryRun, compare_with_list, preview_plan, resulting_ratings
-from ratings.imports.file_ratings import accept_visitors
+from federation.templatetags.figures import figure
+from ratings.imports.dry_run import DryRun, compare_with_list, resulting_ratings
+from ratings.imports.file_ratings import VisitorRatings, accept_visitors
 from ratings.imports.forms import (
     ReadingForm,
     field_labels,
 )
-from ratings.imports.shown import refuse_unseen, stamp_of, stamp_of_outcome
+from ratings.imports.holding_back import hold_back, preview_approval
+from ratings.imports.shown import refuse_unseen, stamp_of
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
-from ratings.lists.listing import effect_of_events
 from ratings.models import pool_decimals
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import ListPlan, plan_list
-from ratings.views.staff.confirming import lists_reached, shown_events_effect
+from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
+from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
 from ratings.views.staff.uploads import kind_for
 from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
@@ -38,12 +40,15 @@ from tournaments.imports.matching import DOUBT, LINK
 from tournaments.imports.people import Candidate, Person, answer_for
 from tournaments.imports.plan import ResultsPlan, plan_results
 from tournaments.imports.player_lists import read_player_list
+from tournaments.imports.single_games import AGAIN
 from tournaments.imports.store import import_results
-from tournaments.models import Upload
+from tournaments.models import Revision, Upload
 from tournaments.standings import standings
 
 MOST_LISTED = 3_000
 """Past this, new players and sure matches are counted and not listed."""
+MOST_EVENTS = 200
+"""Past this, events are counted and not listed, and no more players are listed either."""
 
 Plan = ResultsPlan | ListPlan | OldListPlan
 
@@ -63,20 +68,18 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
     form = kind.reading_form(posted(request), request.FILES or None)
     if upload.content == Upload.Content.RESULTS:
-        reading = read_results(sources, form.options())
+        reading = read_results(sources, form.options(upload.pool))
     else:
-        reading = read_player_list(sources[0], form.options())
+        reading = read_player_list(sources[0], form.options(upload.pool))
 
     if action in ("import", "approve") and form.is_valid():
-        with refusals_as_messages(request), writing():
-            plan, approve = _plan(request, upload, form, reading), action == "approve"
-            dry_run = _dry_run(form, plan) if approve and isinstance(plan, ResultsPlan) else None
-            if not _is_answered(request, plan) or errors_in(plan.findings):
-                raise Refused(_("Nothing is imported yet. Settle what is marked below."))
-            if isinstance(plan, ResultsPlan):
-                refuse_unseen(plan, request.POST.get("shown", ""), approve=approve)
-                _refuse_other_outcome(plan, dry_run, request.POST.get("previewed", ""))
-            return _store(request, upload, form, plan, approved=dry_run)
+        with refusals_as_messages(request):
+            if action == "approve" and upload.content == Upload.Content.RESULTS:
+                return _approve(request, upload, form, reading)
+            with writing():
+                plan = _plan(request, upload, form, reading)
+                _refuse_unsettled(request, plan, approve=False)
+                return _store(request, upload, form, plan, visitors=None)
     return _page(request, upload, form, reading)
 
 
@@ -130,13 +133,16 @@ def _page(
         "chosen_columns": options.columns,
         "answers": options.answers,
         "doubts": [each for each in plan.people if each.candidates],
-        "undoubted": _undoubted([each for each in plan.people if not each.candidates]),
+        "undoubted": _undoubted(
+            [each for each in plan.people if not each.candidates],
+            MOST_EVENTS if len(reading.events) > MOST_EVENTS else MOST_LISTED,
+        ),
         "find_url": reverse("find_candidates", args=[upload.pk]),
     }
     return render(request, f"ratings/staff/upload_{upload.content}.html", context)
 
 
-def _undoubted(people: list[Person]) -> list[tuple[str, int, list[Person], bool]]:
+def _undoubted(people: list[Person], most: int) -> list[tuple[str, int, list[Person], bool]]:
     """Those who need no answer in groups: each a title, a count, a list and whether it is open."""
     stored = [each for each in people if not each.is_new]
     groups = [
@@ -153,37 +159,93 @@ def _undoubted(people: list[Person]) -> list[tuple[str, int, list[Person], bool]
         ),
     ]
     return [
-        (title, len(group), group[:MOST_LISTED], matters and len(group) <= 20)
+        (title, len(group), group[:most], matters and len(group) <= 20)
         for title, group, matters in groups
     ]
 
 
 def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
+    if upload.content == Upload.Content.RESULTS:
+        return _results_plan(request, upload, form, reading)
     pool, answers = upload.pool, form.who_is_who()
-    if pool and upload.content == Upload.Content.RESULTS:
-        replacing, marks = bool(form.value("replace")), form.options().answers.get(MARKS, "")
-        return plan_results(
-            pool, reading, by=request.user, replacing=replacing, marks=marks, answers=answers
-        )
     as_of, games = form.value("as_of"), form.value("games")
     if upload.content == Upload.Content.OFFICIAL:
         return plan_old_list(reading, str(upload), pool=pool, day=as_of, answers=answers)
     return plan_list(reading, str(upload), pool=pool, as_of=as_of, games=games, answers=answers)
 
 
-def _dry_run(form: ReadingForm, plan: ResultsPlan) -> DryRun | None:
-    return preview_plan(plan, accept_ratings=bool(form.value("accept_ratings")))
+def _results_plan(
+    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
+) -> ResultsPlan:
+    assert upload.pool
+    answers = form.options().answers
+    return plan_results(
+        upload.pool,
+        reading,
+        by=request.user,
+        replacing=bool(form.value("replace")),
+        marks=answers.get(MARKS, ""),
+        again=answers.get(AGAIN, ""),
+        answers=form.who_is_who(),
+    )
 
 
-def _stamp(plan: ResultsPlan, dry_run: DryRun) -> str:
-    table = [(each.name, rating) for each, rating in resulting_ratings(plan, dry_run.preview)]
-    return stamp_of_outcome(table, effect_of_events(plan.pool, dry_run.preview))
+def _accepts_ratings(request: StaffRequest, form: ReadingForm) -> bool:
+    return request.user.is_officer and bool(form.value("accept_ratings"))
 
 
-def _refuse_other_outcome(plan: ResultsPlan, approved: DryRun | None, stamp: str) -> None:
-    """Refuse an approval that would not give the ratings of the dry run, if one was shown."""
-    if approved and stamp and _stamp(plan, approved) != stamp:
-        raise Refused(_("Nothing is imported yet. The dry run below has changed."))
+def _dry_run(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> DryRun | None:
+    return preview_approval(plan, request.user, accept_ratings=_accepts_ratings(request, form))
+
+
+def _outcome(plan: ResultsPlan, dry_run: DryRun) -> Outcome:
+    decimals, ratings = pool_decimals(plan.pool), resulting_ratings(plan, dry_run.preview)
+    table = [(player.name, figure(rating, decimals)) for player, rating in ratings]
+    return outcome_of_events(plan.pool, dry_run.preview, table)
+
+
+def _refuse_unsettled(request: StaffRequest, plan: Plan, *, approve: bool) -> None:
+    if not _is_answered(request, plan) or errors_in(plan.findings):
+        raise Refused(_("Nothing is imported yet. Settle what is marked below."))
+    if isinstance(plan, ResultsPlan):
+        refuse_unseen(plan, request.POST.get("shown", ""), approve=approve)
+
+
+def _approve(
+    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
+) -> HttpResponse:
+    """Import and approve, with the ratings of the dry run if one was shown.
+
+    The replay comes before the turn to write, and says which games its warnings hold back.
+    """
+    if not (request.user.is_officer or request.user.trusted):
+        raise PermissionDenied
+    held: list[bool] = []
+
+    def foretell() -> Outcome:
+        plan = _results_plan(request, upload, form, reading)
+        dry_run = _dry_run(request, form, plan)
+        _refuse_unsettled(request, plan, approve=True)
+        assert dry_run
+        held[:] = [item.is_held_back for item in plan.events]
+        return _outcome(plan, dry_run)
+
+    if not (stamp := request.POST.get("previewed")):
+        with snapshot():
+            foretell()
+    try:
+        with writing_as_shown(stamp, foretell) if stamp else writing():
+            plan = _results_plan(request, upload, form, reading)
+            for item, is_held_back in zip(plan.events, held, strict=True):
+                item.is_held_back |= is_held_back
+            hold_back(plan, request.user)
+            # A file's ratings are set for this plan's own players, so they take another replay.
+            dry_run = _dry_run(request, form, plan) if _accepts_ratings(request, form) else None
+            _refuse_unsettled(request, plan, approve=True)
+            visitors = dry_run.visitors if dry_run else VisitorRatings()
+            return _store(request, upload, form, plan, visitors=visitors)
+    except Outdated:
+        raise Refused(_("Nothing is imported yet. The dry run below has changed.")) from None
 
 
 def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dict[str, Any]:
@@ -192,7 +254,11 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
     context: dict[str, Any] = {
         "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections]
     }
-    dry_run = _dry_run(form, plan)
+    dry_run = _dry_run(request, form, plan)
+    notable = sorted(plan.events, key=lambda item: not (item.is_held_back or item.stored))
+    context["listed"] = notable[:MOST_EVENTS] if len(notable) > MOST_EVENTS else plan.events
+    context["unlisted"] = len(plan.events) - len(context["listed"])
+    context["held_back"] = sum(item.is_held_back for item in plan.incoming)
     context["shows_differences"] = _is_answered(request, plan)
     context["shown"] = stamp_of(plan, with_differences=context["shows_differences"])
     if not dry_run:
@@ -204,7 +270,7 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
     if action != "dry-run" and not is_shown_anew:
         return context
     context |= {
-        "stamp": _stamp(plan, dry_run),
+        "stamp": _outcome(plan, dry_run).stamp,
         "outcome": resulting_ratings(plan, result),
         "accepted": len(dry_run.visitors.replayed),
         "effect": shown_events_effect(plan.pool, result),
@@ -224,12 +290,10 @@ def _store(
     form: ReadingForm,
     plan: Plan,
     *,
-    approved: DryRun | None,
+    visitors: VisitorRatings | None,
 ) -> HttpResponse:
-    """Store the plan. Results stay drafts, unless their dry run is given as `approved`."""
-    user, files, approve = request.user, str(upload), approved is not None
-    if approve and not user.is_officer:
-        raise PermissionDenied
+    """Store the plan. Results are approved if their `visitors` are given, and are else drafts."""
+    user, files = request.user, str(upload)
     if not Upload.objects.filter(pk=upload.pk).delete()[0]:
         return redirect("desk")  # The button was pressed twice.
     if isinstance(plan, ListPlan):
@@ -239,18 +303,23 @@ def _store(
     reason = form.value("reason") or ""
     if isinstance(plan, OldListPlan):
         return redirect(import_old_list(plan, reason=reason, by=user))
+    approve = visitors is not None
     revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
-    if approved:
-        accept_visitors(plan, approved.visitors, revisions, by=user)
-    drafts = [each for each in revisions if each.state != each.State.APPROVED]
-    if count := len(revisions) - len(drafts):
+    if visitors is not None:
+        accept_visitors(plan, visitors, revisions, by=user)
+    drafts = revisions.exclude(state=Revision.State.APPROVED).count()
+    if count := len(plan.incoming) - drafts:
         text = ngettext("%(count)s event is approved.", "%(count)s events are approved.", count)
         messages.success(request, text % {"count": count})
     if drafts:
         text = ngettext(
             "%(count)s draft is made, and waits to be checked and submitted.",
             "%(count)s drafts are made, and wait to be checked and submitted.",
-            len(drafts),
+            drafts,
         )
-        messages.info(request, text % {"count": len(drafts)})
-    return redirect("review", revisions[0].pk) if len(revisions) == 1 else redirect("desk")
+        messages.info(request, text % {"count": drafts})
+    if not (first := revisions.first()):
+        return redirect("desk")
+    if len(plan.incoming) == 1:
+        return redirect("review", first.pk)
+    return redirect("review_batch", first.batch_id)

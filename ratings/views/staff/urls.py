@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from ratings.views.staff import (
+    bundle_review,
     comparison,
     imports,
     log,
@@ -27,11 +28,13 @@ directors = [
     path("upload/template.xlsx", uploads.results_template, name="results_template"),
     path("uploads/<number:pk>/", upload_review.review_upload, name="review_upload"),
     path("uploads/<number:pk>/players/", upload_review.find_candidates, name="find_candidates"),
+    path("batches/<number:pk>/", bundle_review.review_batch, name="review_batch"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<number:pk>/", runs.run, name="run"),
 ]
 
 officers = [
+    path("sent-games/<number:pk>/", bundle_review.review_sent_games, name="review_sent_games"),
     path("drafts/<number:pk>/accept-ratings/", review.accept_ratings, name="accept_ratings"),
     path("tournaments/<number:pk>/withdraw/", tournaments.withdraw, name="withdraw"),
     path("tournaments/<number:pk>/order/", tournaments.same_day_order, name="same_day_order"),

@@ -7,10 +7,11 @@ from collections import defaultdict
 import pytest
 from django.urls import reverse
 
-from federation.models import Federation, Player
+from federation.models import Federation, Player, Token
 from ratings.engine.systems import SYSTEMS, declared_settings
 from ratings.models import OfficialList, Run, SetRating, traits_of
 from ratings.queued_runs import do_queued
+from tests.club_nights import Page, save_evening
 from tests.office import (
     command,
     decide,
@@ -33,6 +34,7 @@ from tests.previewing import (
     preview_then_act,
     table_rows,
 )
+from tests.ratings.api.sending.program import Program, game
 from tournaments.models import Batch, Entry, Revision
 
 PREVIEWS = defaultdict(list)
@@ -152,6 +154,43 @@ def test_correction(officer, pool):
     send(pool, mended, "--replace", header=HEADER, approve=False)
     shown, stored = approve_as_shown(officer, pool, Revision.objects.open().get())
     assert shown == {row for row in stored if row[0] in ("Ann", "Dagny")}
+
+
+NIGHT = [("Ann", 250, "Frida", 480), ("Edvin", 100, "Bo", 0), ("Ivar", 400, "Ann", 310)]
+
+
+def bundle_as_shown(officer, pool, address, ticked):
+    """Returns the page's ratings after each player's last game."""
+    page = Page.at(officer, address)
+    ticks = page.ticks if ticked else []
+    shown = preview_then_act(
+        pool,
+        lambda: page.send(tick=ticks).response,
+        lambda response: Page(officer, response).press("approve", tick=ticks),
+    )
+    assert Revision.objects.open().count() == len(page.ticks) - len(ticks)
+    return {row[0]: row[-1] for row in table_rows(shown, "data-preview")}
+
+
+@previews("review_batch")
+@pytest.mark.parametrize("ticked", [False, True])
+def test_club_night_with_and_without_what_is_held_back(officer, pool, ticked):
+    batch = save_evening(officer, pool, *NIGHT, day="2020-08-19")
+    shown = bundle_as_shown(officer, pool, reverse("review_batch", args=[batch.pk]), ticked)
+    assert ("Edvin" in shown) is ticked
+    if not is_monthly(pool):  # The month is not over.
+        assert shown["Ann"] == live_ratings(pool)["Ann"]
+
+
+@previews("review_sent_games")
+def test_late_games_of_a_token(officer, pool):
+    games = [
+        game(f"g{n}", own, other, names=(one, two), time=f"2020-06-06T1{9 - n}:00:00")
+        for n, (one, own, two, other) in enumerate(NIGHT)
+    ]
+    Program(pool, trusted=False).send(*games)
+    address = reverse("review_sent_games", args=[Token.objects.get().pk])
+    bundle_as_shown(officer, pool, address, ticked=False)
 
 
 UPLOADS = {

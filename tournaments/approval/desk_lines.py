@@ -1,0 +1,102 @@
+"""The lines on the desk: one for each bundle, and one for each event that is on its own."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import BigIntegerField, Case, Count, Max, Min, OuterRef, Q, Subquery, When
+
+from federation.models import User
+from tournaments.approval.bundles import Bundle
+from tournaments.models import Batch, Revision, prefetch_match_names
+
+State = Revision.State
+
+
+@dataclass
+class DeskLine:
+    pk: int
+    """Of its last revision."""
+    state: State
+    count: int = 1
+    author_id: int | None = None
+    submitted_at: dt.datetime | None = None
+    """Only while it waits."""
+    is_batch: bool = False
+    """Whether it stands for all that is approved of its revision's batch."""
+    revision: Revision | None = None
+    bundle: Bundle | None = None
+    """These two come with `fill_in`, which only the lines of one page need."""
+
+    @property
+    def title(self) -> str:
+        return str(self.bundle or self.revision)
+
+    def get_absolute_url(self) -> str:
+        if not self.bundle:
+            assert self.revision
+            return self.revision.get_absolute_url()
+        part = "submitted" if self.state == State.SUBMITTED else "drafts"
+        return f"{self.bundle.get_absolute_url()}?part={part}"
+
+
+def open_lines(user: User) -> list[DeskLine]:
+    """All that is not approved and that this user may see, the latest first.
+
+    A bundle of which some is submitted and some is not has a line for each part.
+    """
+    revisions = Revision.objects.open()
+    if not user.is_officer:
+        revisions = revisions.filter(author=user)
+    is_bundled = Q(batch__isnull=False) | Q(author__is_token=True)
+    groups = revisions.values(
+        *("batch", "author", "tournament__pool"),
+        alone=Case(When(is_bundled, then=0), default="pk", output_field=BigIntegerField()),
+        is_submitted=Case(When(state=State.SUBMITTED, then=True), default=False),
+    ).annotate(
+        last=Max("pk"),
+        count=Count("pk"),
+        since=Min("submitted_at"),
+        returned=Count("pk", filter=Q(state=State.RETURNED)),
+    )
+    lines = []
+    for group in groups:
+        state = State.RETURNED if group["returned"] else State.DRAFT
+        line = DeskLine(group["last"], state, group["count"], group["author"])
+        if group["is_submitted"]:
+            line.state, line.submitted_at = State.SUBMITTED, group["since"]
+        lines.append(line)
+    return sorted(lines, key=lambda line: -line.pk)
+
+
+def approved_lines(user: User) -> list[DeskLine]:
+    """What this user has typed or uploaded that is approved, the latest first."""
+    typed = Revision.objects.filter(author=user, batch=None).values_list(
+        "tournament__director", "tournament__current"
+    )
+    current = {pk for director, pk in typed if pk and director == user.pk}
+    approved = Revision.objects.filter(batch=OuterRef("pk"), state=State.APPROVED).order_by("-pk")
+    batches = Batch.objects.filter(by=user).values_list(Subquery(approved.values("pk")[:1]))
+    lines = [DeskLine(pk, State.APPROVED) for pk in current]
+    lines += [DeskLine(pk, State.APPROVED, is_batch=True) for (pk,) in batches if pk]
+    return sorted(lines, key=lambda line: -line.pk)
+
+
+def fill_in(lines: Sequence[DeskLine]) -> None:
+    """Give these lines their revision and, if they lead to one, their bundle."""
+    revisions = Revision.objects.select_related(
+        "tournament__pool", "tournament__current", "author", "batch__by", "batch__pool"
+    ).in_bulk([line.pk for line in lines])
+    for line in lines:
+        line.revision = revision = revisions[line.pk]
+        batch, author, pool = revision.batch, revision.author, revision.tournament.pool
+        if line.is_batch and batch:
+            line.count = batch.revisions.count() - batch.revisions.open().count()
+        if batch and batch.pool == pool and (batch.evening or line.count > 1):
+            if line.is_batch or line.state != State.APPROVED:
+                line.bundle = Bundle.of(batch)
+        elif not batch and author and author.is_token and author.token.pool == pool:
+            line.bundle = Bundle(pool, author)
+        elif line.is_batch:
+            line.revision = revision.tournament.current
+    prefetch_match_names(line.revision for line in lines if line.revision and not line.bundle)

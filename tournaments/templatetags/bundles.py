@@ -1,0 +1,26 @@
+"""How the events of an upload or a club night are named in a list."""
+
+from django import template
+from django.utils.formats import date_format
+from django.utils.translation import ngettext
+
+from tournaments.formats.records import Event
+from tournaments.wording import event_title, game_label
+
+register = template.Library()
+
+
+@register.filter
+def event_summary(event: Event) -> str:
+    """A single game with its result, or another event with its size."""
+    if event.is_single_game:
+        return game_label(event.sections[0], event.sections[0].games[0])
+    games = sum(len(section.games) for section in event.sections)
+    size = ngettext("%(count)s game", "%(count)s games", games) % {"count": games}
+    return f"{event_title(event)}, {size}"
+
+
+@register.filter
+def event_moment(event: Event) -> str:
+    day = date_format(event.date)
+    return f"{day}, {event.time:%H:%M}" if event.time else day
