@@ -15,7 +15,8 @@ from federation.names.folding import username_key
 from federation.names.resemblance import NameIndex
 from ratings.models import Distinction
 from ratings.players.clashes import clashes
-from tournaments.models import Entry, Revision
+from tournaments.approval.rated_entries import IS_RATED
+from tournaments.models import Entry
 
 
 class PlayerSummary(NamedTuple):
@@ -30,7 +31,7 @@ class PlayerSummary(NamedTuple):
 def summaries_of(players: Collection[Player]) -> dict[Player, PlayerSummary]:
     by_pk = {player.pk: player for player in players}
     records = {player: PlayerSummary(player) for player in players}
-    rated = Entry.objects.filter(section__revision__in=Revision.objects.rated()).order_by()
+    rated = Entry.objects.filter(IS_RATED).order_by()
     day = Coalesce("section__date", "section__revision__date")
     totals = rated.values_list("player").annotate(
         games=Sum(F("won") + F("drawn") + F("lost")), first=Min(day), last=Max(day)

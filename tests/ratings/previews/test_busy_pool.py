@@ -40,11 +40,17 @@ def play(pool, rows):
 
 @pytest.fixture
 def pool(db):
-    """Ann is who the changes are about. Later Bo, whom she has beaten, passes her ripple to Cy."""
+    """The changes are about Ann. They reach Cy through Bo, and never reach Ed or Flo."""
     pool = make_pool("elo", tournaments="games")
-    play(pool, "g1,2020-01-05,10:00,Anna,400,Di,300\ng2,2020-01-06,10:00,Ed,400,Flo,300")
-    play(pool, "g3,2020-02-05,10:00,Ann,400,Bo,300\ng4,2020-02-05,10:00,Ann,300,Gus,400")
-    play(pool, "g5,2020-03-05,10:00,Bo,400,Cy,300")
+    rows = [
+        "g1,2020-01-05,10:00,Anna,400,Di,300",
+        "g2,2020-01-06,10:00,Ed,400,Flo,300",
+        *(f"w{n},2020-01-1{n},10:00,Gus,400,Max {n},300" for n in range(9)),
+        "g3,2020-02-05,10:00,Ann,400,Bo,300",
+        "g4,2020-02-05,10:00,Ann,300,Gus,400",
+        "g5,2020-03-05,10:00,Bo,400,Cy,300",
+    ]
+    play(pool, "\n".join(rows))
     return pool
 
 
