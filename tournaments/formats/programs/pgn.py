@@ -154,7 +154,7 @@ class _File:
         A site lists the newest first, and a player's rating is taken from their first game.
         """
         options, timed = self._options, []
-        dates = Dates((game.date("Date") for game in games), options.date_order)
+        dates = Dates((game.complete("Date") for game in games), options.date_order)
         moments = Moments(dates, options.zone, options.date)
         for game in games:
             try:

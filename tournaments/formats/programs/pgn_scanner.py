@@ -45,8 +45,8 @@ class TaggedGame:
         text = self.tags.get(name, UNSTATED).text
         return text if text.strip("?-") else ""
 
-    def date(self, name: str) -> str:
-        """A date tag's value, or nothing unless all of it is known."""
+    def complete(self, name: str) -> str:
+        """A date or a time, or nothing unless all of it is known."""
         return "" if "?" in self.tag(name) else self.tag(name)
 
     @property
@@ -61,7 +61,7 @@ def stated_dates(games: Sequence[TaggedGame]) -> dict[int, Stated]:
     found = {}
     for tag in ("Date", "UTCDate", "EventDate"):
         for index, game in enumerate(games):
-            if game.date(tag):
+            if game.complete(tag):
                 found[index] = game.tags[tag]
         if found:
             break

@@ -81,15 +81,15 @@ def _other_address(game: TaggedGame) -> str:
 
 def played_at(game: TaggedGame, moments: Moments, usual_day: dt.date | None) -> Moment:
     """When a game began or, if it took days or the file says no more, when it ended."""
-    date, utc_date, utc_time = game.date("Date"), game.date("UTCDate"), game.tag("UTCTime")
+    date, utc_date, utc_time = map(game.complete, ("Date", "UTCDate", "UTCTime"))
     # A relay's UTC tags say when its page was made.
     if utc_time and (is_from_site(game) or not date or utc_date in ("", date)):
         day, time = moments.read(utc_date or date, f"{utc_time} UTC")
     else:
         clock = _clock(game, "StartTime") or _clock(game, "Time")
         day, time = moments.read(date or utc_date, clock)
-    if game.date("EndDate") or (not time and game.tag("EndTime")):
-        last, ended = moments.read(game.date("EndDate") or date, _clock(game, "EndTime"))
+    if game.complete("EndDate") or (not time and game.tag("EndTime")):
+        last, ended = moments.read(game.complete("EndDate") or date, _clock(game, "EndTime"))
         if last and not (day and time and last - day <= dt.timedelta(days=1)):
             day, time = last, ended
     if not (day := day or usual_day):
@@ -98,9 +98,7 @@ def played_at(game: TaggedGame, moments: Moments, usual_day: dt.date | None) -> 
 
 
 def _clock(game: TaggedGame, tag: str) -> str:
-    text = game.tag(tag)
-    if "?" in text:
-        return ""
+    text = game.complete(tag)
     if text[-4:] in _PACIFIC:
         return text[:-4] + _PACIFIC[text[-4:]]
     is_utc = text[-1:].isdigit() and " " not in text and game.tag("Timezone") in ("UTC", "GMT")
