@@ -54,4 +54,5 @@ def test_export_has_ids_only_where_there_are_any_and_imports_as_unchanged(pool, 
 
     game = Tournament.objects.get(game_id="007")
     download = client.get(reverse("export_tournament", args=[game.pk, "csv"])).getvalue()
-    assert download.decode().endswith(",007\n")
+    again = with_file("import_results", download.decode(), "--pool", pool.slug, "--approve")
+    assert ("Events: 0." in again.out, Revision.objects.count()) == (True, 4)

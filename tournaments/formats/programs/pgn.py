@@ -16,6 +16,7 @@ from tournaments.formats.programs.pgn_editions import days_of, editions
 from tournaments.formats.programs.pgn_roster import Roster, variant_of
 from tournaments.formats.programs.pgn_scanner import COLOURS, TaggedGame, scan, stated_dates
 from tournaments.formats.programs.pgn_sites import (
+    drop_unreadable_times,
     game_ids,
     is_from_site,
     names_no_tournament,
@@ -157,6 +158,7 @@ class _File:
         dates = Dates((game.complete("Date") for game in games), options.date_order)
         moments = Moments(dates, options.zone, options.date)
         for game in games:
+            self._problems += drop_unreadable_times(game, self._source)
             try:
                 timed.append((played_at(game, moments, options.date), game))
             except Unreadable as error:

@@ -3,11 +3,11 @@
 import datetime as dt
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
-from tournaments.formats.dates import Moment
+from tournaments.formats.dates import Moment, read_time
 from tournaments.formats.moments import Moments
-from tournaments.formats.problems import Unreadable
+from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.programs.pgn_scanner import TaggedGame
 
@@ -95,6 +95,18 @@ def played_at(game: TaggedGame, moments: Moments, usual_day: dt.date | None) -> 
     if not (day := day or usual_day):
         raise Unreadable(_("This game has no date."), option="date")
     return day, time
+
+
+def drop_unreadable_times(game: TaggedGame, source: str) -> Iterator[Problem]:
+    """Take out the tags that hold no time of day, such as one in an unknown zone, and say so."""
+    for tag in ("UTCTime", "StartTime", "Time", "EndTime"):
+        try:
+            if text := _clock(game, tag):
+                read_time(text)
+        except Unreadable:
+            stated = game.tags.pop(tag)
+            message = _("The time “%(text)s” cannot be read, and is left out.")
+            yield Problem(message, {"text": stated.text}, source, stated.line, warning=True)
 
 
 def _clock(game: TaggedGame, tag: str) -> str:

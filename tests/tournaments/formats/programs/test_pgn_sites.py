@@ -80,6 +80,12 @@ def test_time_is_the_federation_s(tags, local):
     assert (moments(reading), reading.problems) == ([local], [])
 
 
+def test_time_in_an_unknown_zone_is_left_out_with_a_warning():
+    reading = read(online(EndTime="14:46:20 IST"))
+    assert moments(reading) == ["2024-03-24"]
+    assert warnings(reading) == [(7, "The time “14:46:20 IST” cannot be read, and is left out.")]
+
+
 def test_game_without_a_date_asks_for_one():
     assert asked(read(online(Date="2024.??.??"))) == ["date"]
 
