@@ -10,12 +10,11 @@ from federation.database import chunks
 from federation.models import Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedGame, RatedSection
-from ratings.engine.protocol import Period
-from ratings.models import SetRating, traits_of
+from ratings.models import SetRating
 from tournaments.formats.records import GameRecord, Kind, Status, share_point
 from tournaments.models import Entry, Game, PackedGames, Section
 from tournaments.packing import unpack
-from tournaments.schedule import Slot, rated_rows, rated_sections, slot_in, start_of, stored_slot
+from tournaments.schedule import Slot, rated_rows, slot_in, start_of
 from tournaments.storage import read_games
 
 _COLUMNS = "s.id, t.id, r.kind = 'match', a.player_id, b.player_id, g.result, g.score1, g.score2"
@@ -146,14 +145,6 @@ def proposed_section(
         if game.status is Status.PLAYED
     ]
     return _section(id, slot, kind, played, juniors)
-
-
-def step_of(pool: Pool, section: Section) -> list[tuple[Slot, Section]]:
-    """The sections that are rated in one step with this one, itself included."""
-    slot, period = stored_slot(pool, section), traits_of(pool).period
-    if period is Period.SECTION:
-        return [(slot, section)]
-    return list(rated_sections(pool, period.start(slot.day), period.end(slot.day)))
 
 
 def players_in(history: engine.History) -> Iterator[int]:
