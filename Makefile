@@ -45,11 +45,11 @@ constraints:
 
 bench: setup
 	$(INSTALL) "elote~=1.5"
-	$(BIN)/python -m benchmarks.run
+	$(BIN)/python -m benchmarks.run $(if $(SHAPE),--shape $(SHAPE)) $(GAMES)
 
 bench-postgres: setup
 	$(INSTALL) "elote~=1.5"
-	AUTOVACUUM=on $(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run
+	AUTOVACUUM=on $(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run $(if $(SHAPE),--shape $(SHAPE)) $(GAMES)
 
 migrations: export DJANGO_SETTINGS_MODULE := tests.settings
 migrations: setup
