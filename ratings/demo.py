@@ -2,10 +2,12 @@
 
 import datetime as dt
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import combinations
 
+from tournaments.formats.leagues import DatedGame, league_event
 from tournaments.formats.records import (
     Entrant,
     Event,
@@ -78,16 +80,62 @@ class DemoData:
             )
             yield Event(name.replace(" ", f" {pace} ", 1), day, sections=[section])
 
-    def club_games(self) -> Iterator[Event]:
-        """Single games of two to four players, now and then abandoned."""
-        for ago in range(700, 5, -4):
-            table = self.random.sample(self.people[:24], self.random.choice([2, 2, 2, 3, 4]))
-            scores = tuple(self._score(person) * 2 // len(table) for person in table)
-            abandoned = (1,) if self.random.random() < 0.04 else ()
-            game = GameRecord("1", tuple(range(1, len(table) + 1)), scores, abandoned=abandoned)
-            section = SectionRecord(entrants=dict(enumerate(table, 1)), games=[game])
-            day, time = self.today - dt.timedelta(days=ago), dt.time(self.random.randint(17, 21))
-            yield Event("", day, time, kind=Kind.MATCH, sections=[section])
+    def club_nights(self) -> Iterator[Event]:
+        """Years of weekly evenings. The first of the people never misses one."""
+        for ago in range(8 + 7 * 130, 7, -7):
+            yield from self.club_night(ago)
+
+    def club_night(self, ago: int) -> Iterator[Event]:
+        """Five sittings of single games for two to four players, now and then abandoned."""
+        regular, day = self.people[0], self.today - dt.timedelta(days=ago)
+        present = self.random.sample(self.people[1:24], 7)
+        for sitting in range(5):
+            waiting = [regular, *self.random.sample(present, len(present))]
+            for number in range(self.random.choice([1, 1, 2])):
+                seats = self.random.choice([2, 2, 2, 2, 2, 2, 3, 4])
+                table, waiting = waiting[:seats], waiting[seats:]
+                time = dt.time(17 + sitting, 30 * number + self.random.randrange(30))
+                yield self._single_game(table, day, time)
+
+    def club_league(self) -> Event:
+        """Eight players who each meet the others, on days of their own choosing."""
+        field = dict(enumerate(self.people[:8], 1))
+        games = []
+        for pair in combinations(field, 2):
+            day = self.today - dt.timedelta(days=self.random.randint(10, 90))
+            game = self._game("", {seat: field[seat] for seat in pair}, scored=True)
+            games.append(DatedGame(day, None, game))
+        return league_event("Kitchen Table League", field, games, "")
+
+    def sent_games(self, prefix: str, days_ago: Iterable[int]) -> list[Event]:
+        """Three games with ids for each of these days, as a program sends them."""
+        games: list[Event] = []
+        for ago in days_ago:
+            for hour in (9, 12, 15):
+                day, table = (
+                    self.today - dt.timedelta(days=ago),
+                    self.random.sample(self.people[:24], 2),
+                )
+                game = self._single_game(table, day, dt.time(hour, self.random.randrange(60)))
+                games.append(replace(game, game_id=f"{prefix}-{len(games) + 101}"))
+        return games
+
+    def last_night(self) -> list[Event]:
+        """Yesterday's club night, which ends with a score that looks like a forfeit."""
+        last = self._single_game(
+            self.people[1:3], self.today - dt.timedelta(days=1), dt.time(22, 15)
+        )
+        last.sections[0].games = [GameRecord("1", (1, 2), (50, 0))]
+        return [*self.club_night(1), last]
+
+    def _single_game(self, table: list[Entrant], day: dt.date, time: dt.time) -> Event:
+        self.random.shuffle(table)
+        scores = tuple(self._score(person) * 2 // len(table) for person in table)
+        abandoned = (1,) if self.random.random() < 0.02 else ()
+        status = Status.UNRATED if self.random.random() < 0.03 else Status.PLAYED
+        game = GameRecord("1", tuple(range(1, len(table) + 1)), scores, None, status, abandoned)
+        section = SectionRecord(entrants=dict(enumerate(table, 1)), games=[game])
+        return Event("", day, time, kind=Kind.MATCH, sections=[section])
 
     def latest_tournament(self) -> Event:
         """Yesterday's tournament, with one score that looks like a forfeit."""

@@ -1,11 +1,17 @@
 import datetime as dt
 from collections.abc import Iterable
 from typing import Any
+from uuid import uuid4
 
 from django.conf import settings
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
+from tournaments.approval.bundle_checks import check_bundle
+from tournaments.approval.bundle_decisions import submit_events
+from tournaments.approval.bundles import Bundle
+from tournaments.entry.evenings import Edits, Evening, TypedGame, save_evening
 
+from federation.accounts.tokens import add_token
 from federation.database import writing
 from federation.management.base import OfficeCommand
 from federation.models import Federation, Player, Pool, Role, User
@@ -21,6 +27,7 @@ from tournaments.checks.events import check_event
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Event
 from tournaments.imports.plan import plan_results
+from tournaments.imports.sent_games import plan_games, store_games
 from tournaments.imports.store import import_results
 
 ACCOUNTS = {"director": "Dana Director", "officer": "Otto Officer", "admin": "Ada Admin"}
@@ -74,7 +81,14 @@ def _store_demo() -> None:
     *on_time, late, last, league = invented.word_tournaments()
     send(words, [*on_time, last, league])
     send(chess, invented.chess_tournaments("Rapid"))
-    send(club, invented.club_games())
+    send(club, [*invented.club_nights(), invented.club_league()])
+    _send_by_token(
+        club,
+        "Club scoreboard",
+        invented.sent_games("board", range(6, 1, -1)),
+        trusted=True,
+        by=admin,
+    )
     send(standard, invented.chess_tournaments("Standard"))
     send(online, invented.chess_tournaments("Online"))
     for pool in (words, standard, online):
@@ -90,3 +104,26 @@ def _store_demo() -> None:
     [waiting] = import_results(plan, files="saltholm.csv", by=director, approve=False)
     seen = [each.key for each in check_event(plan.events[0].event, words, invented.today)]
     submit_revision(waiting, version=waiting.version, by=director, acknowledged=seen)
+    _send_by_token(
+        club, "Lakeland Online", invented.sent_games("web", [1]), trusted=False, by=admin
+    )
+    _submit_evening(club, invented.last_night(), by=director)
+
+
+def _send_by_token(pool: Pool, name: str, games: list[Event], *, trusted: bool, by: User) -> None:
+    add_token(pool, name, trusted=trusted, by=by)
+    account = pool.tokens.get(account__name=name).account
+    store_games(plan_games(pool, games, by=account), by=account, approve=trusted)
+    rate_now(pool)
+
+
+def _submit_evening(pool: Pool, games: list[Event], *, by: User) -> None:
+    players, typed = Player.objects.in_bulk(field_name="public_id"), []
+    for index, event in enumerate(games):
+        [section] = event.sections
+        seated = [players[id] for id in section.ids_in(section.games[0])]
+        typed.append(TypedGame(index, 0, "", section.games[0], seated, event.time))
+    batch = save_evening(Evening(str(uuid4()), by), pool, games[0].date, Edits(typed))
+    assert batch
+    bundle = Bundle.of(batch)
+    submit_events(bundle, check_bundle(bundle, list(bundle.drafts())), by=by)
