@@ -3,6 +3,8 @@
 import datetime as dt
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import filterfalse
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from federation.models import Player, Pool
@@ -12,6 +14,9 @@ from ratings.lists.columns import FILTERED, CellSource, ListContext, sources_for
 from ratings.lists.lines import Filter, Lines, ListLine, is_blank, values_in
 from ratings.lists.listing import listing_of
 from ratings.previews.projection import Alteration, project
+
+_IN_A_ROW = {"rating": "after", "games": "state.games"}
+"""What a `ReplayRow` has under another name than a column's source."""
 
 
 def lines_as_of(pool: Pool, day: dt.date) -> Lines:
@@ -31,18 +36,17 @@ def make_lines(
     players = Player.objects.values_list(
         "pk", "public_id", *(path.removeprefix("player__") for path in paths)
     )
-    lines = []
-    for pk, public_id, *details in players:
-        if pk in ranks:
-            stored = _as_live_rating(latest[pk]) | dict(zip(paths, details, strict=True))
-            cells = {name: each.value(stored[each.lookup]) for name, each in sources.items()}
-            lines.append(ListLine(player=pk, public_id=public_id, rank=ranks[pk], **cells))
-    return sorted(lines, key=lambda line: line.rank)
-
-
-def _as_live_rating(row: ReplayRow) -> dict[str, Any]:
-    """The row under the names that a column's source uses."""
-    return row._asdict() | {"rating": row.after, "games": row.state.games, "change": row.change}
+    found = sorted((each for each in players if each[0] in ranks), key=lambda each: ranks[each[0]])
+    # A column at a time, which is twice as fast as a line at a time.
+    pks, public_ids, *details = (list(map(itemgetter(n), found)) for n in range(len(paths) + 2))
+    rows, stored = [latest[pk] for pk in pks], dict(zip(paths, details, strict=True))
+    columns = {"player": pks, "public_id": public_ids, "rank": [ranks[pk] for pk in pks]}
+    for name, (lookup, convert) in sources.items():
+        if lookup not in stored:
+            stored[lookup] = list(map(attrgetter(_IN_A_ROW.get(lookup, lookup)), rows))
+        columns[name] = list(map(convert, stored[lookup])) if convert else stored[lookup]
+    lines = zip(*columns.values(), strict=True)
+    return [ListLine(**dict(zip(columns, cells, strict=True))) for cells in lines]
 
 
 class MemoryLines(Lines):
@@ -53,9 +57,9 @@ class MemoryLines(Lines):
     @cached_property
     def choices(self) -> dict[str, set[Any]]:
         found: dict[str, set[Any]] = {column.name: set() for column in FILTERED}
-        for line in self.lines:
-            for name, values in found.items():
-                values.update(values_in(getattr(line, name)))
+        for name, values in found.items():
+            for cell in filterfalse(is_blank, map(attrgetter(name), self.lines)):
+                values.update(values_in(cell))
         return found
 
     @property

@@ -2,12 +2,11 @@
 
 import datetime as dt
 
-from django.db.models import F
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from federation.models import Change
+from federation.models import Pool
 from ratings.models import Heartbeat
 
 PATIENCE = dt.timedelta(minutes=5)
@@ -20,8 +19,10 @@ def health(request: HttpRequest) -> JsonResponse:
     Without a database, no request gets this far, and the answer is a 500.
     """
     long_ago = timezone.now() - PATIENCE
-    owed = Change.objects.filter(version__gt=F("pool__rated_version"), at__lt=long_ago)
-    overdue = sorted(set(owed.values_list("pool__slug", flat=True)))
+    overdue = []
+    for pool in Pool.objects.owed().order_by("slug"):
+        if pool.changes.filter(version__gt=pool.rated_version, at__lt=long_ago).exists():
+            overdue.append(pool.slug)
     has_worker = Heartbeat.objects.filter(at__gte=long_ago).exists()
     report = {"database": "ok", "worker": "ok" if has_worker else "silent", "overdue": overdue}
     return JsonResponse(report, status=200 if has_worker and not overdue else 503)
