@@ -3,7 +3,7 @@
 import threading
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
@@ -20,6 +20,8 @@ _MOST_VALUES = 900
 """That every SQLite takes in one statement."""
 _WRITERS = 0
 """The advisory lock that PostgreSQL's writers take turns on."""
+_sqlite_writers = threading.RLock()
+"""Threads queue here, which hands over at once. SQLite would have them sleep and look again."""
 
 
 def is_sqlite() -> bool:
@@ -62,7 +64,9 @@ def writing() -> Iterator[None]:
 
     SQLite has one writer anyway. Runs store their ratings outside this, and so in parallel.
     """
-    with transaction.atomic(), _holding("writing"):
+    # Within a transaction SQLite's lock is ours already, and to queue would be a deadlock.
+    queues = is_sqlite() and not connection.in_atomic_block
+    with _sqlite_writers if queues else nullcontext(), transaction.atomic(), _holding("writing"):
         if not is_sqlite():
             _execute("SELECT pg_advisory_xact_lock(%s)", _WRITERS)
         yield
