@@ -350,10 +350,14 @@ class Game(models.Model):
     class Meta:
         base_manager_name = "objects"  # Related managers write through this one.
         indexes = [
-            models.Index(
-                fields=[seat], condition=Q(**{f"{seat}__isnull": False}), name=f"game_{seat}"
-            )
-            for seat in ("entry1", "entry2", "entry3", "entry4")
+            # SQLite would not use a partial index on the seat that every game has.
+            models.Index(fields=["entry1"], name="game_entry1"),
+            *(
+                models.Index(
+                    fields=[seat], condition=Q(**{f"{seat}__isnull": False}), name=f"game_{seat}"
+                )
+                for seat in ("entry2", "entry3", "entry4")
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["section", "position"], name="one_game_per_position"),

@@ -114,6 +114,11 @@ class Migration(migrations.Migration):
             model_name='revision',
             index=models.Index(condition=models.Q(('batch', None)), fields=['author'], name='typed_by'),
         ),
+        migrations.RemoveIndex(model_name='game', name='game_entry1'),
+        migrations.AddIndex(
+            model_name='game',
+            index=models.Index(fields=['entry1'], name='game_entry1'),
+        ),
         migrations.AddField(
             model_name='batch',
             name='evening',
