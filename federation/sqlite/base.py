@@ -1,16 +1,36 @@
-"""Django's SQLite backend, except that looking for a database does not make one."""
+"""Django's SQLite backend, except that looking for a database makes none and writers take turns."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from django.db.backends.sqlite3 import base
 
+from federation.data_folder import file_lock
 from federation.refusals import NoFederation
+
+_TAKING_THE_LOCK = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.execute_wrappers.append(self._in_turn)
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         file = Path(conn_params["database"])
         if not file.exists():
             raise NoFederation(str(file.parent))
+        self._next_writer = file_lock(file.parent, "next-writer")
         return super().get_new_connection(conn_params)
+
+    def _in_turn(self, execute: Callable[..., Any], sql: str, *details: Any) -> Any:
+        """Hold a second lock while waiting for SQLite's, so that no later writer gets in first.
+
+        SQLite has a waiting writer sleep and look again. While programs send games without a pause,
+        the worker could look in vain for many seconds.
+        """
+        if self.connection.in_transaction or not sql.startswith(_TAKING_THE_LOCK):
+            return execute(sql, *details)
+        with self._next_writer.acquire(poll_interval=0.002):
+            return execute(sql, *details)
