@@ -54,9 +54,11 @@ def revoke_token(token: Token, *, by: User | None) -> None:
 
 def find_token(secret: str, slug: str) -> Token:
     """The token that has this secret, if it may send to this pool now."""
-    found = Token.objects.select_related("account", "pool").filter(digest=_digest(secret))
-    token = found.first()
-    if not token or token.pool.slug != slug:
+    try:
+        token = Token.objects.select_related("account", "pool").get(digest=_digest(secret))
+    except Token.DoesNotExist:
+        raise InvalidToken from None
+    if token.pool.slug != slug:
         raise InvalidToken
     _require_usable(token)
     return token

@@ -58,12 +58,12 @@ def _game_id(value: object) -> str:
 
 
 def _time(value: object) -> dt.date:
-    text = _text(value).upper()
+    text = _text(value)
     for kind in (dt.date, dt.datetime):
         with suppress(ValueError):
-            if text[4:5] == "-" and (moment := kind.fromisoformat(text)).year in YEARS:
+            if text[4:5] == "-" and (moment := kind.fromisoformat(text.upper())).year in YEARS:
                 return moment
-    raise _refusal(f"“{value}” is not a possible time. Write it like 2024-03-05T18:00:00Z.")
+    raise _refusal(f"“{text}” is not a possible time. Write it like 2024-03-05T18:00:00Z.")
 
 
 def _score(value: object) -> str:

@@ -112,8 +112,8 @@ def test_numbers_are_ids_too(site):
 
 def test_usernames_match_but_for_case(db):
     site = Program(make_pool("elo", names="usernames"))
-    site.send(game(names=("Vasya_77", "Vasya-77")), game("g2", names=("vasya_77", "bye")))
-    assert sorted(each.name for each in Player.objects.all()) == ["Vasya-77", "Vasya_77", "bye"]
+    site.send(game(names=("Vasya_77", "Vasya-77")), game("g2", names=("vasya_77", "bye_")))
+    assert sorted(each.name for each in Player.objects.all()) == ["Vasya-77", "Vasya_77", "bye_"]
 
 
 def test_warning_is_given_with_its_game(site):

@@ -11,7 +11,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from federation.accounts.setup import setup_token
+from federation.accounts.tokens import revoke_token
 from federation.models import Change, Token
+from ratings.api.sending.game_reading import read_games
 from tests.office import command, make_pool, text_of
 from tests.ratings.api.sending.program import Program, game
 from tournaments.models import Tournament
@@ -79,6 +81,16 @@ def test_nothing_but_a_token_of_the_pool_gets_in(site, pool, admin, client):
     assert {(each.status_code, each["WWW-Authenticate"]) for each in answers} == {(401, "Bearer")}
     assert not Tournament.objects.exists()
     assert not Token.objects.exclude(used_at=None).exists()
+
+
+def test_request_that_is_under_way_when_its_token_is_revoked_stores_nothing(site, monkeypatch):
+    def revoke_and_read(*sent):
+        revoke_token(Token.objects.get(), by=None)
+        return read_games(*sent)
+
+    monkeypatch.setattr("ratings.api.sending.games.read_games", revoke_and_read)
+    assert site.post({"games": [game()]}).status_code == 401
+    assert not Tournament.objects.exists()
 
 
 def test_token_opens_no_page_and_its_account_is_nobodys(site, client):
