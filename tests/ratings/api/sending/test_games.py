@@ -311,6 +311,7 @@ def test_untrusted_token_only_asks_for_a_withdrawal(site, untrusted, pool, offic
     desk = text_of(officer.client.get(reverse("desk")))
     assert desk.count("Club app (token) asks that this game be withdrawn.") == 1
     address = reverse("withdraw", args=[Report.objects.get().tournament_id])
+    assert address in officer.client.get(Report.objects.get().get_absolute_url()).text
     confirm(officer, address, {"reason": "Cheating"})
     assert untrusted.delete("g1").json()["outcome"] == "withdrawn"
     assert untrusted.outcomes(game("g1", 300, 400)) == [("corrected", "waiting")]
