@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from federation.database import chunks, in_order
@@ -14,7 +14,7 @@ from federation.names.folding import fold
 from federation.refusals import Refused
 from tournaments.checks.findings import Finding
 from tournaments.formats.records import Event, Kind
-from tournaments.models import Entry, Revision, Section, Tournament
+from tournaments.models import Entry, Game, Revision, Section, Tournament
 from tournaments.schedule import Slot, slot_of
 from tournaments.storage import load_events
 from tournaments.wording import event_label
@@ -111,9 +111,10 @@ def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -
             found.add(pk)
     fields = {frozenset(player_ids(event)) for event in longer if _is_large(event)}
     played_in = defaultdict(list)
+    second_games = Game.objects.filter(section=OuterRef("section"), position=1)
     for some in chunks(set[str]().union(*fields)):
         entries = Entry.objects.filter(player__public_id__in=some).order_by()
-        entries = entries.filter(section__revision__in=revisions)
+        entries = entries.exclude(~Exists(second_games), section__revision__name="")
         for id, revision in entries.values_list("player__public_id", "section__revision"):
             played_in[id].append(revision)
     for ids in fields:
