@@ -1,13 +1,15 @@
 """Where everyone would stand if the history were altered: it is replayed, not written."""
 
 import datetime as dt
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
-from django.db.models import Min
+from django.db.models import Exists, Min, OuterRef
 
 from federation.database import chunks, snapshot
-from federation.models import Pool
+from federation.memory import without_collection
+from federation.models import Player, Pool
 from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
 from ratings.engine.replay import Observer, ReplayRow, replay
@@ -16,6 +18,8 @@ from ratings.runs.load import make_history, players_in, slotted_sections
 from ratings.runs.store import live_rows, rows_before
 from tournaments.models import Revision
 from tournaments.schedule import Slot
+
+_MANY_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -48,25 +52,32 @@ class Projection:
 
 
 @snapshot()
+@without_collection()
 def project(alteration: Alteration, observe: Observer | None = None) -> Projection:
     history, players, earlier = _rewind(alteration)
     rows = list(replay(history, earlier, observe))
-    live = live_rows(alteration.pool)
-    untouched = {player: row for player, row in live.items() if player not in players}
+    rated = set(alteration.pool.live_ratings.values_list("player", flat=True))
+    untouched = _live_rows_of(alteration.pool, rated - players)
     return Projection(history, rows, earlier, untouched | earlier | {r.player: r for r in rows})
 
 
 @snapshot()
+@without_collection()
 def before_and_after(alteration: Alteration) -> tuple[dict[int, ReplayRow], dict[int, ReplayRow]]:
     """Where those whom an alteration can reach stand without it and with it. No others are read."""
     stored = Pool.objects.get(pk=alteration.pool.pk)
     owed, before = _ends(Alteration(stored))
     reached, after = _ends(alteration)
-    for ids in chunks(reached - owed):
-        before |= live_rows(stored, ids)
-    for ids in chunks(owed - reached):
-        after |= live_rows(stored, ids)
+    before |= _live_rows_of(stored, reached - owed)
+    after |= _live_rows_of(stored, owed - reached)
     return before, after
+
+
+def _live_rows_of(pool: Pool, players: set[int]) -> dict[int, ReplayRow]:
+    rows: dict[int, ReplayRow] = {}
+    for ids in chunks(sorted(players)):
+        rows |= live_rows(pool, ids)
+    return rows
 
 
 def _ends(alteration: Alteration) -> tuple[set[int], dict[int, ReplayRow]]:
@@ -81,19 +92,29 @@ def _rewind(alteration: Alteration) -> tuple[engine.History, set[int], dict[int,
     pool.refresh_from_db(fields=["version", "rated_version"])
     since = pool.owed_since([alteration.since, _first_day_cut(pool, until)])
     since = traits_of(pool).period.start(since)
+    history = alteration.edit(make_history(pool, _sections(alteration, since), since, until))
+    players = {*players_in(history), *_rated_since(pool, since)}
+    return history, players, rows_before(pool, players, since)
+
+
+def _sections(alteration: Alteration, since: dt.date) -> list[RatedSection]:
     slotted = []
-    for slot, tournament, section in slotted_sections(pool, since, until):
+    for slot, tournament, section in slotted_sections(alteration.pool, since, alteration.until):
         if tournament in alteration.places:
             slot = slot._replace(place=alteration.places[tournament])
         if tournament not in alteration.without:
             slotted.append((slot, section))
-    slotted += [pair for pair in alteration.added if pair[0].last_day <= until]
-    ordered = sorted(slotted, key=lambda pair: pair[0])
-    history = alteration.edit(make_history(pool, [each for _slot, each in ordered], since, until))
+    slotted += [pair for pair in alteration.added if pair[0].last_day <= alteration.until]
+    return [section for _slot, section in sorted(slotted, key=itemgetter(0))]
 
-    rewound = HistoryRow.objects.filter(pool=pool, day__gte=since).values_list("player", flat=True)
-    players = {*players_in(history), *rewound.distinct()}
-    return history, players, rows_before(pool, players, since)
+
+def _rated_since(pool: Pool, since: dt.date) -> Iterable[int]:
+    """The players with a stored row from a day on, read by rows or by players: the fewer."""
+    later = HistoryRow.objects.filter(pool=pool, day__gte=since)
+    if later[:_MANY_ROWS].count() < _MANY_ROWS:
+        return later.values_list("player", flat=True)
+    rated = Player.objects.filter(Exists(later.filter(player=OuterRef("pk"))))
+    return rated.order_by().values_list("pk", flat=True)
 
 
 def with_set_ratings(alteration: Alteration, set_ratings: Sequence[engine.SetRating]) -> Alteration:
