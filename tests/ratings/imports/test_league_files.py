@@ -59,7 +59,7 @@ def test_season_is_offered_as_a_league_and_has_one_page_and_download(officer, po
     days = [dt.date(2020, 1, 1) + dt.timedelta(n) for n in range(300)]
     rows = "\n".join(f"Liga,{day},Ann,{400 + n},Bo,300" for n, day in enumerate(days))
     address = upload(officer, pool, sheet(rows, HEADER))
-    assert "For one table, read it as a league." in text_of(officer.client.get(address))
+    assert "This looks like a league." in text_of(officer.client.get(address))
     page = officer.client.post(address, {"do": "read", "grouping": "league"})
     press(officer, address, "approve", grouping="league", shown=page.context["shown"])
     assert table(client) == {"Ann": 300, "Bo": 0}

@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from federation.models import Federation, Player, Pool
 from tests.office import command, press, ratings, send, sheet, text_of, upload, with_file
+from tests.tournaments.formats.programs.test_pgn_sites import online
 from tournaments.models import Revision, Tournament
 
 HEADER = "date,game_id,player1,score1,player2,score2"
@@ -31,6 +32,13 @@ def test_page_says_what_it_chose_and_reads_by_the_pool_and_the_federation(office
         "g3": "2020-03-07 None",
     }
     assert {each.name for each in Player.objects.all()} == {"Vasya_77", "Vasya-77", "lena", "Lena_"}
+
+
+def test_casual_game_of_a_site_is_approved_with_the_rest_and_not_rated(officer, pool):
+    export = "\n".join([online(), online(Event="Casual blitz game", Black="Ida")])
+    press(officer, upload(officer, pool, export, "games.pgn"), "approve")
+    command("recalculate")
+    assert (Revision.objects.rated().count(), set(ratings(pool))) == (2, {"Vera", "Otto"})
 
 
 def test_newest_first_is_rated_in_order_of_time(pool):

@@ -136,7 +136,7 @@ class _File:
 
     def add_separate(self, all_games: Sequence[TaggedGame]) -> None:
         moments, games = self._in_order(all_games)
-        people, records = self._roster(games).seated()
+        people, records = self._roster(games).seated(are_separate=True)
         ids = game_ids(games)
         for index, game in records.items():
             if game.status is Status.BYE:

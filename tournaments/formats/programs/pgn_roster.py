@@ -48,7 +48,9 @@ class Roster:
         self._set_apart: dict[tuple[str, str], list[int]] = defaultdict(list)
         """The lines of the casual games and the variants, by their message and variant."""
 
-    def seated(self) -> tuple[dict[int, Entrant], dict[int, GameRecord]]:
+    def seated(
+        self, *, are_separate: bool = False
+    ) -> tuple[dict[int, Entrant], dict[int, GameRecord]]:
         """The entrants by start number, and the finished games by their index among those given."""
         games = {}
         for index, tagged in enumerate(self._games):
@@ -63,7 +65,8 @@ class Roster:
             )
         for (message, variant), lines in self._set_apart.items():
             values = {"variant": variant, "count": len(lines)}
-            self._problems.append(Problem(message, values, self._source, lines[0], warning=True))
+            line = 0 if are_separate else lines[0]  # At a game's line it would hold that game back.
+            self._problems.append(Problem(message, values, self._source, line, warning=True))
         self._problems += entrants.drop_shared_ids(self._people, self._source)
         return self._people, games
 
