@@ -16,7 +16,7 @@ from tournaments.models import Section, prefetch_match_names
 
 MOST_POINTS = 250
 """Past this many rows, a chart's line is thinned and drawn alone."""
-MOST_MATCHES = 40
+MOST_MATCHES = 20
 """Likewise past this many unnamed matches, which come so close that their points would blur."""
 STRETCHES = 60
 """That a thinned line's time is cut into. Each keeps three points at most."""

@@ -3,7 +3,6 @@
 import datetime as dt
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
@@ -11,8 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from federation.database import snapshot
 from federation.fields import DayField
 from federation.models import Pool
+from federation.pages import number_in
 from ratings.models import pool_decimals
 from ratings.queries.matches import match_lines, rated_matches
+
+PER_PAGE = 50
 
 
 class UntilForm(forms.Form):
@@ -29,12 +31,15 @@ class UntilForm(forms.Form):
 def latest_games(request: HttpRequest, slug: str) -> HttpResponse:
     pool, until = get_object_or_404(Pool, slug=slug), UntilForm(request.GET)
     matches = rated_matches(pool, until.day).values_list("pk", flat=True)
-    page = Paginator(matches, 50).get_page(request.GET.get("page"))
+    # The pages are not numbered, since counting the games would take as long as all the rest.
+    page = number_in(request.GET.get("page")) or 1
+    from_here = list(matches[(page - 1) * PER_PAGE : page * PER_PAGE + 1])
     context = {
         "pool": pool,
         "until": until,
-        "page": page,
-        "matches": match_lines(pool, list(page)),
+        "later": page - 1,
+        "earlier": page + 1 if len(from_here) > PER_PAGE else None,
+        "matches": match_lines(pool, from_here[:PER_PAGE]),
         "decimals": pool_decimals(pool),
     }
     return render(request, "ratings/public/latest_games.html", context)

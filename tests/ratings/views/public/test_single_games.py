@@ -88,6 +88,10 @@ def test_latest_games_are_paged_and_go_to_a_day(pool, client):
 
     assert guests() == list(range(52, 2, -1))
     assert guests(page=2) == [2, 1, 0]
+    for number, link in [(1, ("2", "next")), (2, ("1", "prev"))]:
+        page = client.get("/ratings/elo/games/", {"page": number}).text
+        assert re.findall(r'"\?page=(\d)" rel="(\w+)"', page) == [link]
+    assert "no older games" in text_of(client.get("/ratings/elo/games/", {"page": 3}))
     assert guests(until="2020-01-02") == [7, 6, 5, 4, 3, 2, 1, 0]
     assert "No game was played by that day" in text_of(
         client.get("/ratings/elo/games/", {"until": "2019-01-01"})
