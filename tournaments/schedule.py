@@ -61,19 +61,23 @@ def start_of(day: dt.date) -> Slot:
     return Slot(day, dt.date.min, -1, 0, 0)
 
 
+BEGINNING = start_of(dt.date.min)
+
+
 def rated_rows(
     pool: Pool, since: Slot, until: dt.date, columns: str = "s.id", joins: str = ""
 ) -> list[tuple[Any, ...]]:
     """A row for each section that counts from a slot on and has ended by a day, in rating order.
 
-    It has five values for `slot_in`, and then the `columns`, which are SQL about the section `s`,
+    It begins with its moment, place and position, which `slot_in` reads. The moment is one text:
+    the slot's two days, and any time. Then come the `columns`, which are SQL about the section `s`,
     its revision `r`, its tournament `t` and the `joins`. This is `slot_of` in SQL, since a pool of
     single games has too many sections to make an object of each.
     """
     days = "CAST(r.date AS TEXT)", "CAST(COALESCE(r.start_date, r.date) AS TEXT)"
     day, other_day = days[::-1] if pool.order == Pool.Order.FIRST_DAY else days
-    of_event = f"{day}, {other_day}, COALESCE(SUBSTR(CAST(r.time AS TEXT), 1, 8), ''), t.place"
-    own = "CAST(s.date AS TEXT), CAST(s.date AS TEXT), '', t.place"
+    of_event = f"{day} || {other_day} || COALESCE(SUBSTR(CAST(r.time AS TEXT), 1, 8), '')"
+    own = "CAST(s.date AS TEXT) || CAST(s.date AS TEXT)"
     r, t, s = "tournaments_revision r", "tournaments_tournament t", "tournaments_section s"
     # SQLite keeps the order of a CROSS JOIN, and so reads only these days. `IS TRUE` keeps it from
     # looking for a revision's sections among all that have no day.
@@ -82,16 +86,16 @@ def rated_rows(
         (own, f"{s} CROSS JOIN {r} CROSS JOIN {t}", "s.date"),
     ]
     time = "" if since.seconds < 0 else str(dt.timedelta(seconds=since.seconds)).zfill(8)
-    first = str(since.day), str(since.other_day), time, since.place
+    first = f"{since.day}{since.other_day}{time}", since.place
     rows = []
     with snapshot(), connection.cursor() as cursor:
-        for slot, tables, last_day in searches:
+        for moment, tables, last_day in searches:
             cursor.execute(
-                f"""SELECT {slot}, s.position, {columns} FROM {tables} {joins}
+                f"""SELECT {moment}, t.place, s.position, {columns} FROM {tables} {joins}
                 WHERE s.revision_id = r.id AND t.id = r.tournament_id AND t.current_id = r.id
-                AND t.pool_id = %s AND NOT t.withdrawn
-                AND {last_day} BETWEEN %s AND %s AND ({slot}) >= (%s, %s, %s, %s)""",
-                [pool.pk, str(since.day), str(until), *first],
+                AND t.pool_id = %s AND NOT t.withdrawn AND {last_day} BETWEEN %s AND %s
+                AND (%s OR ({moment}, t.place) >= (%s, %s))""",
+                [pool.pk, str(since.day), str(until), since == BEGINNING, *first],
             )
             rows += cursor.fetchall()
     rows.sort()
@@ -100,14 +104,14 @@ def rated_rows(
 
 def slot_in(row: tuple[Any, ...]) -> Slot:
     """The slot of one of the `rated_rows`."""
-    day, other_day, time, place, position = row[:5]
-    seconds = _seconds(dt.time.fromisoformat(time) if time else None)
-    read = dt.date.fromisoformat
-    return Slot(read(day), read(other_day), seconds, place, position)
+    moment, place, position = row[:3]
+    day, other_day = dt.date.fromisoformat(moment[:10]), dt.date.fromisoformat(moment[10:20])
+    time = dt.time.fromisoformat(moment[20:]) if moment[20:] else None
+    return Slot(day, other_day, _seconds(time), place, position)
 
 
 def rated_section_ids(pool: Pool) -> list[int]:
-    return [row[5] for row in rated_rows(pool, start_of(dt.date.min), dt.date.max)]
+    return [row[3] for row in rated_rows(pool, BEGINNING, dt.date.max)]
 
 
 def rated_sections(
@@ -116,8 +120,8 @@ def rated_sections(
     """The sections that count from a day on and have ended by another, in rating order."""
     for rows in chunks(rated_rows(pool, start_of(since), until)):
         stored = Section.objects.select_related("revision__tournament")
-        sections = stored.in_bulk([row[5] for row in rows])
-        yield from ((slot_in(row), sections[row[5]]) for row in rows)
+        sections = stored.in_bulk([row[3] for row in rows])
+        yield from ((slot_in(row), sections[row[3]]) for row in rows)
 
 
 def stored_slot(pool: Pool, section: Section) -> Slot:

@@ -51,6 +51,19 @@ class Migration(migrations.Migration):
             name='state',
             field=ratings.models.history.StateField(),
         ),
+        migrations.RemoveConstraint(
+            model_name='historyrow',
+            name='one_history_row_a_step',
+        ),
+        migrations.AlterField(
+            model_name='historyrow',
+            name='player',
+            field=models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='history', to='federation.player'),
+        ),
+        migrations.AddConstraint(
+            model_name='historyrow',
+            constraint=models.UniqueConstraint(models.F('player'), models.F('pool'), models.F('day'), models.F('order'), name='one_history_row_a_step'),
+        ),
         migrations.AddIndex(
             model_name='historyrow',
             index=models.Index(fields=['pool', 'day', 'order'], name='history_in_order'),

@@ -28,7 +28,10 @@ class HistoryRow(models.Model):
     pool = models.ForeignKey(
         Pool, models.CASCADE, related_name="+", db_index=False, db_constraint=False
     )
-    player = models.ForeignKey(Player, models.PROTECT, related_name="history", db_index=False)
+    # The database checks for a player once, with their live rating.
+    player = models.ForeignKey(
+        Player, models.PROTECT, related_name="history", db_index=False, db_constraint=False
+    )
     day = models.DateField()
     order = models.PositiveIntegerField()
     """Within the day, so that a late tournament renumbers only its own."""
@@ -41,10 +44,9 @@ class HistoryRow(models.Model):
     """The system's own, and exact. The floats are for sorting and showing."""
 
     class Meta:
+        # Not as `fields`, which SQLite would build into the table: see `indexed_afterwards`.
         constraints = [
-            models.UniqueConstraint(
-                fields=["player", "pool", "day", "order"], name="one_history_row_a_step"
-            )
+            models.UniqueConstraint("player", "pool", "day", "order", name="one_history_row_a_step")
         ]
         indexes = [models.Index(fields=["pool", "day", "order"], name="history_in_order")]
 

@@ -81,7 +81,7 @@ class Run(models.Model):
     def causes(self) -> models.QuerySet[Change]:
         return Change.objects.filter(
             pool=self.pool_id, version__gt=self.from_version, version__lte=self.to_version
-        )
+        ).order_by("version")
 
     @property
     def further_causes(self) -> int:

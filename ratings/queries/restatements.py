@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Round
 
 from federation.models import Change, Player, Pool
@@ -34,13 +34,14 @@ def runs_that_restated(pool: Pool) -> QuerySet[Run]:
     """The runs that altered past ratings, the latest first, each with its count of `players`."""
     own = _noticeable(pool).filter(run=OuterRef("pk")).order_by().values("run")
     players = Subquery(own.annotate(n=Count("pk")).values("n"))
-    return pool.runs.annotate(players=players).filter(players__gt=0).order_by("-id")
+    restating = pool.runs.filter(Exists(_noticeable(pool).filter(run=OuterRef("pk"))))
+    return restating.annotate(players=players).order_by("-id")
 
 
 def causes_of(pool: Pool, runs: Sequence[Run]) -> dict[Run, list[Change]]:
     """For each run, the first of its changes that altered anyone's past."""
     blamed = _noticeable(pool).filter(run__in=runs).values("cause")
-    changes = list(pool.changes.filter(pk__in=blamed).select_related("player"))
+    changes = list(Change.objects.filter(pk__in=blamed).select_related("player"))
 
     def own(run: Run) -> list[Change]:
         return [

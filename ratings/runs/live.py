@@ -18,6 +18,7 @@ from ratings.runs.restatements import find_restatements
 from ratings.runs.rewind import rewind_for
 from ratings.runs.store import pool_lock, require_pool_lock
 from tournaments.leftovers import clear_away
+from tournaments.schedule import BEGINNING
 
 LONGEST_PAUSE = dt.timedelta(minutes=30)
 ROUTINE_RUNS_KEPT = 200
@@ -73,7 +74,7 @@ def _recalculate(run: Run, report: Progress) -> None:
     update = store.compare(stored, rows, earlier)
     restatements = find_restatements(run, history, earlier, stored.values(), rows)
     with transaction.atomic():
-        run.players_moved = store.store_update(pool, update, everyone=start == (dt.date.min, 0))
+        run.players_moved = store.store_update(pool, update, everyone=rewind.slot == BEGINNING)
         Restatement.objects.bulk_create(restatements)
         pool.rated_version = run.to_version
         pool.save(update_fields=["rated_version"])

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from federation.database import chunks
@@ -14,7 +14,7 @@ from ratings.models import SetRating
 from tournaments.formats.records import GameRecord, Kind, Status, share_point
 from tournaments.models import Entry, Game, PackedGames, Section
 from tournaments.packing import unpack
-from tournaments.schedule import Slot, rated_rows, slot_in, start_of
+from tournaments.schedule import BEGINNING, Slot, rated_rows, slot_in, start_of
 from tournaments.storage import read_games
 
 _COLUMNS = "s.id, t.id, r.kind = 'match', a.player_id, b.player_id, g.result, g.score1, g.score2"
@@ -29,14 +29,13 @@ _ONLY_GAME = """
 
 
 def load_history(
-    pool: Pool, since: Slot | None = None, *, with_scores: bool = True, packed: bool = True
+    pool: Pool, since: Slot = BEGINNING, *, with_scores: bool = True, packed: bool = True
 ) -> engine.History:
     """The pool's history, whole or from a slot on.
 
     Leaving out the scores saves much memory. Without `packed`, every game is read from its own
     row, which is several times slower.
     """
-    since = since or start_of(dt.date.min)
     rows = rated_rows(pool, since, dt.date.max, _COLUMNS, _ONLY_GAME)
     return make_history(pool, _sections(rows, with_scores, packed), since.day)
 
@@ -47,23 +46,23 @@ def slotted_sections(
     """The sections that count between two days, each after its slot and its tournament's id."""
     rows = rated_rows(pool, start_of(since), until, _COLUMNS, _ONLY_GAME)
     for row, section in zip(rows, _sections(rows), strict=True):
-        yield slot_in(row), row[6], section
+        yield slot_in(row), row[4], section
 
 
 def _sections(
     rows: list[tuple[Any, ...]], with_scores: bool = True, packed: bool = True
 ) -> list[RatedSection]:
     sections, unread = [], []
-    day_of, new = cache(dt.date.fromisoformat), tuple.__new__  # Cheaper than `RatedGame(…)`.
-    for day, other_day, _, _, _, pk, _, is_match, one, other, result, score1, score2 in rows:
-        first = last = day = day_of(day)
-        if day != (other_day := day_of(other_day)):
-            first, last = sorted((day, other_day))
+    days, new = "?", tuple.__new__  # Cheaper than `RatedGame(…)`.
+    for moment, _place, _position, pk, _of, is_match, one, other, result, score1, score2 in rows:
+        if not moment.startswith(days):
+            days, slot = moment[:20], slot_in((moment, 0, 0))
+            day, first, last = slot.day, slot.first_day, slot.last_day
         if one and other:
             scores = () if score1 is None else (score1, score2)
             points = share_point(scores, result)
             game = new(RatedGame, ((one, other), points, scores if with_scores else (), ()))
-            sections.append(RatedSection(pk, day, first, last, [game], True))
+            sections.append(RatedSection(pk, day, first, last, (game,), True))
         else:
             sections.append(RatedSection(pk, day, first, last, [], bool(is_match)))
             unread.append(sections[-1])

@@ -1,6 +1,5 @@
 """How far back a live run must go: to the first moment that its changes touch."""
 
-import datetime as dt
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -10,7 +9,7 @@ from ratings.engine.history import History
 from ratings.engine.protocol import Period
 from ratings.models import HistoryRow, traits_of
 from tournaments.models import Revision, Section
-from tournaments.schedule import Slot, start_of, stored_slot
+from tournaments.schedule import BEGINNING, Slot, start_of, stored_slot
 
 _OF_ONE_TOURNAMENT = (Change.What.APPROVAL, Change.What.CORRECTION, Change.What.WITHDRAWAL)
 
@@ -36,7 +35,7 @@ class Rewind(NamedTuple):
 def rewind_for(pool: Pool, owed: QuerySet[Change]) -> Rewind:
     """Go back to a tournament's own slot if only tournaments changed, and else to a whole day."""
     if not pool.rated_version:
-        return Rewind(start_of(dt.date.min))
+        return Rewind(BEGINNING)
     day, period = pool.owed_since(), traits_of(pool).period
     whole_day = Rewind(start_of(period.start(day)))
     first = owed.filter(earliest=day)

@@ -1,18 +1,19 @@
 """The stored ratings, in bulk: reading them back as the engine's rows, and writing what differs."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models import IntegerField, OuterRef, Q, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Cast
 from pydantic_core import from_json, to_json
 
 from federation.database import analyse_on_commit, chunks, insert_rows, lock, require_lock
+from federation.indexes import indexed_afterwards
 from federation.models import Player, Pool
 from ratings.engine.replay import ReplayRow
 from ratings.engine.systems import SYSTEMS
@@ -31,16 +32,23 @@ def require_pool_lock(pool: Pool) -> None:
     require_lock(f"pool-{pool.pk}")
 
 
-def _as_rows(pool: Pool, rows: QuerySet[HistoryRow]) -> Iterator[tuple[int, ReplayRow]]:
-    """Each row with its id. Days and states are read as text, which is several times faster."""
+def _read(pool: Pool, rows: QuerySet[Any], *columns: Any) -> Iterator[tuple[int, ReplayRow]]:
+    """Each row with its id. `columns` give its order, its section and the rating after it.
+
+    Days and states are read as text, which is several times faster.
+    """
     state_type, new = SYSTEMS[pool.system].state_type, tuple.__new__
     day_of = cache(lambda text: text and dt.date.fromisoformat(text))
     texts = (Cast(name, TextField()) for name in ("day", "played", "state"))
-    found = rows.values_list("pk", "player", "order", "section", "before", "after", *texts)
-    for pk, player, order, section, before, after, day, played, json in found.iterator(10_000):
+    found = rows.values_list("pk", "player", "before", *columns, *texts)
+    for pk, player, before, order, section, after, day, played, json in found.iterator(10_000):
         state = state_type(*from_json(json))
         row = player, day_of(day), order, section, before, after, day_of(played), state
         yield pk, new(ReplayRow, row)
+
+
+def _as_rows(pool: Pool, rows: QuerySet[HistoryRow]) -> Iterator[tuple[int, ReplayRow]]:
+    return _read(pool, rows, "order", "section", "after")
 
 
 def latest_rows(pool: Pool, players: Iterable[int], among: Q) -> dict[int, ReplayRow]:
@@ -66,16 +74,11 @@ def rows_before(
 
 def live_rows(pool: Pool, players: Iterable[int] | None = None) -> dict[int, ReplayRow]:
     """Where each rated player stands."""
-    state: Callable[..., Any] = SYSTEMS[pool.system].state_type
     live = (
         pool.live_ratings.all() if players is None else pool.live_ratings.filter(player__in=players)
     )
-    return {
-        player: ReplayRow(player, day, 0, None, before, rating, played, state(*values))
-        for player, day, before, rating, played, values in live.values_list(
-            "player", "day", "before", "rating", "played", "state"
-        )
-    }
+    rows = _read(pool, live, Value(0), Value(None, IntegerField()), "rating")
+    return {row.player: row for _pk, row in rows}
 
 
 def stored_rows(pool: Pool, day: dt.date, order: int = 0) -> dict[int, ReplayRow]:
@@ -121,15 +124,20 @@ def store_update(pool: Pool, update: Update, *, everyone: bool) -> int:
     require_pool_lock(pool)
     for ids in chunks(update.stale):
         HistoryRow.objects.filter(pk__in=ids).delete()
-    insert_rows(
-        HistoryRow, (*_WRITTEN, "after", "order", "section_id"), _values(pool, update.fresh)
-    )
-    if len(update.fresh) > _MANY:
+    is_bulk = len(update.fresh) > _MANY
+    with indexed_afterwards(HistoryRow, len(update.fresh)) if is_bulk else nullcontext():
+        columns = *_WRITTEN, "after", "order", "section_id"
+        insert_rows(HistoryRow, columns, _values(pool, update.fresh))
+    if is_bulk:
         analyse_on_commit(HistoryRow, LiveRating)
-    players = update.players
+    live, latest = pool.live_ratings.all(), update.latest
     if everyone:
-        players = {*update.latest, *pool.live_ratings.values_list("player", flat=True)}
-    return sum(_refresh_live(pool, ids, update.latest) for ids in chunks(players))
+        return _refresh_live(pool, live, latest.values())
+    moved = 0
+    for ids in chunks(update.players):
+        rows = [latest[player] for player in ids if player in latest]
+        moved += _refresh_live(pool, live.filter(player__in=ids), rows)
+    return moved
 
 
 def _values(pool: Pool, rows: Iterable[ReplayRow]) -> Iterator[tuple[object, ...]]:
@@ -140,11 +148,11 @@ def _values(pool: Pool, rows: Iterable[ReplayRow]) -> Iterator[tuple[object, ...
         yield pk, player, text(day), before, text(played), state.games, json, after, order, section
 
 
-def _refresh_live(pool: Pool, players: list[int], latest: Mapping[int, ReplayRow]) -> int:
-    old = pool.live_ratings.filter(player__in=players)
+def _refresh_live(pool: Pool, old: QuerySet[LiveRating], latest: Iterable[ReplayRow]) -> int:
+    """Replace some live ratings by their players' last rows, and say how many moved."""
     was = dict(old.values_list("player", "rating"))
-    rows = [latest[each] for each in players if each in latest and latest[each].after is not None]
     old.delete()
+    rows = [row for row in latest if row.after is not None]
     insert_rows(LiveRating, (*_WRITTEN, "rating"), (each[:-2] for each in _values(pool, rows)))
     now = {row.player: row.after for row in rows}
-    return sum(was.get(player) != now.get(player) for player in players)
+    return sum(was.get(player) != now.get(player) for player in {*was, *now})

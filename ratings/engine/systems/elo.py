@@ -164,11 +164,12 @@ class Elo(CountedSystem):
     def rate(
         self, states: Mapping[int, CountedState], step: Step, working: dict[int, Any] | None = None
     ) -> dict[int, CountedState]:
-        in_turn = self.in_turn(step.sections[0])
+        [section] = step.sections
+        in_turn = self.in_turn(section)
         if working is not None:
             working.update({p: Working(None if in_turn else len(states), []) for p in states})
         if in_turn:
-            return _game_by_game(states, step.sections[0].games, working)
+            return _game_by_game(states, section.games, working)
         after, total = {}, sum(state.rating for state in states.values())
         for player, meetings in step.meetings().items():
             state, met = states[player], [(each.opponent, each.points) for each in meetings]
