@@ -26,8 +26,9 @@ class ListLine(SimpleNamespace):
     place: int
     """The rank among the lines that a filter has left."""
 
-    def __init__(self, **cells: Any) -> None:
-        super().__init__(**_BLANKS | cells)
+    def __init__(self, pairs: Iterable[tuple[str, Any]] = (), /, **cells: Any) -> None:
+        vars(self).update(_BLANKS)
+        vars(self).update(pairs, **cells)
 
 
 class Filter(NamedTuple):

@@ -37,7 +37,7 @@ def make_lines(
         "pk", "public_id", *(path.removeprefix("player__") for path in paths)
     )
     found = sorted((each for each in players if each[0] in ranks), key=lambda each: ranks[each[0]])
-    # A column at a time, which is twice as fast as a line at a time.
+    # A column at a time, which is faster than a line at a time.
     pks, public_ids, *details = (list(map(itemgetter(n), found)) for n in range(len(paths) + 2))
     rows, stored = [latest[pk] for pk in pks], dict(zip(paths, details, strict=True))
     columns = {"player": pks, "public_id": public_ids, "rank": [ranks[pk] for pk in pks]}
@@ -46,7 +46,7 @@ def make_lines(
             stored[lookup] = list(map(attrgetter(_IN_A_ROW.get(lookup, lookup)), rows))
         columns[name] = list(map(convert, stored[lookup])) if convert else stored[lookup]
     lines = zip(*columns.values(), strict=True)
-    return [ListLine(**dict(zip(columns, cells, strict=True))) for cells in lines]
+    return [ListLine(zip(columns, cells, strict=True)) for cells in lines]
 
 
 class MemoryLines(Lines):
