@@ -18,8 +18,8 @@ TRIES = 3
 What = Change.What
 _OF_A_TOURNAMENT = Q(tournament_id__isnull=False) & ~Q(what=What.MOVE)
 _OF_A_PLAYER = Q(player__isnull=False) & ~Q(what__in=[What.MERGE, What.UNMERGE])
-_OF_NOBODY = Q(what__in=[What.IMPORT, What.FULL])
-"""What an import does to ratings is logged by itself."""
+_MOVING_NOTHING = [What.SUBMISSION, What.RETURN, What.DISCARD, What.IMPORT, What.FULL]
+"""What an import does to ratings has lines of its own."""
 
 
 class Outcome(NamedTuple):
@@ -68,8 +68,8 @@ def _may_concern(players: Collection[int], *, after: int) -> bool:
 
     Writers take turns, so the lines' ids are in the order of their commits.
     """
-    later = Change.objects.filter(pk__gt=after).order_by()
-    if later.exclude(_OF_A_TOURNAMENT | _OF_A_PLAYER | _OF_NOBODY).exists():
+    later = Change.objects.filter(pk__gt=after).exclude(what__in=_MOVING_NOTHING).order_by()
+    if later.exclude(_OF_A_TOURNAMENT | _OF_A_PLAYER).exists():
         return True
     entries = Entry.objects.filter(section__revision__tournament__in=later.values("tournament_id"))
     named = {*later.values_list("player", flat=True), *entries.values_list("player", flat=True)}

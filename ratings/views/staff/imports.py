@@ -12,11 +12,12 @@ from django.utils.translation import gettext_lazy
 from federation.accounts.roles import StaffRequest, requires
 from federation.models import Player, Role
 from federation.pages import paged, refusals_as_messages
+from federation.refusals import Refused
 from federation.tables import WIDE_ONLY
 from ratings.imports.undo import carry_out_undo, finish_undo, locking_all_pools
 from ratings.imports.undo_plan import UndoPlan, preview_undo
 from ratings.views.staff.confirming import MOST_SHOWN, Confirmation, preview_then
-from tournaments.models import Batch, prefetch_match_names
+from tournaments.models import Batch, Revision, prefetch_match_names
 
 MOST_NAMED = 20
 
@@ -44,21 +45,28 @@ def batches(request: StaffRequest) -> HttpResponse:
 @requires(Role.OFFICER)
 def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
+    typed: list[Revision] = []
+
+    def ask() -> Confirmation:
+        plan = UndoPlan(batch)
+        typed[:] = plan.typed
+        return _ask_undo(plan)
+
+    def undo() -> None:
+        plan = UndoPlan(batch)
+        if plan.typed != typed:  # It would delete a correction that came during the replay.
+            raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        carry_out_undo(plan, by=request.user)
+
     with refusals_as_messages(request):
-        if shown := preview_then(
-            request,
-            lambda: _ask_undo(batch),
-            lambda: carry_out_undo(UndoPlan(batch), by=request.user),
-            within=locking_all_pools,
-        ):
+        if shown := preview_then(request, ask, undo, within=locking_all_pools):
             return shown
         finish_undo()
     return redirect("imports")
 
 
-def _ask_undo(batch: Batch) -> Confirmation:
-    plan = UndoPlan(batch)
-    players, leaving = plan.players(), plan.leaving_players()
+def _ask_undo(plan: UndoPlan) -> Confirmation:
+    batch, players, leaving = plan.batch, plan.players(), plan.leaving_players()
     prefetch_match_names(plan.typed)
     revisions = [each.revision for each in plan.imported]
     replacing = [each for each in revisions if each.tournament_id in plan.drafts]

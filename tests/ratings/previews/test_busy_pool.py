@@ -20,6 +20,7 @@ from tests.office import (
     HEADER,
     command,
     confirm,
+    decide,
     draft,
     edit_player,
     make_pool,
@@ -32,6 +33,7 @@ from tests.office import (
 from tournaments.models import Batch, Entry, Revision, Tournament
 
 GAMES = "game_id,date,time,player1,score1,player2,score2"
+OPEN = "Open,2020-02-20,1,Ann,400,Gus,300"
 
 
 def play(pool, rows):
@@ -104,7 +106,7 @@ def undo(user, pool):
 
 
 def approval(user, pool):
-    revision = draft(user, pool, "Open,2020-02-20,1,Ann,400,Gus,300")
+    revision = draft(user, pool, OPEN)
     sent = {"do": "submit-and-approve", "version": revision.version}
     return Form(reverse("review", args=[revision.pk]), {}, sent)
 
@@ -290,7 +292,9 @@ def test_undo_of_more_people_than_its_page_names_outlasts_their_games(admin, poo
 
     later = "n1,2020-04-01,10:00,Won 1,400,Lost 2,300"
     assert is_confirmed_after(admin, pool, undo_crowd, lambda: play(pool, later))
-    kept = {name: rating for name, rating in ratings(pool).items() if " " in name}
+    kept = {
+        name: rating for name, rating in ratings(pool).items() if name.startswith(("Won", "Lost"))
+    }
     assert kept == {"Won 1": 1563, "Lost 2": 1537}
 
 
@@ -315,6 +319,7 @@ def test_nothing_is_replayed_within_the_turn_to_write(admin, pool, change, monke
     [
         (lambda user, pool: play(pool, OF_OTHERS["a game"]), 1),
         (lambda user, pool: confirm(user, *set_rating(user, pool, "Ed")[:2]), 1),
+        (lambda user, pool: decide(user, draft(user, pool, OPEN), "submit"), 1),
         (lambda user, pool: play(pool, OF_ANN["a new game"]), 2),
         (lambda user, pool: play(pool, "g3,2020-02-05,10:00,Ed,400,Bo,300"), 2),
         (lambda user, pool: confirm(user, *set_rating(user, pool)[:2]), 2),
