@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 
 from federation.refusals import Refused
 from tournaments.checks.findings import warnings_in
-from tournaments.imports.existing import ImportAction
 from tournaments.imports.matching import DOUBT
 from tournaments.imports.plan import ResultsPlan
+from tournaments.imports.planned import ImportAction
 
 
 def stamp_of(plan: ResultsPlan, *, with_differences: bool) -> str:

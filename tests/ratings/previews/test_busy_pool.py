@@ -1,20 +1,25 @@
 """A preview outlasts what others do meanwhile, unless that reaches its own people."""
 
 import re
+import threading
+import time
 from collections.abc import Callable
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 import pytest
+from django.db import connection
 from django.urls import reverse
 
-from federation.database import _held, writing
+from federation.database import Busy, _held, writing
 from federation.models import Change, Player
+from ratings.imports.undo import locking_all_pools
 from ratings.models import Run, SetRating
 from ratings.previews import projection
 from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
 from ratings.queued_runs import do_queued
 from ratings.runs import live
+from ratings.runs.store import pool_lock
 from ratings.views.staff.confirming import MOST_SHOWN
 from tests.office import (
     HEADER,
@@ -357,3 +362,24 @@ def test_official_preview_outlasts_an_event_that_only_began_before_its_cut_off(a
     assert "The list is published" in text_of(page)
     rows = command("export_ratings", "--pool", "elo", "--list", "2020-01-31").rows
     assert [(row["player"], row["rating"]) for row in rows] == [("Ann", "1563"), ("Bo", "1537")]
+
+
+def test_undo_gets_the_lock_of_a_pool_whose_worker_never_pauses(pool):
+    started, undone, runs = threading.Event(), threading.Event(), iter(range(100))
+
+    def work():
+        while not undone.is_set():
+            with suppress(Busy), pool_lock(pool, wait=False):
+                started.set()
+                if next(runs, None) is None:
+                    break
+                time.sleep(0.05)
+        connection.close()
+
+    worker = threading.Thread(target=work)
+    worker.start()
+    started.wait()
+    with locking_all_pools():
+        undone.set()
+    worker.join()
+    assert next(runs, None), "The undo had to wait until the worker gave up."
