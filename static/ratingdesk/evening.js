@@ -1,6 +1,6 @@
 // What a club night adds to the rows of a round: suggestions, and questions that Tab and Enter answer.
 import "./games.js";
-import { keptKeys } from "./kept.js";
+import { forget, keptKeys, unsavedRows } from "./kept.js";
 import { offerSuggestions } from "./suggestions.js";
 
 const form = document.querySelector("[data-games]");
@@ -41,9 +41,15 @@ if (firstQuestion && !form.querySelector(".wrong") && "sent" in form.dataset) {
 const notice = document.querySelector("[data-other-evening]");
 const own = form.dataset.keep;
 const prefix = own.slice(0, own.lastIndexOf("/") + 1);
-const other = keptKeys().find((key) => key.startsWith(prefix) && key !== own);
-if (notice && other) {
-  const link = notice.querySelector("a");
-  link.href = link.href.replace(own.slice(prefix.length), other.slice(prefix.length));
+const others = notice ? keptKeys().filter((key) => key.startsWith(prefix) && key !== own) : [];
+for (const key of others) {
+  const address = location.pathname.replace(own.slice(prefix.length), key.slice(prefix.length));
+  if (!(await unsavedRows(key, address).catch(() => true))) continue;
+  notice.querySelector("a").href = address;
+  notice.querySelector("button").addEventListener("click", () => {
+    forget(key);
+    notice.hidden = true;
+  });
   notice.hidden = false;
+  break;
 }

@@ -100,7 +100,7 @@ def test_typing_outlasts_leaving_an_error_back_and_a_double_click(director):
 
     follow(page, "Desk")
     follow(page, "Club night")
-    page.get_by_role("link", name="another club night that is not saved").click()
+    follow(page, "Go on with that")
     expect(page.get_by_text("Row 2: Give the scores")).to_be_visible()
     press(page, "Save")
     expect(page.locator(".wrong .player").first).to_be_focused()

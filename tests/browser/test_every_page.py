@@ -78,7 +78,7 @@ STAFF = """
     /office/tournaments/{tournament}/order/ /office/pools/ /office/new-pool/ /office/pools/classic/
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
     /two-factor/ /office/backups/ /desk/club-nights/{evening}/ /desk/batches/{night}/
-    /desk/batches/{imported}/
+    /desk/batches/{imported}/ /office/tokens/ /office/sent-games/1/
 """
 # Only a panel, which holds a table or a list, and a row of links may scroll sideways.
 TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]

@@ -1,13 +1,14 @@
 """The lines on the desk: one for each bundle, and one for each event that is on its own."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db.models import BigIntegerField, Case, Count, Max, Min, OuterRef, Q, Subquery, When
 
 from federation.models import User
 from tournaments.approval.bundles import Bundle
+from tournaments.formats.records import Kind
 from tournaments.models import Batch, Revision, prefetch_match_names
 
 State = Revision.State
@@ -70,33 +71,53 @@ def open_lines(user: User) -> list[DeskLine]:
 
 
 def approved_lines(user: User) -> list[DeskLine]:
-    """What this user has typed or uploaded that is approved, the latest first."""
-    typed = Revision.objects.filter(author=user, batch=None).values_list(
-        "tournament__director", "tournament__current"
+    """What this user has typed or uploaded that is approved, the latest first.
+
+    An upload can have very many events, so only its first and its last are looked at.
+    """
+    approved = Revision.objects.filter(batch=OuterRef("pk"), state=State.APPROVED)
+    current = approved.values("tournament__current")
+    batches = Batch.objects.filter(by=user).values_list(
+        "evening",
+        Subquery(approved.order_by("-pk").values("pk")[:1]),
+        Subquery(current.order_by("pk")[:1]),
+        Subquery(current.order_by("-pk")[:1]),
     )
-    current = {pk for director, pk in typed if pk and director == user.pk}
-    approved = Revision.objects.filter(batch=OuterRef("pk"), state=State.APPROVED).order_by("-pk")
-    batches = Batch.objects.filter(by=user).values_list(Subquery(approved.values("pk")[:1]))
-    lines = [DeskLine(pk, State.APPROVED) for pk in current]
-    lines += [DeskLine(pk, State.APPROVED, is_batch=True) for (pk,) in batches if pk]
+    lines, alone = [], set(_directed_by(user))
+    for evening, pk, first, last in batches:
+        if pk and (evening or first != last):
+            lines.append(DeskLine(pk, State.APPROVED, is_batch=True))
+        elif pk:
+            alone.add(last)
+    lines += [DeskLine(pk, State.APPROVED) for pk in alone]
     return sorted(lines, key=lambda line: -line.pk)
+
+
+def _directed_by(user: User) -> Iterator[int]:
+    """The current revisions of a director's events that they typed, or that others' files gave."""
+    typed = Revision.objects.filter(author=user, batch=None)
+    replaced = Revision.objects.filter(kind=Kind.TOURNAMENT).exclude(author=user)
+    for revisions in (typed, replaced):
+        # Asked for the director, the database would go through every game that they have uploaded.
+        for director, pk in revisions.values_list("tournament__director", "tournament__current"):
+            if pk and director == user.pk:
+                yield pk
 
 
 def fill_in(lines: Sequence[DeskLine]) -> None:
     """Give these lines their revision and, if they lead to one, their bundle."""
-    revisions = Revision.objects.select_related(
-        "tournament__pool", "tournament__current", "author", "batch__by", "batch__pool"
-    ).in_bulk([line.pk for line in lines])
+    related = "tournament__pool", "author", "batch__by", "batch__pool"
+    revisions = Revision.objects.select_related(*related).in_bulk([line.pk for line in lines])
     for line in lines:
         line.revision = revision = revisions[line.pk]
         batch, author, pool = revision.batch, revision.author, revision.tournament.pool
         if line.is_batch and batch:
+            line.bundle = Bundle.of(batch)
             line.count = batch.revisions.count() - batch.revisions.open().count()
-        if batch and batch.pool == pool and (batch.evening or line.count > 1):
-            if line.is_batch or line.state != State.APPROVED:
-                line.bundle = Bundle.of(batch)
+        elif line.state == State.APPROVED:
+            continue
+        elif batch and batch.pool == pool and (batch.evening or line.count > 1):
+            line.bundle = Bundle.of(batch)
         elif not batch and author and author.is_token and author.token.pool == pool:
             line.bundle = Bundle(pool, author)
-        elif line.is_batch:
-            line.revision = revision.tournament.current
     prefetch_match_names(line.revision for line in lines if line.revision and not line.bundle)

@@ -53,7 +53,7 @@ def evening(request: StaffRequest, key: UUID) -> HttpResponse:
             if is_saving and edits.clashes:
                 _show_clashes(edits, rows, sent)
             elif is_saving:
-                with refusals_on(form):
+                with refusals_on(form), writing():
                     return _saved(request, stored, save_evening(stored, pool, day, edits))
     context: dict[str, Any] = {
         "form": form,

@@ -210,3 +210,11 @@ def test_evening_that_is_taken_back_leaves_nothing(director, officer, pool, how)
         command("undo_import", batch.pk)
     assert (Player.objects.count(), pool.tournaments.count()) == (3, 0)
     assert not Batch.objects.filter(undone_at=None).exclude(evening=None)
+
+
+def test_save_that_is_refused_in_part_stores_none_of_it(director, officer, pool):
+    batch = save_evening(director, pool, ANN_BO)
+    bundle_page(director, batch).press("submit")
+    refused = reopen(officer, batch).type(BO_CY).type(EMPTY, at=0).send()
+    assert "A submission cannot be discarded" in text_of(refused.response)
+    assert stored_games() == ["Ann Ash 400 – Bo Birch 300"]

@@ -10,14 +10,17 @@ from tests.club_nights import DAY, Page, bundle_page, save_evening, stored_games
 from tests.office import (
     command,
     decide,
+    draft,
     make_pool,
     press,
     ratings,
     send,
+    send_players,
     sheet,
     text_of,
     upload,
 )
+from tests.previewing import table_rows
 from tests.ratings.api.sending.program import Program, game
 from tournaments.models import Batch, Revision
 
@@ -273,3 +276,31 @@ def test_review_of_a_large_upload_lists_few_and_the_held_back_first(officer, poo
     page = officer.client.get(upload(officer, pool, sheet(loose(*rows, DOUBTFUL), LOOSE)))
     assert (len(page.context["listed"]), page.context["listed"][0].is_held_back) == (200, True)
     assert "And 101 more." in text_of(page)
+
+
+def test_warning_that_needs_ratings_holds_back_its_game_alone(officer, pool):
+    players = "id,name,rating\n1,Ann,2300\n2,Ann,\n3,Bo,1500\n4,Cy,1500"
+    send_players(players, "--pool", pool.slug, "--as-of", "2019-12-31", "--games", "50")
+    rows = loose(("1", "Ann", 400, "Bo", 300), ("3", "Bo", 390, "Cy", 310))
+    review = Page.at(officer, upload(officer, pool, sheet(rows, f"date,player1_id,{LOOSE[5:]}")))
+    assert text_of(review.response).count("far from all the others") == 1
+    review = review.press("dry-run")
+    assert [name for name, _rating in table_rows(review.response, "data-outcome")][1:] == [
+        "Bo",
+        "Cy",
+    ]
+    assert table_rows(review.response, "data-outcome")[0] == ["Ann", "2300"]
+    page = review.press("approve")
+    assert stored_games(state="draft") == ["Ann 400 – Bo 300"]
+    assert (len(page.ticks), "far from all the others" in text_of(page.response)) == (1, True)
+
+
+def test_desk_has_a_corrected_tournament_once_whoever_sent_its_file(director, officer, pool):
+    decide(officer, draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300"), "submit-and-approve")
+    address = upload(director, pool, sheet("Open,2020-01-05,1,Ann,401,Bo,300"))
+    Page.at(director, address).press("read", replace="on").press("import")
+    decide(officer, Revision.objects.open().get(), "submit-and-approve", reason="Mended")
+    draft(director, pool, "Cup,2020-02-05,1,Ann,400,Bo,300")
+    send(pool, "Cup,2020-02-05,1,Ann,402,Bo,300", "--replace")
+    lines = director.client.get(reverse("desk")).context["approved"].data
+    assert [line.title for line in lines] == ["Cup", "Open"]
