@@ -10,7 +10,7 @@ import zlib
 from dataclasses import replace
 
 from federation.changes import record_changes
-from federation.database import chunks, snapshot, writing
+from federation.database import chunks, in_order, snapshot, writing
 from federation.models import Change, Player, Pool
 from ratings.engine.history import History
 from ratings.engine.listing import make_list
@@ -37,8 +37,9 @@ def prepare_list(run: Run, report: Progress) -> None:
     pool, preview = run.pool, run.official_list
     assert preview
     cut_off = preview.cut_off
+    damaged = _damaged_sections(pool)  # This takes longest, and live runs go on meanwhile.
     with pool_lock(pool):
-        _repair_games(run)
+        _repair_games(run, damaged)
         run_owed(pool)
         with snapshot():
             pool.refresh_from_db()
@@ -76,14 +77,20 @@ def _until(history: History, cut_off: dt.date) -> History:
     )
 
 
-def _repair_games(run: Run) -> None:
-    """Rewrite each copy that differs from its games, and log that as one of the run's causes."""
+@snapshot()
+def _damaged_sections(pool: Pool) -> list[int]:
+    """The ids of the sections with a copy that differs from their games."""
+    damaged = []
+    for ids in chunks(rated_section_ids(pool)):
+        rows = Section.objects.only("name", "date").in_bulk(ids)
+        damaged += [each.pk for each in wrong_copies([rows[pk] for pk in ids])]
+    return damaged
+
+
+def _repair_games(run: Run, damaged: list[int]) -> None:
+    """Rewrite the copies of these sections, and log that as one of the run's causes."""
     pool = run.pool
-    wrong = []
-    with snapshot():
-        for ids in chunks(rated_section_ids(pool)):
-            rows = Section.objects.only("name", "date").in_bulk(ids)
-            wrong += wrong_copies([rows[pk] for pk in ids])
+    wrong = in_order(Section.objects.select_related("revision__tournament"), damaged, None)
     if not wrong:
         return
     changes: dict[int, Change] = {}
