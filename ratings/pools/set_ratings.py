@@ -20,6 +20,7 @@ from ratings.previews.projection import Alteration, with_set_ratings
 from ratings.runs.load import make_history
 from tournaments.approval.rated_entries import IS_RATED
 from tournaments.checks.findings import Finding
+from tournaments.leftovers import clear_away
 from tournaments.models import Entry
 
 HIGHEST_RATING = 99_999
@@ -111,6 +112,7 @@ def unset_rating(rating: SetRating, *, by: User) -> None:
     record_change(
         rating.pool, Change.What.UNSET_RATING, by=by, earliest=rating.day, player=rating.player
     )
+    clear_away()  # If it was never rated, it may have been all that kept a tentative player.
 
 
 def preview_set_rating(rating: SetRating) -> Alteration:

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from federation.accounts.roles import StaffRequest, requires
-from federation.models import Role
+from federation.models import Player, Role
 from federation.pages import number_in, posted, refusals_on, render_form
 from federation.templatetags.figures import figure
 from ratings.models import SetRating
@@ -26,11 +26,14 @@ def set_rating(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
     if removed := number_in(request.POST.get("remove")):
         stored = get_object_or_404(player.set_ratings, pk=removed)
-        return preview_then(
+        if shown := preview_then(
             request,
             lambda: _ask_to_remove(get_object_or_404(player.set_ratings, pk=removed)),
             lambda: unset_rating(stored, by=request.user),
-        ) or redirect("set_rating", public_id)
+        ):
+            return shown
+        is_kept = Player.objects.filter(pk=player.pk).exists()
+        return redirect("set_rating", public_id) if is_kept else redirect("players")
     form = SetRatingForm(posted(request))
     if form.is_valid():
         with refusals_on(form):

@@ -18,6 +18,7 @@ NO_PREVIEW = {
     "new_list": "only asks for the preview that `list_preview` shows",
     "rating_list": "replays the past",
     "rules": "works an example that nobody plays",
+    "working": "explains a change that is already rated",
 }
 
 
