@@ -121,6 +121,10 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         """The revisions that say what each tournament is now, and what it is proposed to be."""
         return self.filter(Q(tournament__current=F("pk")) | ~Q(state=Revision.State.APPROVED))
 
+    def in_pool(self, pool: Pool) -> Self:
+        """For a search by days or ids. With a join, SQLite may go through the whole pool instead."""
+        return self.filter(Exists(pool.tournaments.filter(pk=OuterRef("tournament"))))
+
     def single_games(self) -> Self:
         return self.filter(_is_single_game())
 

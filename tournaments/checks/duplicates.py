@@ -38,7 +38,7 @@ def stored_like(pool: Pool, events: Sequence[Event]) -> list[Revision]:
 
     They end on the same days, and have a name or else the same players.
     """
-    revisions = Revision.objects.standing().filter(tournament__pool=pool)
+    revisions = Revision.objects.standing().in_pool(pool)
     pks: list[int] = []
     for days in chunks({event.date for event in events if event.name}):
         pks += revisions.filter(date__in=days).exclude(name="").values_list("pk", flat=True)
@@ -97,7 +97,7 @@ def _days(events: Iterable[Event]) -> set[dt.date]:
 
 def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -> list[Revision]:
     """The stored revisions that share a day, or enough players, with any of the events."""
-    public = Revision.objects.standing().filter(tournament__pool=pool)
+    public = Revision.objects.standing().in_pool(pool)
     public = public.filter(tournament__withdrawn=False, state__in=["approved", "submitted"])
     revisions = public.without_single_games()
     found: set[int] = set()

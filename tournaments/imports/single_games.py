@@ -73,7 +73,7 @@ class SingleGames:
 
     def find_by_players(self, items: list[PlannedEvent]) -> None:
         """Decide on games that no id has found."""
-        unnamed = Revision.objects.standing().filter(tournament__pool=self.pool, name="")
+        unnamed = Revision.objects.standing().in_pool(self.pool).filter(name="")
         for some in _by_whole_days(items):
             self._by_players(some, _read(unnamed.filter(_near(some))))
 
