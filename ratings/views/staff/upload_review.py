@@ -17,13 +17,13 @@ from federation.pages import posted, refusals_as_messages
 from federation.players.nearest import found_or_nearest
 from federation.refusals import Refused
 from federation.templatetags.figures import figure
-from ratings.imports.dry_run import DryRun, compare_with_list, resulting_ratings
+from ratings.imports.dry_run import DryRun, compare_with_list, preview_plan, resulting_ratings
 from ratings.imports.file_ratings import VisitorRatings, accept_visitors
 from ratings.imports.forms import (
     ReadingForm,
     field_labels,
 )
-from ratings.imports.holding_back import hold_back, preview_approval
+from ratings.imports.holding_back import hold_back
 from ratings.imports.shown import refuse_unseen, stamp_of
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
 from ratings.models import pool_decimals
@@ -179,7 +179,7 @@ def _results_plan(
 ) -> ResultsPlan:
     assert upload.pool
     answers = form.options().answers
-    return plan_results(
+    plan = plan_results(
         upload.pool,
         reading,
         by=request.user,
@@ -188,6 +188,8 @@ def _results_plan(
         again=answers.get(AGAIN, ""),
         answers=form.who_is_who(),
     )
+    hold_back(plan, request.user)
+    return plan
 
 
 def _accepts_ratings(request: StaffRequest, form: ReadingForm) -> bool:
@@ -195,7 +197,7 @@ def _accepts_ratings(request: StaffRequest, form: ReadingForm) -> bool:
 
 
 def _dry_run(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> DryRun | None:
-    return preview_approval(plan, request.user, accept_ratings=_accepts_ratings(request, form))
+    return preview_plan(plan, accept_ratings=_accepts_ratings(request, form))
 
 
 def _outcome(plan: ResultsPlan, dry_run: DryRun) -> Outcome:
@@ -216,18 +218,16 @@ def _approve(
 ) -> HttpResponse:
     """Import and approve, with the ratings of the dry run if one was shown.
 
-    The replay comes before the turn to write, and says which games its warnings hold back.
+    The replay comes before the turn to write, so that it holds up nobody else.
     """
     if not (request.user.is_officer or request.user.trusted):
         raise PermissionDenied
-    held: list[bool] = []
 
     def foretell() -> Outcome:
         plan = _results_plan(request, upload, form, reading)
         dry_run = _dry_run(request, form, plan)
         _refuse_unsettled(request, plan, approve=True)
         assert dry_run
-        held[:] = [item.is_held_back for item in plan.events]
         return _outcome(plan, dry_run)
 
     if not (stamp := request.POST.get("previewed")):
@@ -236,9 +236,6 @@ def _approve(
     try:
         with writing_as_shown(stamp, foretell) if stamp else writing():
             plan = _results_plan(request, upload, form, reading)
-            for item, is_held_back in zip(plan.events, held, strict=True):
-                item.is_held_back |= is_held_back
-            hold_back(plan, request.user)
             # A file's ratings are set for this plan's own players, so they take another replay.
             dry_run = _dry_run(request, form, plan) if _accepts_ratings(request, form) else None
             _refuse_unsettled(request, plan, approve=True)

@@ -278,21 +278,14 @@ def test_review_of_a_large_upload_lists_few_and_the_held_back_first(officer, poo
     assert "And 101 more." in text_of(page)
 
 
-def test_warning_that_needs_ratings_holds_back_its_game_alone(officer, pool):
+def test_warning_that_needs_ratings_holds_back_its_tournament_alone(officer, pool):
     players = "id,name,rating\n1,Ann,2300\n2,Ann,\n3,Bo,1500\n4,Cy,1500"
     send_players(players, "--pool", pool.slug, "--as-of", "2019-12-31", "--games", "50")
-    rows = loose(("1", "Ann", 400, "Bo", 300), ("3", "Bo", 390, "Cy", 310))
-    review = Page.at(officer, upload(officer, pool, sheet(rows, f"date,player1_id,{LOOSE[5:]}")))
-    assert text_of(review.response).count("far from all the others") == 1
-    review = review.press("dry-run")
-    assert [name for name, _rating in table_rows(review.response, "data-outcome")][1:] == [
-        "Bo",
-        "Cy",
-    ]
-    assert table_rows(review.response, "data-outcome")[0] == ["Ann", "2300"]
-    page = review.press("approve")
+    rows = "Cup,2020-01-05,3,Bo,390,Cy,310\nOpen,2020-02-05,1,Ann,400,Bo,300"
+    page = uploaded(officer, pool, rows, f"tournament,date,player1_id,{LOOSE[5:]}")
+    assert [row[0] for row in table_rows(page.response, "data-preview")] == ["Bo", "Cy"]
+    assert "far from all the others" in text_of(page.press("approve").response)
     assert stored_games(state="draft") == ["Ann 400 – Bo 300"]
-    assert (len(page.ticks), "far from all the others" in text_of(page.response)) == (1, True)
 
 
 def test_desk_has_a_corrected_tournament_once_whoever_sent_its_file(director, officer, pool):
