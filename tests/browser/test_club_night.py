@@ -124,3 +124,20 @@ def test_typing_outlasts_leaving_an_error_back_and_a_double_click(director):
         "Bo Birch – Ann Ash, 0–1",
         "Ann Ash – Bo Birch, 1–0",
     ]
+
+
+def test_by_mouse_a_namesake_is_picked_all_are_ticked_and_old_typing_is_forgotten(director):
+    page = director
+    type_in(page, "Left Behind")
+    follow(page, "Desk")
+    follow(page, "Club night")
+    press(page, "Forget it")
+    page.locator(".player").first.click()
+    page.keyboard.type("Cy Clover")
+    page.get_by_role("option", name="Saltholm").click()
+    type_in(page, "100", "Ann Ash", "0", "Ann Ash", "50", "Bo Birch", "0", "", "")
+    page.get_by_label("Tick all").check()
+    press(page, "Submit for approval (2)")
+    expect(page.get_by_text("Waiting for approval: 2")).to_be_visible()
+    kept = page.evaluate("[localStorage, sessionStorage].flatMap(Object.keys)")
+    assert [key for key in kept if "evening" in key] == []
