@@ -148,5 +148,5 @@ def test_set_up_and_a_first_game(browser, tmp_path):
         page.get_by_label("Add the unknown names").check()
         press(page, "Check and submit")
         press(page, "Approve and rate")
-        expect(page.locator(".standings")).to_contain_text("1042")
+        expect(page.locator("main table")).to_contain_text("1042")
         assert rows_of(page)[1].endswith("1000 −42 958")
