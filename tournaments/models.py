@@ -122,7 +122,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         return self.filter(Q(tournament__current=F("pk")) | ~Q(state=Revision.State.APPROVED))
 
     def in_pool(self, pool: Pool) -> Self:
-        """For a search by days or ids. With a join, SQLite may go through the whole pool instead."""
+        """For a search by days or ids. With a join, SQLite may read the whole pool instead."""
         return self.filter(Exists(pool.tournaments.filter(pk=OuterRef("tournament"))))
 
     def single_games(self) -> Self:

@@ -3,13 +3,13 @@ import re
 import pytest
 from django.core.management import CommandError
 from django.test import Client
-from tournaments.approval.bundle_checks import check_bundle
-from tournaments.approval.bundles import Bundle
 
 from federation.models import Pool, User
 from ratings.engine.systems import SYSTEMS
 from tests.federation.accounts.signing_in import gets_in
 from tests.office import command, text_of
+from tournaments.approval.bundle_checks import check_bundle
+from tournaments.approval.bundles import Bundle
 from tournaments.models import Batch, Revision
 
 

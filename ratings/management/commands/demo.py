@@ -6,10 +6,6 @@ from uuid import uuid4
 from django.conf import settings
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
-from tournaments.approval.bundle_checks import check_bundle
-from tournaments.approval.bundle_decisions import submit_events
-from tournaments.approval.bundles import Bundle
-from tournaments.entry.evenings import Edits, Evening, TypedGame, save_evening
 
 from federation.accounts.tokens import add_token
 from federation.database import writing
@@ -22,8 +18,12 @@ from ratings.management.rating import rate_now, work_now
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import plan_list
 from ratings.pools.rules import add_pool
+from tournaments.approval.bundle_checks import check_bundle
+from tournaments.approval.bundle_decisions import submit_events
+from tournaments.approval.bundles import Bundle
 from tournaments.approval.decisions import submit_revision
 from tournaments.checks.events import check_event
+from tournaments.entry.evenings import Edits, Evening, TypedGame, save_evening
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Event
 from tournaments.imports.plan import plan_results
