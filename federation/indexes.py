@@ -24,5 +24,12 @@ def indexed_afterwards(model: type[models.Model], new_rows: int) -> Iterator[Non
         for name, _sql in indexes:
             cursor.execute(f"DROP INDEX {connection.ops.quote_name(name)}")
         yield
-        for _name, sql in indexes:
-            cursor.execute(sql)
+        # A small cache cuts the sorting into pieces, which a second thread shares.
+        [cache_size] = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute("PRAGMA threads = 2")
+        cursor.execute("PRAGMA cache_size = -2000")
+        try:
+            for _name, sql in indexes:
+                cursor.execute(sql)
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {cache_size}")

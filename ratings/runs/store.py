@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -21,6 +23,7 @@ from ratings.models import HistoryRow, LiveRating
 
 _MANY = 10_000
 _WRITTEN = ("pool_id", "player_id", "day", "before", "played", "games", "state")
+_games = attrgetter("games")
 
 
 def pool_lock(pool: Pool, *, wait: bool = True) -> AbstractContextManager[None]:
@@ -142,10 +145,12 @@ def store_update(pool: Pool, update: Update, *, everyone: bool) -> int:
 
 def _values(pool: Pool, rows: Iterable[ReplayRow]) -> Iterator[tuple[object, ...]]:
     """Each row as the database takes it: `_WRITTEN`, then the rating, the order and the section."""
-    pk, text = pool.pk, cache(lambda day: day and str(day))
-    for player, day, order, section, before, after, played, state in rows:
-        json = to_json(tuple(state)).decode()  # A named tuple would take four times as long.
-        yield pk, player, text(day), before, text(played), state.games, json, after, order, section
+    text = cache(lambda day: day and str(day))
+    for some in chunks(rows, 500):  # Column by column, which takes no Python for each row.
+        players, days, orders, sections, befores, afters, played, states = zip(*some, strict=True)
+        jsons = map(bytes.decode, map(to_json, map(tuple, states)))  # Named tuples are far slower.
+        written = players, map(text, days), befores, map(text, played), map(_games, states), jsons
+        yield from zip(repeat(pool.pk), *written, afters, orders, sections)
 
 
 def _refresh_live(pool: Pool, old: QuerySet[LiveRating], latest: Iterable[ReplayRow]) -> int:
