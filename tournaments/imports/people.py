@@ -66,6 +66,7 @@ class Person:
     """The club of the player whom only their name has matched, if the file gives another."""
     entered_as: Player | None = None
     """The merged record that the file means, so that undoing the merge reaches it."""
+    _counted_games: int = field(default=0, init=False)
 
     @property
     def origin(self) -> tuple[str, int]:
@@ -81,7 +82,11 @@ class Person:
 
     @property
     def games(self) -> int:
-        return sum(each.games for each in self.appearances)
+        return sum(each.games for each in self.appearances) + self._counted_games
+
+    def forget_appearances(self) -> None:
+        """Keep only the count of their games, since a long history's appearances are very many."""
+        self._counted_games, self.appearances = self.games, []
 
     @property
     def is_unsettled(self) -> bool:

@@ -106,6 +106,8 @@ def plan_people(
         people_in(events, name_key_in(pool)), answers, pool=pool, resembling=resembling
     )
     who = WhoIsWho(people, name_key_in(pool))
+    for person in people:
+        person.forget_appearances()
     shared: dict[tuple[Person, int | None], Entrant] = {}
     items = [_with_players(event, who, shared) for event in events]
     return ResultsPlan(pool, people, items, [*findings, *_other_clubs(people)])

@@ -103,6 +103,7 @@ class Command(ImportCommand):
             bar.update()
             with snapshot() if dry_run else writing():
                 plan = plan_results(pool, reading, **answers)
+                reading.events.clear()  # The plan has its own, and a history's take much memory.
                 bar.update()
                 # A replay finds no warnings in single games.
                 has_tournaments = not all(item.event.is_single_game for item in plan.incoming)

@@ -1,7 +1,9 @@
+import re
 import signal
 import sqlite3
 from argparse import ArgumentParser
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
@@ -13,10 +15,20 @@ from waitress.server import create_server
 from federation.accounts.setup import setup_token
 from federation.backups.automatic import backing_up_daily, copy_before_migrating
 from federation.installing import make_room
+from federation.relay import Relay
+from ratings.api.sending.game_reading import MOST_BYTES
 from ratings.runs.worker import supervised_worker
 from tournaments.formats import limits
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_GAMES = re.compile(r"/api/v1/pools/[^/]+/games(/|$)")
+
+
+def _sends_games(request: WSGIEnvironment) -> bool:
+    """One that is too large is refused without being read."""
+    is_small = int(request.get("CONTENT_LENGTH") or 0) <= MOST_BYTES
+    is_write = request["REQUEST_METHOD"] in ("POST", "DELETE")
+    return is_write and is_small and bool(_GAMES.match(request["PATH_INFO"]))
 
 
 class Command(BaseCommand):
@@ -37,7 +49,7 @@ class Command(BaseCommand):
             settings.ALLOWED_HOSTS.append("*")
         try:
             server: Any = create_server(
-                get_wsgi_application(),
+                Relay(get_wsgi_application(), _sends_games),
                 host="127.0.0.1" if host == "localhost" else host,
                 port=port,
                 threads=8,

@@ -191,3 +191,29 @@ def test_acknowledged_games_outlive_a_kill_and_are_rated_as_a_clean_import_is(si
     assert len(live_ratings(clean)) == len(NAMES)
     assert live_ratings(site) == live_ratings(clean)
     assert history(site) == history(clean)
+
+
+def test_process_that_takes_games_is_started_again_and_ends_with_the_site(tmp_path):
+    site = Installation(tmp_path).prepare(MIGRATE, ADD_POOL)
+    token = site.run("add_token", "Site", "--pool", "site", "--trusted").stdout.strip()
+    players = [{"name": "ann", "score": 2}, {"name": "bo", "score": 1}]
+
+    def post(id):
+        steps = [{"games": [{"id": id, "time": "2020-03-05", "players": players}]}]
+        [sender] = start_senders(site, [token], [steps])
+        assert acknowledged(sender) == 1
+        command = ["pgrep", "-P", str(site.process.pid), "-f", "federation.relay"]
+        return int(subprocess.check_output(command))
+
+    def has_ended(pid):
+        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+        return state[:1] in (b"", b"Z")
+
+    with site.serving():
+        first = post("g1")
+        os.kill(first, signal.SIGKILL)
+        eventually(lambda: has_ended(first))
+        second = post("g2")
+        site.process.kill()
+        eventually(lambda: has_ended(second))
+    assert set(stored_games(site)) == {"g1", "g2"}
