@@ -67,8 +67,8 @@ def history(
                 reason=None if row.section else reasons.get(row.day),
             )
 
-    rows = found.history.filter(pool=within).select_related("pool", "section__revision")
-    return page_of(request, paging, rows.order_by("-day", "-order"), show)
+    rows = found.history.standing().filter(pool=within).order_by("-day", "-order")
+    return page_of(request, paging, rows.select_related("pool", "section__revision"), show)
 
 
 @router.get("/players/{id}/games/{pool}", response=Page[schemas.Game])

@@ -8,6 +8,7 @@ import datetime as dt
 import logging
 import zlib
 from dataclasses import replace
+from operator import attrgetter
 
 from federation.changes import record_changes
 from federation.database import chunks, in_order, snapshot, writing
@@ -15,7 +16,7 @@ from federation.models import Change, Player, Pool
 from ratings.engine.history import History
 from ratings.engine.listing import make_list
 from ratings.engine.proof import write_proof
-from ratings.engine.replay import replay
+from ratings.engine.replay import ReplayRow, replay
 from ratings.lists.columns import ListContext, sources_for
 from ratings.lists.listing import listing_of
 from ratings.lists.official import store_rows
@@ -25,7 +26,8 @@ from ratings.models import Proof, Run
 from ratings.runs.live import run_owed
 from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import Progress, finish, reporting
-from ratings.runs.store import Update, compare, pool_lock, store_update, stored_rows
+from ratings.runs.rewind import first_owed_step
+from ratings.runs.store import compare, pool_lock, store_update, stored_rows
 from tournaments.models import Section
 from tournaments.schedule import rated_section_ids, stored_slot
 from tournaments.storage import rewrite_copies, wrong_copies
@@ -46,11 +48,10 @@ def prepare_list(run: Run, report: Progress) -> None:
             whole, stored = load_history(pool, packed=False), stored_rows(pool, dt.date.min)
             rule = listing_of(pool, cut_off)
             ids = dict(Player.objects.values_list("pk", "public_id"))
-        if not pool.is_owed:
-            rows = reporting(replay(whole), whole, report, 25, 50)
-            run.players_moved = _repair_ratings(pool, compare(stored, rows, {}))
-            del rows
-        del stored  # These two take more memory than all the rest.
+            owed = first_owed_step(pool)
+        rows = reporting(replay(whole), whole, report, 25, 50)
+        run.players_moved = _repair_ratings(pool, stored, rows, owed)
+        del rows, stored  # These two take more memory than all the rest.
         sources = sources_for(ListContext(pool, cut_off, cut_off.year))
 
     history = _until(whole, cut_off)
@@ -107,8 +108,17 @@ def _repair_games(run: Run, damaged: list[int]) -> None:
     )
 
 
-def _repair_ratings(pool: Pool, update: Update) -> int:
-    """Store what a whole replay found wrong, and return the number of players concerned."""
+def _repair_ratings(
+    pool: Pool, stored: dict[int, ReplayRow], rows: list[ReplayRow], owed: tuple[dt.date, int]
+) -> int:
+    """Store what a whole replay found wrong, and return the number of players concerned.
+
+    A busy pool is owed work again by now. Its rows from that step on are left to the live run.
+    """
+    step = attrgetter("day", "order")
+    right = [row for row in rows if step(row) < owed]
+    right += sorted((row for row in stored.values() if step(row) >= owed), key=step)
+    update = compare(stored, right, {})
     wrong = max(len(update.players), store_update(pool, update, everyone=True))
     if wrong:
         logger.error(

@@ -1,8 +1,10 @@
 """The stored ratings. Only a run writes them, and they can always be thrown away and replayed."""
 
 import datetime as dt
+from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -10,7 +12,7 @@ from django.utils.translation import gettext as _
 from federation.models import Player, Pool
 from ratings.engine.arithmetic import change_between
 from ratings.engine.protocol import Period
-from ratings.models.inputs import traits_of
+from ratings.models.inputs import SetRating, traits_of
 from tournaments.models import Section
 
 
@@ -19,6 +21,13 @@ class StateField(models.JSONField):
 
     def db_check(self, connection: object) -> None:
         return None
+
+
+class HistoryQuerySet(models.QuerySet["HistoryRow"]):
+    def standing(self) -> Self:
+        """Without those whose games or set rating are gone, which the next run deletes."""
+        own = {name: OuterRef(name) for name in ("pool", "player", "day")}
+        return self.filter(Q(section__isnull=False) | Exists(SetRating.objects.filter(**own)))
 
 
 class HistoryRow(models.Model):
@@ -42,6 +51,8 @@ class HistoryRow(models.Model):
     games = models.PositiveIntegerField()
     state = StateField()
     """The system's own, and exact. The floats are for sorting and showing."""
+
+    objects = HistoryQuerySet.as_manager()
 
     class Meta:
         # Not as `fields`, which SQLite would build into the table: see `indexed_afterwards`.

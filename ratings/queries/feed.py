@@ -75,7 +75,7 @@ def _changes(player: Player, pool: Pool, decimals: int) -> Iterator[FeedItem]:
 
 def _latest_groups(player: Player, pool: Pool) -> list[list[int]]:
     """The ids of the latest rows, the latest first. A day's run of unnamed matches is one group."""
-    history = player.history.filter(pool=pool).order_by("-day")
+    history = player.history.standing().filter(pool=pool).order_by("-day")
     days = list(history.values_list("day", flat=True).distinct()[:MOST_OF_A_KIND])
     rows = history.filter(day__in=days).order_by("-day", "-order")
     named = rows.values_list("pk", "day", "section__revision__name")

@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
 def steps_of(player: Player, pool: Pool) -> list[Step]:
     """A player's whole history in a pool, the earliest first."""
-    rows = player.history.filter(pool=pool).order_by("day", "order")
+    rows = player.history.standing().filter(pool=pool).order_by("day", "order")
     return list(map(Step._make, rows.values_list(*Step._fields)))
 
 

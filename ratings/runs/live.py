@@ -24,6 +24,7 @@ LONGEST_PAUSE = dt.timedelta(minutes=30)
 ROUTINE_RUNS_KEPT = 200
 READ, REPLAYED = 40, 70
 """The percent that is shown when the history has been read, and replayed."""
+_TAKING_BACK = (Change.What.UNMERGE, Change.What.UNSET_RATING, Change.What.UNDO)
 
 
 def rate_pool(pool: Pool, progress: Progress = silent) -> Run | None:
@@ -42,8 +43,7 @@ def run_owed(pool: Pool, progress: Progress = silent) -> Run | None:
         fail(abandoned, INTERRUPTED)
     run = Run(pool=pool, from_version=pool.rated_version, to_version=pool.version)
     attempt(run, _recalculate, progress)
-    taken_back = run.causes.filter(what__in=[Change.What.UNMERGE, Change.What.UNSET_RATING])
-    if run.from_version and taken_back.exists():
+    if run.from_version and run.causes.filter(what__in=_TAKING_BACK).exists():
         with writing():
             clear_away()  # Their ratings may have been all that kept a tentative player.
     return run
@@ -66,7 +66,7 @@ def _recalculate(run: Run, report: Progress) -> None:
         run.to_version = pool.version
         rewind = rewind_for(pool, run.causes)
         history = load_history(pool, rewind.slot, with_scores=pool.needs_scores)
-        start = rewind.slot.day, rewind.first_order(pool, history)
+        start = rewind.slot.day, rewind.first_order(pool, (each.id for each in history.sections))
         stored = store.stored_rows(pool, *start)
         players = chain(players_in(history), (row.player for row in stored.values()))
         earlier = store.rows_before(pool, players, *start)

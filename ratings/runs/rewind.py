@@ -1,15 +1,16 @@
 """How far back a live run must go: to the first moment that its changes touch."""
 
+import datetime as dt
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from federation.models import Change, Pool
-from ratings.engine.history import History
 from ratings.engine.protocol import Period
 from ratings.models import HistoryRow, traits_of
 from tournaments.models import Revision, Section
-from tournaments.schedule import BEGINNING, Slot, start_of, stored_slot
+from tournaments.schedule import BEGINNING, Slot, rated_rows, start_of, stored_slot
 
 _OF_ONE_TOURNAMENT = (Change.What.APPROVAL, Change.What.CORRECTION, Change.What.WITHDRAWAL)
 
@@ -20,16 +21,25 @@ class Rewind(NamedTuple):
     sections: frozenset[int] = frozenset()
     """Within a day: those of the changed tournaments, in all their versions."""
 
-    def first_order(self, pool: Pool, history: History) -> int:
-        """How many of the day's steps come before the history from here on, and so stay."""
+    def first_order(self, pool: Pool, replayed: Iterable[int]) -> int:
+        """How many of the day's steps come before these sections from here on, and so stay."""
         if not self.sections:
             return 0
-        replayed = {None, *self.sections, *(section.id for section in history.sections)}
+        going = {None, *self.sections, *replayed}
         rows = HistoryRow.objects.filter(pool=pool, day=self.slot.day).order_by("-order")
         for order, section in rows.values_list("order", "section").iterator(100):
-            if section not in replayed:
+            if section not in going:
                 return order + 1
         return 0
+
+
+def first_owed_step(pool: Pool) -> tuple[dt.date, int]:
+    """The day and order of the first stored row that the next live run may replace."""
+    if not pool.is_owed:
+        return dt.date.max, 0
+    rewind = rewind_for(pool, pool.changes.filter(version__gt=pool.rated_version))
+    replayed = [row[3] for row in rated_rows(pool, rewind.slot, dt.date.max)]
+    return rewind.slot.day, rewind.first_order(pool, replayed)
 
 
 def rewind_for(pool: Pool, owed: QuerySet[Change]) -> Rewind:

@@ -12,16 +12,19 @@ from federation.models import Change, Player
 from ratings.engine.history import RatedGame, RatedSection
 from ratings.engine.replay import replay
 from ratings.engine.systems import SYSTEMS
-from ratings.models import HistoryRow, Restatement, Run, SetRating
+from ratings.imports.undo import carry_out_undo, locking_all_pools
+from ratings.imports.undo_plan import UndoPlan
+from ratings.lists import recalculation
+from ratings.models import HistoryRow, LiveRating, Restatement, Run, SetRating
 from ratings.runs import live
 from ratings.runs.load import make_history
 from ratings.runs.store import stored_rows
 from ratings.tasks import keep_schedule, rate
-from tests.office import HEADER, make_pool, ratings, send, text_of
+from tests.office import HEADER, command, make_pool, ratings, send, text_of
 from tests.ratings.api.sending.program import Program, game
 from tournaments.approval.decisions import swap_places
 from tournaments.formats.records import Status
-from tournaments.models import Entry, Game, Section
+from tournaments.models import Batch, Entry, Game, Section
 from tournaments.schedule import rated_sections, stored_slot
 from tournaments.storage import read_games
 
@@ -193,3 +196,39 @@ def test_task_that_waited_behind_the_run_of_its_change_starts_no_other(pool):
     rate(pool.pk, version + 1)
     assert Run.objects.count() == 2
     assert ratings(pool) == {"Ann": 1575, "Bo": 1525}
+
+
+def test_official_run_repairs_the_ratings_of_a_pool_that_is_always_owed_work(pool, monkeypatch):
+    site = Program(pool)
+    site.send(game("g1"), game("g2", names=("Cy", "Di")))
+    live.rate_pool(pool)
+    for rows, column in [(HistoryRow, "after"), (LiveRating, "rating")]:
+        rows.objects.filter(player__name="Cy").update(**{column: 1})
+
+    def overtaken(pool):
+        live.run_owed(pool)
+        site.send(game("g3", time="2020-03-05T19:00:00"))
+
+    monkeypatch.setattr(recalculation, "run_owed", overtaken)
+    command("publish_list", "--pool", pool.slug, "--date", "2020-02-29")
+    assert Run.objects.get(kind=Run.Kind.OFFICIAL).players_moved == 1
+    assert ratings(pool) == {"Ann": 1575, "Bo": 1525, "Cy": 1563, "Di": 1537}
+    assert sorted(stored_rows(pool, dt.date.min).values()) == sorted(whole_replay(pool))
+
+
+def test_undone_games_leave_the_histories_at_once_and_their_players_with_the_run(pool, client):
+    Program(pool).send(game("g1", time="2020-01-01"))
+    send(pool, "Open,2020-01-05,1,Ann,400,Cy,300")
+    live.rate_pool(pool)
+    with locking_all_pools():
+        carry_out_undo(UndoPlan(Batch.objects.get()), by=None)
+    ann = Player.objects.get(name="Ann")
+    for address in (ann.get_absolute_url(), reverse("feed", args=[ann.public_id])):
+        page = client.get(address).text
+        assert "1563" in page
+        assert "Rating set" not in page
+    steps = client.get(f"/api/v1/players/{ann.public_id}/history/{pool.slug}").json()["items"]
+    assert [each["after"] for each in steps] == [1563]
+    assert client.get(Player.objects.get(name="Cy").get_absolute_url()).status_code < 500
+    assert set(told(pool)) == {"Ann"}
+    assert not Player.objects.filter(name="Cy").exists()
