@@ -105,6 +105,20 @@ class Tournament(models.Model):
         self.match_date, self.match_time = (match.date, match.time) if match else (None, None)
 
 
+class WithdrawnId(models.Model):
+    """A game that a program withdrew before it was rated, or even came. It has no tournament."""
+
+    pool = models.ForeignKey(Pool, models.PROTECT, related_name="+", db_index=False)
+    game_id = models.CharField(max_length=limits.GAME_ID)
+    sent_as = models.BigIntegerField(null=True)
+    """The digest of the game, once that has come."""
+    trusted = models.BooleanField(default=False)
+    """Whether a trusted token withdrew it. Another cannot keep out a trusted one's game."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pool", "game_id"], name="one_withdrawn_id")]
+
+
 def _is_single_game() -> Q:
     second_games = Game.objects.filter(section__revision=OuterRef("pk"), position=1)
     return Q(~Exists(second_games), name="")
@@ -214,6 +228,10 @@ class Revision(models.Model):
     @property
     def is_correction(self) -> bool:
         return self.tournament.current_id not in (None, self.pk)
+
+    @property
+    def is_from_a_program(self) -> bool:
+        return bool(self.author and self.author.is_token)
 
     @property
     def reports_to_answer(self) -> "models.QuerySet[Report]":

@@ -103,21 +103,23 @@ def _reading(view: View) -> View:
             with snapshot():
                 return view(request, **kwargs)
         except Http404:
-            return JsonResponse({"detail": "No such address. See /api/v1/docs."}, status=404)
+            return _unknown(request)
 
     return served
 
 
+@csrf_exempt
 def _unknown(request: HttpRequest) -> HttpResponse:
-    raise Http404
+    return JsonResponse({"detail": "No such address. See /api/v1/docs."}, status=404)
 
 
-_patterns = [*api.urls[0], re_path(r"^", _unknown, name="unknown")]
+_patterns = list(api.urls[0])
 for pattern in _patterns:
     assert isinstance(pattern, URLPattern)
     if method := _WRITES.get(pattern.name or ""):
         pattern.callback = _writing(pattern.callback, method)
     else:
         pattern.callback = _reading(pattern.callback)
+_patterns.append(re_path(r"^", _unknown, name="unknown"))
 
 urlpatterns = [path("v1/", include((_patterns, "api")))]

@@ -90,6 +90,7 @@ def finish_undo() -> None:
 
 def _undo_revisions(plan: UndoPlan) -> None:
     # These rows stay until the run, which needs them to tell their players what has changed.
+    # Meanwhile they are not `standing`.
     HistoryRow.objects.filter(section__revision__in=plan.going).update(section=None)
     gone = list(plan.plain.values_list("tournament", flat=True))
     plan.batch.replaced_drafts.all().delete()
@@ -105,6 +106,8 @@ def _undo_revisions(plan: UndoPlan) -> None:
             tournament.current, tournament.withdrawn, tournament.place = None, False, None
             tournament.withdrawal_reason = ""
             tournament.reports.all().delete()
+        if any(revision.is_from_a_program for revision in each.typed):
+            tournament.sent_as = None  # Sending that correction again is then no repeat.
         tournament.save()
         Revision.objects.filter(pk__in=[revision.pk for revision in each.revisions]).delete()
     for ids in chunks(gone):

@@ -175,7 +175,8 @@ def _with_versions(batch: Batch, own: QuerySet[Revision]) -> list[Imported]:
     versions = Revision.objects.filter(tournament__in=own.values("tournament")).order_by("pk")
     imported: dict[int, Imported] = {}
     latest: dict[int, Revision] = {}
-    for revision in versions.select_related("tournament__pool").prefetch_related("sections"):
+    versions = versions.select_related("tournament__pool", "author")
+    for revision in versions.prefetch_related("sections"):
         tournament = revision.tournament_id
         if revision.batch_id == batch.pk:
             imported[tournament] = Imported(revision, latest.get(tournament), [])

@@ -31,7 +31,16 @@ from ratings.models import (
     Run,
     SetRating,
 )
-from tournaments.models import Batch, Entry, Game, Report, Revision, Section, Tournament
+from tournaments.models import (
+    Batch,
+    Entry,
+    Game,
+    Report,
+    Revision,
+    Section,
+    Tournament,
+    WithdrawnId,
+)
 
 ModelClass = type[models.Model]
 
@@ -68,6 +77,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Rules: "settings",
     Game: "abandoned",
     Tournament: "game_id",
+    WithdrawnId: "game_id",
     Revision: "learnt",
     Section: "typed_rounds",
     Report: "token sender",

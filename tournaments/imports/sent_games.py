@@ -8,22 +8,22 @@ from typing import Literal
 from django.utils.translation import gettext as _
 
 from federation.changes import log
-from federation.database import chunks, require_writing, writing
-from federation.models import Change, Pool, User
-from federation.refusals import Refused
-from federation.stock_texts import CORRECTED_GAME, WITHDRAWN_GAME
-from tournaments.approval.decisions import withdraw_tournament
+from federation.database import chunks, require_writing
+from federation.models import Change, Player, Pool, User
+from federation.stock_texts import CORRECTED_GAME
 from tournaments.approval.differences import differences
 from tournaments.checks.findings import Finding, file_place, refuse_errors
-from tournaments.formats.records import Event
+from tournaments.formats.records import Entrant, Event
 from tournaments.imports.corrections import with_juniors
+from tournaments.imports.people import Person
 from tournaments.imports.plan import ResultsPlan, check_events, plan_people
 from tournaments.imports.planned import WITHDRAWN, ImportAction, PlannedEvent, state_of
 from tournaments.imports.register import store_people
+from tournaments.imports.sent_withdrawals import is_withdrawn_by_an_officer
 from tournaments.imports.single_games import ADD, SingleGames, id_given_twice
 from tournaments.imports.store import EventWriter
 from tournaments.leftovers import clear_away
-from tournaments.models import Revision, Tournament
+from tournaments.models import Revision, Tournament, WithdrawnId
 from tournaments.storage import load_events
 
 Outcome = Literal["added", "unchanged", "corrected", "withdrawn"]
@@ -35,30 +35,31 @@ def plan_games(pool: Pool, events: Sequence[Event], *, by: User) -> ResultsPlan:
     A game that comes as it last came changes nothing, whatever officers have done to it or to its
     players since.
     """
-    versions = _versions(pool, [event.game_id for event in events])
-    latest = {each.tournament.game_id: each for each in versions}
-    stored = load_events(versions)
-    planned: dict[str, PlannedEvent] = {}
     firsts: dict[str, Event] = {}
     findings = []
     for event in events:
-        first, here = firsts.setdefault(event.game_id, event), latest.get(event.game_id)
+        first = firsts.setdefault(event.game_id, event)
         if first is not event and _digest(first) != _digest(event):
             findings.append(id_given_twice(PlannedEvent(first), PlannedEvent(event)))
-        if here and here.tournament.sent_as == _digest(first):
-            planned[event.game_id] = PlannedEvent(stored[here.pk])
-            planned[event.game_id].skip(here.tournament_id, state_of(here))
+    versions = _versions(pool, list(firsts))
+    stored = load_events(versions)
+    latest, being_typed = _latest(versions)
+    planned = _kept_out(pool, [event for id, event in firsts.items() if id not in latest], by)
+    for id, here in latest.items():
+        if here.tournament.sent_as == _digest(firsts[id]):
+            planned[id] = PlannedEvent(stored[here.pk])
+            planned[id].skip(here.tournament_id, state_of(here))
 
     news = [event for id, event in firsts.items() if id not in planned]
-    plan = plan_people(pool, news, {}, resembling=False)
+    plan = _plan_people(pool, news, {id: stored[here.pk] for id, here in latest.items()})
     for item, event in zip(plan.events, news, strict=True):
         planned[event.game_id], item.sent_as = item, _digest(event)
     if plan.is_settled:
         unknown = [item for item in plan.events if item.event.game_id not in latest]
         SingleGames(pool, replacing=False, again=ADD).find_by_players(unknown)
         for item in plan.events:
-            if here := latest.get(item.event.game_id):
-                findings += _plan_correction(item, here, stored)
+            if known := latest.get(item.event.game_id):
+                findings += _plan_correction(item, known, stored, being_typed)
     check_events(plan)
 
     plan.events = []
@@ -81,6 +82,60 @@ def _versions(pool: Pool, game_ids: list[str]) -> list[Revision]:
     return sorted(versions, key=lambda each: each.pk)
 
 
+def _latest(versions: list[Revision]) -> tuple[dict[str, Revision], set[int]]:
+    """By id, the version that a sent game is compared with, and the tournaments that people edit.
+
+    A person's unapproved correction is not yet what the game is.
+    """
+    latest: dict[str, Revision] = {}
+    being_typed = set()
+    for each in versions:
+        if _is_waiting(each) and not each.is_from_a_program:
+            being_typed.add(each.tournament_id)
+            latest.setdefault(each.tournament.game_id, each)
+        else:
+            latest[each.tournament.game_id] = each
+    return latest, being_typed
+
+
+def _kept_out(pool: Pool, events: list[Event], by: User) -> dict[str, PlannedEvent]:
+    """By id, those of these unknown games that were withdrawn before they were rated."""
+    by_id, kept_out = {event.game_id: event for event in events}, {}
+    for ids in chunks(by_id):
+        for noted in WithdrawnId.objects.filter(pool=pool, game_id__in=ids):
+            event = by_id[noted.game_id]
+            if (noted.trusted or not by.trusted) and noted.sent_as in (None, _digest(event)):
+                kept_out[noted.game_id] = PlannedEvent(
+                    event, action=ImportAction.SKIP, state_here=WITHDRAWN, sent_as=_digest(event)
+                )
+    return kept_out
+
+
+def _plan_people(pool: Pool, events: list[Event], stored: Mapping[str, Event]) -> ResultsPlan:
+    """Match the players. In a stored game, an erased one is not made anew from their old name."""
+    plan = plan_people(pool, events, {}, resembling=False)
+    if not any(person.is_new for person in plan.people) or not stored:
+        return plan
+    erased = set(Player.objects.filter(erased=True).values_list("public_id", flat=True))
+    kept = []
+    for event, item in zip(events, plan.events, strict=True):
+        old = stored.get(event.game_id)
+        kept.append(_with_erased(event, item.people, old, erased) if old else event)
+    return plan if kept == events else plan_people(pool, kept, {}, resembling=False)
+
+
+def _with_erased(event: Event, people: Sequence[Person], old: Event, erased: set[str]) -> Event:
+    """The event with the old one's erased players for the names that nobody has."""
+    missing = erased - {person.player.public_id for person in people}
+    spare = [each.id for each in old.sections[0].entrants.values() if each.id in missing]
+    [section] = event.sections
+    entrants = dict(section.entrants)
+    for (number, entrant), person in zip(section.entrants.items(), people, strict=True):
+        if spare and person.is_new and not entrant.id:
+            entrants[number] = Entrant("", spare.pop(0), line=entrant.line)
+    return replace(event, sections=[replace(section, entrants=entrants)])
+
+
 def _digest(event: Event) -> int:
     [section] = event.sections
     people = [(each.name, each.id, *each.details.values()) for each in section.entrants.values()]
@@ -91,13 +146,16 @@ def _digest(event: Event) -> int:
 
 
 def _plan_correction(
-    item: PlannedEvent, latest: Revision, stored: Mapping[int, Event]
+    item: PlannedEvent, latest: Revision, stored: Mapping[int, Event], being_typed: set[int]
 ) -> Iterator[Finding]:
-    """A version that waits gives way to a later one, unless a person is working on it."""
+    """A version that waits gives way to a later one, unless a person is working on it.
+
+    What an officer has withdrawn comes back only if an officer approves.
+    """
     tournament = latest.tournament
     if not differences(stored[latest.pk], item.event):
         item.skip(tournament.pk, state_of(latest))
-    elif _is_waiting(latest) and not _is_from_a_program(latest):
+    elif tournament.pk in being_typed:
         yield item.error(_("%(event)s has a version that waits on the site. Send it again later."))
     elif (rated := tournament.current) and not differences(stored[rated.pk], item.event):
         item.skip(tournament.pk, state_of(rated))
@@ -105,14 +163,11 @@ def _plan_correction(
     else:
         item.replace(latest)
         item.event = with_juniors(item.event, stored[latest.pk])
+        item.is_held_back = is_withdrawn_by_an_officer(tournament)
 
 
 def _is_waiting(revision: Revision) -> bool:
     return revision.state != Revision.State.APPROVED
-
-
-def _is_from_a_program(revision: Revision) -> bool:
-    return bool(revision.author and revision.author.is_token)
 
 
 def outcome_of(item: PlannedEvent) -> Outcome:
@@ -131,6 +186,9 @@ def store_games(plan: ResultsPlan, *, by: User, approve: bool) -> None:
         if item.tournament_id and item.sent_as:
             known_as = {"game_id": item.event.game_id, "sent_as": item.sent_as}
             Tournament.objects.filter(pk=item.tournament_id).update(**known_as)
+        elif item.state_here == WITHDRAWN and item.sent_as:
+            noted = WithdrawnId.objects.filter(pool=plan.pool, game_id=item.event.game_id)
+            noted.update(sent_as=item.sent_as)
     outdated = [item.stored.pk for item in plan.events if item.stored and _is_waiting(item.stored)]
     for some in chunks(outdated):
         Revision.objects.filter(pk__in=some).delete()
@@ -138,29 +196,11 @@ def store_games(plan: ResultsPlan, *, by: User, approve: bool) -> None:
         rows = store_people(plan.people, plan.pool)
         writer = EventWriter(plan, rows, batch=None, by=by, approve=approve, submit=True)
         writer.store(str(CORRECTED_GAME))
-    if plan.incoming and not approve:
-        only = plan.incoming[0].tournament_id if len(plan.incoming) == 1 else None
+    if waiting := [item for item in plan.incoming if item.is_held_back or not approve]:
+        only = waiting[0].tournament_id if len(waiting) == 1 else None
         log(Change.What.SUBMISSION, by=by, pool=plan.pool, tournament_id=only)
     if outdated:
         clear_away()
     addresses: dict[str, int | None] = {}
     for item in plan.events:
         item.tournament_id = addresses.setdefault(item.event.game_id, item.tournament_id)
-
-
-@writing()
-def withdraw_game(pool: Pool, game_id: str, *, by: User) -> None:
-    """Stop a game from counting, or delete it if it never has. This can be repeated."""
-    tournament = pool.tournaments.called([game_id]).get()
-    is_rated = tournament.current_id and not tournament.withdrawn
-    if is_rated and not by.trusted:
-        raise Refused(_("This game is rated, so only an officer can withdraw it."))
-    if waiting := tournament.revisions.open().first():
-        if _is_from_a_program(waiting):
-            log(Change.What.DISCARD, by=by, pool=pool, tournament_id=tournament.pk)
-            (waiting if tournament.current_id else tournament).delete()
-            clear_away()
-        elif not tournament.current_id:
-            raise Refused(_("This game was entered on the site, and waits there."))
-    if is_rated:
-        withdraw_tournament(tournament, reason=str(WITHDRAWN_GAME), by=by)

@@ -129,4 +129,15 @@ class Migration(migrations.Migration):
             name='key',
             field=models.CharField(blank=True, default='', max_length=36),
         ),
+        migrations.CreateModel(
+            name='WithdrawnId',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('game_id', models.CharField(max_length=200)),
+                ('sent_as', models.BigIntegerField(null=True)),
+                ('trusted', models.BooleanField(default=False)),
+                ('pool', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='federation.pool')),
+            ],
+            options={'constraints': [models.UniqueConstraint(fields=('pool', 'game_id'), name='one_withdrawn_id')]},
+        ),
     ]

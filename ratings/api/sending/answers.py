@@ -41,7 +41,7 @@ class Errors(Out):
 
 class MatchedPlayer(Out):
     id: str | None
-    """Null in a dry run for a new player who was sent without one."""
+    """Null for a player who was sent without one and is not stored, as in a dry run."""
     name: str
     new: bool
 
@@ -108,4 +108,4 @@ def state_after(item: PlannedEvent, *, approving: bool) -> State:
     """The state in which storing its plan leaves an event."""
     if item.action is ImportAction.SKIP and item.state_here:
         return _STATES[item.state_here]
-    return "approved" if approving else "waiting"
+    return "approved" if approving and not item.is_held_back else "waiting"

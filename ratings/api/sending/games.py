@@ -14,9 +14,9 @@ from federation.refusals import Refused
 from ratings.api.sending import answers
 from ratings.api.sending.access import PoolToken, TokenRequest, reading_options
 from ratings.api.sending.game_reading import MOST_BYTES, SentGames, read_games
-from tournaments.approval.reports import request_withdrawal
 from tournaments.checks.findings import Finding, errors_in
-from tournaments.imports import sent_games
+from tournaments.formats import limits
+from tournaments.imports import sent_games, sent_withdrawals
 from tournaments.imports.people import Person
 from tournaments.imports.plan import ResultsPlan
 from tournaments.imports.planned import PlannedEvent
@@ -84,13 +84,13 @@ def _error(finding: Finding) -> dict[str, Any]:
 def _players(
     item: PlannedEvent, new: dict[str, Person], dry_run: bool
 ) -> list[answers.MatchedPlayer]:
-    [section] = item.event.sections
-    players = []
-    for seat in section.games[0].seats:
+    section, players = item.event.sections[0], []
+    # An officer can have taken the game out of a version that waits.
+    for seat in section.games[0].seats if section.games else ():
         entrant = section.entrants[seat]
         is_new = entrant.id in new
         is_unnumbered = dry_run and is_new and not new[entrant.id].entrant.id
-        id = None if is_unnumbered else entrant.id
+        id = None if is_unnumbered else entrant.id or None
         players.append(answers.MatchedPlayer(id=id, name=entrant.name, new=is_new))
     return players
 
@@ -108,22 +108,19 @@ def withdraw_game(request: TokenRequest, slug: str, id: str) -> Status[Any]:
     """Withdraw a game by the id that it was sent with, percent-encoded.
 
     A game that still waits is deleted. An untrusted token cannot withdraw an approved game: the
-    officers are asked to, and the answer is 202. An unknown id is 404.
+    officers are asked to, and the answer is 202. An unknown id is 404, and is noted, so that the
+    game is withdrawn if it is still on its way.
     """
     token, id = request.auth, tidy(id)
+    outcome = None
     with writing():
         note_use(token, 1)
-        game = token.pool.tournaments.called([id]).first()
-        needs_officer = game and game.current_id and not (game.withdrawn or token.account.trusted)
         try:
-            if game and needs_officer:
-                request_withdrawal(game, by=token.account)
-            elif game:
-                sent_games.withdraw_game(token.pool, id, by=token.account)
+            if 0 < len(id) <= limits.GAME_ID:
+                outcome = sent_withdrawals.withdraw_game(token.pool, id, by=token.account)
         except Refused as refusal:
             return Status(409, answers.Refusal(detail=str(refusal)))
-    if not game:
+    if not outcome:
         raise HttpError(404, "There is no game with this id in this pool.")
-    if needs_officer:
-        return Status(202, answers.WithdrawalReceipt(id=id, outcome="requested"))
-    return Status(200, answers.WithdrawalReceipt(id=id, outcome="withdrawn"))
+    receipt = answers.WithdrawalReceipt(id=id, outcome=outcome)
+    return Status(202 if outcome == "requested" else 200, receipt)

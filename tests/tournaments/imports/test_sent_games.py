@@ -14,7 +14,8 @@ from tests.office import make_pool, ratings, send
 from tournaments.approval.decisions import approve_revision, withdraw_tournament
 from tournaments.entry.drafts import start_correction
 from tournaments.formats.records import Entrant, Event, GameRecord, Kind, Result, SectionRecord
-from tournaments.imports.sent_games import outcome_of, plan_games, store_games, withdraw_game
+from tournaments.imports.sent_games import outcome_of, plan_games, store_games
+from tournaments.imports.sent_withdrawals import withdraw_game
 from tournaments.models import Revision, Tournament
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -131,8 +132,7 @@ def test_untrusted_token_withdraws_only_what_still_waits(pool, trusted, untruste
     post(pool, untrusted, game("g2", "cy", "dee"))
     withdraw_game(pool, "g2", by=untrusted)
     assert {each.name for each in Player.objects.all()} == {"ann", "bo"}
-    with pytest.raises(Refused, match="only an officer"):
-        withdraw_game(pool, "g1", by=untrusted)
+    assert withdraw_game(pool, "g1", by=untrusted) == "requested"
     assert ratings(pool) == ANN_WON
 
 

@@ -253,6 +253,7 @@ def test_ids_are_each_pools_own(site, pool):
     other = Program(make_pool("elo", "other"))
     site.send(game())
     assert other.delete("g1").status_code == 404
+    assert other.outcomes(game("g1"), game("g2")) == [("withdrawn", "withdrawn"), *ADDED]
     assert other.outcomes(game("g1", 300, 400)) == ADDED
     assert rated(pool) == ANN_WON
 
@@ -299,7 +300,7 @@ def test_waiting_game_is_deleted_with_its_new_players(untrusted):
     untrusted.send(game())
     assert untrusted.delete("g1").status_code == 200
     assert (Tournament.objects.count(), Player.objects.count()) == (0, 0)
-    assert untrusted.delete("g1").status_code == 404
+    assert untrusted.delete("g1").status_code == 200
 
 
 def test_untrusted_token_only_asks_for_a_withdrawal(site, untrusted, pool, officer):
