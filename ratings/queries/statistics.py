@@ -10,7 +10,10 @@ from ratings.lists.listing import listed
 from ratings.models import HistoryRow
 from ratings.queries.player_games import PlayerGame, names_for
 from ratings.queries.surveys import TOP, Survey
-from tournaments.models import Revision, prefetch_match_names
+from ratings.visibility import public_players
+from tournaments.approval.rated_entries import IS_RATED
+from tournaments.models import Game, prefetch_match_names
+from tournaments.storage import read_games
 
 MOST_BANDS = 16
 
@@ -48,15 +51,11 @@ class Records:
 def records_of(pool: Pool, survey: Survey) -> Records:
     """A survey's records with their names. What has been taken back since is left out."""
     shown = HistoryRow.objects.select_related("pool", "player", "section__revision")
-    rows = shown.in_bulk(survey.gains)
+    rows = shown.exclude(section=None).in_bulk(survey.gains)
     gains = [rows[pk] for pk in survey.gains if pk in rows]
     prefetch_match_names(row.section.revision for row in gains if row.section)
     games = pool.live_ratings.filter(games__gt=0).values_list("player", "games")
-    scored = Revision.objects.rated().filter(
-        sections__in=[s.section_id for s in survey.high_scores]
-    )
-    counting = set(scored.values_list("sections", flat=True))
-    high_scores = [side for side in survey.high_scores if side.section_id in counting]
+    high_scores = _best_sides(survey.high_scores)
     return Records(
         gains,
         _named(survey.peaks),
@@ -67,6 +66,15 @@ def records_of(pool: Pool, survey: Survey) -> Records:
     )
 
 
+def _best_sides(game_ids: Sequence[int]) -> list[PlayerGame]:
+    """The top scorer's side of each of these games that still counts, the highest first."""
+    sides = []
+    for section, game in read_games(Game.objects.filter(IS_RATED, pk__in=game_ids)):
+        if (best := max(game.scores)) > 1:
+            sides.append(PlayerGame(section, game, game.scores.index(best)))
+    return sorted(sides, key=lambda side: -side.scores[0])
+
+
 def _named(pairs: Sequence[tuple[int, Any]]) -> list[tuple[Player, Any]]:
-    players = Player.objects.in_bulk([pk for pk, _value in pairs])
+    players = public_players().in_bulk([pk for pk, _value in pairs])
     return [(players[pk], value) for pk, value in pairs if pk in players]

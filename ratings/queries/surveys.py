@@ -14,10 +14,8 @@ from django.utils import timezone
 from federation.database import snapshot
 from federation.models import Pool
 from ratings.models import HistoryRow
-from ratings.queries.player_games import PlayerGame
 from tournaments.formats.records import Status
 from tournaments.models import Entry, Game, Revision, Section
-from tournaments.storage import read_games
 
 TOP = 5
 MOST_EVENTS_TO_WAIT_FOR = 20_000
@@ -40,7 +38,7 @@ class Survey(NamedTuple):
     gains: list[int]
     peaks: list[tuple[int, float]]
     most_wins: list[tuple[int, int]]
-    high_scores: list[PlayerGame]
+    high_scores: list[int]
     at: dt.datetime
 
 
@@ -108,13 +106,7 @@ def _activity(sections: QuerySet[Section]) -> list[Year]:
     return [Year(int(year), games[year], *counts) for year, *counts in fields.order_by("-year")]
 
 
-def _high_scores(sections: QuerySet[Section]) -> list[PlayerGame]:
+def _high_scores(sections: QuerySet[Section]) -> list[int]:
     games = Game.objects.filter(section__in=sections, status=Status.PLAYED).exclude(score1=None)
     highest = Greatest(*(Coalesce(f"score{seat}", "score1") for seat in (1, 2, 3, 4)))
-    best = list(games.order_by(highest.desc()).values_list("pk", flat=True)[:TOP])
-    sides = [
-        PlayerGame(section, game, game.scores.index(max(game.scores)))
-        for section, game in read_games(Game.objects.filter(pk__in=best))
-        if max(game.scores) > 1
-    ]
-    return sorted(sides, key=lambda side: -side.scores[0])
+    return list(games.order_by(highest.desc()).values_list("pk", flat=True)[:TOP])

@@ -76,6 +76,8 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         context |= _results(found, revision, event, request.GET.get("section", ""))
     if event.is_single_game:
         [context["game"]] = match_lines(found.pool, [found.pk])
+        if context["game"].is_unrated:  # It has no part in its month's changes.
+            context["changes"] = {}
         return render(request, "ratings/public/game.html", context)
     return render(request, "ratings/public/tournament.html", context)
 

@@ -6,7 +6,13 @@ import threading
 import pytest
 from django.core.cache import cache
 
-from tests.office import command, send, text_of
+from federation.models import Player
+from ratings.imports.undo import carry_out_undo, finish_undo, locking_all_pools
+from ratings.imports.undo_plan import UndoPlan
+from ratings.players.erase import erase_player
+from ratings.players.merge import merge_players
+from tests.office import command, send, send_players, text_of
+from tournaments.models import Batch
 
 
 @pytest.mark.django_db(transaction=True)
@@ -42,3 +48,36 @@ def test_robots_names_every_page_of_the_sitemap(pool, client, monkeypatch):
         ["tournaments", "players", "players", "players"],
         ["players"],
     ]
+
+
+@pytest.fixture
+def old_statistics(pool, client, monkeypatch):
+    """Reads the statistics as they were counted once Mary and Molly had won a game each."""
+    cache.clear()
+    send_players("id,name\n901,Mary Maple\n902,Molly Maple")
+    rows = "Gala,2021-01-05,1,Mary Maple,600,Jan Åberg,300\n"
+    send(pool, rows + "Cup,2021-02-05,1,Molly Maple,590,Jan Åberg,300")
+    command("recalculate")
+    assert "Highest scores Mary Maple" in text_of(client.get("/ratings/elo/statistics/"))
+    monkeypatch.setattr("ratings.queries.surveys.MOST_EVENTS_TO_WAIT_FOR", 1)
+    cache.set(f"surveying-{pool.pk}", True)
+    yield lambda: text_of(client.get("/ratings/elo/statistics/"))
+    cache.clear()
+
+
+def test_old_statistics_name_no_merged_or_erased_record(old_statistics):
+    mary, molly = Player.objects.filter(name__endswith="Maple").order_by("name")
+    merge_players(mary, molly, by=None)
+    command("recalculate")
+    assert "Highest scores Molly Maple" in old_statistics()
+    assert "Mary Maple" not in old_statistics()
+    erase_player(molly, [], {}, by=None)
+    assert "Maple" not in old_statistics()
+
+
+def test_old_statistics_leave_out_what_is_undone(old_statistics):
+    with locking_all_pools():
+        carry_out_undo(UndoPlan(Batch.objects.first()), by=None)
+    assert "records are as of" in old_statistics()
+    finish_undo()
+    assert "Maple" not in old_statistics()

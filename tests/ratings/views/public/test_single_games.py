@@ -224,3 +224,14 @@ def test_a_league_on_the_players_own_days_lists_its_games_by_day(pool, client):
     [day] = re.findall(r'href="([^"]+)">13 Jan 2020', page.text)
     assert "All stages 13 Jan 2020 Standings" in text_of(client.get(league + day))
     assert "Ladder 13 Jan 2020 1–0–0" in text_of(client.get(address_of("Ann")))
+
+
+def test_home_page_does_not_call_single_games_matches(game, client):
+    assert "3 single games and matches" in text_of(client.get("/"))
+
+
+def test_unrated_game_is_not_shown_with_its_months_change(db, client):
+    play(make_pool("glicko2"), GAMES)
+    rated, _other, unrated = Tournament.objects.order_by("match_date", "match_time")
+    assert "Before Change After" in text_of(client.get(rated.get_absolute_url()))
+    assert "Before Change After" not in text_of(client.get(unrated.get_absolute_url()))
