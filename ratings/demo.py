@@ -86,7 +86,7 @@ class DemoData:
             yield from self.club_night(ago)
 
     def club_night(self, ago: int) -> Iterator[Event]:
-        """Five sittings of single games for two to four players, now and then abandoned."""
+        """Five sittings of single games for two to four players, some abandoned or unrated."""
         regular, day = self.people[0], self.today - dt.timedelta(days=ago)
         present = self.random.sample(self.people[1:24], 7)
         for sitting in range(5):
@@ -95,7 +95,8 @@ class DemoData:
                 seats = self.random.choice([2, 2, 2, 2, 2, 2, 3, 4])
                 table, waiting = waiting[:seats], waiting[seats:]
                 time = dt.time(17 + sitting, 30 * number + self.random.randrange(30))
-                yield self._single_game(table, day, time)
+                is_friendly = sitting == number == 0 and ago % 70 == 15
+                yield self._single_game(table, day, time, is_friendly=is_friendly)
 
     def club_league(self) -> Event:
         """Eight players who each meet the others, on days of their own choosing."""
@@ -121,18 +122,18 @@ class DemoData:
         return games
 
     def last_night(self) -> list[Event]:
-        """Yesterday's club night, which ends with a score that looks like a forfeit."""
-        last = self._single_game(
-            self.people[1:3], self.today - dt.timedelta(days=1), dt.time(22, 15)
-        )
+        """Yesterday's club night, which ends after midnight with what looks like a forfeit."""
+        last = self._single_game(self.people[1:3], self.today, dt.time(0, 5))
         last.sections[0].games = [GameRecord("1", (1, 2), (50, 0))]
         return [*self.club_night(1), last]
 
-    def _single_game(self, table: list[Entrant], day: dt.date, time: dt.time) -> Event:
+    def _single_game(
+        self, table: list[Entrant], day: dt.date, time: dt.time, *, is_friendly: bool = False
+    ) -> Event:
         self.random.shuffle(table)
         scores = tuple(self._score(person) * 2 // len(table) for person in table)
         abandoned = (1,) if self.random.random() < 0.02 else ()
-        status = Status.UNRATED if self.random.random() < 0.03 else Status.PLAYED
+        status = Status.UNRATED if is_friendly else Status.PLAYED
         game = GameRecord("1", tuple(range(1, len(table) + 1)), scores, None, status, abandoned)
         section = SectionRecord(entrants=dict(enumerate(table, 1)), games=[game])
         return Event("", day, time, kind=Kind.MATCH, sections=[section])

@@ -43,6 +43,8 @@ def test_demos_club_pool_has_every_way_in_for_single_games(db):
     checked = check_bundle(evening, list(evening.submitted()))
     assert [len(each.findings) for each in checked if each.findings] == [1]
     assert len(checked) > 5
+    assert {each.event.sections[0].games[0].status for each in checked} == {"played"}
+    assert checked[-1].event.date > evening.batch.evening
 
 
 def test_demo_leaves_a_real_federation_alone(pool):

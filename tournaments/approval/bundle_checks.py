@@ -75,7 +75,8 @@ def check_bundle(bundle: Bundle, revisions: Sequence[Revision]) -> list[CheckedE
             checked[-1].differences = differences(events[current.pk], event)
             findings.append(_as_correction(checked[-1]))
     if bundle.batch and bundle.batch.evening:
-        for each, repeats in zip(checked, check_repeats(bundle.batch, own), strict=True):
+        by_revision = {each.revision.pk: each.event for each in checked}
+        for each, repeats in zip(checked, check_repeats(bundle.batch, by_revision), strict=True):
             each.findings += repeats
     return checked
 

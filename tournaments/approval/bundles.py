@@ -24,6 +24,17 @@ class Bundle:
         assert batch.pool
         return cls(batch.pool, batch.by, batch)
 
+    @classmethod
+    def around(cls, revision: Revision) -> Self | None:
+        """The bundle that a revision is decided with, unless it is on its own."""
+        batch, author, pool = revision.batch, revision.author, revision.tournament.pool
+        if batch:
+            is_one_of_many = batch.evening or batch.revisions.exclude(pk=revision.pk).exists()
+            return cls.of(batch) if batch.pool == pool and is_one_of_many else None
+        if author and author.is_token and author.token.pool == pool:
+            return cls(pool, author)
+        return None
+
     def __str__(self) -> str:
         if not self.batch:
             return _("Games from %(name)s") % {"name": self.author}

@@ -37,7 +37,7 @@ class DeskLine:
         if not self.bundle:
             assert self.revision
             return self.revision.get_absolute_url()
-        part = "submitted" if self.state == State.SUBMITTED else "drafts"
+        part = self.state if self.state in (State.SUBMITTED, State.APPROVED) else "drafts"
         return f"{self.bundle.get_absolute_url()}?part={part}"
 
 
@@ -110,14 +110,10 @@ def fill_in(lines: Sequence[DeskLine]) -> None:
     revisions = Revision.objects.select_related(*related).in_bulk([line.pk for line in lines])
     for line in lines:
         line.revision = revision = revisions[line.pk]
-        batch, author, pool = revision.batch, revision.author, revision.tournament.pool
+        batch = revision.batch
         if line.is_batch and batch:
             line.bundle = Bundle.of(batch)
             line.count = batch.revisions.count() - batch.revisions.open().count()
-        elif line.state == State.APPROVED:
-            continue
-        elif batch and batch.pool == pool and (batch.evening or line.count > 1):
-            line.bundle = Bundle.of(batch)
-        elif not batch and author and author.is_token and author.token.pool == pool:
-            line.bundle = Bundle(pool, author)
+        elif line.state != State.APPROVED and (not batch or batch.evening or line.count > 1):
+            line.bundle = Bundle.around(revision)
     prefetch_match_names(line.revision for line in lines if line.revision and not line.bundle)

@@ -4,7 +4,7 @@ An upload is asked about such a game before it is stored. Typing is not interrup
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -18,14 +18,17 @@ from tournaments.storage import load_events
 from tournaments.wording import game_label
 
 
-def check_repeats(evening: Batch, events: Sequence[Event]) -> list[list[Finding]]:
-    """Each event's warning, if its game is stored elsewhere or is in the evening twice."""
-    elsewhere = defaultdict(list)
+def check_repeats(evening: Batch, checked: Mapping[int, Event]) -> list[list[Finding]]:
+    """Each event's warning, if its game is stored elsewhere or is in the evening twice.
+
+    They are given by revision. The evening's other games count too, wherever they have got to.
+    """
+    events, elsewhere = list(checked.values()), defaultdict(list)
     for other in _others_that_day(evening, events):
         elsewhere[frozenset(signatures(other))].append(other.time)
     findings: list[list[Finding]] = []
-    earlier = set()
-    for event in events:
+    first = _first_of_each_game(evening, checked)
+    for pk, event in checked.items():
         findings.append([])
         if not event.is_single_game or not (signature := frozenset(signatures(event))):
             continue
@@ -34,11 +37,20 @@ def check_repeats(evening: Batch, events: Sequence[Event]) -> list[list[Finding]
         if any(None in (time, event.time) or time == event.time for time in elsewhere[signature]):
             text = _("An equal game is already entered for this day. Was it played twice?")
             findings[-1].append(Finding(text, key="equal"))
-        elif signature in earlier and min(game.scores, default=0) >= LARGE_SCORES:
+        elif first[signature] != pk and min(game.scores, default=0) >= LARGE_SCORES:
             text = _("This game is entered more than once: %(game)s.")
             findings[-1].append(Finding(text % {"game": game_label(section, game)}, key="repeated"))
-        earlier.add(signature)
     return findings
+
+
+def _first_of_each_game(evening: Batch, checked: Mapping[int, Event]) -> dict[frozenset[int], int]:
+    """By signature, the evening's first revision that has it."""
+    rest = evening.revisions.filter(tournament__withdrawn=False).exclude(pk__in=list(checked))
+    events = {**load_events(rest), **checked}
+    first: dict[frozenset[int], int] = {}
+    for pk in sorted(events):
+        first.setdefault(frozenset(signatures(events[pk])), pk)
+    return first
 
 
 def _others_that_day(evening: Batch, events: Sequence[Event]) -> list[Event]:

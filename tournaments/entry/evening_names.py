@@ -89,7 +89,10 @@ class Names:
         found = {}
         for text, id in ids.items():
             name, record = without_id(text), records.get(id)
-            if record and (name == text or name_key(name) == name_key(record.name)):
+            # A page that was opened before an erasure still has the name, which must not return.
+            if record and (
+                name == text or record.erased or name_key(name) == name_key(record.name)
+            ):
                 found[text] = record.survivor
         return found
 

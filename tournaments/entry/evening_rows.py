@@ -13,6 +13,7 @@ from federation.names.folding import LONGEST_NAME
 from tournaments.checks.events import game_error
 from tournaments.checks.findings import from_problem
 from tournaments.entry.evening_names import Names, without_id
+from tournaments.entry.evening_times import NightTime
 from tournaments.entry.evenings import SavedGame, TypedGame
 from tournaments.entry.forms import time_field
 from tournaments.entry.game_forms import ScoresForm, text_box
@@ -33,6 +34,9 @@ class EveningForm(forms.Form):
     day = DayField(label=_("Day"))
     last = forms.IntegerField(min_value=0, max_value=10**15, widget=forms.HiddenInput)
     """The last game that was saved when the page was opened."""
+    pool_was = forms.CharField(required=False, widget=forms.HiddenInput)
+    day_was = forms.CharField(required=False, widget=forms.HiddenInput)
+    """As they were then."""
 
     def clean_day(self) -> dt.date:
         day: dt.date = self.cleaned_data["day"]
@@ -92,21 +96,15 @@ class EveningRows(Rows):
                 yield number, name
 
     def typed_games(self, pool: Pool, names: Names) -> list[TypedGame] | None:
-        """Each row's game, or None while a row is wrong or a name is unsettled.
-
-        A game without a time gets that of the row above, since it would else be rated first.
-        """
+        """Each row's game, or None while a row is wrong or a name is unsettled."""
         filled = [form for form in self.forms if form.game]
         games = dict(zip(filled, settle_points([form.game for form in filled], pool), strict=True))
-        typed, time = [], None
+        typed = []
         for index, form in enumerate(self.forms):
             data = getattr(form, "cleaned_data", {})
             row = TypedGame(index, data.get("saved") or 0, data.get("was", ""))
             if form.game:
-                if _is_past_midnight(time, data["time"]):
-                    text = _("A game after midnight belongs to the next day. Leave its time empty.")
-                    form.add_error(None, text)
-                row.game, row.time = games[form], (time := data["time"] or time)
+                row.game, row.when = games[form], NightTime(data["time"])
                 row.players = [names.players[n] for n in form.names.values() if n in names.players]
                 if len(row.players) == len(form.names) and (error := _error(row, pool)):
                     form.add_error(None, error)
@@ -114,9 +112,12 @@ class EveningRows(Rows):
         is_settled = all(name in names.players for _row, name in self.typed_names())
         return typed if self.is_valid() and is_settled else None
 
-
-def _is_past_midnight(earlier: dt.time | None, later: dt.time | None) -> bool:
-    return bool(earlier and later and earlier.hour - later.hour >= 12)
+    def mark_games_to_come(self, typed: Sequence[TypedGame], evening: dt.date) -> None:
+        text = _("This game is after midnight. Give the day on which the evening began.")
+        today = Federation.today()
+        for row in typed:
+            if row.when.day_in(evening) > today:
+                self.forms[row.index].add_error(None, text)
 
 
 def _error(row: TypedGame, pool: Pool) -> str:

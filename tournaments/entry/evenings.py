@@ -21,6 +21,7 @@ from tournaments.approval.bundle_checks import digest
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.permissions import may_edit
 from tournaments.entry.drafts import discard_events
+from tournaments.entry.evening_times import NightTime, night_time
 from tournaments.formats.records import Entrant, Event, GameRecord, Kind, SectionRecord, Status
 from tournaments.leftovers import as_note, clear_away
 from tournaments.models import Batch, Revision, Tournament
@@ -34,15 +35,16 @@ def typing_key(user: User, key: str) -> str:
     return f"evening/{user.pk}/{key}"
 
 
-def _essence(people: Sequence[str], game: GameRecord, time: dt.time | None) -> str:
+def _essence(people: Sequence[str], game: GameRecord, when: NightTime) -> str:
     outcome = game.scores, str(game.result), str(game.status), game.abandoned
-    return digest([list(people), outcome, time])
+    return digest([list(people), outcome, *when])
 
 
 @dataclass
 class SavedGame:
     revision: Revision
     event: Event
+    when: NightTime
 
     @property
     def section(self) -> SectionRecord:
@@ -51,13 +53,13 @@ class SavedGame:
     @property
     def essence(self) -> str:
         [game] = self.section.games
-        return _essence(self.section.ids_in(game), game, self.event.time)
+        return _essence(self.section.ids_in(game), game, self.when)
 
     @property
     def essence_by_name(self) -> str:
         [game] = self.section.games
         names = [self.section.entrants[seat].name for seat in game.seats]
-        return _essence(names, game, self.event.time)
+        return _essence(names, game, self.when)
 
     def __str__(self) -> str:
         return game_label(self.section, self.section.games[0])
@@ -72,24 +74,25 @@ class TypedGame:
     game: GameRecord | None = None
     """None for an empty row."""
     players: list[Player] = field(default_factory=list)
-    time: dt.time | None = None
+    when: NightTime = field(default_factory=NightTime)
 
     @property
     def essence(self) -> str:
         ids = [each.public_id for each in self.players]
-        return _essence(ids, self.game, self.time) if self.game else ""
+        return _essence(ids, self.game, self.when) if self.game else ""
 
     @property
     def essence_by_name(self) -> str:
         """A player who is new in this row has no id yet, and had none when it was sent before."""
         names = [each.name for each in self.players]
-        return _essence(names, self.game, self.time) if self.game else ""
+        return _essence(names, self.game, self.when) if self.game else ""
 
-    def event(self, day: dt.date) -> Event:
+    def event(self, evening: dt.date) -> Event:
         assert self.game
         entrants = {n: Entrant(each.name, each.public_id) for n, each in enumerate(self.players, 1)}
         section = SectionRecord(entrants=entrants, games=[self.game])
-        return Event("", day, self.time, kind=Kind.MATCH, sections=[section])
+        day = self.when.day_in(evening)
+        return Event("", day, self.when.time, kind=Kind.MATCH, sections=[section])
 
 
 @dataclass
@@ -113,14 +116,38 @@ class Evening:
         self.key, self.user = key, user
         self.batch = Batch.objects.filter(key=key).select_related("pool", "by").first()
         self.games = _saved_games(self.batch) if self.batch else {}
-        self.editable = [each for each in self.games.values() if may_edit(user, each.revision)]
+        self.editable: list[SavedGame] = []
+        self.locked: list[SavedGame] = []
+        for each in self.games.values():
+            (self.editable if may_edit(user, each.revision) else self.locked).append(each)
 
     @property
     def last(self) -> int:
         return max(self.games, default=0)
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether all that is left of it waits for an officer. An approved one can go on."""
+        states = {each.revision.state for each in self.locked}
+        return not self.editable and Revision.State.SUBMITTED in states
+
     def is_moved(self, pool: Pool, day: dt.date) -> bool:
         return bool(self.batch and (self.batch.pool, self.batch.evening) != (pool, day))
+
+    def settle_times(self, typed: Sequence[TypedGame], last: int) -> None:
+        """Give each row the time that follows from the game before it, which may have no row.
+
+        Games that were saved after `last` do not count, so rows that are sent again get the same.
+        """
+        shown = {row.saved for row in typed}
+        others = [each for pk, each in self.games.items() if pk <= last and pk not in shown]
+        before = NightTime()
+        for row in typed:
+            while others and (not row.saved or others[0].revision.pk < row.saved):
+                before = others.pop(0).when
+            if row.game:
+                was = self.games[row.saved].when if row.saved in self.games else NightTime()
+                row.when = before = night_time(row.when.time, before, was)
 
     def edits(self, typed: Sequence[TypedGame], last: int) -> Edits:
         """`last` was the last saved game when these rows were opened."""
@@ -146,12 +173,15 @@ class Evening:
 def _saved_games(batch: Batch) -> dict[int, SavedGame]:
     """By revision. Not a game that has been made into something else on its own pages."""
     assert batch.evening
-    revisions = Bundle.of(batch).revisions().filter(date=batch.evening).select_related("tournament")
+    revisions = Bundle.of(batch).revisions().select_related("tournament")
     events, games = load_events(revisions), {}
     for revision in revisions:
         event = events[revision.pk]
+        when = NightTime(event.time, event.date > batch.evening)
+        if event.date != when.day_in(batch.evening) or (when.is_next_day and not when.is_morning):
+            continue
         if event.is_single_game and event.sections[0].games[0].status is not Status.BYE:
-            games[revision.pk] = SavedGame(revision, event)
+            games[revision.pk] = SavedGame(revision, event, when)
     return games
 
 
@@ -173,9 +203,10 @@ def save_evening(evening: Evening, pool: Pool, day: dt.date, edits: Edits) -> Ba
     batch.save()
     _add(evening, batch, edits.added)
     for row, saved in edits.mended:
-        replace_contents(saved.revision.sections.get(), row.event(day).sections[0])
+        event = row.event(day)
+        replace_contents(saved.revision.sections.get(), event.sections[0])
         Revision.objects.filter(pk=saved.revision.pk).update(
-            time=row.time, learnt=_tentative_in(row), version=F("version") + 1
+            date=event.date, time=event.time, learnt=_tentative_in(row), version=F("version") + 1
         )
     if edits.removed:
         discard_events(Bundle.of(batch), [each.revision for each in edits.removed], by=evening.user)
@@ -186,16 +217,18 @@ def save_evening(evening: Evening, pool: Pool, day: dt.date, edits: Edits) -> Ba
 def _refuse_locked(evening: Evening, edits: Edits, *, is_moved: bool) -> None:
     touched = [*edits.removed, *(saved for _row, saved in edits.mended)]
     is_locked = not all(may_edit(evening.user, each.revision) for each in touched)
-    if is_locked or (edits.added and evening.batch and not evening.editable):
+    if is_locked or (edits.added and evening.is_closed):
         raise Refused(_("This was submitted or approved meanwhile, so nothing was saved."))
-    if is_moved and len(evening.editable) < len(evening.games):
+    if is_moved and evening.locked:
         raise Refused(_("Some of its games are submitted or approved, so its pool and day stay."))
 
 
 def _move(games: Sequence[SavedGame], pool: Pool, day: dt.date) -> None:
     for place, each in enumerate(games, next_place(pool)):
         Tournament.objects.filter(pk=each.revision.tournament_id).update(pool=pool, place=place)
-        Revision.objects.filter(pk=each.revision.pk).update(date=day, version=F("version") + 1)
+        Revision.objects.filter(pk=each.revision.pk).update(
+            date=each.when.day_in(day), version=F("version") + 1
+        )
 
 
 def _store_new_players(rows: Sequence[TypedGame]) -> None:
@@ -222,13 +255,10 @@ def _add(evening: Evening, batch: Batch, rows: Sequence[TypedGame]) -> None:
         Tournament(pool=batch.pool, director=batch.by, place=next(places)) for _r in rows
     ]
     Tournament.objects.bulk_create(tournaments)
-    locked = [each for each in evening.games.values() if not may_edit(evening.user, each.revision)]
-    latest = max(filter(None, (each.event.time for each in locked)), default=None)
     events = []
     for row, tournament in zip(rows, tournaments, strict=True):
         revision = Revision(tournament=tournament, author=batch.by, batch=batch)
         revision.state, revision.submitted_at = joined.state, joined.submitted_at
         revision.return_reason, revision.learnt = joined.return_reason, _tentative_in(row)
-        row.time = row.time or latest
         events.append((revision, row.event(batch.evening)))
     store_events(events)

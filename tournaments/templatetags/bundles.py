@@ -1,13 +1,20 @@
-"""How the events of an upload or a club night are named in a list."""
+"""How the events of an upload or a club night are named in a list, and lead back to it."""
 
 from django import template
 from django.utils.formats import date_format
 from django.utils.translation import ngettext
 
+from tournaments.approval.bundles import Bundle
 from tournaments.formats.records import Event
+from tournaments.models import Revision
 from tournaments.wording import event_title, game_label
 
 register = template.Library()
+
+
+@register.filter
+def bundle_around(revision: Revision) -> Bundle | None:
+    return Bundle.around(revision)
 
 
 @register.filter

@@ -37,22 +37,27 @@ def evening(request: StaffRequest, key: UUID) -> HttpResponse:
     is_saving = sent is not None and sent.keys().isdisjoint(["look", "change_pool"])
     with writing() if is_saving else snapshot():
         stored = _open_evening(request, str(key))
-        if sent is None and stored.batch and not stored.editable:
+        if sent is None and stored.batch and stored.is_closed:
             return redirect(Bundle.of(stored.batch))
-        pool = _pool_for(request, stored)
+        if sent and stored.batch:
+            _follow_move(sent, stored.batch)
+        pool = _pool_for(sent, stored)
         day = stored.batch.evening if stored.batch else Federation.today()
-        form = EveningForm(sent, initial={"pool": pool, "day": day, "last": stored.last})
+        opened = {"pool": pool, "pool_was": pool.pk, "day": day, "day_was": str(day)}
+        form = EveningForm(sent, initial=opened | {"last": stored.last})
         rows = evening_rows(sent, stored.editable, pool)
         names = Names(pool, rows.typed_names(), request.POST.dict())
         typed = rows.typed_games(pool, names) if sent is not None else None
         is_unsaved = True
         if sent and form.is_valid() and typed is not None:
-            day = form.cleaned_data["day"]
-            edits = stored.edits(typed, form.cleaned_data["last"])
+            day, last = form.cleaned_data["day"], form.cleaned_data["last"]
+            stored.settle_times(typed, last)
+            rows.mark_games_to_come(typed, day)
+            edits = stored.edits(typed, last)
             is_unsaved = bool(edits) or stored.is_moved(pool, day)
             if is_saving and edits.clashes:
                 _show_clashes(edits, rows, sent)
-            elif is_saving:
+            elif is_saving and rows.is_valid():
                 with refusals_on(form), writing():
                     return _saved(request, stored, save_evening(stored, pool, day, edits))
     context: dict[str, Any] = {
@@ -77,12 +82,18 @@ def _open_evening(request: StaffRequest, key: str) -> Evening:
     return stored
 
 
-def _pool_for(request: StaffRequest, stored: Evening) -> Pool:
+def _follow_move(sent: QueryDict, batch: Batch) -> None:
+    """A page that has left the pool or the day alone takes what someone has since made it."""
+    for name, now in {"pool": batch.pool_id, "day": batch.evening}.items():
+        if sent.get(name) == sent.get(f"{name}_was"):
+            sent[name] = sent[f"{name}_was"] = str(now)
+
+
+def _pool_for(sent: QueryDict | None, stored: Evening) -> Pool:
     """The pool that was chosen, or else the evening's own, or that of the user's last one."""
-    chosen = number_in(request.POST.get("change_pool") or request.POST.get("pool"))
-    if pool := Pool.objects.filter(pk=chosen).first():
+    if sent and (pool := Pool.objects.filter(pk=number_in(sent.get("pool"))).first()):
         return pool
-    batch = stored.batch or Batch.objects.filter(by=request.user).exclude(evening=None).first()
+    batch = stored.batch or Batch.objects.filter(by=stored.user).exclude(evening=None).first()
     if pool := batch.pool if batch else Pool.objects.first():
         return pool
     raise Gone(_("There is no pool yet. An admin makes one under Pools."))

@@ -23,6 +23,7 @@ from tournaments.approval.bundle_decisions import submit_events
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.decisions import submit_revision
 from tournaments.checks.events import check_event
+from tournaments.entry.evening_times import NightTime
 from tournaments.entry.evenings import Edits, Evening, TypedGame, save_evening
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Event
@@ -122,7 +123,8 @@ def _submit_evening(pool: Pool, games: list[Event], *, by: User) -> None:
     for index, event in enumerate(games):
         [section] = event.sections
         seated = [players[id] for id in section.ids_in(section.games[0])]
-        typed.append(TypedGame(index, 0, "", section.games[0], seated, event.time))
+        when = NightTime(event.time, event.date > games[0].date)
+        typed.append(TypedGame(index, 0, "", section.games[0], seated, when))
     batch = save_evening(Evening(str(uuid4()), by), pool, games[0].date, Edits(typed))
     assert batch
     bundle = Bundle.of(batch)

@@ -177,7 +177,8 @@ def _page(request: StaffRequest, bundle: Bundle, returning: BundleReturnForm) ->
     """All of it is read at one moment, so that its buttons decide on just what it shows."""
     last = 0 if "do" in request.POST else number_in(request.POST.get("last"))
     context: dict[str, Any] = {"bundle": bundle, "pool": bundle.pool}
-    if not (revisions := _part(request, bundle, last)):
+    revisions = [] if request.GET.get("part") == State.APPROVED else _part(request, bundle, last)
+    if not revisions:
         return render(request, "ratings/staff/bundle_done.html", context | _done(request, bundle))
     plan = _plan(request, bundle, revisions)
     is_submitted = revisions[0].state == State.SUBMITTED
@@ -219,9 +220,15 @@ def _done(request: StaffRequest, bundle: Bundle) -> dict[str, Any]:
     """A page of what a batch has had approved, as it is now."""
     if not bundle.batch:
         return {}
-    pks = bundle.batch.revisions.order_by("pk").values_list("pk", flat=True)
+    own = bundle.batch.revisions.filter(state=State.APPROVED)
+    pks = own.order_by("pk").values_list("pk", flat=True)
     page = Paginator(pks, 200).get_page(request.GET.get("page"))
     approved = bundle.revisions().filter(pk__in=list(page)).select_related("tournament__current")
     current = {each.tournament: each.tournament.current or each for each in approved}
     events = load_events(current.values())
-    return {"page": page, "rated": [(each, events[now.pk]) for each, now in current.items()]}
+    return {
+        "page": page,
+        "rated": [(each, events[now.pk]) for each, now in current.items()],
+        "submitted": bundle.submitted().count(),
+        "drafts": bundle.drafts().count(),
+    }

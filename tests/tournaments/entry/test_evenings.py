@@ -5,7 +5,8 @@ import datetime as dt
 import pytest
 from django.urls import reverse
 
-from federation.models import Player
+from federation.models import Federation, Player
+from ratings.players.erase import erase_player
 from tests.club_nights import Page, bundle_page, new_evening, save_evening, stored_games
 from tests.office import command, make_pool, send_players, text_of
 from tournaments.models import Batch, Revision
@@ -23,6 +24,15 @@ def members(db):
 
 def reopen(user, batch):
     return Page.at(user, reverse("evening", args=[batch.key]))
+
+
+def at(time, row=BO_CY):
+    return (*row, {"time": time})
+
+
+def moments():
+    """Each game's day of the month and time, in the order in which they were typed."""
+    return [f"{each.date.day} {each.time:%H:%M}" for each in Revision.objects.order_by("pk")]
 
 
 def test_each_row_is_a_single_game_and_a_pair_can_play_twice(director, pool):
@@ -107,7 +117,6 @@ def test_usernames_match_exactly_but_for_case(director):
         (("Ann Ash", "", "Bo Birch", ""), "Row 2: Give the scores, or choose a result."),
         (("Ann Ash", 400, "1", 300), "Row 2: Ann Ash is entered as their own opponent."),
         (("Ann Ash", 400, "x" * 151, 300), "Row 2: A name is too long."),
-        ((*BO_CY, {"time": "00:10"}), "Row 2: A game after midnight"),
         ((*BO_CY, {"time": "late"}), "Row 2: Enter a valid time."),
     ],
 )
@@ -218,3 +227,86 @@ def test_save_that_is_refused_in_part_stores_none_of_it(director, officer, pool)
     refused = reopen(officer, batch).type(BO_CY).type(EMPTY, at=0).send()
     assert "A submission cannot be discarded" in text_of(refused.response)
     assert stored_games() == ["Ann Ash 400 – Bo Birch 300"]
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"),
+    [
+        (["23:30", "00:10", ""], ["5 23:30", "6 00:10", "6 00:10"]),
+        (["23:30", "00:10", "23:50", "00:20"], ["5 23:30", "6 00:10", "5 23:50", "6 00:20"]),
+        (["13:00", "05:00", "07:00"], ["5 13:00", "6 05:00", "6 07:00"]),
+        (["22:00", "09:30"], ["5 22:00", "5 09:30"]),
+        (["00:20", "00:10"], ["5 00:20", "5 00:10"]),
+    ],
+)
+def test_game_after_midnight_is_of_the_next_day(director, pool, times, expected):
+    batch = save_evening(director, pool, *map(at, times))
+    assert moments() == expected
+    page = reopen(director, batch)
+    assert page.fields["games-INITIAL_FORMS"] == str(len(times))
+    page.send()
+    assert moments() == expected
+
+
+def test_night_is_mended_and_moved_with_its_games_after_midnight(director, pool):
+    batch = save_evening(director, pool, at("23:30"), at("23:40"), at("00:10"))
+    reopen(director, batch).type(EMPTY, ({"time": "00:05"},), at=0).send()
+    assert moments() == ["6 00:05", "6 00:10"]
+    reopen(director, batch).type(({"time": "23:55"},), at=0).send(day="2020-03-08")
+    assert moments() == ["8 23:55", "9 00:10"]
+
+
+def test_night_that_is_given_the_day_on_which_it_ended_is_told_so(director, pool):
+    page = new_evening(director, pool, Federation.today()).type(at("23:30"), at("00:10"))
+    assert "Row 2: This game is after midnight" in text_of(page.send().response)
+    assert not Revision.objects.exists()
+
+
+def test_partly_approved_evening_goes_on_after_its_last_game(trusted, pool):
+    batch = save_evening(trusted, pool, at("19:00", ("1", 100, "2", 0)), at("23:00", ANN_BO))
+    bundle_page(trusted, batch).press("approve")
+    page = reopen(trusted, batch)
+    assert "Ann Ash 400 – Bo Birch 300" in text_of(page.response)
+    page.type(BO_CY, at("00:15", ("3", 7, "1", 8))).send()
+    page.send()
+    assert moments() == ["5 19:00", "5 23:00", "5 23:00", "6 00:15"]
+
+
+def test_second_press_repeats_no_game_of_a_partly_approved_evening(trusted, pool):
+    batch = save_evening(trusted, pool, ("1", 100, "2", 0), at("21:00", ANN_BO))
+    bundle_page(trusted, batch).press("approve")
+    page = reopen(trusted, batch).type(BO_CY)
+    page.send()
+    page.send()
+    assert len(stored_games()) == 3
+
+
+def test_old_page_does_not_take_back_a_mended_pool_or_day(director, officer, pool):
+    other = make_pool("screlo")
+    batch = save_evening(director, pool, ANN_BO)
+    old = reopen(director, batch)
+    reopen(officer, batch).send(pool=other.pk, day="2020-03-06")
+    old.type(BO_CY).send()
+    assert len(stored_games(tournament__pool=other, date="2020-03-06")) == 2
+
+
+def test_old_page_does_not_bring_an_erased_name_back(director, pool):
+    batch = save_evening(director, pool, ANN_BO)
+    old = reopen(director, batch)
+    erase_player(Player.objects.get(name="Ann Ash"), [], {}, by=None)
+    assert not old.type(BO_CY).send().choices
+    assert stored_games() == ["Erased player 400 – Bo Birch 300", "Bo Birch 350 – Cy Clover 360"]
+
+
+def test_approved_evening_takes_more_games_after_its_last(trusted, pool):
+    batch = save_evening(trusted, pool, at("21:00", ANN_BO))
+    done = bundle_page(trusted, batch).press("approve")
+    assert reverse("evening", args=[batch.key]) in done.response.text
+    reopen(trusted, batch).type(BO_CY).send(next="").press("approve")
+    assert (len(stored_games(batch=batch, state="approved")), moments()) == (2, ["5 21:00"] * 2)
+
+
+def test_a_games_own_page_leads_back_to_its_evening(director, pool):
+    batch = save_evening(director, pool, ANN_BO)
+    page = director.client.get(reverse("review", args=[Revision.objects.get().pk]))
+    assert f'href="{reverse("review_batch", args=[batch.pk])}' in page.text

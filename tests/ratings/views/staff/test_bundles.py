@@ -297,3 +297,22 @@ def test_desk_has_a_corrected_tournament_once_whoever_sent_its_file(director, of
     send(pool, "Cup,2020-02-05,1,Ann,402,Bo,300", "--replace")
     lines = director.client.get(reverse("desk")).context["approved"].data
     assert [line.title for line in lines] == ["Cup", "Open"]
+
+
+def test_repeated_game_is_still_held_back_when_the_first_has_gone_on(trusted, pool):
+    batch = save_evening(trusted, pool, FIRST, FIRST)
+    after = bundle_page(trusted, batch).press("approve")
+    assert "This game is entered more than once" in text_of(after.response)
+    after.press("approve")
+    assert states() == ["approved", "draft"]
+
+
+def test_desk_leads_to_the_approved_games_while_others_wait(batch, director, officer):
+    submit_all(director, batch)
+    bundle_page(officer, batch).press("approve")
+    [line] = director.client.get(reverse("desk")).context["approved"].data
+    page = text_of(director.client.get(line.get_absolute_url()))
+    assert "Approved: 2" in page
+    assert "Ann 400 – Bo 300" in page
+    assert "Bo 100 – Cy 0" not in page
+    assert "waiting for approval: 1" in page
