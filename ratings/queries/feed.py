@@ -61,7 +61,7 @@ def _changes(player: Player, pool: Pool, decimals: int) -> Iterator[FeedItem]:
         what, path = last.title, reverse("working", args=[*place, player.public_id])
         if len(group) > 1:
             what = ngettext(
-                "%(count)s match on %(day)s", "%(count)s matches on %(day)s", len(group)
+                "%(count)s result on %(day)s", "%(count)s results on %(day)s", len(group)
             )
             what %= {"count": len(group), "day": date_format(last.day)}
             path = f"{reverse('games', args=[player.public_id])}?pool={pool.slug}&until={last.day}"

@@ -188,7 +188,7 @@ def test_feed_has_one_item_for_a_days_games_under_one_id(pool, game, client):
     [(id, title)] = items().items()
     assert title == "Ann – Bo <b>: live rating 1563 (+13), Elo"
     play(pool, "match,,2020-01-05,21:00,Ann,400,Di,300,")
-    assert items() == {id: "2 matches on 5 Jan 2020: live rating 1576 (+26), Elo"}
+    assert items() == {id: "2 results on 5 Jan 2020: live rating 1576 (+26), Elo"}
 
 
 def test_pages_ask_no_more_queries_for_more_games(pool, client):
