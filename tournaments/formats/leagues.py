@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tournaments.formats.records import Entrant, Event, GameRecord, SectionRecord
 
 _LEAST_DAYS = 4
-_LONGEST_USUAL_PAUSE = dt.timedelta(days=21)
+LONGEST_USUAL_PAUSE = dt.timedelta(days=21)
 _FEW_GAMES = 3
 
 
@@ -52,7 +52,7 @@ def looks_like_league(by_day: Mapping[dt.date, Sequence[GameRecord]]) -> bool:
         return False
     pauses = [later - earlier for earlier, later in pairwise(sorted(by_day))]
     quiet = sum(map(_is_quiet, by_day.values()))
-    return median_low(pauses) <= _LONGEST_USUAL_PAUSE and 2 * quiet > len(by_day)
+    return median_low(pauses) <= LONGEST_USUAL_PAUSE and 2 * quiet > len(by_day)
 
 
 def _is_quiet(games: Sequence[GameRecord]) -> bool:

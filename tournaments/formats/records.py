@@ -182,6 +182,11 @@ class Event:
     """What its sender calls a single game, so that it is known when it comes again."""
 
     @property
+    def is_league(self) -> bool:
+        """Whether it has days of play for its stages."""
+        return any(section.is_day for section in self.sections)
+
+    @property
     def is_single_game(self) -> bool:
         """Whether it is a match of one game without a name. That game is in round "1"."""
         is_unnamed_match = self.kind is Kind.MATCH and not self.name

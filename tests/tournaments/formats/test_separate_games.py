@@ -73,7 +73,7 @@ def test_tournament_program_s_file_cannot_be_separate_games():
 
 @pytest.mark.parametrize(
     ("headings", "cells"),
-    [("round", ["1", "2", "3"]), ("tournament,game_id", [",7", "A,8", "A,9"])],
+    [("round", ["1", "2", "3"]), ("section,game_id", [",7", "A,8", "A,9"])],
 )
 def test_rows_that_look_like_a_tournament_s_get_one_warning(headings, cells):
     reading = read_events(f"date,{headings}", *(f"2024-03-24,{each}" for each in cells))
@@ -86,6 +86,13 @@ def test_row_with_an_id_is_its_own_game_and_the_others_keep_their_grouping():
     reading = read_events("date,tournament,kind,game_id", *(f"2024-03-24,{row}" for row in rows))
     expected = [("", "", 2), ("", "g1", 1), ("", "g1", 1), ("", "", 1), ("Cup", "", 2)]
     assert (shapes(reading), reading.problems) == (expected, [])
+
+
+@pytest.mark.parametrize("kind", ["tournament", "match"])
+def test_rows_with_a_name_stay_together_whatever_ids_they_have(kind):
+    rows = [f"Cup,{kind},2024-03-24,{number},g{number}" for number in (1, 2)]
+    reading = read_events("tournament,kind,date,round,game_id", *rows)
+    assert (shapes(reading), reading.unread_headings) == ([("Cup", "", 2)], ["game_id"])
 
 
 def test_ids_in_a_tournament_are_named_as_unread():

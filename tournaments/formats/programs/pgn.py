@@ -10,6 +10,7 @@ from tournaments.formats import entrants, limits
 from tournaments.formats.dates import Dates, Moment
 from tournaments.formats.leagues import DatedGame, league_event, looks_like_league
 from tournaments.formats.moments import Moments
+from tournaments.formats.newest_first import ListedGame, is_read_upwards
 from tournaments.formats.problems import Problem, Question, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.programs.pgn_editions import days_of, editions
@@ -163,8 +164,15 @@ class _File:
                 timed.append((played_at(game, moments, options.date), game))
             except Unreadable as error:
                 self._problems.append(error.at(self._source, game.line))
+        listed = (ListedGame(*at, game.line, _players(game, options)) for at, game in timed)
+        if is_read_upwards(listed, self._source, options, self._problems):
+            timed.reverse()
         timed.sort(key=lambda each: (each[0][0], each[0][1] or dt.time.min))
         return [moment for moment, _game in timed], [game for _moment, game in timed]
+
+
+def _players(game: TaggedGame, options: Options) -> set[str]:
+    return {options.key_of(game.tag(colour)) for colour in COLOURS}
 
 
 def _editions(
@@ -196,7 +204,7 @@ def _editions(
 def _past_limits(source: str, games: list[TaggedGame], options: Options) -> Problem | None:
     names, rounds = set(), set()
     for game in games:
-        names |= {options.key_of(game.tag(colour)) for colour in COLOURS}
+        names |= _players(game, options)
         rounds.add(game.round)
         if len(names) > limits.ENTRANTS:
             return entrants.too_many(source, game.line)

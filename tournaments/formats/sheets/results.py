@@ -11,6 +11,7 @@ from tournaments.formats import limits
 from tournaments.formats.dates import Dates
 from tournaments.formats.leagues import DatedGame, league_event, looks_like_league
 from tournaments.formats.moments import Moments
+from tournaments.formats.newest_first import ListedGame, is_read_upwards
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
@@ -20,7 +21,7 @@ from tournaments.formats.sheets.game_rows import GameRow, Occasion, read_rows, w
 from tournaments.formats.sheets.occasions import DatedRows, placed, settling, title_key
 from tournaments.formats.sheets.people import identity
 from tournaments.formats.sheets.sections import agreed, build_sections, seated, source_of
-from tournaments.formats.sheets.separate import choose_separate, set_apart
+from tournaments.formats.sheets.separate import Separate, choose_separate, set_apart
 from tournaments.formats.sheets.single_games import SingleGames, stands_alone
 from tournaments.formats.sheets.tables import SheetTable
 
@@ -32,8 +33,9 @@ def read_events(
     tables: Sequence[SheetTable], options: Options, problems: list[Problem]
 ) -> list[Event]:
     tables = [without_other_times(table, problems) for table in tables]
-    rows = _rows(tables, options, problems)
-    settle, separate = settling(rows, options), choose_separate(tables, options)
+    separate = choose_separate(tables, options)
+    rows = _rows(tables, separate, options, problems)
+    settle = settling(rows, options)
     if options.league:
         events = _leagues(placed(rows, settle, problems), problems)
     else:
@@ -48,14 +50,29 @@ def read_events(
 
 
 def _rows(
-    tables: Sequence[SheetTable], options: Options, problems: list[Problem]
+    tables: Sequence[SheetTable], separate: Separate, options: Options, problems: list[Problem]
 ) -> deque[GameRow]:
     texts = chain(*(table.column(field) for table in tables for field in _DATE_FIELDS))
     moments = Moments(Dates(texts, options.date_order), options.zone, options.date)
     rows: deque[GameRow] = deque()
     for table in tables:
-        rows += once_each(table, read_rows(table, moments, options, problems), problems)
+        own = list(once_each(table, read_rows(table, moments, options, problems), problems))
+        is_log = options.league or all(_is_logged(row, separate) for row in own)
+        if is_log and is_read_upwards(_listed(own), table.source, options, problems):
+            own.sort(key=attrgetter("line"), reverse=True)
+        rows += own
     return rows
+
+
+def _is_logged(row: GameRow, separate: Separate) -> bool:
+    """Whether a row is a separate game. Matches keep the order of the file, unless all are."""
+    return separate.every_row or (row.occasion.kind is Kind.TOURNAMENT and separate.takes(row))
+
+
+def _listed(rows: Iterable[GameRow]) -> Iterator[ListedGame]:
+    for row in rows:
+        if day := row.occasion.section_date or row.occasion.day:
+            yield ListedGame(day, row.occasion.time, row.line, map(identity, row.people))
 
 
 def _rename(event: Event, options: Options) -> None:

@@ -13,7 +13,7 @@ from tournaments.formats.sheets.tables import SheetTable
 
 
 class Separate(NamedTuple):
-    """The rows that are separate games, besides a match's row with an id, which always is."""
+    """The rows that are separate games, besides an unnamed match's row with an id."""
 
     every_row: bool = False
     with_id: bool = False
@@ -22,10 +22,11 @@ class Separate(NamedTuple):
 
     def takes(self, row: GameRow) -> bool:
         occasion = row.occasion
+        if self.every_row or occasion.name:
+            return self.every_row
         if occasion.kind is Kind.MATCH:
-            return self.every_row or bool(row.game_id)
-        is_loose = self.without_name and occasion.day and not occasion.name
-        return bool(self.every_row or (self.with_id and row.game_id) or is_loose)
+            return bool(row.game_id)
+        return bool((self.with_id and row.game_id) or (self.without_name and occasion.day))
 
 
 def choose_separate(tables: Sequence[SheetTable], options: Options) -> Separate:
@@ -55,8 +56,8 @@ def set_apart(
         if not is_said and at.kind is Kind.TOURNAMENT and _is_of_a_tournament(row):
             is_said = True
             message = _(
-                "This row has a tournament, a section or a later round, but it is read as a "
-                "separate game. If it belongs to a tournament, give the name or say so."
+                "This row has a section or a later round, but it is read as a separate game. "
+                "If it belongs to a tournament, give the name or say so."
             )
             problems.append(Problem(message, {}, at.source, row.line, True, "no_separate_games"))
         day = at.section_date or at.day
@@ -65,4 +66,4 @@ def set_apart(
 
 
 def _is_of_a_tournament(row: GameRow) -> bool:
-    return bool(row.occasion.name or row.occasion.section or row.round not in ("", "1"))
+    return bool(row.occasion.section or row.round not in ("", "1"))
