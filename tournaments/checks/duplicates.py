@@ -13,6 +13,7 @@ from federation.models import Pool
 from federation.names.folding import fold
 from federation.refusals import Refused
 from tournaments.checks.findings import Finding
+from tournaments.checks.regrouped import GamesByDay
 from tournaments.formats.records import Event, Kind
 from tournaments.models import Entry, Game, Revision, Section, Tournament
 from tournaments.schedule import Slot, slot_of
@@ -75,20 +76,36 @@ def check_duplicates(
     other: they have their order, and their ids or times tell them apart. With `are_ordered`, all
     the events have their order.
     """
-    index = _Index(pool)
+    index, by_day = _Index(pool), GamesByDay()
     others = load_events(_candidates(pool, events, besides)).values()
     for other in others:
         index.add(other, signatures(other))
     days = _days(each for each in chain(others, events) if not each.is_single_game)
+    is_regroupable = any(each.is_league or not each.name for each in others) or any(
+        each.is_league for each in events
+    )
+    for other in others if is_regroupable else ():
+        by_day.add(other, is_stored=True)
     findings: list[Sequence[Finding]] = []
     for event in events:
         if event.is_single_game and event.date not in days:
             findings.append(())
             continue
         games = signatures(event)
-        findings.append(list(index.duplicates(event, games)) or list(index.same_day(event)))
+        found = list(index.duplicates(event, games))
+        if is_regroupable:
+            if not found and (regrouped := next(by_day.sharing(event, SHARE), None)):
+                found = [_duplicate(event, *regrouped)]
+            by_day.add(event, is_stored=False)
+        findings.append(found or list(index.same_day(event)))
         index.add(event, games, is_ordered=are_ordered)
     return findings
+
+
+def _duplicate(event: Event, other: Event, count: int, total: int) -> Finding:
+    values = {"count": count, "total": total, "other": event_label(other)}
+    text = _("%(count)s of its %(total)s games are already entered, as %(other)s.")
+    return Finding(text % values, event_label(event), DUPLICATE)
 
 
 def _days(events: Iterable[Event]) -> set[dt.date]:
@@ -176,9 +193,7 @@ class _Index:
             else:
                 convincing = CONVINCING_SCORED if scored else CONVINCING_PLAIN
             if count >= max(convincing, SHARE * min(len(signatures), self.sizes[number])):
-                values = {"count": count, "total": len(signatures), "other": event_label(other)}
-                text = _("%(count)s of its %(total)s games are already entered, as %(other)s.")
-                yield Finding(text % values, event_label(event), DUPLICATE)
+                yield _duplicate(event, other, count, len(signatures))
                 return
 
     def same_day(self, event: Event) -> Iterator[Finding]:

@@ -28,6 +28,8 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     old = load_event(stored)
     if has_only_next_stages(old, sent):
         sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
+    elif has_only_some_days(old, sent):
+        sent = _with_other_days(sent, old)
     sent = with_juniors(sent, old)
     if not _was_open_here(stored):
         return Correction(old, sent, differences(old, sent), [])
@@ -51,6 +53,31 @@ def _was_open_here(revision: Revision) -> bool:
     """Whether a tournament has been more than files that a command approved as they came."""
     on_a_page = Q(author__isnull=False) | Q(batch=None) | Q(version__gt=0)
     return revision.tournament.revisions.filter(on_a_page).exists()
+
+
+def has_only_some_days(old: Event, new: Event) -> bool:
+    """Whether a file is a week's part of a league, and not the whole of it with days left out.
+
+    It is if it has fewer than half as many days up to the league's last one.
+    """
+    days, sent = league_days(old), league_days(new)
+    if not days or len(sent) < len(new.sections) or not sent:
+        return False
+    if min(sent) <= min(days) - LEAGUE_PAUSE or max(sent) >= max(days) + LEAGUE_PAUSE:
+        return False
+    last = max(days)
+    return 2 * sum(day <= last for day in sent) < len(days)
+
+
+def league_days(event: Event) -> set[dt.date]:
+    return {each.date for each in event.sections if each.date and each.is_day}
+
+
+def _with_other_days(sent: Event, old: Event) -> Event:
+    stages = {each.name: each for each in old.sections + sent.sections}
+    sections = sorted(stages.values(), key=lambda each: each.date or old.date)
+    first = min(old.start_date or old.date, *league_days(sent))
+    return replace(old, date=max(old.date, sent.date), start_date=first, sections=sections)
 
 
 def has_only_next_stages(old: Event, new: Event) -> bool:

@@ -1,5 +1,6 @@
 """Whether an event in a file is new, is already here, or is a version of one that is."""
 
+import datetime as dt
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,21 +8,29 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from federation.database import chunks
+from federation.database import chunks, in_order
 from federation.models import Pool, User
 from federation.names.folding import fold
 from tournaments.approval.differences import differences, lost_sections, same_results
 from tournaments.approval.permissions import may_edit, may_manage
 from tournaments.checks.duplicates import identity, signatures, stored_like
-from tournaments.checks.findings import Finding
-from tournaments.formats.records import Event, Kind
-from tournaments.imports.corrections import Correction, as_correction, has_only_next_stages
+from tournaments.checks.findings import Finding, file_place
+from tournaments.formats.leagues import LONGEST_USUAL_PAUSE
+from tournaments.formats.records import Event, Kind, SectionRecord
+from tournaments.imports.corrections import (
+    Correction,
+    as_correction,
+    has_only_next_stages,
+    has_only_some_days,
+    league_days,
+)
 from tournaments.imports.marks import ask_about
-from tournaments.imports.planned import ImportAction, PlannedEvent, state_of
+from tournaments.imports.planned import WITHDRAWN, ImportAction, PlannedEvent, state_of
 from tournaments.imports.single_games import SingleGames
-from tournaments.models import Revision
+from tournaments.models import Revision, Section
 from tournaments.storage import load_event, load_events
 
 
@@ -73,10 +82,15 @@ def _decide_by_name(
         else:
             changed.append(item)
 
+    relatives = _EarlierVersions(pool)
+    if stray := next((item for item in changed if relatives.is_day_of_league(item.event)), None):
+        text = _("%(event)s has the name of a league that is here. Read the file as a league.")
+        yield stray.error(text, option="league")
+        return
     namesakes = [stored.take_namesake(item.event) for item in changed]
     taken = {each.tournament_id for each in [*namesakes, *items] if each and each.tournament_id}
-    relatives = _EarlierVersions(pool)
     for item, namesake in zip(changed, namesakes, strict=True):
+        namesake = namesake or relatives.same_league(item.event, besides=taken)
         old = namesake or relatives.of(item.event, besides=taken)
         if old and (namesake or replacing):
             taken.add(old.tournament_id)
@@ -174,6 +188,9 @@ def _plan_replacement(
     elif not replacing:
         text = _("%(event)s is already entered, and this version differs from it.")
         yield item.error(text, option="replace")
+    elif item.event.is_single_game and item.state_here == WITHDRAWN:
+        text = _("%(event)s is withdrawn, and would count again.") % {"event": item.label}
+        yield Finding(text, file_place(*item.origin), "withdrawn", origin=item.origin)
     yield from _deletions(item, correction)
 
 
@@ -190,11 +207,28 @@ class _EarlierVersions:
     """Finds the tournament of the same name and another date that an event is a version of."""
 
     def __init__(self, pool: Pool) -> None:
+        self.leagues = _leagues(pool)
         self.named: dict[str, list[Revision]] = defaultdict(list)
         revisions = Revision.objects.rated().filter(tournament__pool=pool, kind=Kind.TOURNAMENT)
         for revision in revisions.select_related("tournament").order_by("date", "pk"):
             self.named[fold(revision.name)].append(revision)
         self._read = lru_cache(maxsize=32)(_with_signatures)
+
+    def same_league(self, event: Event, besides: set[int]) -> Revision | None:
+        """The league of this name that has one of an event's days, whether it is rated or not."""
+        days = league_days(event)
+        for revision, own in self.leagues.get(fold(event.name), {}).items():
+            if revision.tournament_id not in besides and not days.isdisjoint(own):
+                return revision
+        return None
+
+    def is_day_of_league(self, event: Event) -> bool:
+        """Whether a tournament has a league's name, and is played while that goes on."""
+        if event.is_league or event.kind is Kind.MATCH:
+            return False
+        leagues = self.leagues.get(fold(event.name), {}).items()
+        running = (days for each, days in leagues if not each.tournament.withdrawn)
+        return any(min(days) <= event.date <= max(days) + LONGEST_USUAL_PAUSE for days in running)
 
     def of(self, event: Event, besides: set[int]) -> Revision | None:
         """The tournament that an event is a version of, if any.
@@ -211,14 +245,28 @@ class _EarlierVersions:
         for revision in nearest:
             old, theirs = self._read(revision)
             half = min(len(own), len(theirs)) / 2
-            days = {each.name for each in old.sections if each.is_day}
             if (
                 has_only_next_stages(old, event)
-                or any(each.name in days for each in event.sections)
+                or has_only_some_days(old, event)
                 or len(own & theirs) >= max(2, half)
             ):
                 return revision
         return None
+
+
+def _leagues(pool: Pool) -> dict[str, dict[Revision, set[dt.date]]]:
+    """By name, the pool's leagues with their days of play."""
+    days = defaultdict(set)
+    stages = Section.objects.filter(date__gte=dt.date.min).order_by()
+    revisions = Revision.objects.standing().in_pool(pool).select_related("tournament")
+    stages = stages.filter(Exists(revisions.filter(pk=OuterRef("revision"))))
+    for pk, name, day in stages.values_list("revision", "name", "date"):
+        if day and SectionRecord(name, day).is_day:
+            days[pk].add(day)
+    leagues: dict[str, dict[Revision, set[dt.date]]] = defaultdict(dict)
+    for each in in_order(revisions, sorted(days), None):
+        leagues[fold(each.name)][each] = days[each.pk]
+    return leagues
 
 
 def _with_signatures(revision: Revision) -> tuple[Event, set[int]]:

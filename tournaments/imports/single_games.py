@@ -6,7 +6,7 @@ same game twice on a day, so only the sender can tell.
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from federation.database import chunks
-from federation.models import Pool
+from federation.models import Player, Pool
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.problems import Question
 from tournaments.formats.records import POINT, GameRecord
@@ -44,6 +44,8 @@ class StoredMatch(NamedTuple):
     date: dt.date
     time: dt.time | None
     games: list[GameRecord]
+    erased: frozenset[int] = frozenset()
+    """Those of its players who are erased, and whom a file's name thus no longer finds."""
 
 
 @dataclass
@@ -65,17 +67,17 @@ class SingleGames:
         for some in chunks(self._with_ids(items)):
             called = self.pool.tournaments.called([item.event.game_id for item in some])
             self._by_id(some, _read(Revision.objects.standing().filter(tournament__in=called)))
-        self.find_by_players([item for item in items if self._is_open(item)])
+        self.find_by_players([item for item in items if self._is_open(item)], or_changed=True)
         if self._in_doubt:
             self.findings.append(self._question())
         if any(item.action is ImportAction.SKIP for item in items):
             self.findings += map(_may_correct, self._perhaps_changed)
 
-    def find_by_players(self, items: list[PlannedEvent]) -> None:
-        """Decide on games that no id has found."""
+    def find_by_players(self, items: list[PlannedEvent], *, or_changed: bool = False) -> None:
+        """Decide on games that no id has found. With `or_changed`, their results may differ."""
         unnamed = Revision.objects.standing().in_pool(self.pool).filter(name="")
         for some in _by_whole_days(items):
-            self._by_players(some, _read(unnamed.filter(_near(some))))
+            self._by_players(some, _read(unnamed.filter(_near(some))), or_changed)
 
     def _is_open(self, item: PlannedEvent) -> bool:
         return item.action is not ImportAction.SKIP and item not in self.changed
@@ -100,24 +102,44 @@ class SingleGames:
             versions[each.game_id].append(each)
         for item in items:
             if own := versions.get(item.event.game_id):
-                if same := [each for each in own if self._is_unchanged(item, each)]:
+                if same := [each for each in own if self._is_unchanged(item, _as_in(item, each))]:
                     self._skip(item, same[0])
                 else:
                     self._change(item, own[0])
 
-    def _by_players(self, items: list[PlannedEvent], stored: list[StoredMatch]) -> None:
-        """Match in three turns, the surest first, so that a doubtful game takes no sure one's."""
-        meetings = defaultdict(list)
+    def _by_players(
+        self, items: list[PlannedEvent], stored: list[StoredMatch], or_changed: bool
+    ) -> None:
+        """Match in turns, the surest first, so that a doubtful game takes no sure one's."""
+        meetings, with_erased = defaultdict(list), defaultdict(list)
         for each in stored:
             meetings[each.date, frozenset(each.games[0].seats)].append(each)
+            if each.erased:
+                with_erased[each.date].append(each)
         if not meetings:
             return
-        for turn in (self._take_unchanged, self._take_alike, self._take_changed):
+        turns = [self._take_unchanged, self._take_alike]
+        for turn in [*turns, self._take_changed] if or_changed else turns:
             for item in filter(self._is_open, items):
-                for each in meetings.get((item.event.date, frozenset(_game(item).seats)), ()):
-                    has_other_id = each.game_id and item.event.game_id
-                    if each.tournament not in self.taken and not has_other_id and turn(item, each):
-                        break
+                meeting = item.event.date, frozenset(_game(item).seats)
+                self._take_first(item, meetings.get(meeting, ()), turn)
+        # An erased player's name is most likely one that is new to the register.
+        doubtful = [item for item in items if item.event.date in with_erased]
+        doubtful.sort(key=lambda item: 0 not in _game(item).seats)
+        for turn in turns:
+            for item in filter(self._is_open, doubtful):
+                self._take_first(item, _with_its_players(item, with_erased[item.event.date]), turn)
+
+    def _take_first(
+        self,
+        item: PlannedEvent,
+        stored: Iterable[StoredMatch],
+        turn: Callable[[PlannedEvent, StoredMatch], bool],
+    ) -> None:
+        for each in stored:
+            has_other_id = each.game_id and item.event.game_id
+            if each.tournament not in self.taken and not has_other_id and turn(item, each):
+                return
 
     def _take_unchanged(self, item: PlannedEvent, stored: StoredMatch) -> bool:
         is_sure = bool(stored.time or self.replacing) and self._is_unchanged(item, stored)
@@ -141,7 +163,7 @@ class SingleGames:
         return True
 
     def _take_changed(self, item: PlannedEvent, stored: StoredMatch) -> bool:
-        if stored.time != item.event.time or item.event.game_id:
+        if stored.time != item.event.time:
             return False
         if stored.time or self.replacing:
             self._change(item, stored)
@@ -227,12 +249,35 @@ def _read(revisions: QuerySet[Revision]) -> list[StoredMatch]:
     for some in chunks(row[0] for row in rows):
         for section, game in read_games(Game.objects.filter(section__in=some)):
             games[section].append(game)
+    erased = set[int]()
+    for some in chunks({seat for own in games.values() for seat in own[0].seats}):
+        erased.update(Player.objects.filter(pk__in=some, erased=True).values_list("pk", flat=True))
     matches = []
     for section, pk, tournament, game_id, withdrawn, state, date, time in rows:
         if section in games:
             state = WITHDRAWN if withdrawn and state == Revision.State.APPROVED else state
-            matches.append(StoredMatch(pk, tournament, game_id, state, date, time, games[section]))
+            own = games[section]
+            gone = frozenset(erased.intersection(own[0].seats))
+            matches.append(StoredMatch(pk, tournament, game_id, state, date, time, own, gone))
     return sorted(matches, key=lambda each: (each.tournament, each.revision))
+
+
+def _as_in(item: PlannedEvent, stored: StoredMatch) -> StoredMatch:
+    """A stored game with the sent one's players in the seats of those who are erased."""
+    if not stored.erased or len(stored.games) > 1:
+        return stored
+    [game] = stored.games
+    sent = dict(enumerate(_game(item).seats))
+    seats = [sent.get(n, 0) if seat in stored.erased else seat for n, seat in enumerate(game.seats)]
+    return stored._replace(games=[game._replace(seats=tuple(seats))])
+
+
+def _with_its_players(item: PlannedEvent, stored: list[StoredMatch]) -> Iterator[StoredMatch]:
+    """The stored games that have a sent one's players, but for those who are erased."""
+    seats = _game(item).seats
+    for each in stored:
+        if (seen := _as_in(item, each)).games[0].seats == seats:
+            yield seen
 
 
 def _game(item: PlannedEvent) -> GameRecord:
