@@ -9,7 +9,7 @@ from django import forms
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
-from federation.models import Player, PlayerQuerySet
+from federation.models import Player, PlayerQuerySet, Pool
 from federation.names.folding import LONGEST_NAME, id_key, tidy
 
 EARLIEST_YEAR = 1850
@@ -39,9 +39,12 @@ class PlayerField(LineField):
     """A player by name or id, with suggestions as one types."""
 
     def __init__(
-        self, among: Callable[[], PlayerQuerySet] = Player.objects.all, **kwargs: Any
+        self,
+        among: Callable[[], PlayerQuerySet] = Player.objects.all,
+        pool: Pool | None = None,
+        **kwargs: Any,
     ) -> None:
-        self.among = among
+        self.among, self.pool = among, pool
         attrs = {
             "list": "suggested-players",
             "autocomplete": "off",
@@ -59,7 +62,10 @@ class PlayerField(LineField):
         by_id = Player.objects.filter(public_id=id_key(suggested[1] if suggested else text))
         found = list(self.among().filter(pk__in=[each.survivor.pk for each in by_id]))
         found = found or self.among().with_usernames().written_as(text)
-        found = found or list(self.among().called(text))
+        if self.pool:
+            found = found or self.among().meant_by(text, usernames=self.pool.has_usernames)
+        else:
+            found = found or list(self.among().called(text))
         if len(found) > 1:
             values = {"text": text, "players": ", ".join(each.label for each in found)}
             raise forms.ValidationError(_("“%(text)s” could be %(players)s.") % values)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.functions import Length
 from django.db.models.lookups import Exact
 from django.urls import reverse
@@ -74,6 +74,22 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         own = Player.objects.filter(pk=OuterRef("pk")).order_by("entries__id")
         names = own.values("entries__section__revision__tournament__pool__names")[:1]
         return self.filter(Exact(Subquery(names), "usernames")).order_by()
+
+    def only_usernames(self) -> Self:
+        """Those whose name is one word, and who play only in pools of usernames."""
+        own = Player.objects.filter(pk=OuterRef("pk"))
+        elsewhere = own.filter(entries__section__revision__tournament__pool__names="people")
+        return self.with_usernames().exclude(name__contains=" ").exclude(Exists(elsewhere))
+
+    def meant_by(self, name: str, *, usernames: bool) -> list["Player"]:
+        """Those whom a name means in a pool. A username answers only to its own spelling."""
+        called, key = self.called(name), username_key(name)
+        if usernames:
+            spelled = Alias.objects.filter(key=name_key(name), tentative=False)
+            pks = {each.player_id for each in spelled if username_key(each.name) == key}
+            return [each for each in called if each.pk in pks or username_key(each.name) == key]
+        strict = set(called.filter(key=name_key(name)).only_usernames())
+        return [each for each in called if each not in strict or username_key(each.name) == key]
 
     def written_as(self, name: str) -> list["Player"]:
         """Those whose name is this very text or, if there are none, differs from it only in case.

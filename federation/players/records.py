@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from federation.changes import log
 from federation.database import writing
 from federation.models import Change, Club, OutsideId, Player, User
-from federation.names.folding import fold, name_key
+from federation.names.folding import fold, name_key, username_key
 from federation.refusals import Refused
 
 OWN_ID_PREFIX = "P"
@@ -57,12 +57,14 @@ def add_spelling(player: Player, name: str, entered_as: Player | None = None) ->
 
 def change_spellings(player: Player, *, added: Iterable[str], removed: Iterable[str]) -> None:
     """Add and remove spellings. The others stay as they are, with where they came from."""
-    player.aliases.filter(key=player.key, entered_as=None).delete()
-    respelled = {name_key(name): name for name in added}
+    key_of = username_key if Player.objects.filter(pk=player.pk).with_usernames() else name_key
+    for alias in player.aliases.filter(key=player.key, entered_as=None):
+        if key_of(alias.name) == key_of(player.name):
+            alias.delete()
+    respelled = {name_key(name): name for name in added if key_of(name) != key_of(player.name)}
     player.aliases.filter(key__in=set(map(name_key, removed)) - respelled.keys()).delete()
     for key, name in respelled.items():
-        add_spelling(player, name)
-        player.aliases.filter(key=key).update(name=name, tentative=False)
+        player.aliases.update_or_create(key=key, defaults={"name": name, "tentative": False})
 
 
 def change_outside_ids(player: Player, *, added: Iterable[str], removed: Iterable[str]) -> None:

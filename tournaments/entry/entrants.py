@@ -28,20 +28,26 @@ def offered_for(section: Section, text: str) -> list[Player]:
     return list(dict.fromkeys([*resembling, *nearest_players(players, text)]))
 
 
-def exactly(text: str) -> list[Player]:
+def exactly(section: Section, text: str) -> list[Player]:
     """The player with this id, or else those with this whole name, its words in any order."""
     found = Player.objects.search(text, most=5 * MOST_FOUND, forgiving=False)
     if by_id := [each for each in found if each.public_id.casefold() == id_key(text).casefold()]:
         return by_id
+    usernames = section.revision.tournament.pool.has_usernames
+    if (called := Player.objects.meant_by(text, usernames=usernames)) or usernames:
+        return called
     words = sorted(name_key(text).split())
-    reordered = [each for each in found if sorted(each.key.split()) == words]
-    return list(Player.objects.called(text)) or reordered
+    return [each for each in found if " " in each.name and sorted(each.key.split()) == words]
 
 
 def meant_by(section: Section, text: str) -> list[Player]:
     """Whom Enter can mean. A whole name is never taken for the beginning of a longer one."""
     not_entered = Player.objects.exclude(entries__section=section)
-    return exactly(text) or not_entered.search(text, most=2, forgiving=False)
+    if found := exactly(section, text):
+        return found
+    found = not_entered.search(text, most=2, forgiving=False)
+    # What is left with this very key is another's username.
+    return [] if any(each.key == name_key(text) for each in found) else found
 
 
 def start_number(contents: SectionRecord, seen: str) -> int:

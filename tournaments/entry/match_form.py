@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from federation.database import require_writing
 from federation.fields import DayField, LineField, PlayerField
 from federation.models import Player, Pool
-from federation.names.folding import LONGEST_NAME, name_key, tidy
+from federation.names.folding import LONGEST_NAME, name_key, tidy, username_key
 from federation.players.records import assign_ids
 from tournaments.entry.forms import time_field
 from tournaments.entry.game_forms import SEATS, seats_for
@@ -37,13 +37,14 @@ class MatchForm(forms.Form):
 
     def __init__(self, *args: Any, pool: Pool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.key_of = username_key if pool.has_usernames else name_key
         typed = self.data or self.initial
         filled = [seat for seat in SEATS if typed.get(f"player{seat}")]
         self.seat_names = [f"player{seat}" for seat in seats_for(pool, *filled)]
         self.players: list[Player] = []
         for seat, name in enumerate(self.seat_names, 1):
             self.fields[name] = PlayerField(
-                label=_("Player %(seat)s") % {"seat": seat}, required=seat <= 2
+                pool=pool, label=_("Player %(seat)s") % {"seat": seat}, required=seat <= 2
             )
         self.fields["player1"].widget.attrs["autofocus"] = not self.is_bound
 
@@ -68,7 +69,7 @@ class MatchForm(forms.Form):
         self.players = [player for player in seated if player]
         if None in seated[: len(self.players)]:
             raise forms.ValidationError(_("Fill in the players from the first, without a gap."))
-        if len({player.pk or player.key for player in self.players}) < len(self.players):
+        if len({each.pk or self.key_of(each.name) for each in self.players}) < len(self.players):
             raise forms.ValidationError(_("The same player is entered twice."))
         assign_ids(self.players)
 

@@ -138,7 +138,15 @@ class KnownPlayers:
         key, owner = self.key_of(entrant.name), self._owner(entrant)
         if owner and self.could_be(owner, entrant.name):
             return [owner]
-        return [each for each in self._by_key.get(key, []) if not self._contradicts(each, entrant)]
+        named = [each for each in self._by_key.get(key, []) if not self._contradicts(each, entrant)]
+        return [each for each in named if not self._is_other_username(each, entrant.name)]
+
+    def _is_other_username(self, player: Player, name: str) -> bool:
+        """Whether a person's name, such as Anna Berg, only has the key of one such as anna_berg."""
+        if self.usernames or not player.pk or " " in player.name or player.key != name_key(name):
+            return False
+        is_spelled_so = username_key(player.name) == username_key(name)
+        return not is_spelled_so and Player.objects.filter(pk=player.pk).only_usernames().exists()
 
     def near(self, entrant: Entrant) -> list[Player]:
         """Everyone who has the entrant's outside id, their name or a similar one."""

@@ -44,7 +44,8 @@ def entrants(request: StaffRequest, pk: int, position: int) -> HttpResponse:
         return redirect(f"{section.get_absolute_url()}?adding")
     context: dict[str, object] = {"section": section}
     if text := request.GET.get("q", "").strip():
-        entered = section.entries.filter(player__in=exactly(text)).select_related("player")
+        named = exactly(section, text)
+        entered = section.entries.filter(player__in=named).select_related("player")
         context |= {"text": text, "found": offered_for(section, text), "entered": entered}
     return render(request, "tournaments/found_players.html", context)
 
