@@ -26,7 +26,7 @@ from tournaments.entry.drafts import (
 )
 from tournaments.entry.entrants import mendable_players, start_number
 from tournaments.entry.forms import DetailsForm, SectionForm
-from tournaments.formats.records import Kind, is_numbered
+from tournaments.formats.records import Kind, SectionRecord, is_numbered
 from tournaments.models import Revision, Section, Tournament
 from tournaments.schedule import follow_stages
 from tournaments.standings import standings
@@ -75,6 +75,7 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
     context = {
         "revision": revision,
         "sections": sections,
+        "days": [each for each in sections if SectionRecord(each.name, each.date).is_day],
         "section": section,
         "entries": section.entries.select_related("player__club"),
         "replacing": replacing,

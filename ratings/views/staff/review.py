@@ -41,6 +41,7 @@ from tournaments.standings import standings
 from tournaments.storage import load_event
 from tournaments.views.drafts import open_revision
 
+_MOST_DAYS_OPEN = 7
 _FORM_OF = {
     "submit": "submit",
     "submit-and-approve": "submit",
@@ -126,12 +127,13 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
     pool, rated = revision.tournament.pool, revision.tournament.current
     old = load_event(rated) if rated else None
     earlier = old.sections if old and is_next_stage(revision) else []
+    sections = [each for each in checked.event.sections if not each.is_day]
     context = {
         "revision": revision,
         "review": checked,
         "differences": differences(old, checked.event) if old else [],
         "earlier_stages": [each.name for each in earlier if each.games],
-        "tables": [(each, standings(each, pool.tie_breaks)) for each in checked.event.sections],
+        "tables": [(each, standings(each, pool.tie_breaks)) for each in sections],
         "unrated": sum(g.status is Status.UNRATED for s in checked.event.sections for g in s.games),
         "spellings": Alias.objects.filter(pk__in=revision.learnt.get("alias", [])).select_related(
             "player"
@@ -145,6 +147,8 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         **_forms(request, revision, checked.warning_keys),
     }
     if checked.preview:
+        days = sum(section.is_day for section, _moves in checked.preview.sections)
+        context["folds_days"] = days > _MOST_DAYS_OPEN
         context["effect"] = shown_events_effect(pool, checked.preview)
         context["stamp"] = outcome_of_events(pool, checked.preview).stamp
         context["lists"] = lists_reached(pool, checked.preview.first_altered)

@@ -247,9 +247,11 @@ def _approve(
 
 def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dict[str, Any]:
     """The games of a single event, and the ratings of a dry run if one is asked for."""
-    sections = plan.events[0].event.sections if len(plan.events) == 1 else []
+    only = plan.events[0].event if len(plan.events) == 1 else None
+    sections = [each for each in only.sections if not each.is_day] if only else []
     context: dict[str, Any] = {
-        "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections]
+        "only": only,
+        "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections],
     }
     dry_run = _dry_run(request, form, plan)
     notable = sorted(plan.events, key=lambda item: not (item.is_held_back or item.stored))

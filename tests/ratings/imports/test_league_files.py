@@ -73,3 +73,46 @@ def test_season_is_offered_as_a_league_and_has_one_page_and_download(officer, po
     for flags in [], ["--league"]:
         printed = with_file("import_results", download.decode(), "--pool", pool.slug, *flags)
         assert "already here, unchanged" in printed.out
+
+
+MARCH = "Liga,2020-03-01,Di,440,Bo,300"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"Liga,2020-01-20,Di,450,Ann,300\n{MARCH}",
+        f"Liga,2020-02-09,Ann,430,Cy,300\nLiga,2020-02-09,Di,450,Ann,300\n{MARCH}",
+    ],
+    ids=["a day that was reported late", "the last day again"],
+)
+def test_weeks_sheet_leaves_the_other_days(pool, client, rows):
+    send(pool, f"{JANUARY}\n{FEBRUARY}", "--league", header=HEADER)
+    send(pool, rows, "--league", "--replace", header=HEADER)
+    assert table(client) == {"Ann": 2, "Di": 2, "Cy": 1, "Bo": 1}
+
+
+def test_whole_sheet_can_move_a_day(pool, client):
+    send(pool, f"{JANUARY}\n{FEBRUARY}", "--league", header=HEADER)
+    moved = JANUARY.replace("01-05", "01-06")
+    send(pool, f"{moved}\n{FEBRUARY}", "--league", "--replace", header=HEADER)
+    assert table(client) == {"Ann": 2, "Cy": 1, "Bo": 1, "Di": 0}
+
+
+def test_league_of_one_name_a_year_later_is_another_season(pool):
+    send(pool, f"{JANUARY}\n{FEBRUARY}", "--league", header=HEADER)
+    send(pool, JANUARY.replace("2020", "2021"), "--league", header=HEADER)
+    assert Tournament.objects.count() == 2
+
+
+def test_staff_see_one_table_and_a_list_of_the_days(officer, pool):
+    days = [dt.date(2020, 1, 1) + dt.timedelta(n) for n in range(30)]
+    rows = "\n".join(f"Liga,{day},Ann,{400 + n},Bo,300" for n, day in enumerate(days))
+    send(pool, rows, "--league", header=HEADER, approve=False)
+    revision = Tournament.objects.get().revisions.get()
+    review = officer.client.get(reverse("review", args=[revision.pk]))
+    assert review.text.count('class="table standings"') == 1
+    for words in ("1 Ann 30", "Day by day", "Days of play: 30", "Ann 429 – Bo 300"):
+        assert words in text_of(review)
+    draft = officer.client.get(reverse("draft", args=[revision.pk]))
+    assert "2020-01-01 + Section or stage Days of play: 30" in text_of(draft)
