@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from django.utils.translation import gettext as _
 
 from federation.changes import log
-from federation.database import chunks, require_writing
+from federation.database import chunks, require_writing, update_rows
 from federation.models import Change, Player, Pool, User
 from federation.stock_texts import CORRECTED_GAME
 from tournaments.approval.differences import differences
@@ -116,7 +117,11 @@ def _plan_people(pool: Pool, events: list[Event], stored: Mapping[str, Event]) -
     plan = plan_people(pool, events, {}, resembling=False)
     if not any(person.is_new for person in plan.people) or not stored:
         return plan
-    erased = set(Player.objects.filter(erased=True).values_list("public_id", flat=True))
+    erased: set[str] = set()
+    entrants = chain.from_iterable(old.sections[0].entrants.values() for old in stored.values())
+    for ids in chunks({each.id for each in entrants}):
+        found = Player.objects.filter(public_id__in=ids, erased=True)
+        erased.update(found.values_list("public_id", flat=True))
     kept = []
     for event, item in zip(events, plan.events, strict=True):
         old = stored.get(event.game_id)
@@ -182,13 +187,7 @@ def store_games(plan: ResultsPlan, *, by: User, approve: bool) -> None:
     """Store a plan that was made in this transaction. Without `approve` its games are submitted."""
     require_writing()
     refuse_errors(plan.findings)
-    for item in plan.events:
-        if item.tournament_id and item.sent_as:
-            known_as = {"game_id": item.event.game_id, "sent_as": item.sent_as}
-            Tournament.objects.filter(pk=item.tournament_id).update(**known_as)
-        elif item.state_here == WITHDRAWN and item.sent_as:
-            noted = WithdrawnId.objects.filter(pool=plan.pool, game_id=item.event.game_id)
-            noted.update(sent_as=item.sent_as)
+    _note_digests(plan)
     outdated = [item.stored.pk for item in plan.events if item.stored and _is_waiting(item.stored)]
     for some in chunks(outdated):
         Revision.objects.filter(pk__in=some).delete()
@@ -204,3 +203,15 @@ def store_games(plan: ResultsPlan, *, by: User, approve: bool) -> None:
     addresses: dict[str, int | None] = {}
     for item in plan.events:
         item.tournament_id = addresses.setdefault(item.event.game_id, item.tournament_id)
+
+
+def _note_digests(plan: ResultsPlan) -> None:
+    """Note how the games that are known already were now sent. A new one is stored with that."""
+    known = []
+    for item in plan.events:
+        id, digest = item.event.game_id, item.sent_as
+        if digest and item.tournament_id:
+            known.append(Tournament(pk=item.tournament_id, game_id=id, sent_as=digest))
+        elif digest and item.state_here == WITHDRAWN:
+            WithdrawnId.objects.filter(pool=plan.pool, game_id=id).update(sent_as=digest)
+    update_rows(known, ["game_id", "sent_as"])

@@ -227,14 +227,15 @@ def test_a_thousand_games_with_the_longest_names_fit_whatever_the_media_type(db)
 
 
 def test_queries_do_not_grow_with_the_games(site):
-    def count(size):
-        games = [game(f"{size}-{n}", names=(f"A{size}x{n}", "Bo")) for n in range(size)]
+    def count(size, score=400):
+        games = [game(f"{size}-{n}", score, names=(f"A{size}x{n}", "Bo")) for n in range(size)]
         with CaptureQueriesContext(connection) as queries:
             site.send(*games)
         return len(queries)
 
     count(1)
     assert count(2) == count(20)
+    assert count(2, score=1) == count(20, score=1)
 
 
 @pytest.mark.parametrize("id", ["g1", "https://chess.example/game/7?w#b", "a b/%2F/ä/", "007"])
