@@ -6,7 +6,7 @@ from django.utils.translation import ngettext
 
 from tournaments.approval.bundles import Bundle
 from tournaments.formats.records import Event
-from tournaments.models import Revision
+from tournaments.models import Batch, Revision
 from tournaments.wording import event_title, game_label
 
 register = template.Library()
@@ -28,6 +28,9 @@ def event_summary(event: Event) -> str:
 
 
 @register.filter
-def event_moment(event: Event) -> str:
-    day = date_format(event.date)
-    return f"{day}, {event.time:%H:%M}" if event.time else day
+def event_moment(event: Event, batch: Batch | None = None) -> str:
+    """Its day and time, without the day if that is the club night's own."""
+    parts = [] if batch and batch.evening == event.date else [date_format(event.date)]
+    if event.time:
+        parts.append(f"{event.time:%H:%M}")
+    return ", ".join(parts)
