@@ -33,6 +33,13 @@ class DeskLine:
     def title(self) -> str:
         return str(self.bundle or self.revision)
 
+    @property
+    def date(self) -> dt.date:
+        """Of a club night, the day on which it began."""
+        assert self.revision
+        batch = self.bundle.batch if self.bundle else None
+        return batch.evening if batch and batch.evening else self.revision.date
+
     def get_absolute_url(self) -> str:
         if not self.bundle:
             assert self.revision

@@ -29,7 +29,7 @@ from tournaments.models import Report
 
 class DeskTable(tables.Table):
     name = tables.Column(gettext_lazy("Tournament"), accessor="title", linkify=True)
-    date = tables.Column(gettext_lazy("Date"), accessor="revision__date", attrs=WIDE_ONLY)
+    date = tables.Column(gettext_lazy("Date"), attrs=WIDE_ONLY)
     pool = tables.Column(
         gettext_lazy("Pool"), accessor="revision__tournament__pool", attrs=WIDE_ONLY
     )

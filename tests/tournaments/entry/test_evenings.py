@@ -246,6 +246,7 @@ def test_game_after_midnight_is_of_the_next_day(director, pool, times, expected)
     assert page.fields["games-INITIAL_FORMS"] == str(len(times))
     page.send()
     assert moments() == expected
+    assert "Club night, 5 Mar 2020 5 Mar 2020" in text_of(director.client.get(reverse("desk")))
 
 
 def test_night_is_mended_and_moved_with_its_games_after_midnight(director, pool):
