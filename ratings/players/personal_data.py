@@ -66,7 +66,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Alias: "name key",
     OutsideId: "value",
     ListRow: "name country",
-    Batch: "overwritten added listed",
+    Batch: "overwritten added listed key",
     User: "username email password",
     # Codes, ids and numbers.
     Club: "key",

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from federation.database import chunks, in_order
@@ -13,9 +13,9 @@ from federation.models import Pool
 from federation.names.folding import fold
 from federation.refusals import Refused
 from tournaments.checks.findings import Finding
-from tournaments.checks.regrouped import GamesByDay
+from tournaments.checks.regrouped import GamesByDay, SpreadGames, lasts_days
 from tournaments.formats.records import Event, Kind
-from tournaments.models import Entry, Game, Revision, Section, Tournament
+from tournaments.models import Entry, Game, Revision, RevisionQuerySet, Section, Tournament
 from tournaments.schedule import Slot, slot_of
 from tournaments.storage import load_events
 from tournaments.wording import event_label
@@ -87,7 +87,11 @@ def check_duplicates(
     for other in others if is_regroupable else ():
         by_day.add(other, is_stored=True)
     findings: list[Sequence[Finding]] = []
+    spread = _spread_duplicates(pool, events, besides)
     for event in events:
+        if id(event) in spread:
+            findings.append([spread[id(event)]])
+            continue
         if event.is_single_game and event.date not in days:
             findings.append(())
             continue
@@ -102,6 +106,43 @@ def check_duplicates(
     return findings
 
 
+def _spread_duplicates(
+    pool: Pool, events: Sequence[Event], besides: Collection[int]
+) -> dict[int, Finding]:
+    """By `id(event)`: single games that are here in a longer tournament, and the reverse."""
+    public, found = _public(pool), {}
+    if singles := [each for each in events if each.is_single_game]:
+        days = [each.date for each in singles]
+        lasting = public.filter(kind=Kind.TOURNAMENT, date__gte=min(days))
+        lasting = lasting.filter(start_date__lte=max(days), start_date__lt=F("date"))
+        stored = load_events(each for each in lasting if each.tournament_id not in besides)
+        sent = SpreadGames(singles if stored else [])
+        for tournament in filter(lasts_days, stored.values()):
+            for game in sent.within(tournament, SHARE):
+                found[id(game)] = _duplicate(game, tournament, 1, 1)
+    lasting_events = [each for each in events if lasts_days(each)]
+    playing = set[str]().union(*map(player_ids, lasting_events))
+    spans = {day for each in lasting_events for day in _span(each)}
+    pks = [pk for pk, (_day, ids) in _meetings(public.single_games(), spans) if ids <= playing]
+    revisions = (each for each in in_order(public, pks, None) if each.tournament_id not in besides)
+    here = SpreadGames(load_events(revisions).values())
+    for event in lasting_events:
+        if games := here.within(event, SHARE):
+            total = sum(len(section.games) for section in event.sections)
+            found[id(event)] = _duplicate(event, games[0], min(len(games), total), total)
+    return found
+
+
+def _span(event: Event) -> Iterator[dt.date]:
+    first = event.start_date or event.date
+    return map(dt.date.fromordinal, range(first.toordinal(), event.date.toordinal() + 1))
+
+
+def _public(pool: Pool) -> RevisionQuerySet:
+    standing = Revision.objects.standing().in_pool(pool)
+    return standing.filter(tournament__withdrawn=False, state__in=["approved", "submitted"])
+
+
 def _duplicate(event: Event, other: Event, count: int, total: int) -> Finding:
     values = {"count": count, "total": total, "other": event_label(other)}
     text = _("%(count)s of its %(total)s games are already entered, as %(other)s.")
@@ -114,8 +155,7 @@ def _days(events: Iterable[Event]) -> set[dt.date]:
 
 def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -> list[Revision]:
     """The stored revisions that share a day, or enough players, with any of the events."""
-    public = Revision.objects.standing().in_pool(pool)
-    public = public.filter(tournament__withdrawn=False, state__in=["approved", "submitted"])
+    public = _public(pool)
     revisions = public.without_single_games()
     found: set[int] = set()
     for chunk in chunks(_days(events)):

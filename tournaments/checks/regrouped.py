@@ -4,12 +4,17 @@ Rounds and last days then differ, so these games are compared by their own days.
 """
 
 import datetime as dt
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tournaments.formats.records import Event
 
-DayAndSides = tuple[dt.date, frozenset[tuple[str, int]]]
+Sides = frozenset[tuple[str, int]]
+DayAndSides = tuple[dt.date, Sides]
+
+CONVINCING_RESULTS = 3
+"""How many equal games without scores are no coincidence."""
 
 
 class GamesByDay:
@@ -49,6 +54,39 @@ class GamesByDay:
         for number, count in shared.most_common():
             if count >= share * min(len(games), self._sizes[number]):
                 yield self._events[number], count, len(games)
+
+
+class SpreadGames:
+    """Single games, to hold against a tournament of several days, whose games have no days."""
+
+    def __init__(self, games: Iterable[Event]) -> None:
+        self._by_sides: dict[Sides, list[Event]] = defaultdict(list)
+        self._days: list[dt.date] = []
+        for event in games:
+            self._days.append(event.date)
+            for _day, sides in _games(event):
+                self._by_sides[sides].append(event)
+        self._days.sort()
+
+    def within(self, tournament: Event, share: float) -> list[Event]:
+        """Those that it has, if they are this share of its games or of all in its days."""
+        first, last = tournament.start_date or tournament.date, tournament.date
+        own = _games(tournament)
+        shared, found = 0, []
+        for _day, sides in own:
+            equal = [each for each in self._by_sides.get(sides, ()) if first <= each.date <= last]
+            shared += bool(equal)
+            found += equal
+        meanwhile = bisect_right(self._days, last) - bisect_left(self._days, first)
+        is_scored = any(game.scores for each in tournament.sections for game in each.games)
+        is_convincing = is_scored or shared >= CONVINCING_RESULTS
+        is_most = shared >= share * len(own) or len(found) >= share * meanwhile
+        return found if is_convincing and is_most else []
+
+
+def lasts_days(event: Event) -> bool:
+    """Whether it was played on several days that it does not tell apart, as a log with a name."""
+    return (event.start_date or event.date) < event.date and not event.is_league
 
 
 def _games(event: Event) -> set[DayAndSides]:

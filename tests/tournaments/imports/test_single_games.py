@@ -152,3 +152,26 @@ def test_generated_ids_go_on_from_the_highest(pool):
         Player.objects.create(public_id=id, name=f"Someone {id}")
     send(pool, WIN, header=PLAIN)
     assert Player.objects.get(name="Ann").public_id == "P13"
+
+
+LOG = "2024-03-05,Ann,Bo,1-0\n2024-04-09,Bo,Cy,1-0\n2024-05-14,Cy,Ann,0-1"
+LOG_HEADER = "date,player1,player2,result"
+
+
+def test_log_that_is_here_as_one_tournament_is_held_back_but_for_its_new_games(pool):
+    send(pool, LOG, "--name=Spring", header=LOG_HEADER)
+    printed = send(pool, f"{LOG}\n2024-06-04,Ann,Bo,1-0", header=LOG_HEADER)
+    assert printed.err.count("already entered, as Spring") == 3
+    assert [str(each.date) for each in Revision.objects.rated().single_games()] == ["2024-06-04"]
+
+
+def test_log_that_is_here_as_separate_games_is_held_back_as_a_tournament(pool):
+    send(pool, LOG, header=LOG_HEADER)
+    printed = send(pool, LOG, "--name=Spring", header=LOG_HEADER)
+    assert "3 of its 3 games are already entered" in printed.err
+    assert Revision.objects.open().get().name == "Spring"
+
+
+def test_friendly_with_the_result_of_a_game_in_a_long_tournament_is_no_duplicate(pool):
+    send(pool, LOG, "--name=Spring", header=LOG_HEADER)
+    assert "Warning" not in send(pool, "2024-04-01,Ann,Bo,1-0", header=LOG_HEADER).err
