@@ -27,7 +27,6 @@ from tournaments.formats.sheets.statuses import read_verdict
 from tournaments.formats.sheets.tables import SheetTable
 
 MOST_GAMES = 1_000
-MOST_BYTES = 10 * 2**20
 """Enough for that many games of four with the longest names, however JSON escapes them."""
 
 _SOURCE = "games"

@@ -13,7 +13,7 @@ from federation.names.folding import tidy
 from federation.refusals import Refused
 from ratings.api.sending import answers
 from ratings.api.sending.access import PoolToken, TokenRequest, reading_options
-from ratings.api.sending.game_reading import MOST_BYTES, SentGames, read_games
+from ratings.api.sending.game_reading import SentGames, read_games
 from tournaments.checks.findings import Finding, errors_in
 from tournaments.formats import limits
 from tournaments.imports import sent_games, sent_withdrawals
@@ -31,7 +31,7 @@ _REQUEST_BODY = {"required": True, "content": {"application/json": {"schema": _B
 
 @router.post(
     "/pools/{slug}/games",
-    auth=PoolToken(most_bytes=MOST_BYTES, parameters=["dry_run"]),
+    auth=PoolToken(most_bytes=limits.SENT_GAMES_BYTES, parameters=["dry_run"]),
     response={200: answers.GamesReceipt, **answers.BODY_REFUSALS},
     openapi_extra={"requestBody": _REQUEST_BODY},
 )

@@ -16,7 +16,6 @@ from federation.accounts.setup import setup_token
 from federation.backups.automatic import backing_up_daily, copy_before_migrating
 from federation.installing import make_room
 from federation.relay import Relay
-from ratings.api.sending.game_reading import MOST_BYTES
 from ratings.runs.worker import supervised_worker
 from tournaments.formats import limits
 
@@ -26,7 +25,7 @@ _GAMES = re.compile(r"/api/v1/pools/[^/]+/games(/|$)")
 
 def _sends_games(request: WSGIEnvironment) -> bool:
     """One that is too large is refused without being read."""
-    is_small = int(request.get("CONTENT_LENGTH") or 0) <= MOST_BYTES
+    is_small = int(request.get("CONTENT_LENGTH") or 0) <= limits.SENT_GAMES_BYTES
     is_write = request["REQUEST_METHOD"] in ("POST", "DELETE")
     return is_write and is_small and bool(_GAMES.match(request["PATH_INFO"]))
 
