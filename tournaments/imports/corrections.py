@@ -26,16 +26,25 @@ class Correction(NamedTuple):
 def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     """What a tournament would become if an event were sent to correct it."""
     old = load_event(stored)
-    if has_only_next_stages(old, sent):
-        sent = replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
-    elif has_only_some_days(old, sent):
-        sent = _with_other_days(sent, old)
-    sent = with_juniors(sent, old)
+    # A program's file takes the place of its waiting correction, whose stages must not be lost.
+    waiting = stored.tournament.revisions.open().exclude(pk=stored.pk)
+    if not sent.is_single_game and (earlier := waiting.first()):
+        sent = _as_whole(sent, load_event(earlier))
+    sent = with_juniors(_as_whole(sent, old), old)
     if not _was_open_here(stored):
         return Correction(old, sent, differences(old, sent), [])
     marked = with_marks(sent, old)
     event = marked if marks == KEEP else sent
     return Correction(old, event, differences(old, event), differences(marked, sent))
+
+
+def _as_whole(sent: Event, old: Event) -> Event:
+    """The event with the old one's other stages, if it is only a part of that."""
+    if has_only_next_stages(old, sent):
+        return replace(old, date=max(old.date, sent.date), sections=old.sections + sent.sections)
+    if has_only_some_days(old, sent):
+        return _with_other_days(sent, old)
+    return sent
 
 
 def with_juniors(sent: Event, old: Event) -> Event:

@@ -119,3 +119,18 @@ def test_likely_duplicate_is_submitted_too(site, pool, officer):
     sent = site.upload(sheet(rows.replace("Open", "Cup")))
     assert sent.json()["warnings"]
     assert waiting().name == "Cup"
+
+
+def test_leagues_next_week_keeps_the_week_that_still_waits(site, officer):
+    def week(*days):
+        rows = "\n".join(f"Liga,2020-01-{day},1,Ann,4{day},Bo,300" for day in days)
+        return outcome(site.upload(sheet(rows), league="true", replace="true"))
+
+    week("05", "12")
+    decide(officer, waiting(), "approve")
+    assert week("19") == ("corrected", "waiting", 3)
+    assert week("26") == ("corrected", "waiting", 4)
+    for again in ("12", "19", "26"):
+        week(again)
+        assert [each.date.day for each in waiting().sections.all()] == [5, 12, 19, 26]
+    assert week("05", "12", "19") == ("corrected", "waiting", 3)
