@@ -17,7 +17,7 @@ from tournaments.packing import unpack
 from tournaments.schedule import BEGINNING, Slot, rated_rows, slot_in, start_of
 from tournaments.storage import read_games
 
-_COLUMNS = "s.id, t.id, r.kind = 'match', a.player_id, b.player_id, g.result, g.score1, g.score2"
+_COLUMNS = "s.id, r.kind = 'match', a.player_id, b.player_id, g.result, g.score1, g.score2"
 _ONLY_GAME = """
     LEFT JOIN tournaments_game g ON r.kind = 'match' AND g.section_id = s.id AND g.position = 0
         AND g.status = 'played' AND g.entry3_id IS NULL AND g.abandoned = ''
@@ -44,17 +44,17 @@ def slotted_sections(
     pool: Pool, since: dt.date, until: dt.date
 ) -> Iterator[tuple[Slot, int, RatedSection]]:
     """The sections that count between two days, each after its slot and its tournament's id."""
-    rows = rated_rows(pool, start_of(since), until, _COLUMNS, _ONLY_GAME)
-    for row, section in zip(rows, _sections(rows), strict=True):
-        yield slot_in(row), row[4], section
+    rows = rated_rows(pool, start_of(since), until, f"{_COLUMNS}, t.id", _ONLY_GAME)
+    for row, section in zip(rows, _sections(row[:-1] for row in rows), strict=True):
+        yield slot_in(row), row[-1], section
 
 
 def _sections(
-    rows: list[tuple[Any, ...]], with_scores: bool = True, packed: bool = True
+    rows: Iterable[tuple[Any, ...]], with_scores: bool = True, packed: bool = True
 ) -> list[RatedSection]:
     sections, unread = [], []
     days, new = "?", tuple.__new__  # Cheaper than `RatedGame(…)`.
-    for moment, _place, _position, pk, _of, is_match, one, other, result, score1, score2 in rows:
+    for moment, _place, _position, pk, is_match, one, other, result, score1, score2 in rows:
         if not moment.startswith(days):
             days, slot = moment[:20], slot_in((moment, 0, 0))
             day, first, last = slot.day, slot.first_day, slot.last_day
