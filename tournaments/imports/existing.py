@@ -21,6 +21,7 @@ from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.leagues import LONGEST_USUAL_PAUSE
 from tournaments.formats.records import Event, Kind, SectionRecord
 from tournaments.imports.corrections import (
+    LEAGUE_PAUSE,
     Correction,
     as_correction,
     has_only_next_stages,
@@ -201,6 +202,14 @@ def _deletions(item: PlannedEvent, correction: Correction) -> Iterator[Finding]:
             "games. To keep it, send all sections together."
         )
         yield Finding(text % {"name": section}, item.label, "lost-section")
+    games = {each.name: len(each.games) for each in correction.event.sections}
+    for day in correction.old.sections:
+        if day.is_day and games.get(day.name, len(day.games)) < len(day.games):
+            text = _(
+                "The file has fewer games on %(day)s than are here, and the correction would "
+                "delete the others. To keep them, send all of that day's games together."
+            )
+            yield Finding(text % {"day": day.name}, item.label, "lost-games")
 
 
 class _EarlierVersions:
@@ -215,10 +224,12 @@ class _EarlierVersions:
         self._read = lru_cache(maxsize=32)(_with_signatures)
 
     def same_league(self, event: Event, besides: set[int]) -> Revision | None:
-        """The league of this name that has one of an event's days, whether it is rated or not."""
+        """The league of this name that has one of an event's days, or is unrated and before them."""
         days = league_days(event)
-        for revision, own in self.leagues.get(fold(event.name), {}).items():
-            if revision.tournament_id not in besides and not days.isdisjoint(own):
+        for revision, own in self.leagues.get(fold(event.name), {}).items() if days else ():
+            goes_on = max(own) < min(days) < max(own) + LEAGUE_PAUSE
+            is_same = not days.isdisjoint(own) or (goes_on and not revision.tournament.current_id)
+            if is_same and revision.tournament_id not in besides:
                 return revision
         return None
 

@@ -116,3 +116,17 @@ def test_staff_see_one_table_and_a_list_of_the_days(officer, pool):
         assert words in text_of(review)
     draft = officer.client.get(reverse("draft", args=[revision.pk]))
     assert "2020-01-01 + Section or stage Days of play: 30" in text_of(draft)
+
+
+def test_later_days_join_a_league_that_is_not_yet_approved(pool, client):
+    send(pool, JANUARY, "--league", header=HEADER, approve=False)
+    send(pool, FEBRUARY, "--league", "--replace", header=HEADER)
+    assert table(client) == {"Ann": 2, "Cy": 1, "Bo": 1, "Di": 0}
+
+
+def test_part_of_a_day_warns_of_the_games_that_it_would_delete(pool):
+    season = f"{JANUARY}\nLiga,2020-01-12,Ann,440,Bo,300\n{FEBRUARY}"
+    send(pool, season, "--league", header=HEADER)
+    late = "Liga,2020-01-12,Di,450,Bo,300"
+    printed = send(pool, late, "--league", "--replace", "--dry-run", header=HEADER)
+    assert "fewer games on 2020-01-12 than are here" in printed.err
