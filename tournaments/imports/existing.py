@@ -224,7 +224,7 @@ class _EarlierVersions:
         self._read = lru_cache(maxsize=32)(_with_signatures)
 
     def same_league(self, event: Event, besides: set[int]) -> Revision | None:
-        """The league of this name that has one of an event's days, or is unrated and before them."""
+        """The league of this name with one of an event's days, or an unrated one before them."""
         days = league_days(event)
         for revision, own in self.leagues.get(fold(event.name), {}).items() if days else ():
             goes_on = max(own) < min(days) < max(own) + LEAGUE_PAUSE
