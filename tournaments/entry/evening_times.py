@@ -31,4 +31,6 @@ def night_time(typed: dt.time | None, before: NightTime, was: NightTime) -> Nigh
     """
     if typed is None:
         return before
-    return NightTime(typed, before.leads_past_midnight(typed) or was.leads_past_midnight(typed))
+    if typed == was.time or typed < DAWN:
+        return NightTime(typed, before.leads_past_midnight(typed) or was.leads_past_midnight(typed))
+    return NightTime(typed, before.leads_past_midnight(typed))

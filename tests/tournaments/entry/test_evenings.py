@@ -257,6 +257,13 @@ def test_night_is_mended_and_moved_with_its_games_after_midnight(director, pool)
     assert moments() == ["8 23:55", "9 00:10"]
 
 
+def test_time_that_was_mistyped_as_night_is_mended_to_that_morning(director, pool):
+    batch = save_evening(director, pool, at("14:00"), at("01:00"))
+    assert moments() == ["5 14:00", "6 01:00"]
+    reopen(director, batch).type(({"time": "10:00"},), at=1).send()
+    assert sorted(moments()) == ["5 10:00", "5 14:00"]
+
+
 def test_night_that_is_given_the_day_on_which_it_ended_is_told_so(director, pool):
     page = new_evening(director, pool, Federation.today()).type(at("23:30"), at("00:10"))
     assert "Row 2: This game is after midnight" in text_of(page.send().response)
