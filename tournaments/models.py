@@ -316,6 +316,10 @@ class Entry(models.Model):
     """Kept here, so that erasing a birth year moves no rating. Only where the system uses it."""
     claimed_rating = models.PositiveIntegerField(null=True)
     """The rating that its file gave."""
+    start_rating = models.DecimalField(max_digits=9, decimal_places=4, null=True)
+    """It counts if the player has no rating when the section is rated."""
+    start_games = models.PositiveIntegerField(null=True)
+    start_source = models.CharField(max_length=LONGEST_NAME, blank=True)
     won = models.PositiveIntegerField(default=0)
     drawn = models.PositiveIntegerField(default=0)
     lost = models.PositiveIntegerField(default=0)

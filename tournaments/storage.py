@@ -17,6 +17,7 @@ from tournaments.formats.records import (
     Kind,
     Result,
     SectionRecord,
+    StartingRating,
     Status,
     Tally,
     in_round_order,
@@ -30,8 +31,11 @@ SEATED_PLAYERS = tuple(f"{seat}__player" for seat in SEATS)
 
 _SCORES = ("score1", "score2", "score3", "score4")
 _GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
+_START_COLUMNS = ("start_rating", "start_games", "start_source")
+_NO_START = (None, None, "")
 _ENTRY_COLUMNS = (
     *("id", "section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
+    *_START_COLUMNS,
     *Tally._fields,
 )
 _STATUSES = {status.value: status for status in Status}
@@ -65,13 +69,18 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
         numbers = {}
         entries = Entry.objects.filter(section__in=ids).values_list(
             *("pk", "section", "number", "player__name", "player__public_id", "player__country"),
-            *("claimed_rating", "junior", "entered_as__public_id"),
+            *("claimed_rating", "junior", "entered_as__public_id", *_START_COLUMNS),
         )
-        for pk, section, number, name, id, country, rating, junior, entered_as in entries:
+        for pk, section, number, name, id, country, rating, junior, was, *start in entries:
             numbers[pk] = number
-            details = {"country": country} if country else {}
             sections[section].entrants[number] = Entrant(
-                name, id, details=details, rating=rating, junior=junior, entered_as=entered_as or ""
+                name,
+                id,
+                details={"country": country} if country else {},
+                rating=rating,
+                junior=junior,
+                entered_as=was or "",
+                start=StartingRating(*start) if start[0] else None,
             )
         games = Game.objects.filter(section__in=ids)
         for section, game in read_games(games, SEATS, numbers.__getitem__):
@@ -192,7 +201,14 @@ def _entry_rows(
     tallies = _tallies(section)
     for number, each in section.entrants.items():
         who = players[each.id], players.get(each.entered_as), each.junior, each.rating
-        yield entries[number], section_id, number, *who, *tallies[number]
+        yield (
+            entries[number],
+            section_id,
+            number,
+            *who,
+            *(each.start or _NO_START),
+            *tallies[number],
+        )
 
 
 def _tallies(section: SectionRecord) -> dict[int, Tally]:

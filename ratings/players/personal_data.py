@@ -49,7 +49,10 @@ _FIGURES = " ".join(column.name for column in columns.KEPT if not column.is_pers
 KEPT: dict[ModelClass, str] = {
     Player: "id public_id unlisted tentative erased merged_into",
     ListRow: f"id of player rank previous_rank previous_rating {_FIGURES}",
-    Entry: "id section number player entered_as junior claimed_rating won drawn lost",
+    Entry: (
+        "id section number player entered_as junior claimed_rating start_rating start_games "
+        "won drawn lost"
+    ),
     SetRating: "id pool player entered_as day rating games deviation reason batch",
     HistoryRow: "id pool player day order section before after played games state",
     LiveRating: "id pool player day before rating played games state",

@@ -116,6 +116,14 @@ class GameRecord(NamedTuple):
         )
 
 
+class StartingRating(NamedTuple):
+    """A rating held elsewhere. It counts if the player has none when their section is rated."""
+
+    rating: Decimal
+    games: int | None = None
+    source: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Entrant:
     """A person as a file or an entry describes them."""
@@ -133,6 +141,7 @@ class Entrant:
     junior: bool = False
     entered_as: str = ""
     """The id that the entry had before its player was merged into another."""
+    start: StartingRating | None = None
 
     @property
     def outside_ids(self) -> list[str]:

@@ -204,5 +204,6 @@ def _as_player(person: Person, entrant: Entrant) -> Entrant:
         details=given(birth_year=person.player.birth_year),
         entered_as=person.entered_as.public_id if person.entered_as else "",
         rating=entrant.rating,
+        start=entrant.start,
         line=entrant.line,
     )

@@ -56,6 +56,21 @@ class Migration(migrations.Migration):
             name='entered_as',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='merged_entries', to='federation.player'),
         ),
+        migrations.AddField(
+            model_name='entry',
+            name='start_rating',
+            field=models.DecimalField(decimal_places=4, max_digits=9, null=True),
+        ),
+        migrations.AddField(
+            model_name='entry',
+            name='start_games',
+            field=models.PositiveIntegerField(null=True),
+        ),
+        migrations.AddField(
+            model_name='entry',
+            name='start_source',
+            field=models.CharField(blank=True, max_length=150),
+        ),
         migrations.CreateModel(
             name='ReplacedDraft',
             fields=[

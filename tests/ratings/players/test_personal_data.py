@@ -15,7 +15,7 @@ from ratings.players.personal_data import (
     searched_columns,
 )
 from tests.office import command, decide, draft, make_pool, send, send_players, text_of
-from tournaments.models import Revision
+from tournaments.models import Entry, Revision
 
 # Where people write what they like. A new column that cannot hold a name goes in NOT_SEARCHED.
 SEARCHED = {
@@ -29,6 +29,7 @@ SEARCHED = {
     "Revision": "name reason file_warnings acknowledged return_reason",
     "Section": "name unrated_before",
     "ReplacedDraft": "content people",
+    "Entry": "start_source",
     "Game": "round",
     "UploadedFile": "name",
     "Report": "text answer",
@@ -37,6 +38,7 @@ SEARCHED = {
     "Run": "error",
 }
 PERSONAL = {
+    Entry: {"start_source"},
     Player: {"name", "key", "search_text", *(each.name for each in DETAILS)},
     ListRow: {each.name for each in columns.KEPT if each.is_personal},
 }
