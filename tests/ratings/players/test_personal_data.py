@@ -29,7 +29,6 @@ SEARCHED = {
     "Revision": "name reason file_warnings acknowledged return_reason",
     "Section": "name unrated_before",
     "ReplacedDraft": "content people",
-    "Entry": "start_source",
     "Game": "round",
     "UploadedFile": "name",
     "Report": "text answer",
