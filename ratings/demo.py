@@ -16,6 +16,7 @@ from tournaments.formats.records import (
     ListedPlayer,
     Result,
     SectionRecord,
+    StartingRating,
     Status,
 )
 
@@ -79,6 +80,17 @@ class DemoData:
                 "", self._by_strength(self.random.randint(9, 16)), 7, scored=False
             )
             yield Event(name.replace(" ", f" {pace} ", 1), day, sections=[section])
+
+    def spread_tournaments(self) -> Iterator[Event]:
+        """Scored one-day tournaments. Three in four players bring a rating from elsewhere."""
+        for name, day in self._calendar(every=90):
+            section = self._swiss("", self._by_strength(self.random.randint(9, 16)), 7, scored=True)
+            for number, each in section.entrants.items():
+                if int(each.id) % 4:
+                    rating = Decimal(round(1500 + 200 * self.strength[each.id]))
+                    start = StartingRating(rating, source="Highland Word League")
+                    section.entrants[number] = replace(each, start=start)
+            yield Event(name.replace(" ", " Spread ", 1), day, sections=[section])
 
     def club_nights(self) -> Iterator[Event]:
         """Years of weekly evenings. The first of the people never misses one."""

@@ -66,6 +66,11 @@ class Migration(migrations.Migration):
             field=models.CharField(choices=[('people', "People's names, however they are spelled"), ('usernames', 'Usernames, which match exactly but for case')], default='people', max_length=10, verbose_name='names in results are'),
         ),
         migrations.AddField(
+            model_name='pool',
+            name='counts_unplayed',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name='user',
             name='is_token',
             field=models.BooleanField(default=False, editable=False),

@@ -56,6 +56,7 @@ class Pool(models.Model):
     most_seats = models.PositiveSmallIntegerField()
     rates_abandoned = models.BooleanField()
     uses_age = models.BooleanField()
+    counts_unplayed = models.BooleanField(default=False)
     order = models.CharField(
         _("order tournaments by"), max_length=10, choices=Order, default=Order.LAST_DAY
     )

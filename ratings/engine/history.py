@@ -1,7 +1,7 @@
 """The engine's whole input."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -18,6 +18,14 @@ class RatedGame(NamedTuple):
     """The seats, from 1, that gave up."""
 
 
+class Start(NamedTuple):
+    """A starting rating, which counts if its player has no rating when the section is rated."""
+
+    player: int
+    rating: Decimal
+    games: int | None = None
+
+
 @dataclass(slots=True)  # Frozen, it would take four times as long to make.
 class RatedSection:
     id: int
@@ -29,6 +37,18 @@ class RatedSection:
     is_match: bool = False
     juniors: frozenset[int] = frozenset()
     """Those who are 18 or younger in its last year. The engine never sees a birth year."""
+    starts: Sequence[Start] = ()
+    unplayed: Sequence[tuple[int, int]] = ()
+    """Everyone in order of appearance, with the count of their byes and forfeits.
+
+    It is empty if nobody has any, or if the system does not count them."""
+
+    def players(self) -> Iterator[int]:
+        """Those who take part, in order of appearance and with repeats."""
+        for player, _count in self.unplayed:
+            yield player
+        for game in self.games:
+            yield from game.players
 
 
 @dataclass(frozen=True)

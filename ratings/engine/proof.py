@@ -10,11 +10,12 @@ from decimal import Decimal
 from itertools import count
 from typing import Any
 
-from ratings.engine.history import History, RatedGame, RatedSection, Rules, SetRating
+from ratings.engine.history import History, RatedGame, RatedSection, Rules, SetRating, Start
 from ratings.engine.listing import Listed, ListingRule, make_list
 from ratings.engine.replay import replay
 
-FORMAT, VERSION = "ratingdesk-proof", 1
+FORMAT, VERSIONS = "ratingdesk-proof", (1, 2)
+"""The second adds `starts` and `unplayed` to a section. A proof without them is of the first."""
 
 ListedFigures = tuple[int, float, int | None]
 """A player's rank, rating and games."""
@@ -43,20 +44,15 @@ def write_proof(
             "unlisted": sorted(ids[player] for player in listing.unlisted),
         },
         "set_ratings": [
-            [
-                ids[each.player],
-                str(each.day),
-                f"{each.rating.normalize():f}",
-                each.games,
-                each.deviation,
-            ]
+            [ids[each.player], str(each.day), _exactly(each.rating), each.games, each.deviation]
             for each in history.set_ratings
         ],
         "sections": [_written(section, ids) for section in history.sections],
         "list": [[row.rank, ids[row.player], row.rating, row.games] for row in rows],
     }
     checksum = _checksum(content)
-    whole = {"format": FORMAT, "version": VERSION, "sha256": checksum, "content": content}
+    version = 2 if any(each.starts or each.unplayed for each in history.sections) else 1
+    whole = {"format": FORMAT, "version": version, "sha256": checksum, "content": content}
     return json.dumps(whole, separators=(",", ":")).encode(), checksum
 
 
@@ -64,7 +60,7 @@ def _written(section: RatedSection, ids: Mapping[int, str]) -> dict[str, object]
     games = []
     for players, *outcome in section.games:
         games.append([[ids[player] for player in players], *outcome])
-    return {
+    written: dict[str, object] = {
         "day": str(section.day),
         "first_day": str(section.first_day),
         "last_day": str(section.last_day),
@@ -72,6 +68,15 @@ def _written(section: RatedSection, ids: Mapping[int, str]) -> dict[str, object]
         "juniors": sorted(ids[player] for player in section.juniors),
         "games": games,
     }
+    if section.starts:
+        written["starts"] = [[ids[p], _exactly(rating), n] for p, rating, n in section.starts]
+    if section.unplayed:
+        written["unplayed"] = [[ids[player], count] for player, count in section.unplayed]
+    return written
+
+
+def _exactly(rating: Decimal) -> str:
+    return f"{rating.normalize():f}"
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,7 @@ def differing(one: Mapping[str, ListedFigures], other: Mapping[str, ListedFigure
 def verify(file: bytes) -> Verdict:
     try:
         whole = json.loads(file)
-        if (whole["format"], whole["version"]) != (FORMAT, VERSION):
+        if whole["format"] != FORMAT or whole["version"] not in VERSIONS:
             raise NotAProof(f"{whole['format']} {whole['version']}")
         content = whole["content"]
         numbers: dict[str, int] = defaultdict(count().__next__)
@@ -132,7 +137,9 @@ def _section(id: int, written: Any, numbers: Mapping[str, int]) -> RatedSection:
     day = dt.date.fromisoformat
     days = day(written["day"]), day(written["first_day"]), day(written["last_day"])
     juniors = frozenset(map(numbers.__getitem__, written["juniors"]))
-    return RatedSection(id, *days, games, written["match"], juniors)
+    starts = [Start(numbers[p], Decimal(rating), n) for p, rating, n in written.get("starts", ())]
+    unplayed = [(numbers[player], count) for player, count in written.get("unplayed", ())]
+    return RatedSection(id, *days, games, written["match"], juniors, starts, unplayed)
 
 
 def _checksum(content: object) -> str:

@@ -62,6 +62,8 @@ class Step(NamedTuple):
             for game in section.games:
                 for player in game[0]:
                     last[player] = section
+            for player, _count in section.unplayed:
+                last[player] = section
         return last
 
     def meetings(self) -> dict[int, list[Meeting]]:
@@ -119,6 +121,8 @@ class Traits:
     most_seats: int = 2
     rates_abandoned: bool = False
     uses_age: bool = False
+    counts_unplayed: bool = False
+    """Whether byes and forfeits add to a player's games."""
     needs_set_ratings: bool = False
     """Whether nobody gets a rating until some are set."""
     has_deviation: bool = False
@@ -142,10 +146,14 @@ class System(Protocol[State]):
     def decimals(self) -> int:
         """How many decimal places a rating has."""
 
+    @property
+    def floor(self) -> int | None:
+        """The lowest rating that games can give. A starting rating under it is none."""
+
     def newcomer(self) -> State: ...
 
     def assign(self, state: State, given: SetRating) -> State:
-        """The state after a set rating."""
+        """The state after a set rating or a starting rating."""
 
     def age(self, state: State, day: dt.date) -> State:
         """The state at the start of a later day's period, with no game in between."""

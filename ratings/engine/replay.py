@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ratings.engine.arithmetic import change_between
 from ratings.engine.history import History, SetRating
 from ratings.engine.protocol import Period, Step, System
+from ratings.engine.starts import Offer, offers
 from ratings.engine.systems import SYSTEMS, make_system
 
 _day = attrgetter("day")
@@ -73,18 +74,25 @@ def replay(
     new = tuple.__new__  # Half the cost of `ReplayRow(…)`.
     period = SYSTEMS[history.system].traits.period
     superseded: dict[dt.date, dict[int, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    # On equal days the merge keeps the order of its inputs: a set rating ends its day.
-    events: Iterator[Step | SetRating] = heapq.merge(
-        steps(history), sorted(history.set_ratings, key=_day), key=_day
-    )
-    for day, of_day in groupby(events, _day):
+    started: dict[int, Any] = {}  # The states that starting ratings gave, until they have a row.
+    for day, of_day in groupby(_events(history), _day):
         start = period.start(day)
         system = rulebook.on(start)
         age, rate, rating, newcomer = system.age, system.rate, system.rating, system.newcomer()
-        for order, event in enumerate(of_day, done[1] if day == done[0] else 0):
+        order = (done[1] if day == done[0] else 0) - 1
+        for event in of_day:
+            if isinstance(event, Offer):
+                last = latest.get(player := event.given.player)
+                is_rated = player in started or (last is not None and last.after is not None)
+                if state := event.taken(
+                    system, last.state if last else newcomer, is_rated=is_rated
+                ):
+                    started[player] = state
+                continue
+            order += 1
             if isinstance(event, SetRating):
                 last = latest.get(event.player)
-                known = age(last.state, day) if last else newcomer
+                known = started.pop(event.player, age(last.state, day) if last else newcomer)
                 state = system.assign(known, event)
                 if day < period.end(day):
                     superseded[start][event.player].append((day, known))
@@ -99,6 +107,8 @@ def replay(
             for player in sections:
                 last = latest.get(player)
                 before[player] = age(last.state, day) if last else newcomer
+            if started:
+                before, started = before | started, {}
             if observe:
                 observe(event, system, before)
             for player, state in rate(before, event).items():
@@ -110,6 +120,20 @@ def replay(
                 yield row
 
 
+def _events(history: History) -> Iterator[Offer | Step | SetRating]:
+    """All that happens, in order. A set rating ends its day, and an offer precedes its step."""
+    has_starts = any(map(attrgetter("starts"), history.sections))
+    rated = _with_offers(steps(history)) if has_starts else steps(history)
+    return heapq.merge(rated, sorted(history.set_ratings, key=_day), key=_day)
+
+
+def _with_offers(steps: Iterator[Step]) -> Iterator[Offer | Step]:
+    for step in steps:
+        if any(section.starts for section in step.sections):
+            yield from offers(step)
+        yield step
+
+
 def explain(history: History, earlier: Mapping[int, ReplayRow]) -> dict[int, tuple[ReplayRow, Any]]:
     """Each player's row and working for a history of one step, by the same code that rates it."""
     working: dict[int, Any] = {}
@@ -119,7 +143,7 @@ def explain(history: History, earlier: Mapping[int, ReplayRow]) -> dict[int, tup
 
 def steps(history: History) -> Iterator[Step]:
     period = SYSTEMS[history.system].traits.period
-    sections = [section for section in history.sections if section.games]
+    sections = [section for section in history.sections if section.games or section.unplayed]
     if period is Period.SECTION:
         new, nobody = tuple.__new__, dict[int, Any]()
         for section in sections:

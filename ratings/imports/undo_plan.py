@@ -223,10 +223,11 @@ def preview_undo(plan: UndoPlan) -> list[Alteration]:
             going = [each for each in plan.set_ratings if each.pool_id == pool.pk]
             return replace(without_set_ratings(history, pool, going), sections=sections)
 
+        slots = [slot for slot, _row in back]
         return Alteration(
             pool,
             since,
-            added=list(zip((slot for slot, _row in back), stored_sections(back), strict=True)),
+            added=list(zip(slots, stored_sections(pool, back), strict=True)),
             without=set(rated.values_list("tournament", flat=True)),
             edit=edit,
         )

@@ -1,6 +1,7 @@
 """What merging and moving share: giving entries to another player."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -61,7 +62,7 @@ def with_games_moved(
     new = {source.pk: target.pk or NEW_PLAYER}
 
     def given(section: RatedSection) -> RatedSection:
-        if not any(source.pk in game.players for game in section.games):
+        if source.pk not in section.players():
             return section
         games = []
         for game in section.games:
@@ -71,6 +72,13 @@ def with_games_moved(
         juniors = section.juniors - {source.pk}
         if is_junior(target.birth_year, section.last_day):
             juniors |= {new[source.pk]}
-        return replace(section, games=games, juniors=juniors)
+        starts = [
+            each._replace(player=new.get(each.player, each.player)) for each in section.starts
+        ]
+        counts: Counter[int] = Counter()
+        for player, count in section.unplayed:
+            counts[new.get(player, player)] += count
+        unplayed = list(counts.items())
+        return replace(section, games=games, juniors=juniors, starts=starts, unplayed=unplayed)
 
     return replace(history, sections=[given(s) if where(s) else s for s in history.sections])

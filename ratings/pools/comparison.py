@@ -27,7 +27,7 @@ def ask_for_comparison(pool: Pool, others: list[Candidate], *, by: User | None) 
 
 def compare_systems(run: Run, report: Progress) -> None:
     with snapshot():
-        history = load_history(run.pool)
+        history = load_history(run.pool, with_unplayed=True)
     run.result = []
     candidates: list[Candidate] = run.request or []
     for index, (system, settings) in enumerate(candidates, 1):
@@ -37,10 +37,12 @@ def compare_systems(run: Run, report: Progress) -> None:
 
 
 def _under(history: History, system: str, settings: dict[str, Any] | None) -> History:
+    traits, sections = SYSTEMS[system].traits, history.sections
+    if not traits.counts_unplayed:
+        sections = [replace(each, unplayed=()) if each.unplayed else each for each in sections]
     if settings is None:
-        return history
-    sections = history.sections
-    if SYSTEMS[system].traits.period is Period.MONTH:
+        return replace(history, sections=sections)
+    if traits.period is Period.MONTH:
         sections = sorted((replace(s, day=s.last_day) for s in sections), key=lambda s: s.day)
     return History(system, [Rules(dt.date.min, settings)], history.set_ratings, sections)
 

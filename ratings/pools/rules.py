@@ -17,7 +17,7 @@ from ratings.previews.projection import Alteration
 def add_pool(pool: Pool, settings: Mapping[str, object] | None = None) -> Pool:
     """Store a new pool. Its defaults are written out, so that they hold if ours ever change."""
     system = make_system(pool.system, settings or {})
-    for name in ("needs_scores", "most_seats", "rates_abandoned", "uses_age"):
+    for name in ("needs_scores", "most_seats", "rates_abandoned", "uses_age", "counts_unplayed"):
         setattr(pool, name, getattr(system.traits, name))
     pool.save()
     pool.rules.create(since=dt.date.min, settings=asdict(system))

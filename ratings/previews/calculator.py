@@ -84,13 +84,15 @@ def what_if(
     if junior:
         juniors.add(own_number)
 
-    set_ratings, eve = list(so_far.set_ratings), traits.period.start(day) - _DAY
+    # A month needs them in force on its first day. A day's are set on it, so that none has aged.
+    typed, since = [], day if traits.period is Period.SECTION else day.replace(day=1) - _DAY
     for number, each in people.items():
         if isinstance(each, TypedRating):
             count = traits.established_games if each.games is None else each.games
-            set_ratings.append(engine.SetRating(number, eve, each.rating, count, each.deviation))
+            typed.append(engine.SetRating(number, since, each.rating, count, each.deviation))
+    earlier |= _last_rows(replace(so_far, sections=[], set_ratings=typed), {})
     imagined = RatedSection(0, day, day, day, played, is_match, frozenset(juniors))
-    history = replace(so_far, sections=[*so_far.sections, imagined], set_ratings=set_ratings)
+    history = replace(so_far, sections=[*so_far.sections, imagined])
     explained = explain(history, earlier)
     outcomes = {}
     for number in people:
@@ -137,7 +139,7 @@ def _step_so_far(
         return {}, make_history(pool, []), latest_rows(pool, players, Q())
     start = period.start(day)
     slotted = entered_sections(pool, players, start, day)
-    history = make_history(pool, stored_sections(slotted), start, day)
+    history = make_history(pool, stored_sections(pool, slotted), start, day)
     involved = {*players, *players_in(replace(history, set_ratings=[]))}
     set_ratings = [each for each in history.set_ratings if each.player in involved]
     return (

@@ -202,7 +202,7 @@ def _proposed(
                 birth_year = born.get(each.id, each.details.get("birth_year"))
                 if is_junior(birth_year, slot.last_day, each.junior):
                     juniors.append(player)
-            rated = proposed_section(next(ids), slot, event.kind, section.games, players, juniors)
+            rated = proposed_section(pool, next(ids), slot, event.kind, section, players, juniors)
             yield _Proposed(event, section, slot, rated, entrants)
 
 

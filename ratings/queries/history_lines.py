@@ -90,7 +90,8 @@ def _entered(player: Player, pool: Pool, rows: Sequence[HistoryRow]) -> dict[int
     else:
         days = period.start(rated[-1].day), period.end(rated[0].day)
         entries = rated_entries(player, pool).alias(day=SECTION_DAY).filter(Q(day__range=days))
-    values = entries.exclude(won=0, drawn=0, lost=0).values_list(
+        entries = entries.exclude(won=0, drawn=0, lost=0)
+    values = entries.values_list(
         SECTION_DAY,
         *("section", "section__revision__name", *Tally._fields),
     )

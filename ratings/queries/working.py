@@ -58,7 +58,7 @@ def _working_of(row: HistoryRow, step: Sequence[tuple[Slot, Section]]) -> Any | 
     pool, period = row.pool, traits_of(row.pool).period
     # A month is replayed from its start, with the ratings that were set within it.
     start = period.start(row.day), row.order if period is Period.SECTION else 0
-    history = make_history(pool, stored_sections(step), start[0], row.day)
+    history = make_history(pool, stored_sections(pool, step), start[0], row.day)
     explained = explain(history, rows_before(pool, players_in(history), *start))
     again, working = explained.get(row.player_id, (None, None))
     return working if again and (again.before, again.after) == (row.before, row.after) else None

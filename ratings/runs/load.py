@@ -1,17 +1,26 @@
 """From the database to the engine's `History`."""
 
 import datetime as dt
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
+
+from django.db.models import Q
 
 from federation.database import chunks
 from federation.models import Pool
 from ratings.engine import history as engine
-from ratings.engine.history import RatedGame, RatedSection
+from ratings.engine.history import RatedGame, RatedSection, Start
 from ratings.models import SetRating
-from tournaments.formats.records import GameRecord, Kind, Status, share_point
+from tournaments.formats.records import (
+    GameRecord,
+    Kind,
+    SectionRecord,
+    Status,
+    share_point,
+    unplayed_counts,
+)
 from tournaments.models import Entry, Game, PackedGames, Section
 from tournaments.packing import unpack
 from tournaments.schedule import BEGINNING, Slot, rated_rows, slot_in, start_of
@@ -22,22 +31,34 @@ _ONLY_GAME = """
     LEFT JOIN tournaments_game g ON r.kind = 'match' AND g.section_id = s.id AND g.position = 0
         AND g.status = 'played' AND g.entry3_id IS NULL AND g.abandoned = ''
         AND NOT EXISTS (SELECT 1 FROM tournaments_game WHERE section_id = s.id AND position > 0)
-    LEFT JOIN tournaments_entry a ON a.id = g.entry1_id AND NOT a.junior
-    LEFT JOIN tournaments_entry b ON b.id = g.entry2_id AND NOT b.junior
+    LEFT JOIN tournaments_entry a ON a.id = g.entry1_id AND NOT a.junior AND a.start_rating IS NULL
+    LEFT JOIN tournaments_entry b ON b.id = g.entry2_id AND NOT b.junior AND b.start_rating IS NULL
 """
 """A plain single game comes with its section, which spares a pool of them all further reading."""
 
 
+class _Wanted(NamedTuple):
+    unplayed: bool
+    scores: bool = True
+    packed: bool = True
+
+
 def load_history(
-    pool: Pool, since: Slot = BEGINNING, *, with_scores: bool = True, packed: bool = True
+    pool: Pool,
+    since: Slot = BEGINNING,
+    *,
+    with_scores: bool = True,
+    with_unplayed: bool = False,
+    packed: bool = True,
 ) -> engine.History:
     """The pool's history, whole or from a slot on.
 
     Leaving out the scores saves much memory. Without `packed`, every game is read from its own
-    row, which is several times slower.
+    row, which is several times slower. `with_unplayed` counts them even if the pool does not.
     """
     rows = rated_rows(pool, since, dt.date.max, _COLUMNS, _ONLY_GAME)
-    return make_history(pool, _sections(rows, with_scores, packed), since.day)
+    wanted = _Wanted(with_unplayed or pool.counts_unplayed, with_scores, packed)
+    return make_history(pool, _sections(rows, wanted), since.day)
 
 
 def slotted_sections(
@@ -45,14 +66,13 @@ def slotted_sections(
 ) -> Iterator[tuple[Slot, int, RatedSection]]:
     """The sections that count between two days, each after its slot and its tournament's id."""
     rows = rated_rows(pool, start_of(since), until, f"{_COLUMNS}, t.id", _ONLY_GAME)
-    for row, section in zip(rows, _sections(row[:-1] for row in rows), strict=True):
+    sections = _sections((row[:-1] for row in rows), _Wanted(pool.counts_unplayed))
+    for row, section in zip(rows, sections, strict=True):
         yield slot_in(row), row[-1], section
 
 
-def _sections(
-    rows: Iterable[tuple[Any, ...]], with_scores: bool = True, packed: bool = True
-) -> list[RatedSection]:
-    sections, unread = [], []
+def _sections(rows: Iterable[tuple[Any, ...]], wanted: _Wanted) -> list[RatedSection]:
+    sections, unread, with_scores = [], [], wanted.scores
     days, new = "?", tuple.__new__  # Cheaper than `RatedGame(…)`.
     for moment, _place, _position, pk, is_match, one, other, result, score1, score2 in rows:
         if not moment.startswith(days):
@@ -66,7 +86,7 @@ def _sections(
         else:
             sections.append(RatedSection(pk, day, first, last, [], bool(is_match)))
             unread.append(sections[-1])
-    _read_contents(unread, with_scores, packed)
+    _read_contents(unread, wanted)
     return sections
 
 
@@ -89,24 +109,47 @@ def make_history(
     )
 
 
-def stored_sections(slotted: Iterable[tuple[Slot, Section]]) -> list[RatedSection]:
+def stored_sections(pool: Pool, slotted: Iterable[tuple[Slot, Section]]) -> list[RatedSection]:
     sections = [_section(each.pk, slot, each.revision.kind, [], ()) for slot, each in slotted]
-    _read_contents(sections, with_scores=True, packed=True)
+    _read_contents(sections, _Wanted(pool.counts_unplayed))
     return sections
 
 
-def _read_contents(sections: list[RatedSection], with_scores: bool, packed: bool) -> None:
-    """Give these sections their games and juniors."""
+def _read_contents(sections: list[RatedSection], wanted: _Wanted) -> None:
+    """Give these sections their games, and what their entries add."""
     for some in chunks(sections):
         ids = [section.id for section in some]
-        games = _packed_games(ids, with_scores) if packed else {}
+        games = _packed_games(ids, wanted.scores) if wanted.packed else {}
         games |= _games_from_rows([pk for pk in ids if pk not in games])
-        juniors = defaultdict(list)
-        entries = Entry.objects.filter(section__in=ids, junior=True).order_by()
-        for section_id, player in entries.values_list("section", "player"):
-            juniors[section_id].append(player)
+        juniors, starts = _juniors_and_starts(ids)
+        unplayed = _unplayed(ids) if wanted.unplayed else {}
         for section in some:
-            section.games, section.juniors = games[section.id], frozenset(juniors[section.id])
+            pk = section.id
+            section.games, section.juniors = games[pk], frozenset(juniors.get(pk, ()))
+            section.starts, section.unplayed = starts.get(pk, ()), unplayed.get(pk, ())
+
+
+def _juniors_and_starts(
+    section_ids: list[int],
+) -> tuple[dict[int, list[int]], dict[int, list[Start]]]:
+    juniors, starts = defaultdict(list), defaultdict(list)
+    marked = Q(junior=True) | Q(start_rating__isnull=False)
+    entries = Entry.objects.filter(marked, section__in=section_ids).order_by("section_id", "number")
+    columns = "section", "player", "junior", "start_rating", "start_games"
+    for pk, player, is_junior, rating, games in entries.values_list(*columns):
+        if is_junior:
+            juniors[pk].append(player)
+        if rating:
+            starts[pk].append(Start(player, rating, games))
+    return juniors, starts
+
+
+def _unplayed(section_ids: list[int]) -> dict[int, list[tuple[int, int]]]:
+    unplayed = Game.objects.filter(section__in=section_ids, status__in=(Status.BYE, Status.FORFEIT))
+    games = defaultdict(list)
+    for pk, game in read_games(Game.objects.filter(section__in=unplayed.values("section"))):
+        games[pk].append(game)
+    return {pk: list(unplayed_counts(own).items()) for pk, own in games.items()}
 
 
 def _packed_games(section_ids: list[int], with_scores: bool) -> dict[int, list[RatedGame]]:
@@ -130,27 +173,38 @@ def _games_from_rows(section_ids: list[int]) -> dict[int, list[RatedGame]]:
 
 
 def proposed_section(
+    pool: Pool,
     id: int,
     slot: Slot,
     kind: Kind,
-    games: Iterable[GameRecord],
+    record: SectionRecord,
     players: Mapping[int, int],
     juniors: Iterable[int],
 ) -> RatedSection:
     """A section that does not count yet. `players` has the player for each start number."""
     played = [
         _game(tuple([players[seat] for seat in game.seats]), game)
-        for game in games
+        for game in record.games
         if game.status is Status.PLAYED
     ]
-    return _section(id, slot, kind, played, juniors)
+    section = _section(id, slot, kind, played, juniors)
+    section.starts = [
+        Start(players[number], each.start.rating, each.start.games)
+        for number, each in sorted(record.entrants.items())
+        if each.start
+    ]
+    if pool.counts_unplayed:
+        counts: Counter[int] = Counter()  # A merge can give a player two start numbers.
+        for number, count in unplayed_counts(record.games).items():
+            counts[players[number]] += count
+        section.unplayed = list(counts.items())
+    return section
 
 
 def players_in(history: engine.History) -> Iterator[int]:
     """The players in a history, with repeats. They are read only when they are asked for."""
     for section in history.sections:
-        for game in section.games:
-            yield from game.players
+        yield from section.players()
     yield from (each.player for each in history.set_ratings)
 
 

@@ -7,10 +7,16 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from federation.models import Player, Pool
-from tournaments.formats.records import Event, SectionRecord, Status, in_round_order
+from tournaments.formats.records import (
+    Event,
+    SectionRecord,
+    Status,
+    in_round_order,
+    unplayed_counts,
+)
 from tournaments.models import Game, Revision, Section, Tournament
 from tournaments.schedule import slot_of
 from tournaments.storage import load_events
@@ -35,8 +41,11 @@ def first_altered_days(pool: Pool, revisions: Sequence[Revision]) -> dict[int, d
     All of a new tournament is altered, so an import of many does not read their games back.
     """
     days = {revision.pk: dt.date.max for revision in revisions}
-    played = Game.objects.filter(section=OuterRef("pk"), status=Status.PLAYED)
-    sections = Section.objects.filter(Exists(played), revision__in=revisions)
+    games = Game.objects.filter(section=OuterRef("pk"))
+    is_rated = Q(Exists(games.filter(status=Status.PLAYED)))
+    if pool.counts_unplayed:
+        is_rated |= Q(Exists(games), ~Exists(games.filter(status=Status.UNRATED)))
+    sections = Section.objects.filter(is_rated, revision__in=revisions)
     for section in sections.select_related("revision"):
         days[section.revision_id] = min(days[section.revision_id], section.last_day)
     replacing = {each: rated for each in revisions if (rated := rated_version(each.tournament))}
@@ -46,11 +55,11 @@ def first_altered_days(pool: Pool, revisions: Sequence[Revision]) -> dict[int, d
     return days
 
 
-def first_played_day(event: Event) -> dt.date:
+def first_rated_end(pool: Pool, event: Event) -> dt.date:
     """The same for a new event that is not stored yet."""
     first = dt.date.max
     for section in event.sections:
-        if any(game.status is Status.PLAYED for game in section.games):
+        if any(game.status is Status.PLAYED for game in section.games) or _unplayed(pool, section):
             first = min(first, section.date or event.date)
     return first
 
@@ -61,10 +70,11 @@ def _rated_by_day(
     """All that ratings take from an event, in order, by the day on which each section ends."""
     by_day: dict[dt.date, list[object]] = defaultdict(list)
     for section in event.sections:
-        if games := _rated_games(section):
+        games, unplayed = _rated_games(section), _unplayed(pool, section)
+        if games or unplayed:
             slot = slot_of(pool, event, section)
             juniors = {e.id for e in section.entrants.values() if e.junior and e.id in ageless}
-            by_day[slot.last_day].append((slot, event.kind, games, juniors))
+            by_day[slot.last_day].append((slot, event.kind, games, juniors, unplayed))
     return by_day
 
 
@@ -74,6 +84,11 @@ def _rated_games(section: SectionRecord) -> list[object]:
         if game.status is Status.PLAYED:
             games.append((section.ids_in(game), game.points, game.scores, game.abandoned))
     return games
+
+
+def _unplayed(pool: Pool, section: SectionRecord) -> list[tuple[str, int]]:
+    counts = unplayed_counts(section.games) if pool.counts_unplayed else {}
+    return [(section.entrants[number].id, count) for number, count in counts.items()]
 
 
 def _ageless_juniors(events: Sequence[Event]) -> set[str]:

@@ -239,3 +239,20 @@ def in_round_order(games: Iterable[GameRecord]) -> list[GameRecord]:
         rounds.setdefault(game.round, []).append(game)
     names = sorted(rounds, key=lambda name: (0, len(name), name) if is_numbered(name) else (1,))
     return [game for name in names for game in rounds[name]]
+
+
+def unplayed_counts(games: Sequence[GameRecord]) -> dict[int, int]:
+    """By seat in order of appearance, the byes and forfeits among a section's games.
+
+    It is empty if there are none, or if the section is unrated.
+    """
+    statuses = {game.status for game in games}
+    is_unrated = Status.UNRATED in statuses and Status.PLAYED not in statuses
+    if is_unrated or all(status.is_played for status in statuses):
+        return {}
+    counts: dict[int, int] = {}
+    for game in in_round_order(games):
+        if game.status is not Status.UNRATED:
+            for seat in game.seats:
+                counts[seat] = counts.get(seat, 0) + (not game.status.is_played)
+    return counts

@@ -14,7 +14,7 @@ from django.utils import timezone
 from federation.changes import Approval, record_approvals
 from federation.database import insert_rows, reserve_ids
 from federation.models import Pool, User
-from tournaments.approval.reach import first_played_day
+from tournaments.approval.reach import first_rated_end
 from tournaments.formats.records import Event, Kind
 from tournaments.juniors import mark_juniors
 from tournaments.models import Batch, Entry, Revision, Tournament
@@ -66,7 +66,7 @@ def add_events(
         contents.append((revision, event))
         if current:
             earliest = min([slot_of(pool, event, each).day for each in event.sections])
-            approvals.append(Approval(pk, earliest, first_played_day(event)))
+            approvals.append(Approval(pk, earliest, first_rated_end(pool, event)))
     user = by and by.pk
     insert_rows(Tournament, _OF_A_TOURNAMENT, tournaments, pool_id=pool.pk, director_id=user)
     insert_rows(Revision, _OF_A_REVISION, revisions, author_id=user, batch_id=batch and batch.pk)

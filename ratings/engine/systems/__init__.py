@@ -9,6 +9,7 @@ from ratings.engine.systems.betapet import Betapet
 from ratings.engine.systems.elo import Elo
 from ratings.engine.systems.fide import Fide
 from ratings.engine.systems.glicko2 import Glicko2
+from ratings.engine.systems.norwegian import Norwegian
 from ratings.engine.systems.screlo import Screlo
 
 SYSTEMS: Mapping[str, type[System[Any]]] = {
@@ -17,6 +18,7 @@ SYSTEMS: Mapping[str, type[System[Any]]] = {
     "betapet": Betapet,
     "fide": Fide,
     "glicko2": Glicko2,
+    "norwegian": Norwegian,
 }
 
 

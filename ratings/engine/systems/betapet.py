@@ -94,6 +94,7 @@ class Betapet(CountedSystem):
         forecast_error=0.15,
     )
     decimals: ClassVar[int] = 0
+    floor: ClassVar[None] = None
 
     def __post_init__(self) -> None:
         if self.base + self.boost >= 1:

@@ -157,6 +157,7 @@ class Elo(CountedSystem):
 
     traits: ClassVar[Traits] = Traits(_("Table Elo"), established_games=NOVICE_GAMES)
     decimals: ClassVar[int] = 0
+    floor: ClassVar[None] = None
 
     def in_turn(self, section: RatedSection) -> bool:
         return section.is_match or self.tournaments == "games"

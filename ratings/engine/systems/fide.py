@@ -157,6 +157,7 @@ class Fide:
     )
     state_type: ClassVar[type[Any]] = Record
     decimals: ClassVar[int] = 0
+    floor: ClassVar[int] = FLOOR
 
     def newcomer(self) -> Record:
         return Record(0, [], 0, None)
@@ -193,6 +194,10 @@ class Fide:
                 each for each in everything if _counts(state, states[each.opponent], each.section)
             ]
             rated = step.since_set(player, met)
+            if (
+                state.rating
+            ):  # A starting rating leaves out what ended before it, as a set one does.
+                rated = [each for each in rated if state.rating_on(each.section.last_day)]
             shown = Working(unrated_games=len(everything) - len(rated))
             against = [
                 (each, states[each.opponent].rating_on(each.section.first_day)) for each in rated

@@ -130,6 +130,7 @@ class Glicko2:
     )
     state_type: ClassVar[type[Any]] = Estimate
     decimals: ClassVar[int] = 4
+    floor: ClassVar[None] = None
 
     def newcomer(self) -> Estimate:
         return Estimate(float(self.start), self.start_deviation, self.volatility, 0, None)

@@ -139,6 +139,7 @@ class Screlo(CountedSystem):
 
     traits: ClassVar[Traits] = Traits(_("SCRELO"), established_games=NOVICE_GAMES + 1)
     scale: ClassVar[int] = 100
+    floor: ClassVar[None] = None
 
     def rate(
         self, states: Mapping[int, CountedState], step: Step, working: dict[int, Any] | None = None

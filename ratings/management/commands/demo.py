@@ -71,6 +71,7 @@ def _store_demo() -> None:
     club = add_pool(Pool(name="Club nights", slug="club", system="betapet"))
     standard = add_pool(Pool(name="Standard", slug="standard", system="fide"))
     online = add_pool(Pool(name="Online", slug="online", system="glicko2"))
+    spread = add_pool(Pool(name="Spread", slug="spread", system="norwegian"))
 
     def send(pool: Pool, events: Iterable[Event]) -> None:
         plan = plan_results(pool, Reading(events=list(events)))
@@ -92,7 +93,8 @@ def _store_demo() -> None:
     )
     send(standard, invented.chess_tournaments("Standard"))
     send(online, invented.chess_tournaments("Online"))
-    for pool in (words, standard, online):
+    send(spread, invented.spread_tournaments())
+    for pool in (words, standard, online, spread):
         for days_ago in (400, 220, 35):
             month = (invented.today - dt.timedelta(days=days_ago)).replace(day=1)
             preview = ask_for_preview(pool, month - dt.timedelta(days=1), by=None)
