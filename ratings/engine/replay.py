@@ -84,9 +84,8 @@ def replay(
             if isinstance(event, Offer):
                 last = latest.get(player := event.given.player)
                 is_rated = player in started or (last is not None and last.after is not None)
-                if state := event.taken(
-                    system, last.state if last else newcomer, is_rated=is_rated
-                ):
+                known = last.state if last else newcomer
+                if state := event.taken(system, known, is_rated=is_rated):
                     started[player] = state
                 continue
             order += 1

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 
 from federation.models import Player, Pool
 from ratings.engine import history as engine
-from ratings.engine.history import RatedSection
+from ratings.engine.history import RatedSection, Start
 from ratings.models import SetRating
 from tournaments.approval.rated_entries import IS_RATED
 from tournaments.juniors import aged, is_junior, mark_juniors
@@ -72,9 +72,7 @@ def with_games_moved(
         juniors = section.juniors - {source.pk}
         if is_junior(target.birth_year, section.last_day):
             juniors |= {new[source.pk]}
-        starts = [
-            each._replace(player=new.get(each.player, each.player)) for each in section.starts
-        ]
+        starts = [Start(new.get(player, player), rating, n) for player, rating, n in section.starts]
         counts: Counter[int] = Counter()
         for player, count in section.unplayed:
             counts[new.get(player, player)] += count

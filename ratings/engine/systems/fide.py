@@ -194,9 +194,7 @@ class Fide:
                 each for each in everything if _counts(state, states[each.opponent], each.section)
             ]
             rated = step.since_set(player, met)
-            if (
-                state.rating
-            ):  # A starting rating leaves out what ended before it, as a set one does.
+            if state.rating:  # A starting rating replaces what ended before it, as a set one does.
                 rated = [each for each in rated if state.rating_on(each.section.last_day)]
             shown = Working(unrated_games=len(everything) - len(rated))
             against = [
