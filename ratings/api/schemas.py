@@ -77,7 +77,7 @@ class Rating(Out):
     rating: float | None
     """Null while the player is unrated."""
     deviation: float | None
-    """Only in Glicko-2."""
+    """Only in Glicko-2 and the Norwegian system."""
     rank: int | None
     """Null for someone who is not listed."""
     games: int | None

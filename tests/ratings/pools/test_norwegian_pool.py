@@ -8,6 +8,7 @@ from decimal import Decimal
 import pytest
 from django.test import Client
 
+from federation.database import writing
 from federation.models import Player
 from ratings.engine.proof import verify
 from ratings.lists.overtaken import overtaken_lists
@@ -71,7 +72,7 @@ def test_pages_and_api_show_the_deviation_that_the_last_event_left(client):
     send(pool, "Late,2024-12-01,1,Di Fox,400,Bo Ek,300,", header=HEADER)
     command("recalculate")
     listed = client.get(f"/api/v1/pools/{pool.slug}/ratings").json()["items"]
-    shown = {row["name"]: row["deviation"] for row in listed}
+    shown = {row["player"]["name"]: row["deviation"] for row in listed}
     assert (shown["Ann Lee"], shown["Cy Roe"]) == (100, 80)
     page = text_of(client.get(Player.objects.get(name="Ann Lee").get_absolute_url()))
     assert "Cup" in page
@@ -92,7 +93,7 @@ def test_calculator_rates_from_the_typed_deviation_as_it_is(client):
     pool = make_pool("norwegian")
     asked = {"player": "1600", "deviation": 100, "opponent1": "1500", "own1": 460, "other1": 400}
     # The game weighs 1 / (450² + 100²) beside 1 / 100², and its performance is 1800.
-    text = text_of(client.get(f"/pools/{pool.slug}/calculator/", asked))
+    text = text_of(client.get(f"/ratings/{pool.slug}/calculator/", asked))
     assert "After 1609" in text
     assert "from 100.00 to 97.73" in text
 
@@ -124,7 +125,8 @@ def test_proof_of_another_system_is_of_the_first_version_until_it_has_a_start(ha
     entrants = reading.events[0].sections[0].entrants
     if has_start:
         entrants[1] = replace(entrants[1], start=StartingRating(Decimal(1900), 30, "Elsewhere"))
-    import_results(plan_results(pool, reading), files="open.csv", by=None, approve=True)
+    with writing():
+        import_results(plan_results(pool, reading), files="open.csv", by=None, approve=True)
     _page, proof = published(pool)
     [section] = proof["content"]["sections"]
     assert "unplayed" not in section
