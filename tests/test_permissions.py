@@ -103,6 +103,7 @@ ADDRESSES = [
     ("entrants", "get", "draft 1", OWNER),
     ("new_entrant", "get", "draft 1", OWNER),
     ("mend_entrant", "get", "draft 1 P3", OWNER),
+    ("starting_rating", "get", "draft 1 P3", OWNER),
     ("round", "get", "draft 1", OWNER),
     ("review", "get", "draft", OWNER),
     ("make_forfeit", "post", "draft 0 0", OWNER),

@@ -318,6 +318,8 @@ class Entry(models.Model):
     """The rating that its file gave."""
     start_rating = models.DecimalField(max_digits=9, decimal_places=4, null=True)
     """It counts if the player has no rating when the section is rated."""
+    struck_rating = models.DecimalField(max_digits=9, decimal_places=4, null=True)
+    """Where the starting rating goes when an officer strikes it."""
     start_games = models.PositiveIntegerField(null=True)
     start_source = models.CharField(max_length=LONGEST_NAME, blank=True)
     won = models.PositiveIntegerField(default=0)

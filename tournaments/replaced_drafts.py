@@ -3,7 +3,7 @@
 It is kept as plain values, so that the players whom only it had can leave the register meanwhile.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -79,6 +79,17 @@ def describe_again(players: Iterable[Player]) -> None:
         for pk in replaced.people.keys() & by_pk.keys():
             replaced.people[pk] |= _described(by_pk[pk])
         replaced.save(update_fields=["people"])
+
+
+def blank_sources(replaced: ReplacedDraft, pks: Collection[str]) -> None:
+    """Take the sources of these players' starting ratings out of its unsaved content."""
+    event = _EVENT.validate_python(replaced.content["event"])
+    for section in event.sections:
+        for number, each in section.entrants.items():
+            if each.id in pks:
+                start, struck = (s and s._replace(source="") for s in (each.start, each.struck))
+                section.entrants[number] = replace(each, start=start, struck=struck)
+    replaced.content["event"] = _EVENT.dump_python(event, mode="json")
 
 
 def outlasting(tournament: Tournament, by: User | None) -> ReplacedDraft | None:

@@ -31,8 +31,7 @@ SEATED_PLAYERS = tuple(f"{seat}__player" for seat in SEATS)
 
 _SCORES = ("score1", "score2", "score3", "score4")
 _GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
-_START_COLUMNS = ("start_rating", "start_games", "start_source")
-_NO_START = (None, None, "")
+_START_COLUMNS = ("start_rating", "struck_rating", "start_games", "start_source")
 _ENTRY_COLUMNS = (
     *("id", "section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
     *_START_COLUMNS,
@@ -71,8 +70,9 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
             *("pk", "section", "number", "player__name", "player__public_id", "player__country"),
             *("claimed_rating", "junior", "entered_as__public_id", *_START_COLUMNS),
         )
-        for pk, section, number, name, id, country, rating, junior, was, *start in entries:
+        for pk, section, number, name, id, country, rating, junior, was, *starting in entries:
             numbers[pk] = number
+            start, struck, *about = starting
             sections[section].entrants[number] = Entrant(
                 name,
                 id,
@@ -80,7 +80,8 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
                 rating=rating,
                 junior=junior,
                 entered_as=was or "",
-                start=StartingRating(*start) if start[0] else None,
+                start=StartingRating(start, *about) if start else None,
+                struck=StartingRating(struck, *about) if struck else None,
             )
         games = Game.objects.filter(section__in=ids)
         for section, game in read_games(games, SEATS, numbers.__getitem__):
@@ -201,14 +202,13 @@ def _entry_rows(
     tallies = _tallies(section)
     for number, each in section.entrants.items():
         who = players[each.id], players.get(each.entered_as), each.junior, each.rating
-        yield (
-            entries[number],
-            section_id,
-            number,
-            *who,
-            *(each.start or _NO_START),
-            *tallies[number],
-        )
+        yield entries[number], section_id, number, *who, *_start_cells(each), *tallies[number]
+
+
+def _start_cells(entrant: Entrant) -> tuple[object, ...]:
+    if entrant.start:
+        return entrant.start.rating, None, entrant.start.games, entrant.start.source
+    return (None, *entrant.struck) if entrant.struck else (None, None, None, "")
 
 
 def _tallies(section: SectionRecord) -> dict[int, Tally]:

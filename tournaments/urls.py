@@ -17,6 +17,11 @@ one_draft = [
     path("<number:position>/entrants/", entrants.entrants, name="entrants"),
     path("<number:position>/new-entrant/", entrants.new_entrant, name="new_entrant"),
     path("<number:position>/entrants/<str:public_id>/", entrants.mend_entrant, name="mend_entrant"),
+    path(
+        "<number:position>/starting-rating/<str:public_id>/",
+        entrants.starting_rating,
+        name="starting_rating",
+    ),
     path("<number:position>/round/", rounds.enter_round, name="round"),
 ]
 

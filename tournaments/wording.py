@@ -1,12 +1,15 @@
 """Events, rounds and games as they are named in messages."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from federation.templatetags.figures import figure
 from tournaments.formats.records import (
     Event,
     GameRecord,
     Result,
     SectionRecord,
+    StartingRating,
     Status,
     is_numbered,
 )
@@ -27,6 +30,18 @@ def round_label(name: str) -> str:
     if is_numbered(name):
         return _("Round %(number)s") % {"number": name}
     return name or _("No round")
+
+
+def games_label(count: int) -> str:
+    return ngettext("%(count)s game", "%(count)s games", count) % {"count": count}
+
+
+def start_label(start: StartingRating | None) -> str:
+    """A starting rating in words, such as "1850, 40 games, Northern League"."""
+    if not start:
+        return ""
+    games = games_label(start.games) if start.games else ""
+    return ", ".join(filter(None, [figure(start.rating), games, start.source]))
 
 
 def game_label(section: SectionRecord, game: GameRecord) -> str:

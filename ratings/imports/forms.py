@@ -79,6 +79,9 @@ _SEAT_LABELS = {
     "id": _("Id %(seat)s"),
     "score": _("Score %(seat)s"),
     "club": _("Club %(seat)s"),
+    "starting_rating": _("Starting rating %(seat)s"),
+    "starting_games": _("Games behind starting rating %(seat)s"),
+    "starting_source": _("Source of starting rating %(seat)s"),
 }
 
 

@@ -2,6 +2,7 @@
 
 from federation.models import User
 from tournaments.approval.differences import only_adds_stages
+from tournaments.approval.starting_ratings import brings_starts
 from tournaments.imports.plan import ResultsPlan
 from tournaments.imports.planned import PlannedEvent
 from tournaments.storage import load_event
@@ -26,9 +27,11 @@ def _needs_an_officer(item: PlannedEvent, by: User) -> bool:
 
     A director who is not trusted approves nothing, and is shown what an officer's approval gives.
     """
-    if by.is_officer or not by.trusted or not item.stored:
+    if by.is_officer or not by.trusted:
         return False
-    tournament = item.stored.tournament
-    if not tournament.current:
-        return bool(item.stored.return_reason)
-    return tournament.withdrawn or not only_adds_stages(load_event(tournament.current), item.event)
+    stored = item.stored
+    if not stored or not stored.tournament.current:
+        return bool(stored and stored.return_reason) or brings_starts(item.event, None)
+    rated = load_event(stored.tournament.current)
+    is_next_stage = not stored.tournament.withdrawn and only_adds_stages(rated, item.event)
+    return not is_next_stage or brings_starts(item.event, rated)

@@ -18,6 +18,7 @@ from ratings.players.merge import note_junior_years
 from ratings.players.personal_data import KEPT, blank_values, links_to_player
 from tournaments.juniors import aged, mark_juniors
 from tournaments.models import Batch, Entry, ReplacedDraft, Upload
+from tournaments.replaced_drafts import blank_sources
 
 
 def erase_player(
@@ -77,10 +78,11 @@ def _remove_details(records: list[Player]) -> None:
             batch.overwritten.pop(str(each.pk), None)
         batch.save(update_fields=["overwritten"])
     pks = {str(each.pk) for each in records}
-    for draft in ReplacedDraft.objects.defer("content"):
+    for draft in ReplacedDraft.objects.iterator(100):
         people = draft.people.items()
         draft.people = {pk: own for pk, own in people if pk not in pks and BLANK not in own["name"]}
-        draft.save(update_fields=["people"])
+        blank_sources(draft, pks)
+        draft.save(update_fields=["people", "content"])
 
     name = str(ERASED_PLAYER)
     ListRow.objects.filter(player__in=records).update(name=name)

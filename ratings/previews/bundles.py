@@ -59,7 +59,7 @@ def plan_bundle(
         for each, warnings in zip(sound, whole.warnings_of, strict=True):
             each.findings += warnings
     passing = [each for each in sound if not each.findings or each.tick in ticks]
-    approvable = [each for each in passing if may_approve(by, each.revision)]
+    approvable = [each for each in passing if may_approve(by, each.revision, each.event)]
     return BundlePlan(bundle.pool, events, passing, approvable, whole)
 
 

@@ -49,7 +49,7 @@ def return_events(bundle: Bundle, revisions: Sequence[Revision], *, reason: str,
 def approve_events(bundle: Bundle, events: Sequence[CheckedEvent], *, by: User) -> None:
     """Make events count, whether they were submitted or are still drafts."""
     revisions = [each.revision for each in events]
-    if not all(may_approve(by, revision) for revision in revisions):
+    if not all(may_approve(by, each.revision, each.event) for each in events):
         raise Refused(_("Only an officer can approve this."))
     refuse_errors(finding for each in events for finding in each.findings)
     _submit([each for each in events if each.revision.state != State.SUBMITTED])

@@ -90,7 +90,7 @@ def approve_revision(
     A next stage needs a `reason` if it has become a correction since it was submitted.
     """
     _require_state(revision, version, State.SUBMITTED)
-    if not may_approve(by, revision):
+    if not may_approve(by, revision, load_event(revision)):
         raise Refused(_("Only an officer can approve this."))
     revision.reason = revision.reason or reason
     _refuse_errors(revision, revision.reason)

@@ -6,11 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from federation.names.folding import name_key
 from tournaments.formats.records import POINT, Event, GameRecord, SectionRecord, in_round_order
-from tournaments.wording import game_label, round_label
+from tournaments.wording import game_label, games_label, round_label, start_label
 
 Essence = tuple[object, ...]
 
@@ -152,8 +151,7 @@ def _text(value: object) -> str:
 
 
 def _size(section: SectionRecord) -> str:
-    count = len(section.games)
-    return ngettext("%(count)s game", "%(count)s games", count) % {"count": count}
+    return games_label(len(section.games))
 
 
 def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Difference]:
@@ -162,6 +160,8 @@ def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Dif
 
     if old.date != new.date:
         yield Difference(place(_("Day")), _text(old.date), _text(new.date))
+    for name, was, now in changed_starts(old, new):
+        yield Difference(place(_("Starting rating of %(name)s") % {"name": name}), was, now)
     before, after = _games(old), _games(new)
     gone, come = _missing(before, after), _missing(after, before)
     # A game that came stands beside one that went from the same round and shares a player.
@@ -182,6 +182,20 @@ def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Dif
         yield Difference(place(round_label(game.round)), "", game_label(new, game))
     if not gone and not come and _sequences(old, before) != _sequences(new, after):
         yield Difference(place(_("Order of games")), _("as entered before"), _("changed"))
+
+
+def changed_starts(old: SectionRecord, new: SectionRecord) -> list[tuple[str, str, str]]:
+    """The name of each player whose starting rating differs, with both versions in words."""
+    names, versions = {}, []
+    for section in (old, new):
+        labels: dict[str, str] = {}
+        for number, start in section.starts().items():
+            entrant = section.entrants[number]
+            names[entrant.id] = entrant.name
+            labels.setdefault(entrant.id, start_label(start))
+        versions.append(labels)
+    both = [(name, versions[0].get(id, ""), versions[1].get(id, "")) for id, name in names.items()]
+    return [(name, was, now) for name, was, now in both if was != now]
 
 
 def _games(section: SectionRecord) -> list[tuple[Essence, GameRecord]]:

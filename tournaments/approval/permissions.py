@@ -2,6 +2,8 @@
 
 from federation.models import User
 from tournaments.approval.differences import only_adds_stages
+from tournaments.approval.starting_ratings import brings_starts
+from tournaments.formats.records import Event
 from tournaments.models import Revision, Tournament
 from tournaments.storage import load_event
 
@@ -25,17 +27,20 @@ def may_edit(user: User | None, revision: Revision) -> bool:
     return revision.state != Revision.State.APPROVED and may_open(user, revision)
 
 
-def may_approve(user: User | None, revision: Revision) -> bool:
-    """Whether someone may approve a revision.
+def may_approve(user: User | None, revision: Revision, event: Event) -> bool:
+    """Whether someone may approve a revision, whose contents are `event`.
 
     A trusted director approves their own results, but not once they have been returned, and never a
-    change to rated ones.
+    change to rated ones or a starting rating.
     """
     if user is None or user.is_officer:
         return True
     if not user.trusted or revision.author_id != user.pk or revision.return_reason:
         return False
-    return not revision.is_correction or is_next_stage(revision)
+    rated = revision.tournament.current if revision.is_correction else None
+    if rated and not is_next_stage(revision):
+        return False
+    return not brings_starts(event, load_event(rated) if rated else None)
 
 
 def is_next_stage(revision: Revision) -> bool:

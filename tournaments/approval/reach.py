@@ -74,7 +74,8 @@ def _rated_by_day(
         if games or unplayed:
             slot = slot_of(pool, event, section)
             juniors = {e.id for e in section.entrants.values() if e.junior and e.id in ageless}
-            by_day[slot.last_day].append((slot, event.kind, games, juniors, unplayed))
+            starts = {(section.entrants[n].id, *each[:2]) for n, each in section.starts().items()}
+            by_day[slot.last_day].append((slot, event.kind, games, juniors, unplayed, starts))
     return by_day
 
 

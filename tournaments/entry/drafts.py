@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -18,7 +19,7 @@ from tournaments.approval.permissions import may_edit, may_open
 from tournaments.approval.versions import refresh
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
-from tournaments.formats.records import Event, SectionRecord, Status
+from tournaments.formats.records import Entrant, Event, SectionRecord, Status
 from tournaments.leftovers import clear_away, drop_spellings, note_players
 from tournaments.models import Batch, ReplacedDraft, Revision, Section, Tournament
 from tournaments.replaced_drafts import outlasting, put_back
@@ -165,13 +166,22 @@ def save_section(
             section = revision.sections.create(position=last + 1)
             if date:
                 [previous] = load_sections(others[-1:])
-                replace_contents(section, SectionRecord(entrants=previous.entrants))
+                replace_contents(section, SectionRecord(entrants=_going_on(previous)))
         if unrated is not None and unrated != section.unrated:
             _toggle_unrated(section)
         revision.follows_stages |= date != section.date
         section.name, section.date = name, date
         section.save()
     return section
+
+
+def _going_on(stage: SectionRecord) -> dict[int, Entrant]:
+    """A stage's entrants for the next. Those who have played need no starting rating there."""
+    entrants = dict(stage.entrants)
+    played = (game.seats for game in stage.games if game.status is Status.PLAYED)
+    for number in set[int]().union(*played):
+        entrants[number] = replace(entrants[number], start=None, struck=None)
+    return entrants
 
 
 def delete_section(section: Section, *, by: User) -> None:

@@ -1,5 +1,7 @@
 """A draft's entrants: finding, entering, replacing and removing them, and mending a new player."""
 
+from dataclasses import replace
+
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
@@ -59,7 +61,7 @@ def start_number(contents: SectionRecord, seen: str) -> int:
 
 
 def enter_player(section: Section, player: Player, *, by: User, replacing: str = "") -> None:
-    """Add an entrant, or give another entrant's start number and games to this player."""
+    """Add an entrant, or give another entrant's number, games and starting rating to them."""
     with editing_section(section, by) as contents:
         player = player.survivor
         if any(entrant.id == player.public_id for entrant in contents.entrants.values()):
@@ -70,7 +72,10 @@ def enter_player(section: Section, player: Player, *, by: User, replacing: str =
             number = max(contents.entrants, default=0) + 1
         else:
             raise Refused(_("The limit is %(limit)s entrants.") % {"limit": limits.ENTRANTS})
-        contents.entrants[number] = Entrant(player.name, player.public_id)
+        entrant = Entrant(player.name, player.public_id)
+        if old := contents.entrants.get(number):
+            entrant = replace(entrant, start=old.start, struck=old.struck)
+        contents.entrants[number] = entrant
 
 
 def remove_entrant(section: Section, seen: str, *, by: User) -> None:

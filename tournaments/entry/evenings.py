@@ -20,6 +20,7 @@ from federation.refusals import Refused
 from tournaments.approval.bundle_checks import digest
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.permissions import may_edit
+from tournaments.approval.starting_ratings import with_starts
 from tournaments.entry.drafts import discard_events
 from tournaments.entry.evening_times import NightTime, night_time
 from tournaments.formats.records import Entrant, Event, GameRecord, Kind, SectionRecord, Status
@@ -203,7 +204,7 @@ def save_evening(evening: Evening, pool: Pool, day: dt.date, edits: Edits) -> Ba
     batch.save()
     _add(evening, batch, edits.added)
     for row, saved in edits.mended:
-        event = row.event(day)
+        event = with_starts(row.event(day), saved.event)
         replace_contents(saved.revision.sections.get(), event.sections[0])
         Revision.objects.filter(pk=saved.revision.pk).update(
             date=event.date, time=event.time, learnt=_tentative_in(row), version=F("version") + 1

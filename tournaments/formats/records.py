@@ -142,6 +142,8 @@ class Entrant:
     entered_as: str = ""
     """The id that the entry had before its player was merged into another."""
     start: StartingRating | None = None
+    struck: StartingRating | None = None
+    """In place of `start`, one that an officer has struck. It is kept for when it comes again."""
 
     @property
     def outside_ids(self) -> list[str]:
@@ -170,6 +172,12 @@ class SectionRecord:
         if any(game.status is Status.PLAYED for game in self.games):
             return False
         return any(game.status is Status.UNRATED for game in self.games)
+
+    def starts(self) -> dict[int, StartingRating]:
+        """By start number, the starting ratings of those who have a game, a forfeit or a bye."""
+        given = {number: each.start for number, each in self.entrants.items() if each.start}
+        seated = {seat for game in self.games for seat in game.seats} if given else set()
+        return {number: start for number, start in given.items() if number in seated}
 
     def ids_in(self, game: GameRecord) -> list[str]:
         """The id of each seat's player."""

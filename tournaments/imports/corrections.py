@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from tournaments.approval.differences import Difference, differences
+from tournaments.approval.starting_ratings import with_starts
 from tournaments.formats.records import Event
 from tournaments.imports.marks import KEEP, with_marks
 from tournaments.models import Revision
@@ -29,8 +30,9 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     # A program's file takes the place of its waiting correction, whose stages must not be lost.
     waiting = stored.tournament.revisions.open().exclude(pk=stored.pk)
     if not sent.is_single_game and (earlier := waiting.first()):
-        sent = _as_whole(sent, load_event(earlier))
-    sent = with_juniors(_as_whole(sent, old), old)
+        proposed = load_event(earlier)
+        sent = with_starts(_as_whole(sent, proposed), proposed)
+    sent = with_juniors(with_starts(_as_whole(sent, old), old), old)
     if not _was_open_here(stored):
         return Correction(old, sent, differences(old, sent), [])
     marked = with_marks(sent, old)

@@ -14,8 +14,14 @@ from django.utils.translation import gettext as _
 from federation.database import chunks, in_order
 from federation.models import Pool, User
 from federation.names.folding import fold
-from tournaments.approval.differences import differences, lost_sections, same_results
+from tournaments.approval.differences import (
+    changed_starts,
+    differences,
+    lost_sections,
+    same_results,
+)
 from tournaments.approval.permissions import may_edit, may_manage
+from tournaments.approval.starting_ratings import with_starts
 from tournaments.checks.duplicates import identity, signatures, stored_like
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.leagues import LONGEST_USUAL_PAUSE
@@ -49,10 +55,11 @@ def decide_actions(
     singles.decide([item for item in items if item.event.is_single_game])
     findings = singles.findings
     revisions = Revision.objects.select_related("tournament")
-    for some in chunks(singles.changed):
-        stored = revisions.in_bulk([singles.changed[item] for item in some])
+    changed = singles.changed | _with_other_starts(items)
+    for some in chunks(changed):
+        stored = revisions.in_bulk([changed[item] for item in some])
         for item in some:
-            findings += _plan_replacement(item, stored[singles.changed[item]], by, replacing, marks)
+            findings += _plan_replacement(item, stored[changed[item]], by, replacing, marks)
     if others := [item for item in items if not item.event.is_single_game]:
         findings += _decide_by_name(pool, others, singles.taken, by, replacing, marks)
     if marked := [each for item in items for each in item.marks]:
@@ -61,6 +68,22 @@ def decide_actions(
         text = _("This corrects no tournament that is here, so it is added as a new one.")
         findings.append(Finding(text, key="no-relative"))
     return findings
+
+
+def _with_other_starts(items: list[PlannedEvent]) -> dict[PlannedEvent, int]:
+    """The single games that are here but for a starting rating, each with its revision's id."""
+    skipped = (item for item in items if item.action is ImportAction.SKIP and item.tournament_id)
+    changed = {}
+    for some in chunks(item for item in skipped if item.event.sections[0].starts()):
+        tournaments = [item.tournament_id for item in some]
+        latest = Revision.objects.standing().filter(tournament__in=tournaments).order_by("pk")
+        revisions = {each.tournament_id: each for each in latest}
+        events = load_events(revisions.values())
+        for item in some:
+            old = events[pk := revisions[item.tournament_id or 0].pk]
+            if changed_starts(old.sections[0], with_starts(item.event, old).sections[0]):
+                changed[item] = pk
+    return changed
 
 
 def _decide_by_name(
@@ -144,7 +167,7 @@ class _SameDayTournaments:
         for revision in chain.from_iterable(free.values()):
             old = self.events[revision.pk]
             back = replacing and revision.tournament.withdrawn and revision.state == "approved"
-            if not back and not differences(old, replace(event, name=old.name)):
+            if not back and not differences(old, with_starts(replace(event, name=old.name), old)):
                 self._take(revision.tournament_id)
                 return revision
         return None

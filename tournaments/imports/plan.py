@@ -108,7 +108,7 @@ def plan_people(
     who = WhoIsWho(people, name_key_in(pool))
     for person in people:
         person.forget_appearances()
-    shared: dict[tuple[Person, int | None], Entrant] = {}
+    shared: dict[object, Entrant] = {}
     items = [_with_players(event, who, shared) for event in events]
     return ResultsPlan(pool, people, items, [*findings, *_other_clubs(people)])
 
@@ -168,9 +168,7 @@ def _lines(event: Event) -> Iterator[tuple[str, int]]:
             yield from ((section.source, each.line) for each in section.entrants.values())
 
 
-def _with_players(
-    event: Event, who: WhoIsWho, shared: dict[tuple[Person, int | None], Entrant]
-) -> PlannedEvent:
+def _with_players(event: Event, who: WhoIsWho, shared: dict[object, Entrant]) -> PlannedEvent:
     """The event with players for entrants. Two spellings of one player become one entrant.
 
     Single games share their entrants, since there can be a great many.
@@ -182,11 +180,14 @@ def _with_players(
         seat = {}
         for number, entrant in section.entrants.items():
             people.append(person := who.at(section, number))
-            if not (player := shared.get((person, entrant.rating)) if is_single else None):
+            alike = person, entrant.rating, entrant.start
+            if not (player := shared.get(alike) if is_single else None):
                 player = _as_player(person, entrant)
             if is_single:
-                shared[person, entrant.rating] = player
+                shared[alike] = player
             seat[number] = numbers.setdefault((player.id, player.entered_as), number)
+            if (other := entrants.get(seat[number])) and other.start:
+                player = replace(player, start=other.start)
             entrants[seat[number]] = player
         games = section.games
         if len(entrants) < len(section.entrants):

@@ -13,6 +13,7 @@ from federation.database import chunks, require_writing, update_rows
 from federation.models import Change, Player, Pool, User
 from federation.stock_texts import CORRECTED_GAME
 from tournaments.approval.differences import differences
+from tournaments.approval.starting_ratings import with_starts
 from tournaments.checks.findings import Finding, file_place, refuse_errors
 from tournaments.formats.records import Entrant, Event
 from tournaments.imports.corrections import with_juniors
@@ -158,6 +159,7 @@ def _plan_correction(
     What an officer has withdrawn comes back only if an officer approves.
     """
     tournament = latest.tournament
+    item.event = with_starts(item.event, stored[latest.pk])
     if not differences(stored[latest.pk], item.event):
         item.skip(tournament.pk, state_of(latest))
     elif tournament.pk in being_typed:

@@ -63,6 +63,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='entry',
+            name='struck_rating',
+            field=models.DecimalField(decimal_places=4, max_digits=9, null=True),
+        ),
+        migrations.AddField(
+            model_name='entry',
             name='start_games',
             field=models.PositiveIntegerField(null=True),
         ),

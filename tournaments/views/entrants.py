@@ -22,7 +22,10 @@ from tournaments.entry.entrants import (
     offered_for,
     remove_entrant,
 )
+from tournaments.entry.starting_ratings import StartingRatingForm, entries_of, give_start
+from tournaments.formats.records import StartingRating
 from tournaments.models import Section
+from tournaments.storage import load_sections
 from tournaments.views.drafts import open_section
 
 PLAYER_FORM = "federation/player_form.html"
@@ -101,3 +104,27 @@ def mend_entrant(request: StaffRequest, pk: int, position: int, public_id: str) 
     return render_form(
         request, form, _("New player"), _("Save"), template=PLAYER_FORM, back=section
     )
+
+
+@requires(Role.DIRECTOR)
+def starting_rating(request: StaffRequest, pk: int, position: int, public_id: str) -> HttpResponse:
+    section = open_section(request, pk, position)
+    [contents] = load_sections([section])
+    with refusals_as_messages(request):
+        entrant = max(entries_of(contents, public_id).values(), key=lambda each: bool(each.start))
+        given = entrant.start or entrant.struck
+        initial = given._asdict() | {"rating": f"{given.rating.normalize():f}"} if given else {}
+        form = StartingRatingForm(posted(request), initial=initial)
+        if "remove" in request.POST:
+            give_start(section, public_id, None, by=request.user)
+            return redirect(section)
+        if form.is_valid():
+            with refusals_on(form):
+                give_start(section, public_id, StartingRating(**form.cleaned_data), by=request.user)
+                return redirect(section)
+        title = _("Starting rating of %(name)s") % {"name": entrant.name}
+        template = "tournaments/starting_rating.html"
+        return render_form(
+            request, form, title, _("Save"), template=template, back=section, entrant=entrant
+        )
+    return redirect(section)

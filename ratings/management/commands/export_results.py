@@ -4,7 +4,9 @@ from typing import Any
 from federation.management.base import find_pool
 from ratings.management.rating import ExportCommand
 from ratings.queries.exports import rated_events
+from tournaments.approval.rated_entries import IS_RATED
 from tournaments.formats.sheets.writer import result_rows
+from tournaments.models import Entry
 
 
 class Command(ExportCommand):
@@ -17,4 +19,7 @@ class Command(ExportCommand):
         found = find_pool(pool)
         rated = found.tournaments.filter(withdrawn=False).exclude(current=None)
         with_ids = rated.exclude(game_id="").exists()
-        self.write_rows(result_rows(rated_events(found), with_ids=with_ids))
+        starts = Entry.objects.filter(IS_RATED, start_rating__isnull=False)
+        with_starts = starts.filter(section__revision__tournament__pool=found).exists()
+        events = rated_events(found)
+        self.write_rows(result_rows(events, with_ids=with_ids, with_starts=with_starts))

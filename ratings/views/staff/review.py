@@ -143,7 +143,7 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         "file_ratings": file_ratings_in(revision) if request.user.is_officer else [],
         "accepting": FileRatingsForm(),
         "may_edit": may_edit(request.user, revision),
-        "may_approve": may_approve(request.user, revision),
+        "may_approve": may_approve(request.user, revision, checked.event),
         **_forms(request, revision, checked.warning_keys),
     }
     if checked.preview:

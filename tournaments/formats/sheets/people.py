@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tournaments.formats.entrants import is_dummy
 from tournaments.formats.reading import Options
-from tournaments.formats.records import Result, Status
+from tournaments.formats.records import Result, StartingRating, Status
 from tournaments.formats.sheets.headings import winner_is_first, word_key
 from tournaments.formats.sheets.statuses import STATUSES
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
@@ -18,6 +18,7 @@ class SheetPlayer(NamedTuple):
     club: str = ""
     key: str = ""
     """What the spellings of the name share."""
+    start: StartingRating | None = None
 
 
 NOBODY = SheetPlayer("")

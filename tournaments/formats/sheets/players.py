@@ -75,12 +75,12 @@ def _listed(
         details=given(**values),
         line=line,
     )
-    rating, games = _marked_rating(cells["rating"])
+    rating, games = rating_and_games(cells["rating"], cells["games"])
     return ListedPlayer(
         person=person,
         aliases=_split(cells["aliases"]),
         rating=rating,
-        games=games if _is_none(cells["games"]) else _games(cells["games"]),
+        games=games,
         as_of=dates.read(cells["as_of"])[0] if cells["as_of"] else None,
         reason=cells["reason"],
         deviation=None if _is_none(cells["deviation"]) else _rating(cells["deviation"]),
@@ -139,6 +139,11 @@ def _birth_year(text: str) -> int | None:
 
 def _is_none(text: str) -> bool:
     return not text or word_key(text) in _NO_RATING
+
+
+def rating_and_games(rating_text: str, games_text: str) -> tuple[Decimal | None, int | None]:
+    rating, games = _marked_rating(rating_text)
+    return rating, games if _is_none(games_text) else _games(games_text)
 
 
 def _marked_rating(text: str) -> tuple[Decimal | None, int | None]:

@@ -23,6 +23,7 @@ from tournaments.formats.sheets.people import identity
 from tournaments.formats.sheets.sections import agreed, build_sections, seated, source_of
 from tournaments.formats.sheets.separate import Separate, choose_separate, set_apart
 from tournaments.formats.sheets.single_games import SingleGames, stands_alone
+from tournaments.formats.sheets.starting_columns import with_starting_ratings
 from tournaments.formats.sheets.tables import SheetTable
 
 _DATE_FIELDS = ("date", "start_date", "section_date", "time")
@@ -57,6 +58,7 @@ def _rows(
     rows: deque[GameRow] = deque()
     for table in tables:
         own = list(once_each(table, read_rows(table, moments, options, problems), problems))
+        own = with_starting_ratings(table, own, options, problems)
         is_log = options.league or all(_is_logged(row, separate) for row in own)
         if is_log and is_read_upwards(_listed(own), table.source, options, problems):
             own.sort(key=attrgetter("line"), reverse=True)

@@ -47,8 +47,12 @@ def number_entrants(
         keys[number] = next(person.key for person in written if person.name == name)
         club = next((person.club for person in written if person.club), "")
         line = first_rows[written[0]].line
-        entrants[number] = Entrant(name, who.id, details=given(club=club), line=line)
+        start = next((person.start for person in written if person.start), None)
+        entrants[number] = Entrant(name, who.id, details=given(club=club), line=line, start=start)
         for person in written:
+            if person.start not in (None, start):
+                message = _("%(name)s has another starting rating in an earlier row.")
+                problems.append(first_rows[person].problem(message, name=name or who.id))
             if person.name and person.key != keys[number]:
                 message = _("The id %(id)s is “%(name)s” here, but “%(other)s” in another row.")
                 values = {"id": who.id, "name": person.name, "other": name}

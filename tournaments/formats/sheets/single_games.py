@@ -43,4 +43,5 @@ class SingleGames:
 
     def _entrant(self, person: SheetPlayer, line: int) -> Entrant:
         name = self._commonest[person.key, person.id, person.club]
-        return Entrant(name, person.id, details=given(club=person.club), line=line)
+        details = given(club=person.club)
+        return Entrant(name, person.id, details=details, line=line, start=person.start)

@@ -17,10 +17,11 @@ from tournaments.formats.records import (
     ListedPlayer,
     Result,
     SectionRecord,
+    StartingRating,
     Status,
 )
 from tournaments.formats.sheets.delimited import FORMULA
-from tournaments.formats.sheets.headings import EXPORT_FIELDS, SEATS, player_columns
+from tournaments.formats.sheets.headings import EXPORT_FIELDS, SEATS, START_FIELDS, player_columns
 
 _XLSX_ROWS = 2**20
 _FIRST_XLSX_YEAR = 1901
@@ -80,9 +81,14 @@ def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
     return out.getvalue()
 
 
-def result_rows(events: Iterable[Event], *, with_ids: bool = False) -> Iterator[list[object]]:
-    """The results layout, headings first. `with_ids` adds the column for single games' ids."""
-    yield [*EXPORT_FIELDS, *["game_id"] * with_ids]
+def result_rows(
+    events: Iterable[Event], *, with_ids: bool = False, with_starts: bool = False
+) -> Iterator[list[object]]:
+    """The results layout, headings first.
+
+    `with_ids` adds the column for single games' ids, and `with_starts` those for starting ratings.
+    """
+    yield [*EXPORT_FIELDS, *["game_id"] * with_ids, *START_FIELDS * with_starts]
     for event in events:
         # A game that was corrected into a match must not come back as several games of one id.
         id = [event.game_id if event.is_single_game else ""] * with_ids
@@ -91,10 +97,21 @@ def result_rows(events: Iterable[Event], *, with_ids: bool = False) -> Iterator[
         for section in event.sections:
             occasion = [event.name, date, event.start_date, event.kind.value]
             occasion += [section.name, section.date]
+            unwritten = {n: each.start for n, each in section.entrants.items() if each.start}
             for place, game in enumerate(section.games, 1):
                 # Only its rounds tell an unnamed match from the next one between the same players.
                 round = game.round or ("" if event.name else str(place))
-                yield [*occasion, round, *_game_cells(game, section), *id]
+                starts = _start_cells(game, unwritten) if with_starts else []
+                yield [*occasion, round, *_game_cells(game, section), *id, *starts]
+
+
+def _start_cells(game: GameRecord, unwritten: dict[int, StartingRating]) -> list[object]:
+    """A starting rating stands beside its player's first game in the section."""
+    cells: list[object] = []
+    for number in game.seats:
+        start = unwritten.pop(number, None)
+        cells += [start.rating.normalize(), start.games, start.source] if start else [None] * 3
+    return cells + [None] * (len(START_FIELDS) - len(cells))
 
 
 def _game_cells(game: GameRecord, section: SectionRecord) -> list[object]:
