@@ -7,6 +7,7 @@ from federation.models import Pool
 from ratings.api import schemas
 from ratings.api.pagination import Page, Paging, page_of
 from ratings.api.parameters import find_pool
+from ratings.engine.systems import default_settings
 from ratings.models import traits_of
 
 router = Router(tags=["Pools"])
@@ -34,7 +35,8 @@ def _show(pool: Pool) -> schemas.Pool:
         being_rated=pool.is_owed,
         rules=[
             schemas.RulesVersion(
-                since=None if rules.is_first else rules.since, settings=rules.settings
+                since=None if rules.is_first else rules.since,
+                settings=default_settings(pool.system) | rules.settings,
             )
             for rules in pool.rules.all()
         ],

@@ -98,6 +98,22 @@ class Setting(NamedTuple):
     choices: Mapping[Any, str] | None = None
     least: float | None = None
     most: float | None = None
+    places: int = 0
+    """How many decimals it may be given, though its default is whole."""
+    optional: bool = False
+    """Whether this whole number may be None."""
+    folded: bool = False
+    """Whether the system's presets decide it, so that the form keeps it out of the way."""
+
+
+class Preset(NamedTuple):
+    """A named choice of all the folded settings."""
+
+    name: str
+    title: str
+    help: str
+    changes: Mapping[str, Any]
+    """Those that differ from their defaults."""
 
 
 def setting(default: T, described: Setting) -> T:
@@ -130,6 +146,9 @@ class Traits:
     """Whether a forecast is a share of the point. If not, it is a share of the score."""
     forecast_error: float = 0.45
     """About how far one game's outcome lies from its forecast."""
+    established_setting: str = ""
+    """The setting, if any, that takes the place of `established_games`."""
+    presets: Sequence[Preset] = ()
 
 
 class System(Protocol[State]):

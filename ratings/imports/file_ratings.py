@@ -16,7 +16,7 @@ from federation.stock_texts import FROM_RESULTS
 from ratings.engine import history as engine
 from ratings.engine.replay import ReplayRow
 from ratings.engine.walk import Walk
-from ratings.models import SetRating, traits_of
+from ratings.models import SetRating, established_games
 from ratings.pools.set_ratings import SetRatingCheck
 from ratings.previews.projection import Alteration, project, with_set_ratings
 from ratings.previews.proposals import Proposal, ProposedHistory
@@ -49,11 +49,11 @@ class FileRating(NamedTuple):
         row = self.ours
         return not row or not row.after or self.player.unlisted or row.day < self.day - ABSENCE
 
-    def as_set_rating(self, pool: Pool, games: int | None = None) -> SetRating:
-        """An unsaved set rating. Without `games`, the player counts as established."""
+    def as_set_rating(self, pool: Pool, established: int, games: int | None = None) -> SetRating:
+        """An unsaved set rating. Without `games`, the player has at least `established`."""
         if games is None:
             played = self.ours.state.games if self.ours else 0
-            games = max(traits_of(pool).established_games, played)
+            games = max(established, played)
         rating = Decimal(self.rating)
         return SetRating(pool=pool, player=self.player, day=self.day, rating=rating, games=games)
 
@@ -96,7 +96,8 @@ def accept_file_ratings(
     """Make set ratings of the file's ratings of these players, and return how many."""
     pool = revision.tournament.pool
     chosen = [each for each in file_ratings_in(revision) if each.player.public_id in ids]
-    ratings = [each.as_set_rating(pool, games) for each in chosen]
+    established = established_games(pool)
+    ratings = [each.as_set_rating(pool, established, games) for each in chosen]
     refuse_errors(_errors(pool, ratings))
     _store(revision, ratings, by)
     return len(ratings)
@@ -131,6 +132,7 @@ def plan_visitors(plan: ResultsPlan, proposals: Mapping[PlannedEvent, Proposal])
             return project(with_set_ratings(cut, accepted.replayed)).latest
         return walk.until(eve)
 
+    established = established_games(pool)
     for item in sorted(eves, key=eves.__getitem__):
         claimed, eve = _claimed_in(item), eves[item]
         latest = standing(eve) if claimed else {}
@@ -138,7 +140,7 @@ def plan_visitors(plan: ResultsPlan, proposals: Mapping[PlannedEvent, Proposal])
             number = history.numbers[player.public_id]
             offered = FileRating(player, rating, eve, latest.get(number))
             if offered.differs and offered.is_visitor and (number, eve) not in settled:
-                given = offered.as_set_rating(pool)
+                given = offered.as_set_rating(pool, established)
                 accepted.by_event.setdefault(item, []).append(given)
                 accepted.replayed.append(engine.SetRating(number, eve, given.rating, given.games))
                 walk.add(accepted.replayed[-1])

@@ -1,5 +1,13 @@
 from ratings.models.history import HistoryRow, LiveRating
-from ratings.models.inputs import Distinction, Merge, Rules, SetRating, pool_decimals, traits_of
+from ratings.models.inputs import (
+    Distinction,
+    Merge,
+    Rules,
+    SetRating,
+    established_games,
+    pool_decimals,
+    traits_of,
+)
 from ratings.models.lists import ListRow, OfficialList, Proof
 from ratings.models.runs import Heartbeat, Restatement, Run
 
@@ -16,6 +24,7 @@ __all__ = [
     "Rules",
     "Run",
     "SetRating",
+    "established_games",
     "pool_decimals",
     "traits_of",
 ]

@@ -39,6 +39,15 @@ def pool_decimals(pool: Pool, most: int = 2) -> int:
     return min(most, max(system.decimals for system in versions))
 
 
+def established_games(pool: Pool) -> int:
+    """The game count from which none of the pool's rules treats a player as a novice."""
+    traits = traits_of(pool)
+    if not traits.established_setting:
+        return traits.established_games
+    versions = (make_system(pool.system, rules.settings) for rules in pool.rules.all())
+    return max(int(getattr(system, traits.established_setting)) for system in versions)
+
+
 class SetRatingQuerySet(models.QuerySet["SetRating"]):
     def counting(self) -> Self:
         """The set ratings that count: those of merged records do not.

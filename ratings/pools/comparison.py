@@ -11,7 +11,7 @@ from federation.models import Player, Pool, User
 from ratings.engine.evaluation import Evaluation, evaluate
 from ratings.engine.history import History, Rules
 from ratings.engine.protocol import Period
-from ratings.engine.systems import SYSTEMS, declared_settings
+from ratings.engine.systems import SYSTEMS, default_settings
 from ratings.models import Run
 from ratings.runs.load import load_history
 from ratings.runs.progress import Progress, finish
@@ -59,8 +59,10 @@ def candidate_title(system: str, settings: dict[str, Any] | None) -> str:
     title = _(SYSTEMS[system].traits.title)
     if settings is None:
         return _("%(system)s, as the pool is") % {"system": title}
-    defaults = declared_settings(system)
-    changed = [f"{key}={value}" for key, value in settings.items() if value != defaults[key][0]]
+    defaults, changed = default_settings(system), []
+    for key, value in settings.items():
+        if value != defaults[key]:
+            changed.append(f"{key}={'none' if value is None else value}")
     return ", ".join([title, *changed])
 
 

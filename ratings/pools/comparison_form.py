@@ -7,9 +7,9 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ratings.engine.systems import SYSTEMS, declared_settings
+from ratings.engine.systems import SYSTEMS, declared_settings, default_settings
 from ratings.pools.comparison import Candidate
-from ratings.pools.forms import RulesForm
+from ratings.pools.rules_form import RulesForm, preset_settings
 
 MOST_CANDIDATES = 12
 
@@ -20,24 +20,32 @@ def read_candidate(text: str) -> Candidate:
     if system not in SYSTEMS:
         values = {"text": system, "all": ", ".join(SYSTEMS)}
         raise forms.ValidationError(_("“%(text)s” is no system. Choose from: %(all)s.") % values)
-    defaults = {name: default for name, (default, _setting) in declared_settings(system).items()}
-    rules = RulesForm(assigned(defaults, assignments), system=system)
+    rules = RulesForm(assigned(system, assignments), system=system)
     if not rules.is_valid():
         raise forms.ValidationError([f"{system}: {line}" for line in error_lines(rules)])
     return system, rules.cleaned_data
 
 
-def assigned(defaults: dict[str, Any], assignments: Iterable[str]) -> dict[str, Any]:
-    values = dict(defaults)
+def assigned(system: str, assignments: Iterable[str], **others: Any) -> dict[str, Any]:
+    """A system's settings and any others, after each KEY=VALUE.
+
+    `preset=NAME` takes the place of the defaults, wherever it stands.
+    """
+    defaults = others | default_settings(system)
+    presets = {each.name: each for each in SYSTEMS[system].traits.presets}
+    keys, values = [*defaults, *(["preset"] if presets else [])], {}
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
-        if key not in values or not equals:
+        if key not in keys or not equals:
             text = _("“%(assignment)s” sets nothing. Write KEY=VALUE, with one of: %(keys)s.")
-            raise forms.ValidationError(
-                text % {"assignment": assignment, "keys": ", ".join(values)}
-            )
+            raise forms.ValidationError(text % {"assignment": assignment, "keys": ", ".join(keys)})
         values[key] = value
-    return values
+    if "preset" in values:
+        if not (preset := presets.get(values.pop("preset"))):
+            advice = _("Choose from: %(all)s.") % {"all": ", ".join(presets)}
+            raise forms.ValidationError(f"preset: {advice}")
+        defaults |= preset_settings(system, preset)
+    return defaults | values
 
 
 def error_lines(form: forms.BaseForm) -> list[str]:

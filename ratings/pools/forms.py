@@ -1,8 +1,6 @@
-"""Forms for a pool, for its system's settings and for a set rating. `add_pool` uses them too."""
+"""Forms for a pool and for a set rating. `add_pool` uses them too."""
 
-import datetime as dt
 import re
-from collections.abc import Collection, Mapping
 from typing import Any
 
 from anyascii import anyascii
@@ -17,8 +15,8 @@ from django.utils.translation import gettext_lazy as _
 from federation.fields import DayField, LineField
 from federation.models import Pool, TieBreak
 from federation.names.folding import tidy
-from ratings.engine.protocol import BadSettings, Period, Setting
-from ratings.engine.systems import SYSTEMS, declared_settings, make_system
+from ratings.engine.protocol import Period
+from ratings.engine.systems import SYSTEMS
 from ratings.models import traits_of
 
 
@@ -182,79 +180,6 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         if not set(names) <= set(TieBreak.values):
             raise forms.ValidationError(_("Choose from: %(all)s.") % {"all": ", ".join(TieBreak)})
         return names
-
-
-class RulesForm(forms.Form):
-    """A field for each setting that the system declares."""
-
-    since = DayField(
-        label=_("Applies from"),
-        required=False,
-        help_text=_(
-            "Earlier tournaments keep the rules of their time. Leave empty to change the pool's "
-            "first rules, which re-rates it from its first game."
-        ),
-    )
-
-    def __init__(self, *args: Any, system: str, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.system = system
-        self.taken_days: Collection[dt.date] = ()
-        declared = declared_settings(system)
-        self.fields = {name: _setting_field(*declared[name]) for name in declared} | self.fields
-
-    def move(self, taken_days: Collection[dt.date]) -> None:
-        """Make this the form of stored rules, which a new day moves to any day but these."""
-        self.taken_days = taken_days
-        self.fields["since"].help_text = _("Another day moves these rules to that day.")
-
-    def clean(self) -> None:
-        self.since_day: dt.date = self.cleaned_data.pop("since", None) or dt.date.min
-        if SYSTEMS[self.system].traits.period.start(self.since_day) != self.since_day:
-            self.add_error("since", _("This system rates by the month: choose the first of one."))
-        if self.since_day in self.taken_days and "since" not in self.errors:
-            self.add_error("since", _("Other rules already apply from that day."))
-        if not self.errors:
-            try:
-                make_system(self.system, self.cleaned_data)
-            except BadSettings as bad:
-                raise forms.ValidationError(gettext(str(bad))) from None
-
-
-def _setting_field(default: Any, setting: Setting) -> forms.Field:
-    common: dict[str, Any] = {
-        "label": gettext(setting.label),
-        "help_text": gettext(setting.help),
-        "initial": default,
-    }
-    if setting.choices:
-        choices = [(value, gettext(label)) for value, label in setting.choices.items()]
-        invalid = _("Choose from: %(all)s.") % {"all": ", ".join(map(str, setting.choices))}
-        common |= {"coerce": type(default), "error_messages": {"invalid_choice": invalid}}
-        return forms.TypedChoiceField(choices=choices, **common)
-    common |= {"min_value": setting.least, "max_value": setting.most}
-    if isinstance(default, int):
-        return forms.IntegerField(**common)
-    return forms.FloatField(localize=True, **common)
-
-
-def described_settings(system: str, settings: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """Each setting's label with its value, in the reader's words."""
-    described = []
-    for name, (default, setting) in declared_settings(system).items():
-        value = settings.get(name, default)
-        shown = gettext(setting.choices[value]) if setting.choices else value
-        described.append((gettext(setting.label), shown))
-    return described
-
-
-def compared_settings(
-    system: str, settings: Mapping[str, Any], earlier: Mapping[str, Any]
-) -> list[tuple[str, Any]]:
-    """As `described_settings`, with those marked that differ from the earlier ones."""
-    was = dict(described_settings(system, earlier))
-    described = described_settings(system, settings)
-    return [(label, marked(value, was[label])) for label, value in described]
 
 
 def marked(value: object, was: object) -> object:

@@ -14,7 +14,7 @@ from ratings.engine.history import RatedGame, RatedSection
 from ratings.engine.listing import Shift
 from ratings.engine.protocol import Period
 from ratings.engine.replay import ReplayRow, explain, replay
-from ratings.models import traits_of
+from ratings.models import established_games, traits_of
 from ratings.previews.entered import entered_sections
 from ratings.runs.load import make_history, players_in, stored_sections
 from ratings.runs.store import latest_rows, rows_before
@@ -86,9 +86,10 @@ def what_if(
 
     # A month needs them in force on its first day. A day's are set on it, so that none has aged.
     typed, since = [], day if traits.period is Period.SECTION else day.replace(day=1) - _DAY
+    established = established_games(pool)
     for number, each in people.items():
         if isinstance(each, TypedRating):
-            count = traits.established_games if each.games is None else each.games
+            count = established if each.games is None else each.games
             typed.append(engine.SetRating(number, since, each.rating, count, each.deviation))
     earlier |= _last_rows(replace(so_far, sections=[], set_ratings=typed), {})
     imagined = RatedSection(0, day, day, day, played, is_match, frozenset(juniors))

@@ -29,3 +29,7 @@ def make_system(name: str, settings: Mapping[str, object]) -> System[Any]:
 def declared_settings(name: str) -> dict[str, tuple[Any, Setting]]:
     """Each of a system's settings with its default."""
     return {each.name: (each.default, each.metadata["setting"]) for each in fields(SYSTEMS[name])}
+
+
+def default_settings(name: str) -> dict[str, Any]:
+    return {each.name: each.default for each in fields(SYSTEMS[name])}

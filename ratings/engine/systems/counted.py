@@ -16,7 +16,7 @@ START = Setting(_("Start rating"), _("For a player with no set rating."), least=
 
 class CountedState(NamedTuple):
     rating: int
-    """In the system's `scale`."""
+    """In the system's `scale`. Elo's alone can have decimals."""
     games: int
 
 

@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 from federation.management.base import OfficeCommand
 from federation.models import Pool, TieBreak
 from federation.refusals import Refused
-from ratings.engine.systems import SYSTEMS, declared_settings
+from ratings.engine.systems import SYSTEMS
 from ratings.pools.comparison_form import assigned, error_lines
-from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm
+from ratings.pools.forms import NewPoolForm, PoolForm
 from ratings.pools.rules import add_pool
+from ratings.pools.rules_form import RulesForm, described_settings
 
 
 class Command(OfficeCommand):
@@ -38,15 +39,17 @@ class Command(OfficeCommand):
             "tie_breaks": ",".join(TieBreak),
             "least_games": 0,
             **dict.fromkeys(["idle_months", "thresholds", "age_groups", "list_interval"], ""),
-            **{name: default for name, (default, _setting) in declared_settings(system).items()},
         }
-        data = assigned(data, assignments)
+        data = assigned(system, assignments, **data)
         data |= {f"tie_breaks_{n}": each for n, each in enumerate(data["tie_breaks"].split(","))}
 
         new = _valid(NewPoolForm({**data, "slug": slug, "system": system}))
         _valid(PoolForm(data, instance=new.instance))
-        add_pool(new.instance, _valid(RulesForm(data, system=system)).cleaned_data)
+        settings = _valid(RulesForm(data, system=system)).cleaned_data
+        add_pool(new.instance, settings)
         self.stdout.write(_("Made the pool %(slug)s.") % {"slug": slug})
+        for label, value in described_settings(system, settings):
+            self.stdout.write(f"  {label}: {value}")
 
 
 def _valid(form: BaseForm) -> Any:

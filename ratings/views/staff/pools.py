@@ -15,8 +15,9 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.models import Pool, Role
 from federation.pages import focused, number_in, posted, render_form
 from ratings.models import Rules, traits_of
-from ratings.pools.forms import NewPoolForm, PoolForm, RulesForm, compared_settings, marked
+from ratings.pools.forms import NewPoolForm, PoolForm, marked
 from ratings.pools.rules import add_pool, change_pool, change_rules, drop_rules, preview_rules
+from ratings.pools.rules_form import RulesForm, described_settings
 from ratings.previews.projection import Alteration
 from ratings.views.staff.confirming import Confirmation, preview_then
 
@@ -69,7 +70,7 @@ def edit_pool(request: StaffRequest, slug: str) -> HttpResponse:
         return preview_then(request, partial(_ask_to_drop, later), write) or done
     focused(rules if (rules.is_bound or edited) and not details.is_bound else details)
     described = [
-        (each, compared_settings(pool.system, each.settings, earlier.settings))
+        (each, described_settings(pool.system, each.settings, earlier.settings))
         for earlier, each in pairwise([versions[0], *versions])
     ]
     context = {"pool": pool, "details": details, "rules": rules, "versions": described}
@@ -142,4 +143,4 @@ def _facts_of(
     ]
     if later := pool.rules.filter(since__gt=since).exclude(pk=replaced.pk).first():
         facts.append((_("Later rules take over on"), later.since))
-    return facts + compared_settings(pool.system, settings, replaced.settings)
+    return facts + described_settings(pool.system, settings, replaced.settings)

@@ -118,7 +118,7 @@ def test_glicko_shows_its_deviation_aged_to_the_pools_last_month(db, client):
 def test_comparison_runs_as_a_task_and_touches_no_live_rating(admin, pool):
     send(pool, JANUARY)
     before, address = ratings(pool), reverse("compare_systems", args=["elo"])
-    assert "sets nothing" in text_of(admin.client.post(address, {"variants": "elo k=20"}))
+    assert "sets nothing" in text_of(admin.client.post(address, {"variants": "elo tau=20"}))
     admin.client.post(address, {"systems": ["betapet", "fide"], "variants": "screlo decimals=0"})
     do_queued(Run.objects.first().pk)
     page = text_of(admin.client.get(address))

@@ -24,7 +24,15 @@ def test_command_takes_the_pools_and_the_systems_settings(db):
 @pytest.mark.parametrize(
     ("system", "setting", "message"),
     [
-        ("elo", "k=20", "with one of: name, order, names, .*start, tournaments"),
+        ("elo", "tau=20", "with one of: name, order, names, .*start, k, .*tournaments, preset"),
+        ("elo", "k=0", "k: Ensure this value is greater than or equal to 0.01"),
+        ("elo", "k=12.345", "k: .* no more than 2 decimal places"),
+        ("elo", "k=nan", "k: Enter a number"),
+        ("elo", "k=none", "k: Enter a number"),
+        ("elo", "decimals=3", "decimals: Choose from: 0, 1, 2"),
+        ("elo", "floor=1551", "start rating cannot be under the floor"),
+        ("elo", "preset=chess", "preset: Choose from: table, club, swiss"),
+        ("screlo", "preset=club", "sets nothing"),
         ("elo", "tournaments=swiss", "tournaments: Choose from: mean, games"),
         ("elo", "start=high", "start: Enter a whole number"),
         ("elo", "tie_breaks=luck", "tie_breaks: Choose from: spread"),
@@ -88,7 +96,7 @@ def test_rules_form_has_the_rules_of_its_day_and_pages_mark_what_changes(admin, 
     page = admin.client.get(address)
     offered = page.context["rules"].initial
     assert (offered["start"], offered["since"] < july, page.text.count("<mark>")) == (1550, True, 1)
-    preview = admin.client.post(address, offered | {"do": "rules"})
+    preview = admin.client.post(address, offered | {"do": "rules", "floor": ""})
     assert f"Later rules take over on 1 Jul {july.year}" in text_of(preview)
     assert "<mark>" not in preview.text
     later = pool.rules.last().pk

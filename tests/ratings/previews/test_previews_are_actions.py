@@ -294,7 +294,7 @@ def test_same_day_order(officer, pool):
 )
 def test_rules_and_their_removal(admin, pool):
     address = reverse("edit_pool", args=[pool.slug])
-    rules = pool.rules.get().settings | {"do": "rules", "start": 1900, "since": "2020-07-01"}
+    rules = {"do": "rules", "start": 1900, "since": "2020-07-01"}
     confirm_as_shown(admin, pool, address, rules)
     confirm_as_shown(admin, pool, address, rules | {"start": 1300})
     confirm_as_shown(admin, pool, address, {"drop": pool.rules.last().pk})

@@ -160,6 +160,8 @@ def test_working_shows_each_step_of_screlo(tournament, client):
         ("screlo", {"decimals": 0}),
         ("elo", {}),
         ("elo", {"tournaments": "games"}),
+        ("elo", {"preset": "club", "decimals": 2, "floor": 1540}),
+        ("elo", {"preset": "swiss", "curve": "logistic", "k": 12.5, "decimals": 1, "floor": 1545}),
         ("betapet", {}),
     ],
 )
