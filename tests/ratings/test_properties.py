@@ -99,6 +99,22 @@ def any_order(dice, system):
     return "last_day" if is_monthly else dice.choice(["first_day", "last_day"])
 
 
+def any_settings(system, seed):
+    """Elo's numbers: its own for seed 0, and otherwise any that these histories can reach."""
+    if system != "elo" or not seed:
+        return {}
+    dice = random.Random(seed)
+    return {
+        **{name: dice.randint(100, 6000) / 100 for name in ("k", "novice_k", "master_k")},
+        "novice_games": dice.randint(0, 30),
+        "master_rating": dice.randint(1600, 2400),
+        "curve": ["table", "logistic"][seed % 2],
+        "decimals": seed % 3,
+        "floor": dice.randint(1530, 1550),
+        "tournaments": ["mean", "opponents", "games"][(seed + seed // 3) % 3],
+    }
+
+
 def exported(pool, *flags):
     return command("export_ratings", "--pool", pool.slug, *flags).rows
 
@@ -118,11 +134,11 @@ def test_order_of_entering_tournaments_with_different_dates_does_not_matter(syst
     dice = random.Random(seed)
     events = invent(dice, system, shared_days=False)
     with another_install():
-        pool = make_pool(system)
+        pool = make_pool(system, **any_settings(system, seed))
         set_some_ratings(random.Random(seed), pool)
         send(pool, "\n".join(events), header=HEADER)
         at_once = without_ids(exported(pool, "--history"))
-    pool = make_pool(system)
+    pool = make_pool(system, **any_settings(system, seed))
     set_some_ratings(random.Random(seed), pool)
     for event in dice.sample(events, len(events)):
         send(pool, event, header=HEADER)
@@ -132,7 +148,7 @@ def test_order_of_entering_tournaments_with_different_dates_does_not_matter(syst
 
 def test_second_run_changes_nothing_after_any_sequence_of_changes(system, seed):
     dice = random.Random(seed)
-    pool = make_pool(system, order=any_order(dice, system))
+    pool = make_pool(system, order=any_order(dice, system), **any_settings(system, seed))
     for step, event in enumerate(invent(dice, system, shared_days=True)):
         send(pool, event, header=HEADER)
         rated = [each.tournament for each in Revision.objects.rated()]
@@ -152,7 +168,7 @@ def test_second_run_changes_nothing_after_any_sequence_of_changes(system, seed):
 def test_exports_imported_into_an_empty_install_give_the_same_ratings(system, seed):
     dice = random.Random(seed)
     with another_install():
-        pool = make_pool(system)
+        pool = make_pool(system, **any_settings(system, seed))
         for event in invent(dice, system, shared_days=True):
             send(pool, event, header=HEADER)
         set_some_ratings(dice, pool)
@@ -161,7 +177,7 @@ def test_exports_imported_into_an_empty_install_give_the_same_ratings(system, se
         results = command("export_results", "--pool", system).out
         expected = exported(pool), exported(pool, "--history")
         assert "Events: 0." in with_file("import_results", results, "--pool", system).out
-    pool = make_pool(system)
+    pool = make_pool(system, **any_settings(system, seed))
     with_file("import_players", players, "--pool", system)
     with_file("import_results", results, "--pool", system, "--approve")
     assert (exported(pool), exported(pool, "--history")) == expected
@@ -169,7 +185,7 @@ def test_exports_imported_into_an_empty_install_give_the_same_ratings(system, se
 
 def test_preview_gives_the_ratings_that_approval_then_gives(system, seed):
     dice = random.Random(seed)
-    pool = make_pool(system)
+    pool = make_pool(system, **any_settings(system, seed))
     late, owed, *rest = invent(dice, system, shared_days=True)
     send(pool, "\n".join(rest), header=HEADER)
     set_some_ratings(dice, pool)
@@ -187,7 +203,7 @@ def test_live_ratings_equal_a_fresh_replay_and_lists_stand_whatever_the_office_d
     system, seed, admin
 ):
     dice = random.Random(seed)
-    pool = make_pool(system, order=any_order(dice, system))
+    pool = make_pool(system, order=any_order(dice, system), **any_settings(system, seed))
     waiting = invent(dice, system, shared_days=True)
     for _ in range(3):
         send(pool, waiting.pop(), header=HEADER)
@@ -233,6 +249,9 @@ def test_live_ratings_equal_a_fresh_replay_and_lists_stand_whatever_the_office_d
 
     def change_rule():
         settings = {} if system == "fide" else {"start": dice.randint(900, 1900)}
+        settings |= any_settings(system, dice.randrange(18))
+        if "floor" in settings:
+            settings["start"] = settings["floor"] + dice.randint(0, 50)
         change_rules(pool, START + dt.timedelta(days=dice.randint(-1, 7)), settings, by=admin)
 
     def publish():
