@@ -16,9 +16,10 @@ from ratings.engine.replay import Rulebook
 from ratings.models import HistoryRow
 from ratings.queries.player_games import games_of, names_for, sides_of
 from ratings.queries.positions import pools_of, position_of
+from ratings.queries.starting_ratings import counted_starts
 from ratings.runs.load import make_history
 from ratings.visibility import public_players
-from tournaments.models import prefetch_match_names
+from tournaments.models import Entry, prefetch_match_names
 
 router = Router(tags=["Players"])
 
@@ -53,6 +54,7 @@ def history(
     found, within = _find(id), find_pool(pool)
     rulebook = Rulebook(make_history(within, []))
     reasons = dict(found.set_ratings.filter(pool=within).values_list("day", "reason"))
+    starts = {pk: _show_start(entry) for pk, entry in counted_starts(found, within).items()}
 
     def show(page: list[HistoryRow]) -> Iterator[schemas.HistoryStep]:
         prefetch_match_names(row.section.revision for row in page if row.section)
@@ -65,6 +67,7 @@ def history(
                 games=row.games,
                 section=refer_to_section(row.section) if row.section else None,
                 reason=None if row.section else reasons.get(row.day),
+                starting_rating=starts.get(row.pk),
             )
 
     rows = found.history.standing().filter(pool=within).order_by("-day", "-order")
@@ -107,6 +110,11 @@ def _show(player: Player) -> schemas.Player:
         detail.name: player.plain_detail(detail.name) for detail in DETAILS if detail.is_public
     }
     return schemas.Player(id=player.public_id, name=player.name, **details)
+
+
+def _show_start(entry: Entry) -> schemas.StartingRating:
+    rating = float(entry.start_rating or 0)
+    return schemas.StartingRating(rating=rating, games=entry.start_games, source=entry.start_source)
 
 
 def _ratings(request: HttpRequest, player: Player, pool: Pool) -> schemas.PoolRatings:

@@ -150,6 +150,13 @@ class RatingChange(Out):
     """Where a month is rated at once, its first day. The change is then the whole month's."""
 
 
+class StartingRating(Out):
+    rating: float
+    """As it was given. The system may round it."""
+    games: int | None
+    source: str
+
+
 class HistoryStep(RatingChange):
     date: dt.date
     deviation: float | None
@@ -159,6 +166,8 @@ class HistoryStep(RatingChange):
     """Null for a set rating. Where a month is rated at once, the player's last in it."""
     reason: str | None
     """Why the rating was set."""
+    starting_rating: StartingRating | None
+    """The rating from elsewhere that this change began from, if there is one."""
 
 
 class Seat(Out):

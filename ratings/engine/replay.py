@@ -64,10 +64,12 @@ def replay(
     earlier: Mapping[int, ReplayRow] | None = None,
     observe: Observer | None = None,
     done: tuple[dt.date, int] = (dt.date.min, 0),
+    taken: set[tuple[int, int]] | None = None,
 ) -> Iterator[ReplayRow]:
     """Every rating change, in order. `earlier` holds the last rows from before this history.
 
     If the history begins within a day, `done` has that day and the number of its earlier steps.
+    `taken` is given the section and the player of each starting rating that counts.
     """
     rulebook = Rulebook(history)
     latest = dict(earlier or {})
@@ -87,6 +89,8 @@ def replay(
                 known = last.state if last else newcomer
                 if state := event.taken(system, known, is_rated=is_rated):
                     started[player] = state
+                    if taken is not None:
+                        taken.add((event.section, player))
                 continue
             order += 1
             if isinstance(event, SetRating):

@@ -19,6 +19,7 @@ class Offer(NamedTuple):
     """Dated the eve of the section, so that it is in force on the first day."""
     has_played: bool
     """Whether the player was in an earlier section of the same month."""
+    section: int
 
     def taken(self, system: System[Any], state: Any, *, is_rated: bool) -> Any | None:
         """The state that it gives, or None if it is idle. `is_rated` is of before the step."""
@@ -40,5 +41,5 @@ def offers(step: Step) -> Iterator[Offer]:
         for player, rating, games in section.starts:
             if player in taking_part:
                 given = SetRating(player, section.first_day - _DAY, rating, games)
-                yield Offer(section.day, given, player in seen)
+                yield Offer(section.day, given, player in seen, section.id)
         seen |= taking_part

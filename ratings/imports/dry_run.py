@@ -36,6 +36,8 @@ def preview_plan(plan: ResultsPlan, *, accept_ratings: bool) -> DryRun | None:
     for item, warnings in zip(proposals, result.warnings_of, strict=True):
         item.warnings = [*item.warnings, *warnings]
         plan.findings += warnings
+    result.starts.add_struck(item.event for item in plan.events if item not in proposals)
+    plan.starts_that_count = [each.key for each in result.starts.counting]
     return DryRun(result, visitors)
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from federation.changes import record_changes
 from federation.database import writing
@@ -44,6 +44,11 @@ class FileRating(NamedTuple):
         return not self.ours or self.ours.after != self.rating
 
     @property
+    def is_rated(self) -> bool:
+        """Someone who is not, and has a starting rating, begins from that and gets no other."""
+        return bool(self.ours and self.ours.after)
+
+    @property
     def is_visitor(self) -> bool:
         """Unrated here, unlisted, or without a game or a set rating here for a year."""
         row = self.ours
@@ -74,6 +79,7 @@ def _day_before(pool: Pool, event: Event | Revision, sections: Iterable[Any]) ->
 def file_ratings_in(revision: Revision) -> list[FileRating]:
     """The file's ratings that differ from the pool's own on the day before the tournament."""
     entries = Entry.objects.filter(section__revision=revision, claimed_rating__gt=0)
+    entries = entries.exclude(struck_rating=F("claimed_rating"))
     claimed = {each.player: each.claimed_rating or 0 for each in entries.select_related("player")}
     if not claimed:
         return []
@@ -81,9 +87,13 @@ def file_ratings_in(revision: Revision) -> list[FileRating]:
     eve = _day_before(pool, revision, revision.sections.all())
     latest = project(Alteration(pool, until=eve)).latest
     settled = set(pool.set_ratings.filter(day=eve).values_list("player", flat=True))
+    starting = Entry.objects.filter(section__revision=revision).exclude(start_rating=None)
+    started = set(starting.values_list("player", flat=True))
     offered = []
     for player, rating in claimed.items():
         given = FileRating(player, rating, eve, latest.get(player.pk))
+        if player.pk in started and not given.is_rated:
+            continue
         if given.differs and player.pk not in settled:
             offered.append(given)
     return offered
@@ -136,9 +146,12 @@ def plan_visitors(plan: ResultsPlan, proposals: Mapping[PlannedEvent, Proposal])
     for item in sorted(eves, key=eves.__getitem__):
         claimed, eve = _claimed_in(item), eves[item]
         latest = standing(eve) if claimed else {}
+        started = {s.entrants[n].id for s in item.event.sections for n in s.starts()}
         for player, rating in claimed:
             number = history.numbers[player.public_id]
             offered = FileRating(player, rating, eve, latest.get(number))
+            if player.public_id in started and not offered.is_rated:
+                continue
             if offered.differs and offered.is_visitor and (number, eve) not in settled:
                 given = offered.as_set_rating(pool, established)
                 accepted.by_event.setdefault(item, []).append(given)
@@ -163,7 +176,9 @@ def _claimed_in(item: PlannedEvent) -> list[tuple[Player, int]]:
     players = {person.player.public_id: person.player for person in item.people}
     claimed: dict[str, int] = {}
     for section in item.event.sections:
-        claimed |= {each.id: each.rating for each in section.entrants.values() if each.rating}
+        for each in section.entrants.values():
+            if each.rating and not (each.struck and each.struck.rating == each.rating):
+                claimed[each.id] = each.rating
     return [(players[id], rating) for id, rating in claimed.items() if rating > 0]
 
 

@@ -17,12 +17,14 @@ from tournaments.imports.planned import ImportAction
 
 
 def stamp_of(plan: ResultsPlan, *, with_differences: bool) -> str:
-    """What a page sends back to say which warnings and differences it had."""
-    return " ".join([*_warnings(plan), *[_differences(plan)] * with_differences])
+    """What a page sends back to say which warnings, starting ratings and differences it had."""
+    return " ".join(
+        [*_warnings(plan), *plan.starts_that_count, *[_differences(plan)] * with_differences]
+    )
 
 
 def refuse_unseen(plan: ResultsPlan, stamp: str, *, approve: bool) -> None:
-    """Refuse a correction that was not shown, and an approval with a warning that was not.
+    """Refuse an unseen correction, and an approval with an unseen warning or starting rating.
 
     The plan of an approval has been previewed, which adds the warnings that need ratings. A draft's
     warnings come again before it is submitted.
@@ -33,6 +35,8 @@ def refuse_unseen(plan: ResultsPlan, stamp: str, *, approve: bool) -> None:
         raise Refused(_("Nothing is imported yet. Look at the difference below first."))
     if approve and not shown.issuperset(_warnings(plan)):
         raise Refused(_("Nothing is imported yet. Look at the new warnings below first."))
+    if approve and not shown.issuperset(plan.starts_that_count):
+        raise Refused(_("Nothing is imported yet. Look at the starting ratings below first."))
 
 
 def _differences(plan: ResultsPlan) -> str:

@@ -53,9 +53,13 @@ class Projection:
 
 @snapshot()
 @without_collection()
-def project(alteration: Alteration, observe: Observer | None = None) -> Projection:
+def project(
+    alteration: Alteration,
+    observe: Observer | None = None,
+    taken: set[tuple[int, int]] | None = None,
+) -> Projection:
     history, players, earlier = _rewind(alteration)
-    rows = list(replay(history, earlier, observe))
+    rows = list(replay(history, earlier, observe, taken=taken))
     rated = set(alteration.pool.live_ratings.values_list("player", flat=True))
     untouched = _live_rows_of(alteration.pool, rated - players)
     return Projection(history, rows, earlier, untouched | earlier | {r.player: r for r in rows})

@@ -11,8 +11,10 @@ from federation.database import snapshot
 from federation.models import Player, Pool
 from ratings.engine.history import RatedSection, SetRating
 from ratings.engine.protocol import Step, System
-from ratings.engine.replay import ReplayRow
+from ratings.engine.replay import ReplayRow, Rulebook
+from ratings.models import traits_of
 from ratings.previews.projection import Alteration, Projection, project, with_set_ratings
+from ratings.previews.starting_ratings import GivenStarts
 from ratings.previews.surprises import Surprises
 from ratings.runs.load import proposed_section
 from tournaments.approval.differences import section_names
@@ -37,6 +39,8 @@ class RatingMove(NamedTuple):
     before: float | None
     after: float | None
     is_first: bool
+    is_started: bool
+    """Whether it begins from a starting rating."""
 
 
 class Dropped(NamedTuple):
@@ -62,6 +66,7 @@ class Preview:
     """Every live rating that would result, by public id."""
     first_altered: dt.date
     """The earliest cut-off at which a list would rest on something else than now."""
+    starts: GivenStarts
 
     @property
     def warnings(self) -> list[Finding]:
@@ -119,7 +124,8 @@ def preview(
     proposed = history.sections
     warnings: dict[int, list[Finding]] = {id(each.event): [] for each in proposals}
     step_of: dict[int, list[int]] = {}
-    surprises = Surprises()
+    taken: set[tuple[int, int]] = set()
+    surprises = Surprises(taken)
 
     def observe(step: Step, system: System[Any], states: Mapping[int, Any]) -> None:
         own = [section.id for section in step.sections if section.id in proposed]
@@ -132,10 +138,10 @@ def preview(
                 warnings[id(each.event)] += found
 
     alteration = with_set_ratings(history.alteration, set_ratings)
-    altered = project(alteration, observe)
+    altered = project(alteration, observe, taken)
     # What a correction leaves as it is shows only against a replay of the rated version.
     now = project(Alteration(pool, alteration.since) if alteration.without else Alteration(pool))
-    moves = _moves(altered, now if alteration.without else None, step_of, proposed)
+    moves = _moves(altered, now if alteration.without else None, step_of, proposed, taken)
     days, dropped = [each.day for each in set_ratings], list[Dropped]()
     for old, new in _rated_versions(proposals):
         days.append(first_altered_day(pool, old, new))
@@ -155,7 +161,20 @@ def preview(
         playing,
         {public_id: ratings[n] for public_id, n in history.numbers.items() if n in ratings},
         min(days, default=dt.date.max),
+        _starts(pool, history, Rulebook(altered.history), taken),
     )
+
+
+def _starts(
+    pool: Pool, history: ProposedHistory, rulebook: Rulebook, taken: set[tuple[int, int]]
+) -> GivenStarts:
+    starts, period = GivenStarts(), traits_of(pool).period
+    for event, section, slot, rated, _entrants in history.sections.values():
+        if rated.starts:
+            floor = rulebook.on(period.start(slot.day)).floor
+            starts.add_section(event, section, rated, history.numbers, taken, floor)
+    starts.add_struck({id(each.event): each.event for each in history.sections.values()}.values())
+    return starts
 
 
 def _rated_versions(proposals: Sequence[Proposal]) -> list[tuple[Event | None, Event]]:
@@ -211,6 +230,7 @@ def _moves(
     corrected: Projection | None,
     step_of: dict[int, list[int]],
     proposed: dict[int, _Proposed],
+    taken: set[tuple[int, int]],
 ) -> list[tuple[int, list[RatingMove]]]:
     def gist(row: ReplayRow) -> tuple[object, ...]:
         return row.player, row.day, row.before, row.after
@@ -221,8 +241,7 @@ def _moves(
         for id in step_of.get(row.section or 0, ()):
             entrant = proposed[id].entrants.get(row.player)
             if entrant and gist(row) not in unaltered:
-                moves[id].append(
-                    RatingMove(entrant, row.before, row.after, row.player not in known)
-                )
+                marks = row.player not in known, (id, row.player) in taken
+                moves[id].append(RatingMove(entrant, row.before, row.after, *marks))
         known.add(row.player)
     return list(moves.items())

@@ -1,7 +1,7 @@
 """Results and entrants that look out of place, which often means that they are a namesake's."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from math import exp, log, sqrt
 from statistics import fmean
@@ -37,6 +37,10 @@ class _Side(NamedTuple):
 class Surprises:
     """Finds them in one section after another."""
 
+    def __init__(self, started: Container[tuple[int, int]]) -> None:
+        """`started` has the section and the player of each starting rating that counts."""
+        self._started = started
+
     def of(
         self,
         section: RatedSection,
@@ -51,7 +55,10 @@ class Surprises:
 
         def warning(text: str, player: int, code: str) -> Finding:
             values = {"name": entrants[player].name, "rating": figure(ratings[player], 0)}
-            text = f"{text % values} {_('Is it the right player?')}"
+            if (section.id, player) in self._started:
+                text = f"{text % values} {_('Is the starting rating right?')}"
+            else:
+                text = f"{text % values} {_('Is it the right player?')}"
             return Finding(text, place, f"{code}:{entrants[player].id}")
 
         for player, sides in _sides(section, system, states).items():

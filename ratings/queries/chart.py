@@ -4,7 +4,7 @@ Positions are text, so that no language gives them a decimal comma.
 """
 
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from math import ceil, floor
 from typing import Any, NamedTuple
@@ -25,6 +25,8 @@ class Trace(NamedTuple):
     rows: Sequence[HistoryRow]
     has_points: bool
     """Whether each gets a point that names it, or the line is drawn alone."""
+    started: Collection[int] = ()
+    """The ids of the rows that begin from a starting rating."""
 
 
 class Mark(NamedTuple):
@@ -42,6 +44,8 @@ class Curve(NamedTuple):
     line: str
     points: list[Point]
     band: str = ""
+    start: Point | None = None
+    """Where it begins, if that is a starting rating."""
 
 
 @dataclass
@@ -114,7 +118,10 @@ def rating_chart(
     for trace, rows, line, band in zip(traces, rated, lines, bands, strict=True):
         marked = rows if trace.has_points else []
         points = [Point(x(row.when.toordinal()), y(rating), row) for row, rating in marked]
-        curves.append(Curve(drawn(line), points, drawn(band)))
+        began = None
+        if rows and rows[0][0].before and rows[0][0].pk in trace.started:
+            began = Point(x(line[0][0]), y(line[0][1]), rows[0][0])
+        curves.append(Curve(drawn(line), points, drawn(band), began))
     across = [Mark(x(day.toordinal()), text) for day, text in _dates(min(days), max(days))]
     return Chart(curves, across, up)
 

@@ -15,12 +15,14 @@ from ratings.engine.protocol import Period
 from ratings.lists.lines import ListLine
 from ratings.lists.overtaken import overtaken_lists
 from ratings.models import LiveRating, OfficialList, traits_of
+from ratings.previews.starting_ratings import verdicts_so_far
 from ratings.queries.matches import rated_matches
 from tournaments.formats.records import SectionRecord
 from tournaments.imports.people import Person
 from tournaments.models import Revision, Section, prefetch_match_names
 
 register = template.Library()
+register.simple_tag(verdicts_so_far)
 
 
 @register.filter

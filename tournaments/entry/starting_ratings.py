@@ -1,4 +1,4 @@
-"""Typing an entrant's starting rating, and striking one."""
+"""Typing an entrant's starting rating."""
 
 from dataclasses import replace
 
@@ -10,7 +10,6 @@ from federation.fields import LineField
 from federation.models import User
 from federation.names.folding import LONGEST_NAME
 from federation.refusals import Refused
-from tournaments.approval.versions import require_version
 from tournaments.entry.drafts import editing_section
 from tournaments.formats import limits
 from tournaments.formats.records import Entrant, SectionRecord, StartingRating
@@ -52,15 +51,3 @@ def give_start(section: Section, public_id: str, start: StartingRating | None, *
     with editing_section(section, by) as contents:
         for number, entrant in entries_of(contents, public_id).items():
             contents.entrants[number] = replace(entrant, start=start, struck=None)
-
-
-def strike_start(section: Section, number: int, *, struck: bool, version: int, by: User) -> None:
-    """Strike an entrant's starting rating, or put a struck one back."""
-    if not by.is_officer:
-        raise Refused(_("Only an officer can strike a starting rating."))
-    with editing_section(section, by) as contents:
-        require_version(section.revision, version)
-        entrant = contents.entrants[number]
-        given = entrant.start or entrant.struck
-        start, gone = (None, given) if struck else (given, None)
-        contents.entrants[number] = replace(entrant, start=start, struck=gone)

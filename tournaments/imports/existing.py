@@ -40,6 +40,8 @@ from tournaments.imports.single_games import SingleGames
 from tournaments.models import Revision, Section
 from tournaments.storage import load_event, load_events
 
+KEPT_STARTS = "kept-starts"
+
 
 def decide_actions(
     pool: Pool,
@@ -103,6 +105,7 @@ def _decide_by_name(
             continue
         if same := stored.take_equal(item.event, replacing):
             item.skip(same.tournament_id, state_of(same))
+            yield from _kept_starts(item, stored.events[same.pk])
         else:
             changed.append(item)
 
@@ -200,6 +203,7 @@ def _plan_replacement(
         else:
             yield item.error(refusal)
         return
+    yield from _kept_starts(item, correction.old)
     item.event = correction.event
     item.differences = correction.differences
     item.marks = correction.marks
@@ -216,6 +220,22 @@ def _plan_replacement(
         text = _("%(event)s is withdrawn, and would count again.") % {"event": item.label}
         yield Finding(text, file_place(*item.origin), "withdrawn", origin=item.origin)
     yield from _deletions(item, correction)
+
+
+def _kept_starts(item: PlannedEvent, old: Event) -> Iterator[Finding]:
+    """Warn where a file gives starting ratings, and leaves out one that is here."""
+    if not any(section.starts() for section in item.event.sections):
+        return
+    names: dict[str, str] = {}
+    for sent, whole in zip(item.event.sections, with_starts(item.event, old).sections, strict=True):
+        for number in whole.starts().keys() - sent.starts().keys():
+            names[sent.entrants[number].id] = sent.entrants[number].name
+    if names:
+        text = _(
+            "The file has no starting rating for %(names)s, so the one here stays. To take it "
+            "away, correct the tournament on its page."
+        )
+        yield Finding(text % {"names": "; ".join(sorted(names.values()))}, item.label, KEPT_STARTS)
 
 
 def _deletions(item: PlannedEvent, correction: Correction) -> Iterator[Finding]:

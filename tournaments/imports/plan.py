@@ -1,7 +1,7 @@
 """What an import of results would do. Making the plan writes nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -16,10 +16,11 @@ from tournaments.checks.findings import Finding, from_problem, warnings_in
 from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Entrant, Event, SectionRecord, in_round_order
-from tournaments.imports.existing import decide_actions
+from tournaments.imports.existing import KEPT_STARTS, decide_actions
 from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, WhoIsWho, name_key_in, people_in
 from tournaments.imports.planned import ImportAction, PlannedEvent
+from tournaments.imports.striking import strike_in_upload
 from tournaments.schedule import slot_of
 
 
@@ -29,6 +30,8 @@ class ResultsPlan:
     people: list[Person]
     events: list[PlannedEvent]
     findings: list[Finding]
+    starts_that_count: Sequence[str] = ()
+    """The key of each such starting rating, once a dry run has told."""
 
     @property
     def has_ratings(self) -> bool:
@@ -77,6 +80,7 @@ def plan_results(
     replacing: bool = False,
     marks: str = "",
     again: str = "",
+    struck: Collection[str] = (),
     answers: Mapping[str, str] | None = None,
 ) -> ResultsPlan:
     """Plan an import. `answers` say who is who, and `marks` and `again` answer their questions."""
@@ -86,6 +90,7 @@ def plan_results(
         plan.findings += decide_actions(
             pool, plan.events, by, replacing=replacing, marks=marks, again=again
         )
+        strike_in_upload(plan.events, struck)
     check_events(plan)
     if plan.is_settled:
         plan.findings += _check_against_others(pool, plan.incoming)
@@ -93,7 +98,7 @@ def plan_results(
         plan.findings = [
             each
             for each in plan.findings
-            if not each.key or each.question or each.option == "replace"
+            if not each.key or each.question or each.option == "replace" or each.key == KEPT_STARTS
         ]
     return plan
 

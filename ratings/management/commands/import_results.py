@@ -25,6 +25,7 @@ from ratings.management.importing import ImportCommand, read_source
 from ratings.management.rating import progress_bar
 from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview
+from ratings.previews.starting_ratings import GivenStarts
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
 from tournaments.imports.marks import DROP, KEEP
@@ -33,6 +34,7 @@ from tournaments.imports.planned import ImportAction
 from tournaments.imports.single_games import ADD, SKIP
 from tournaments.imports.store import import_results
 from tournaments.models import Revision
+from tournaments.wording import start_label
 
 READ_AS_SEPARATE_GAMES = gettext_lazy(
     "Read as separate games, each on its own day and time. For a tournament or a league, use "
@@ -124,6 +126,8 @@ class Command(ImportCommand):
         if result and options["accept_ratings"]:
             count = len(result.visitors.replayed)
             self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
+        if result and plan.incoming and result.preview.starts:
+            self._show_starts(result.preview.starts, dry_run)
         if result and dry_run and plan.incoming and not comparison:
             self._show_ratings(plan, result.preview)
         self._summarise(plan, approve, dry_run)
@@ -152,6 +156,13 @@ class Command(ImportCommand):
             else:
                 heading = _("As a correction, %(event)s would change this:")
             self.list_names(heading % {"event": item.label}, map(str, item.differences))
+
+    def _show_starts(self, starts: GivenStarts, dry_run: bool) -> None:
+        if dry_run:
+            lines = (f"{each.entrant.name}: {start_label(each.start)}" for each in starts.counting)
+            self.list_names(_("Starting ratings that count:"), lines)
+        counts = {"count": len(starts.counting), "idle": starts.idle_count}
+        self.stdout.write(_("Starting ratings that count: %(count)s. Idle: %(idle)s.") % counts)
 
     def _show_ratings(self, plan: ResultsPlan, preview: Preview) -> None:
         decimals, rated = pool_decimals(plan.pool), resulting_ratings(plan, preview)

@@ -17,6 +17,7 @@ from ratings.queries.histories import chart_of, pages_by_year, peak_of, steps_of
 from ratings.queries.history_lines import lines_for
 from ratings.queries.positions import main_pool, pools_of, position_of
 from ratings.queries.restatements import players_passed_through, restatements_of
+from ratings.queries.starting_ratings import counted_starts
 from ratings.queries.working import worked_change
 from ratings.visibility import public_players
 
@@ -52,7 +53,8 @@ def player(request: HttpRequest, player: Player) -> HttpResponse:
         pool = chosen_pool(request, player, pools)
         steps, restatements = steps_of(player, pool), restatements_of(player, pool)
         page = Paginator(steps[::-1], 30).get_page(request.GET.get("page"))
-        trace = trace_of(pool, steps)
+        starts = counted_starts(player, pool)
+        trace = trace_of(pool, steps)._replace(started=starts.keys())
         context |= {
             "pool": pool,
             "decimals": pool_decimals(pool),
@@ -62,6 +64,7 @@ def player(request: HttpRequest, player: Player) -> HttpResponse:
             "players": players_passed_through(restatements),
             "peak": peak_of(trace.rows),
             "chart": chart_of(pool, trace),
+            "starts": starts,
             "page": page,
             "years": pages_by_year(steps, page.paginator.per_page),
             "lines": lines_for(player, pool, list(page)),
@@ -79,6 +82,7 @@ def working(request: HttpRequest, player: Player, pk: int, position: int) -> Htt
         **vars(worked),
         "pool": pool,
         "player": player,
+        "start": counted_starts(player, pool).get(worked.row.pk),
         "system_template": f"ratings/systems/{pool.system}/working.html",
         "decimals": pool_decimals(pool),
     }

@@ -24,6 +24,7 @@ from tournaments.approval.bundle_checks import versions_of
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.forms import BundleReturnForm
 from tournaments.approval.mail import mail_bundle_decision
+from tournaments.approval.striking import strike_start
 from tournaments.entry.drafts import discard_events
 from tournaments.entry.evenings import typing_key
 from tournaments.leftovers import ids_in
@@ -56,6 +57,10 @@ def _review(request: StaffRequest, bundle: Bundle) -> HttpResponse:
     action = request.POST.get("do", "")
     returning = BundleReturnForm(request.POST if action.startswith("return") else None)
     with refusals_as_messages(request):
+        if named := request.POST.get("strike") or request.POST.get("put-back"):
+            with writing():
+                back = "put-back" in request.POST
+                strike_start(_as_shown(request, bundle), named, back=back, by=request.user)
         if action == "approve":
             return _approve(request, bundle)
         if action == "submit":
@@ -123,6 +128,7 @@ def _outcome(plan: BundlePlan) -> Outcome:
     table: list[object] = [each.tick for each in plan.previewed]
     for move in plan.moves:
         table.append((move.entrant.id, figure(move.before, decimals), figure(move.after, decimals)))
+    table += [each.named for each in plan.preview.starts.counting]
     return outcome_of_events(plan.pool, plan.preview, table)
 
 

@@ -19,12 +19,14 @@ from ratings.imports.forms import FileRatingsForm
 from ratings.models import pool_decimals
 from ratings.previews.outcomes import Outcome, writing_as_shown
 from ratings.previews.proposals import Preview, Proposal, preview
+from ratings.previews.starting_ratings import GivenStarts
 from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
 from tournaments.approval import decisions
 from tournaments.approval.differences import differences
 from tournaments.approval.forms import ApproveForm, DecisionForm, ReturnForm, SubmitForm
 from tournaments.approval.mail import mail_decision
 from tournaments.approval.permissions import is_next_stage, may_approve, may_edit
+from tournaments.approval.striking import strike_start
 from tournaments.approval.versions import refresh, require_version
 from tournaments.checks.duplicates import check_duplicates
 from tournaments.checks.findings import (
@@ -86,6 +88,12 @@ def review(request: StaffRequest, pk: int) -> HttpResponse:
             form = _forms(request, revision, warnings)[_FORM_OF[action]]
             if form.is_valid():
                 return _decide(request, revision, action, warnings, **form.cleaned_data)
+    if named := request.POST.get("strike") or request.POST.get("put-back"):
+        with refusals_as_messages(request), writing():
+            refresh(revision)
+            require_version(revision, number_in(request.POST.get("version")))
+            strike_start([revision], named, back="put-back" in request.POST, by=request.user)
+        return redirect("review", pk)
     return _page(request, pk)
 
 
@@ -146,7 +154,11 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         "may_approve": may_approve(request.user, revision, checked.event),
         **_forms(request, revision, checked.warning_keys),
     }
-    if checked.preview:
+    if not checked.preview:  # Striking can leave a correction with nothing to correct.
+        context["starts"] = starts = GivenStarts()
+        starts.add_struck([checked.event])
+    else:
+        context["starts"] = checked.preview.starts
         days = sum(section.is_day for section, _moves in checked.preview.sections)
         context["folds_days"] = days > _MOST_DAYS_OPEN
         context["effect"] = shown_events_effect(pool, checked.preview)

@@ -186,10 +186,15 @@ def _results_plan(
         replacing=bool(form.value("replace")),
         marks=answers.get(MARKS, ""),
         again=answers.get(AGAIN, ""),
+        struck=_struck(request),
         answers=form.who_is_who(),
     )
     hold_back(plan, request.user)
     return plan
+
+
+def _struck(request: StaffRequest) -> set[str]:
+    return set(request.POST.getlist("strike") if request.user.is_officer else ())
 
 
 def _accepts_ratings(request: StaffRequest, form: ReadingForm) -> bool:
@@ -251,6 +256,7 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
     sections = [each for each in only.sections if not each.is_day] if only else []
     context: dict[str, Any] = {
         "only": only,
+        "struck": _struck(request),
         "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections],
     }
     dry_run = _dry_run(request, form, plan)
@@ -263,6 +269,7 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
     if not dry_run:
         return context
     result = dry_run.preview
+    context["starts"] = result.starts
     context["lists"] = lists_reached(plan.pool, result.first_altered)
     action = request.POST.get("do")
     is_shown_anew = action == "approve" and "previewed" in request.POST

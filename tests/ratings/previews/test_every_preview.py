@@ -16,6 +16,7 @@ PREVIEWING = re.compile(r"ratings\.previews\.(?!calculator_form)|.*\.(\w*preview
 NO_PREVIEW = {
     "accept_ratings": "acts on the review page's offer, which then previews with it",
     "new_list": "only asks for the preview that `list_preview` shows",
+    "player": "replays a first step, to tell whether its starting rating counted",
     "rating_list": "replays the past",
     "rules": "works an example that nobody plays",
     "working": "explains a change that is already rated",

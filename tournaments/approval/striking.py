@@ -1,0 +1,37 @@
+"""Striking a starting rating in what waits for approval, and putting it back."""
+
+from collections.abc import Sequence
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from federation.database import chunks, require_writing
+from federation.models import User
+from federation.refusals import Refused
+from tournaments.models import Entry, Revision
+
+
+def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: User) -> None:
+    """Strike a rating that is `named` like "P17:1850", wherever these revisions give it.
+
+    Otherwise a league's next day would take the place of its first.
+    """
+    require_writing()
+    if not by.is_officer:
+        raise Refused(_("Only an officer can strike a starting rating."))
+    source, target = (
+        ("struck_rating", "start_rating") if back else ("start_rating", "struck_rating")
+    )
+    public_id, _colon, rating = named.partition(":")
+    own = Entry.objects.filter(player__public_id=public_id).exclude(**{source: None})
+    waiting = {each.pk for each in revisions if each.state != Revision.State.APPROVED}
+    found = {}
+    for pk, revision, given in own.values_list("pk", "section__revision", source):
+        if revision in waiting and f"{given.normalize():f}" == rating:
+            found[pk] = revision
+    if not found:
+        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+    for some in chunks(found):
+        Entry.objects.filter(pk__in=some).update(**{target: F(source), source: None})
+    for some in chunks(set(found.values())):
+        Revision.objects.filter(pk__in=some).update(version=F("version") + 1)
