@@ -160,9 +160,9 @@ CORS_ALLOW_METHODS = ["GET"]
 CORS_ALLOW_HEADERS = ["if-none-match"]
 CORS_EXPOSE_HEADERS = ["ETag"]
 
-# The round form of the largest allowed section has 1,500 rows of six fields.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000
-DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
+# An upload's review page can have 9,000 people with two fields, and 2,000 files with four.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 1_000  # The upload page knows it as `limits.CHOSEN_FILES`.
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("sk", "Slovenčina"), ("sv", "Svenska"), ("ru", "Русский")]

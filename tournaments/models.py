@@ -424,7 +424,9 @@ class Upload(models.Model):
     at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return ", ".join(self.files.values_list("name", flat=True))
+        """What was sent: a folder or a ZIP stands for its files."""
+        names = self.files.values_list("name", flat=True)
+        return ", ".join(dict.fromkeys(name.partition("/")[0] for name in names))
 
     def get_absolute_url(self) -> str:
         return reverse("review_upload", args=[self.pk])

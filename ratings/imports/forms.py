@@ -1,10 +1,14 @@
 """The forms that take files, say how to read them, and accept their ratings."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
@@ -13,8 +17,13 @@ from django.utils.translation import pgettext_lazy
 from federation.fields import DayField, LineField
 from federation.models import DETAILS, Pool
 from federation.names.folding import LONGEST_NAME
+from ratings.imports.file_table import FileTable
+from tournaments.checks.findings import from_problem
 from tournaments.formats import limits
+from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.files import without_secrets
+from tournaments.formats.folders.archives import Unpacker
+from tournaments.formats.folders.paths import clean_path, in_name_order
 from tournaments.formats.reading import Options, Source
 from tournaments.formats.registry import FORMATS
 from tournaments.formats.sheets.headings import RESULT_FIELDS, SEATS
@@ -102,17 +111,32 @@ class SourcesField(forms.Field):
         files: list[UploadedFile[bytes]] = (
             value if isinstance(value, list) else [value] * bool(value)
         )
-        if sum(file.size or 0 for file in files) > limits.UPLOAD_BYTES:
-            text = _("An upload can be at most %(limit)s MB. Split it, or use the command line.")
-            raise forms.ValidationError(text % {"limit": limits.UPLOAD_BYTES // 2**20})
+        check_upload_size(sum(file.size or 0 for file in files))
         return [without_secrets(Source(file.name or "", file.read())) for file in files]
+
+
+def check_upload_size(size: int) -> None:
+    if size > limits.UPLOAD_BYTES:
+        text = _("An upload can be at most %(limit)s MB. Split it, or use the command line.")
+        raise forms.ValidationError(text % {"limit": limits.UPLOAD_BYTES // 2**20})
+
+
+def unpacked(sources: Iterable[Source]) -> list[Source]:
+    """The files to store. An archive is never stored whole, since it could hide secrets, and
+    names from an erasure.
+    """
+    try:
+        return list(map(without_secrets, Unpacker(limits.UPLOAD_BYTES).files_in(sources)))
+    except BrokenFile as broken:
+        raise forms.ValidationError(str(from_problem(broken.problem))) from None
 
 
 class ResultsUploadForm(forms.Form):
     pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
     files = SourcesField(
         label=_("Files"),
-        widget=_ManyFiles,
+        required=False,
+        widget=_ManyFiles({"data-most": limits.CHOSEN_FILES}),
         help_text=format_lazy(
             _(
                 "A spreadsheet with a game per row (CSV, TSV, XLSX, XLS, ODS), or one of these: "
@@ -121,6 +145,34 @@ class ResultsUploadForm(forms.Form):
             formats=", ".join(each.title for each in FORMATS if each.reader),
         ),
     )  # type: ignore[assignment]
+    folder = SourcesField(
+        label=_("Or a whole folder"),
+        required=False,
+        widget=_ManyFiles({"webkitdirectory": True}),
+        help_text=_(
+            "A folder or a ZIP can hold any mix of these, sheets with starting ratings, and an "
+            "index with the columns file, tournament and date."
+        ),
+    )
+    paths = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
+    """A line for each file of the folder, since Django keeps only the last part of its name."""
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        files, folder = self.cleaned_data["files"], self.cleaned_data["folder"]
+        paths = re.split("\r?\n", self.cleaned_data["paths"])
+        if len(paths) == len(folder) and all(paths):
+            named = zip(map(clean_path, paths), folder, strict=True)
+            folder = [Source(path, each.content) for path, each in named]
+        sources = [*files, *sorted(folder, key=lambda each: in_name_order(each.name))]
+        try:
+            check_upload_size(sum(len(each.content) for each in sources))
+            self.cleaned_data["files"] = sources = unpacked(sources)
+        except forms.ValidationError as error:
+            self.add_error("files", error)
+        if not sources:
+            self.add_error("files", _("No file was given."))
 
 
 class ListUploadForm(forms.Form):
@@ -167,7 +219,7 @@ class ReadingForm(forms.Form):
 
     def value(self, name: str) -> Any:
         """A field's value, or None where it is empty, wrong or not sent."""
-        self.is_valid()
+        super().is_valid()
         return getattr(self, "cleaned_data", {}).get(name)
 
     def options(self, pool: Pool | None = None) -> Options:
@@ -221,7 +273,19 @@ class ResultsReadingForm(ReadingForm):
         label=_("When approving, accept the file's ratings of newcomers and returning visitors"),
         required=False,
     )
+    more = SourcesField(label=_("Add an index or other files"), required=False, widget=_ManyFiles)
     sheet_fields = RESULT_FIELDS
+
+    @cached_property
+    def table(self) -> FileTable:
+        return FileTable(self.data if isinstance(self.data, QueryDict) else QueryDict())
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and self.table.is_valid()
+
+    def options(self, pool: Pool | None = None) -> Options:
+        typed, left_out = self.table.typed_rows(), self.table.left_out
+        return replace(super().options(pool), typed_rows=typed, left_out=left_out)
 
 
 class OldListReadingForm(ReadingForm):

@@ -1,14 +1,18 @@
 """What the import commands share: reading files from disk, and printing what was found."""
 
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
-from tournaments.checks.findings import Finding, errors_in, warnings_in
+from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
 from tournaments.formats import limits
+from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.folders.archives import Unpacker
+from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.reading import Reading, Source
 from tournaments.imports.marks import DROP, KEEP, MARKS
 from tournaments.imports.matching import DOUBT, LINK
@@ -18,6 +22,7 @@ _HINTS = {
     "columns": "rename the headings, or upload the file to pick its columns",
     "date_order": "--date-order dmy or --date-order mdy",
     DOUBT: "",
+    LEAVE_OUT: "--leave-out FILE",
     LINK: "upload the list to say who is who, or --keep-apart to add new players",
     MARKS: f"--marks {KEEP} or --marks {DROP}",
     AGAIN: f"--again {SKIP} or --again {ADD}",
@@ -34,7 +39,10 @@ class ImportCommand(OfficeCommand):
     def report(self, reading: Reading, findings: list[Finding]) -> None:
         """Refuse with every error, or else print the warnings and the unread columns."""
         if errors := errors_in(findings):
-            raise Refused(_("Nothing was imported."), *map(_with_hint, errors))
+            lines = list(map(_with_hint, errors))
+            if sum(each.lacks_name_or_date for each in reading.files) > 1:
+                lines.append(_("An index gives each file its own name and date (--index FILE)."))
+            raise Refused(_("Nothing was imported."), *lines)
         for warning in warnings_in(findings):
             self.stderr.write(f"{_('Warning')}: {_with_hint(warning)}", self.style.WARNING)
         if unread := ", ".join(reading.unread_headings):
@@ -48,6 +56,22 @@ def read_source(path: Path) -> Source:
             return Source(path.name, file.read(limits.FILE_BYTES + 1))
     except OSError as error:
         raise Refused(f"{path}: {error.strerror}") from None
+
+
+def read_sources(paths: Sequence[Path]) -> list[Source]:
+    """These files, with those of each folder or ZIP in its place."""
+    unpacker, sources = Unpacker(limits.FOLDER_BYTES), list[Source]()
+    try:
+        for path in paths:
+            if path.is_dir():
+                sources += unpacker.files_under(path)
+            else:
+                sources += unpacker.files_in([read_source(path)])
+    except OSError as error:
+        raise Refused(f"{error.filename}: {error.strerror}") from None
+    except BrokenFile as broken:
+        raise Refused(str(from_problem(broken.problem))) from None
+    return sources
 
 
 def _with_hint(finding: Finding) -> str:

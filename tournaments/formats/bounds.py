@@ -35,13 +35,13 @@ def check_limits(event: Event, source: str, checked: set[int] | None = None) -> 
 
 
 def check_listed(player: ListedPlayer, source: str) -> Iterator[Problem]:
-    for fault in (*_person_faults(player.person), *_too_long(player.aliases, LONGEST_NAME)):
+    for fault in (*_person_faults(player.person), *too_long(player.aliases, LONGEST_NAME)):
         yield fault.at(source, player.person.line)
 
 
 def _event_faults(event: Event) -> Iterator[Unreadable]:
-    yield from _too_long([event.name], LONGEST_NAME)
-    yield from _too_long([event.game_id], limits.GAME_ID)
+    yield from too_long([event.name], LONGEST_NAME)
+    yield from too_long([event.game_id], limits.GAME_ID)
     if event.start_date and event.start_date > event.date:
         yield Unreadable(
             _("The start date %(start)s is after the last day, %(last)s."),
@@ -56,7 +56,7 @@ def _event_faults(event: Event) -> Iterator[Unreadable]:
 
 def _section_faults(section: SectionRecord, checked: set[int]) -> Iterator[tuple[Unreadable, int]]:
     start = _first_line(section)
-    for fault in _too_long([section.name], LONGEST_NAME):
+    for fault in too_long([section.name], LONGEST_NAME):
         yield fault, start
     if len(section.entrants) > limits.ENTRANTS:
         message = _("This section has more than %(limit)s players.")
@@ -72,7 +72,7 @@ def _section_faults(section: SectionRecord, checked: set[int]) -> Iterator[tuple
             yield from ((fault, entrant.line) for fault in _person_faults(entrant))
     for game in section.games:
         if len(game.round) > limits.ROUND_NAME:
-            yield next(_too_long([game.round], limits.ROUND_NAME)), game.line
+            yield next(too_long([game.round], limits.ROUND_NAME)), game.line
         for score in game.scores:
             if abs(score) > limits.SCORE:
                 message = _("The score %(text)s is past the limit of %(limit)s.")
@@ -80,8 +80,8 @@ def _section_faults(section: SectionRecord, checked: set[int]) -> Iterator[tuple
 
 
 def _person_faults(person: Entrant) -> Iterator[Unreadable]:
-    yield from _too_long([person.name, person.details.get("club", "")], LONGEST_NAME)
-    yield from _too_long([person.details.get("country", "")], limits.COUNTRY)
+    yield from too_long([person.name, person.details.get("club", "")], LONGEST_NAME)
+    yield from too_long([person.details.get("country", "")], limits.COUNTRY)
     if person.id and not ID_PATTERN.fullmatch(person.id):
         yield Unreadable(
             _("“%(text)s” cannot be an id. Use up to 40 letters, digits, dots and hyphens."),
@@ -89,7 +89,7 @@ def _person_faults(person: Entrant) -> Iterator[Unreadable]:
         )
 
 
-def _too_long(texts: Iterable[str], limit: int) -> Iterator[Unreadable]:
+def too_long(texts: Iterable[str], limit: int) -> Iterator[Unreadable]:
     for text in texts:
         if len(text) > limit:
             message = _("“%(text)s…” is longer than %(limit)s characters.")

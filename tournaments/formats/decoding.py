@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -35,7 +35,9 @@ class Text(NamedTuple):
     encoding: str
 
 
-def detect_encoding(content: bytes) -> str | None:
+def detect_encoding(
+    content: bytes, among: Sequence[str] = _ENCODINGS, usual: str = "cp1252"
+) -> str | None:
     """A file's encoding, or None when it is not text.
 
     Only the words with an accent are examined, wherever they stand: figures drown the detector.
@@ -43,7 +45,11 @@ def detect_encoding(content: bytes) -> str | None:
     """
     words = content if b"\0" in content else b" ".join(_accented_words(content))
     found = chardet.detect(
-        words, max_bytes=len(words) + 1, include_encodings=_ENCODINGS, empty_input_encoding="cp1252"
+        words,
+        max_bytes=len(words) + 1,
+        include_encodings=among,
+        empty_input_encoding=usual,
+        no_match_encoding=usual,
     )
     return found["encoding"]
 

@@ -41,6 +41,11 @@ def refuse_document(source: Source) -> None:
         raise BrokenFile(Problem(message, {"kind": kind}, source.name))
 
 
+def is_zip_archive(content: bytes) -> bool:
+    """Whether this is a ZIP of files. Workbooks and many documents are ZIPs too."""
+    return _identify(content) == (_ARCHIVE, "ZIP")
+
+
 def _identify(content: bytes) -> tuple[str, str] | None:
     if content.startswith(ZIP):
         return _identify_zipped(content)

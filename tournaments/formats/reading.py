@@ -1,8 +1,9 @@
 """What every reader takes and gives."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
 
 from federation.names.folding import name_key, username_key
@@ -15,7 +16,22 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 @dataclass(frozen=True)
 class Source:
     name: str
+    """With a slash after each folder that it came in."""
     content: bytes
+
+
+@dataclass(frozen=True)
+class IndexRow:
+    """What an index, or a person on the upload page, says of one file. Any of it can be missing."""
+
+    file: str = ""
+    name: str = ""
+    date: dt.date | None = None
+    start_date: dt.date | None = None
+    section: str = ""
+    source: str = ""
+    """The index, unless the row was typed."""
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,10 @@ class Options:
     """Whether names are usernames, which differ unless only their case does."""
     zone: dt.tzinfo = dt.UTC
     """The federation's. A time in UTC or with an offset is converted to it."""
+    typed_rows: Mapping[int, IndexRow] = field(default_factory=dict)
+    """For files that no index has, by their place among the files, from 0."""
+    left_out: Sequence[str] = ()
+    """The files, and rows of the index, that are not read: names, or patterns such as "*.pdf"."""
 
     def key_of(self, name: str) -> str:
         """What the spellings of one person's name share."""
@@ -54,6 +74,32 @@ class Column:
     samples: tuple[str, ...]
 
 
+class FileKind(StrEnum):
+    RESULTS = "results"
+    RATINGS = "ratings"
+    INDEX = "index"
+    OTHER = "other"
+    """Nothing that is recognised."""
+    LEFT_OUT = "left-out"
+    MISSING = "missing"
+    """Named by the index, and not among the files."""
+
+
+@dataclass
+class FileLine:
+    """One file of several as it was understood, for a person to confirm or change."""
+
+    name: str
+    kind: FileKind
+    number: int | None = None
+    """Its place among the files, if a row can be typed for it."""
+    events: int = 0
+    """How many it has, or gives starting ratings in."""
+    first: IndexRow | None = None
+    """The name, date and section of the first of them."""
+    lacks_name_or_date: bool = False
+
+
 @dataclass
 class Reading:
     """All that could be read, beside every problem found. With an error, none of it is stored."""
@@ -65,6 +111,14 @@ class Reading:
     """Of every sheet, the columns with something in them that was not read. "#3" has no heading."""
     separate_games: bool = False
     """Whether any file was read as separate games."""
+    member_numbers: set[str] = field(default_factory=set)
+    """The ids under "Winner Number" and its like. A body begins to write these for players whom
+    its earlier sheets only name.
+    """
+    files: list[FileLine] = field(default_factory=list)
+    """Only where there are several."""
+    has_index: bool = False
+    """If so, the events are in the order in which those of one day are rated."""
     events: list[Event] = field(default_factory=list)
     players: list[ListedPlayer] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)

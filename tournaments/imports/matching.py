@@ -1,7 +1,7 @@
 """Who is who: from the names and ids in a file to players."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -27,6 +27,7 @@ def match_people(
     pool: Pool | None,
     linking: bool = False,
     resembling: bool = True,
+    member_numbers: Collection[str] = (),
 ) -> tuple[list[Person], list[Finding]]:
     """Give each person a player. `answers` has what a user has decided, by the person's key.
 
@@ -36,7 +37,8 @@ def match_people(
     Usernames resemble nothing.
 
     With `linking`, a name with a new id is matched in the same way, among the players who have no
-    id of the federation's yet. Returns the people, with those who had to be divided.
+    id of the federation's yet. So is one whose id is among the `member_numbers`. Returns the
+    people, with those who had to be divided.
     """
     usernames = bool(pool and pool.has_usernames)
     known = KnownPlayers(
@@ -44,7 +46,7 @@ def match_people(
         usernames=usernames,
         tentative=not linking,
     )
-    matcher = _Matcher(known, people, answers, linking)
+    matcher = _Matcher(known, people, answers, linking, member_numbers)
     parts = {person: matcher.match(person) for person in sorted(people, key=_turn)}
     matched = [part for person in people for part in parts[person]]
     new = [person for person in matched if person.is_new]
@@ -67,7 +69,9 @@ class _Matcher:
         people: Sequence[Person],
         answers: Mapping[str, str],
         linking: bool,
+        member_numbers: Collection[str],
     ) -> None:
+        self.member_numbers = member_numbers
         self.known, self.answers, self.linking = known, answers, linking
         with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
         self.named_by_id = {player.pk for player in with_ids if player}
@@ -91,7 +95,8 @@ class _Matcher:
             return by_id
         exact = self._possible(person, known.fitting(entrant))
         # A username is one person's, so it finds its player even with an id that is new.
-        if entrant.id and not ((self.linking or known.usernames) and not is_generated(entrant.id)):
+        goes_by_name = self.linking or known.usernames or entrant.id in self.member_numbers
+        if entrant.id and not (goes_by_name and not is_generated(entrant.id)):
             exact = []
         if len(exact) > 1 or (exact and person.namesakes):
             if of_the_club := self._by_club(person, exact):

@@ -84,7 +84,7 @@ def plan_results(
     answers: Mapping[str, str] | None = None,
 ) -> ResultsPlan:
     """Plan an import. `answers` say who is who, and `marks` and `again` answer their questions."""
-    plan = plan_people(pool, reading.events, answers or {})
+    plan = plan_people(pool, reading.events, answers or {}, member_numbers=reading.member_numbers)
     plan.findings += map(from_problem, reading.problems)
     if plan.is_settled and not reading.errors:
         plan.findings += decide_actions(
@@ -93,7 +93,7 @@ def plan_results(
         strike_in_upload(plan.events, struck)
     check_events(plan)
     if plan.is_settled:
-        plan.findings += _check_against_others(pool, plan.incoming)
+        plan.findings += _check_against_others(pool, plan.incoming, are_ordered=reading.has_index)
     if not plan.incoming:
         plan.findings = [
             each
@@ -104,11 +104,20 @@ def plan_results(
 
 
 def plan_people(
-    pool: Pool, events: Sequence[Event], answers: Mapping[str, str], *, resembling: bool = True
+    pool: Pool,
+    events: Sequence[Event],
+    answers: Mapping[str, str],
+    *,
+    resembling: bool = True,
+    member_numbers: Collection[str] = (),
 ) -> ResultsPlan:
     """The start of a plan: the events with players for entrants, each of them to be added."""
     people, findings = match_people(
-        people_in(events, name_key_in(pool)), answers, pool=pool, resembling=resembling
+        people_in(events, name_key_in(pool)),
+        answers,
+        pool=pool,
+        resembling=resembling,
+        member_numbers=member_numbers,
     )
     who = WhoIsWho(people, name_key_in(pool))
     for person in people:
@@ -139,9 +148,13 @@ def _other_clubs(people: list[Person]) -> Iterator[Finding]:
             yield Finding(said, person.place, "club", origin=person.origin)
 
 
-def _check_against_others(pool: Pool, items: list[PlannedEvent]) -> Iterator[Finding]:
+def _check_against_others(
+    pool: Pool, items: list[PlannedEvent], *, are_ordered: bool
+) -> Iterator[Finding]:
     replaced = {item.stored.tournament_id for item in items if item.stored}
-    nearby = check_duplicates(pool, [item.event for item in items], besides=replaced)
+    nearby = check_duplicates(
+        pool, [item.event for item in items], besides=replaced, are_ordered=are_ordered
+    )
     for item, warnings in zip(items, nearby, strict=True):
         if warnings:
             item.suspected_duplicate = any(each.key == DUPLICATE for each in warnings)

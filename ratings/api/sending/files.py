@@ -14,9 +14,11 @@ from federation.names.folding import LONGEST_NAME, tidy
 from ratings.api.parameters import Day
 from ratings.api.sending import answers
 from ratings.api.sending.access import PoolToken, TokenRequest, reading_options, refuse_unknown
-from tournaments.checks.findings import Finding, errors_in, warnings_in
+from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
 from tournaments.formats import limits
+from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.files import read_results, without_secrets
+from tournaments.formats.folders.archives import Unpacker
 from tournaments.formats.reading import DateOrder, Options, Source
 from tournaments.imports.plan import plan_results
 from tournaments.imports.planned import ImportAction, PlannedEvent
@@ -71,12 +73,17 @@ def send_files(
 ) -> answers.FilesReceipt:
     """Submit the results in any files that the site reads, of at most 32 MB together.
 
+    A ZIP is unpacked, and an index or a sheet of starting ratings can be among the files.
     They wait for an officer, also when the token is trusted. The same again changes nothing.
     """
     refuse_unknown(request.POST, FileOptions.model_fields, "form")
     refuse_unknown(request.FILES, ["files"], "file")
     token = request.auth
-    sources = [without_secrets(Source(tidy(each.name or ""), each.read())) for each in files]
+    sent = [Source(tidy(each.name or ""), each.read()) for each in files]
+    try:
+        sources = list(map(without_secrets, Unpacker(limits.UPLOAD_BYTES).files_in(sent)))
+    except BrokenFile as broken:
+        raise ValidationError([_error(from_problem(broken.problem))]) from None
     reading = read_results(sources, _reading_options(token, options))
     with writing():
         plan = plan_results(
@@ -90,7 +97,7 @@ def send_files(
         note_use(token, sum(item.games for item in plan.events))
         errors = errors_in(plan.findings)
         if not errors and not dry_run:
-            names, reason = ", ".join(each.name for each in sources), tidy(options.reason)
+            names, reason = ", ".join(each.name for each in sent), tidy(options.reason)
             import_results(
                 plan, files=names, by=token.account, approve=False, submit=True, reason=reason
             )

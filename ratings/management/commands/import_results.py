@@ -21,12 +21,13 @@ from ratings.imports.dry_run import (
     resulting_ratings,
 )
 from ratings.imports.file_ratings import accept_visitors
-from ratings.management.importing import ImportCommand, read_source
+from ratings.management.importing import ImportCommand, read_source, read_sources
 from ratings.management.rating import progress_bar
 from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview
 from ratings.previews.starting_ratings import GivenStarts
 from tournaments.formats.files import read_results
+from tournaments.formats.folders.paths import clean_path
 from tournaments.formats.reading import Options
 from tournaments.imports.marks import DROP, KEEP
 from tournaments.imports.plan import ResultsPlan, plan_results
@@ -47,7 +48,19 @@ class Command(ImportCommand):
     help = "Import results in any known format, as drafts or approved. All or nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument(
+            "files", nargs="+", type=Path, metavar="FILE", help="or a folder, or a ZIP"
+        )
+        parser.add_argument(
+            "--index", type=Path, metavar="FILE", help="a sheet that names and dates the files"
+        )
+        parser.add_argument(
+            "--leave-out",
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="a file or folder among them, or a pattern such as '*.txt'",
+        )
         parser.add_argument("--pool", metavar="SLUG", required=True)
         parser.add_argument("--name", default="", help="the tournament's name")
         parser.add_argument("--date", type=iso_date, help="the tournament's last day")
@@ -93,6 +106,7 @@ class Command(ImportCommand):
             league=options["league"],
             usernames=pool.has_usernames,
             zone=ZoneInfo(Federation.current().time_zone),
+            left_out=[clean_path(each) for each in options["leave_out"]],
         )
         answers = {
             "replacing": options["replace"],
@@ -100,8 +114,9 @@ class Command(ImportCommand):
             "again": options["again"],
         }
         comparison = result = None
+        index = read_source(options["index"]) if options["index"] else None
         with progress_bar(_("Reading and checking"), 3) as bar:
-            reading = read_results([read_source(file) for file in files], how)
+            reading = read_results(read_sources(files), how, index)
             bar.update()
             with snapshot() if dry_run else writing():
                 plan = plan_results(pool, reading, **answers)
@@ -143,7 +158,7 @@ class Command(ImportCommand):
     def _store(
         self, plan: ResultsPlan, files: list[Path], approve: bool, reason: str
     ) -> QuerySet[Revision]:
-        names = ", ".join(file.name for file in files)
+        names = ", ".join(file.name or file.resolve().name for file in files)
         with progress_bar(_("Storing"), len(plan.incoming)) as bar:
             return import_results(
                 plan, files=names, by=None, approve=approve, reason=reason, progress=bar.update

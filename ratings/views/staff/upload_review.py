@@ -19,8 +19,10 @@ from federation.refusals import Refused
 from federation.templatetags.figures import figure
 from ratings.imports.dry_run import DryRun, compare_with_list, preview_plan, resulting_ratings
 from ratings.imports.file_ratings import VisitorRatings, accept_visitors
+from ratings.imports.file_table import FILES, without_gaps
 from ratings.imports.forms import (
     ReadingForm,
+    ResultsReadingForm,
     field_labels,
 )
 from ratings.imports.holding_back import hold_back
@@ -31,9 +33,10 @@ from ratings.players.list_import import import_players
 from ratings.players.list_plan import ListPlan, plan_list
 from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
 from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
-from ratings.views.staff.uploads import kind_for
+from ratings.views.staff.uploads import add_files, index_download, kind_for
 from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
+from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.reading import Reading, Source
 from tournaments.imports.marks import MARKS
 from tournaments.imports.matching import DOUBT, LINK
@@ -65,10 +68,15 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         upload.delete()
         again = reverse(kind.address, query={"pool": upload.pool_id or ""})
         return redirect(again if action == "another" else "desk")
-    sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
     form = kind.reading_form(posted(request), request.FILES or None)
-    if upload.content == Upload.Content.RESULTS:
+    if isinstance(form, ResultsReadingForm) and form.value("more"):
+        add_files(upload, form)
+        action = "read"  # Nothing is imported that the page has not shown.
+    sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
+    if isinstance(form, ResultsReadingForm):
         reading = read_results(sources, form.options(upload.pool))
+        if action == "index":
+            return index_download(form, reading)
     else:
         reading = read_player_list(sources[0], form.options(upload.pool))
 
@@ -117,15 +125,17 @@ def _page(
     plan = _plan(request, upload, form, reading)
     context = _results(request, form, plan) if isinstance(plan, ResultsPlan) else {}
     findings = [each for each in plan.findings if each.option != DOUBT]
-    errors, options = errors_in(findings), form.options()
+    errors, options = without_gaps(errors_in(findings), reading), form.options()
     context |= {
         "upload": upload,
         "form": form,
         "reading": reading,
         "plan": plan,
         "errors": errors,
+        "files": form.table.rows(reading) if isinstance(form, ResultsReadingForm) else [],
         "misread": any(
-            each.option not in ("replace", LINK) and not each.question for each in errors
+            each.option not in ("replace", LINK, LEAVE_OUT, FILES) and not each.question
+            for each in errors
         ),
         "warnings": warnings_in(findings),
         "asked": {each.option for each in findings},

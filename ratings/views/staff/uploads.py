@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Count, Sum
+from django.db.models.functions import Length
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -13,6 +15,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.database import writing
 from federation.models import Role
 from federation.pages import download, posted, render_form
+from ratings.imports.file_table import index_rows
 from ratings.imports.forms import (
     ListReadingForm,
     ListUploadForm,
@@ -21,7 +24,11 @@ from ratings.imports.forms import (
     ReadingForm,
     ResultsReadingForm,
     ResultsUploadForm,
+    check_upload_size,
+    unpacked,
 )
+from tournaments.formats import limits
+from tournaments.formats.reading import Reading
 from tournaments.formats.registry import WRITERS
 from tournaments.formats.sheets.writer import template_rows, write_xlsx
 from tournaments.models import Upload
@@ -64,6 +71,27 @@ def kind_for(request: StaffRequest, content: str) -> UploadKind:
     if request.user.role < KINDS[content].role:
         raise PermissionDenied
     return KINDS[content]
+
+
+def add_files(upload: Upload, form: ResultsReadingForm) -> None:
+    """Add what the review page has sent to an upload, or give the form the reason why not."""
+    try:
+        sources = unpacked(form.value("more"))
+        with writing():
+            here = upload.files.aggregate(size=Sum(Length("content"), default=0), count=Count("pk"))
+            check_upload_size(here["size"] + sum(len(each.content) for each in sources))
+            if here["count"] + len(sources) > limits.FOLDER_FILES:
+                text = _("There are more than %(limit)s files in it. Send them in parts.")
+                raise ValidationError(text % {"limit": limits.FOLDER_FILES})
+            for source in sources:
+                upload.files.get_or_create(name=source.name, content=source.content)
+    except ValidationError as error:
+        form.add_error("more", error)
+
+
+def index_download(form: ResultsReadingForm, reading: Reading) -> HttpResponse:
+    rows = index_rows(form.table.rows(reading))
+    return download(write_xlsx(rows), "index.xlsx", WRITERS["xlsx"].content_type)
 
 
 @requires(Role.DIRECTOR)

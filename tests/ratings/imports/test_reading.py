@@ -131,8 +131,8 @@ def test_namesakes_of_two_clubs_are_two_players(pool):
     assert len(set(ids.split())) == 2
 
 
-def test_archive_is_not_called_a_damaged_workbook(send_file):
-    with pytest.raises(CommandError, match="ZIP archive"):
+def test_archive_is_unpacked_and_not_called_a_damaged_workbook(send_file):
+    with pytest.raises(CommandError, match=r"results\.csv: There are no games"):
         send_file(zipped(("results.csv", "white,black,result")))
 
 

@@ -11,6 +11,7 @@ from federation.database import is_sqlite, writing
 from federation.models import Alias, Federation, Player
 from ratings.players.erase import erase_player
 from ratings.players.mentions import MentionFinder, blanked
+from tests.folders import zipped
 from tests.office import (
     command,
     confirm,
@@ -146,6 +147,15 @@ def test_officer_decides_on_doubtful_texts_and_another_players_name_stays_unaske
         "Bergen Jan 2025 Open",
         "[…] minne",
     ]
+
+
+def test_upload_that_came_as_a_zip_is_searched(officer, director, pool):
+    send_players("name\nChris Davies")
+    for name in ("Chris Davies", "Bo Ek"):
+        book = write_xlsx([["Name", "Rating"], [name, 1500]])
+        upload(director, pool, zipped({"cup/seeds.xlsx": book}), f"{name[0]}.zip")
+    officer.client.post(ERASE, as_shown(officer)[0])
+    assert [str(each) for each in Upload.objects.all()] == ["B.zip"]
 
 
 def test_upload_that_names_only_another_player_stays(officer, director, pool):

@@ -26,7 +26,7 @@ _SAMPLE = 2**16
 
 def read(source_name: str, text: str, layout: Layout) -> tuple[str, Worksheet]:
     """The name of the format, and the cells."""
-    delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(text[:_SAMPLE], delimiter, layout))
+    delimiter = _delimiter(text[:_SAMPLE], layout)
     rows: list[Cells] = []
     clean = cache(_clean)
     unclosed = Unreadable(_("A quotation mark in this row is never closed."))
@@ -52,15 +52,30 @@ def read(source_name: str, text: str, layout: Layout) -> tuple[str, Worksheet]:
     return "TSV" if delimiter == "\t" else "CSV", Worksheet(source_name, "", rows)
 
 
+def read_top(source_name: str, text: str, layout: Layout) -> Worksheet:
+    """The first rows with something in them, whatever is wrong with them or with the rest."""
+    rows = _top(text[:_SAMPLE], _delimiter(text[:_SAMPLE], layout))
+    return Worksheet(source_name, "", [tuple(map(_clean, row[: limits.COLUMNS])) for row in rows])
+
+
+def _delimiter(sample: str, layout: Layout) -> str:
+    return max(_DELIMITERS, key=lambda delimiter: _fit(sample, delimiter, layout))
+
+
+def _top(sample: str, delimiter: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(islice(filter(any, _split(sample, delimiter)), HEADING_ROWS))
+    return rows
+
+
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
 
 
 def _fit(sample: str, delimiter: str, layout: Layout) -> tuple[int, int]:
     """How well a delimiter fits: the most headings it brings out, and the rows of their width."""
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        rows.extend(islice(filter(any, _split(sample, delimiter)), HEADING_ROWS))
+    rows = _top(sample, delimiter)
     widths = Counter(map(len, rows))
     known = [(sum(map(bool, layout.understand(row[: limits.COLUMNS]))), len(row)) for row in rows]
     return max(

@@ -26,6 +26,7 @@ CONTINUED_FIELDS = (*EVENT_FIELDS, "time", "round")
 RATING_FIELDS = ("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted")
 
 _LONGEST_HEADING = 80
+_NUMBER = re.compile(r"^(winner|opponent|opp|loser)(?: ?s)? ?(?:number|num|no|nr)$")
 _SURNAME = re.compile("lastname|surname|familyname|priezvisko|efternamn|фамилия")
 
 
@@ -54,7 +55,7 @@ YES_OR_NO = vocabulary(
     }
 )
 
-_RESULT_HEADINGS = vocabulary(
+RESULT_HEADINGS = vocabulary(
     {
         "tournament": "tournament, tournament name, event, event name, competition, turnaj,"
         "názov turnaja, súťaž, turnering, tävling, турнир, название турнира, соревнование",
@@ -186,10 +187,12 @@ class _SeatHeading(NamedTuple):
 
 
 def _result_fields(headings: Sequence[str]) -> list[str]:
-    fields = [_RESULT_HEADINGS.get(word_key(heading), "") for heading in headings]
+    fields = [RESULT_HEADINGS.get(word_key(heading), "") for heading in headings]
     for column, heading in enumerate(headings):
         if _SURNAME.search(word_key(heading)):
             fields[column] = "last_name"  # Not in this layout, and too important to pass over.
+    if has_numbered_winner(headings):
+        headings = [_NUMBER.sub(r"\1 id", _words(heading)) for heading in headings]
     seated = {}
     for column, heading in enumerate(headings):
         if not fields[column] and (found := _seat_heading(heading)):
@@ -219,6 +222,13 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
         if found.by_outcome and fields[column] == "player1":
             fields[column] = "winner"
     return fields
+
+
+def has_numbered_winner(headings: Iterable[str]) -> bool:
+    """Whether "Winner Number" is a heading. Beside "White" or "Player", a number is more often the
+    start number than an id.
+    """
+    return any(_NUMBER.fullmatch(each) for each in map(_words, headings) if "winner" in each)
 
 
 def winner_is_first(fields: Collection[str]) -> bool:

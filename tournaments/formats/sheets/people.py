@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tournaments.formats.entrants import is_dummy
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Result, StartingRating, Status
-from tournaments.formats.sheets.headings import winner_is_first, word_key
+from tournaments.formats.sheets.headings import has_numbered_winner, winner_is_first, word_key
 from tournaments.formats.sheets.statuses import STATUSES
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
@@ -38,7 +38,8 @@ def read_people(
 ) -> Iterator[tuple[SheetPlayer, ...]]:
     """Who has these seats in each row."""
     written = dict.fromkeys(chain.from_iterable(_cells(table, seat) for seat in seats))
-    people = {cells: _person(cells, options) for cells in written}
+    read = _numbered_person if has_numbered_winner(table.headings) else _person
+    people = {cells: read(cells, options) for cells in written}
     if options.usernames:  # A username is one person's, so a second club makes no namesake.
         clubs = {identity(each): each.club for each in people.values() if each.club}
         for cells, each in people.items():
@@ -59,6 +60,13 @@ def _person(cells: tuple[str, ...], options: Options) -> SheetPlayer:
         return SheetPlayer(name, id and read_id(id), club, options.key_of(name))
     key = word_key(name)
     return _HALF_BYE if "half" in key else _ZERO_BYE if "zero" in key or "paired" in key else _BYE
+
+
+def _numbered_person(cells: tuple[str, ...], options: Options) -> SheetPlayer:
+    """A form that demands a number gets one for the bye too, and 0 for someone who has none."""
+    name, id, club = cells
+    has_none = read_id(id) == "0" or _is_bye(name, options.usernames)
+    return _person((name, "" if has_none else id, club), options)
 
 
 def _is_bye(name: str, usernames: bool) -> bool:

@@ -1,6 +1,7 @@
 """The columns of a results sheet that give a seat's player a starting rating."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from federation.names.folding import LONGEST_NAME
 from tournaments.formats import limits
@@ -43,21 +44,25 @@ def _read(
             continue
         seated = read_people(table, SEATS, options)
         for line, people, cells in zip(table.lines, seated, table.rows(*fields), strict=True):
+            if cells[0] in BLANK:
+                continue
             try:
-                if cells[0] not in BLANK and (start := _starting_rating(*cells)):
+                if start := starting_rating(*rating_and_games(*cells[:2]), cells[2]):
                     yield (line, people[seat - 1]), start
             except Unreadable as error:
                 problems.append(error.at(table.source, line))
 
 
-def _starting_rating(rating_text: str, games_text: str, source: str) -> StartingRating | None:
-    rating, games = rating_and_games(rating_text, games_text)
+def starting_rating(
+    rating: Decimal | None, games: int | None, source: str
+) -> StartingRating | None:
+    """What a row's values are stored as. Raises `Unreadable`."""
     if not rating:
         return None
     if not 1 <= rating <= limits.RATING:
-        raise Unreadable(_("The rating %(rating)s is not between 1 and 99999."), rating=rating_text)
+        raise Unreadable(_("The rating %(rating)s is not between 1 and 99999."), rating=str(rating))
     if games and games > limits.EARLIER_GAMES:
-        raise Unreadable(_("“%(text)s” is not a number of games."), text=games_text)
+        raise Unreadable(_("“%(text)s” is not a number of games."), text=str(games))
     if len(source) > LONGEST_NAME:
         message = _("“%(text)s…” is longer than %(limit)s characters.")
         raise Unreadable(message, text=source[:30], limit=LONGEST_NAME)

@@ -105,6 +105,12 @@ def find_tables(
     return tables
 
 
+def headings_in(worksheet: Worksheet, layout: Layout) -> Cells:
+    """The row that would be taken for a worksheet's headings, if it had this layout."""
+    filled = (row for row in enumerate(worksheet.rows, 1) if any(row[1]))
+    return _find_headings(list(islice(filled, HEADING_ROWS)), layout)[1]
+
+
 def _hidden_warning(worksheet: Worksheet) -> Problem | None:
     if worksheet.is_hidden:
         message = _("The worksheet “%(title)s” is hidden, and was not read.")

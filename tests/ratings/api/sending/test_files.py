@@ -5,10 +5,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from federation.models import Player, Token
+from tests.folders import FILES, INDEX, uploads, zipped
 from tests.office import command, decide, draft, ratings, sheet, text_of
 from tests.ratings.api.sending.program import Program, places
 from tournaments.formats.registry import WRITERS
-from tournaments.models import Batch, Revision
+from tournaments.models import Batch, Entry, Revision
 from tournaments.storage import load_event
 
 FIRST = "Open,2020-01-05,1,Ann,400,Bo,300"
@@ -134,3 +135,12 @@ def test_leagues_next_week_keeps_the_week_that_still_waits(site, officer):
         week(again)
         assert [each.date.day for each in waiting().sections.all()] == [5, 12, 19, 26]
     assert week("05", "12", "19") == ("corrected", "waiting", 3)
+
+
+def test_zip_can_have_an_index_and_starting_ratings(site, pool):
+    sent = uploads({"all.zip": zipped(FILES | {"index.csv": INDEX})})
+    answer = site.client.post(f"{site.address}/tournaments", {"files": sent}).json()
+    assert [each["name"] for each in answer["tournaments"]] == ["Spring Open", "Autumn Cup"]
+    assert Entry.objects.get(player__name="Eva Nord").start_rating == 1687
+    cut = uploads({"all.zip": zipped(FILES)[:-30]})
+    assert places(site.client.post(f"{site.address}/tournaments", {"files": cut})) == ["all.zip"]

@@ -1,0 +1,262 @@
+"""A `Name,Rating` sheet that is sent with results, and which entrant each of its rows means."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from federation.names.folding import LONGEST_NAME, fold
+from federation.names.resemblance import NameIndex, resemble
+from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.entrants import other_clubs
+from tournaments.formats.opening import (
+    Opened,
+    for_display,
+    garbled_names,
+    read_tables,
+    without_column_choice,
+)
+from tournaments.formats.problems import Problem, Question, Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Options, Reading
+from tournaments.formats.records import Entrant, SectionRecord, StartingRating
+from tournaments.formats.sheets.headings import Layout, player_layout, vocabulary, word_key
+from tournaments.formats.sheets.players import read_listed
+from tournaments.formats.sheets.starting_columns import starting_rating
+
+_FIELDS = ("id", "name", "first_name", "last_name", "club", "aliases", "rating", "games", "reason")
+_DETAILS = {"club": "club, klub, oddiel, klubb, förening, клуб", "birth_year": "birth year"}
+_HEADINGS = vocabulary(
+    {
+        "rating": "starting rating, start rating, initial rating, seed rating, old rating,"
+        "ingångsrating, vstupný rating, входной рейтинг",
+        "reason": "source, rating source, zdroj, källa, источник",
+    }
+)
+_MOST_CHOICES = 5
+_NONE = "none"
+
+
+class RatingRow(NamedTuple):
+    person: Entrant
+    spellings: tuple[str, ...]
+    start: StartingRating | None
+    sheet: str
+
+    @property
+    def answer(self) -> str:
+        return f"{self.sheet}:{self.person.line}"
+
+    def __str__(self) -> str:
+        name = self.person.name + f" ({self.person.id})" * bool(self.person.id)
+        return f"{name}, {_figure(self.start) if self.start else '—'}"
+
+
+def _figure(start: StartingRating) -> str:
+    return f"{start.rating.normalize():f}"
+
+
+@cache
+def ratings_layout(usernames: bool) -> Layout:
+    """A player list's, with only what bears on a starting rating."""
+    listed = player_layout(_DETAILS, usernames)
+
+    def understand(headings: Sequence[str]) -> list[str]:
+        fields = zip(headings, listed.understand(headings), strict=True)
+        own = [_HEADINGS.get(word_key(heading), field) for heading, field in fields]
+        return [field if field in _FIELDS else "" for field in own]
+
+    def missing(fields: Collection[str]) -> list[str]:
+        return listed.missing(fields) + ["rating"] * ("rating" not in fields)
+
+    return Layout(_FIELDS, understand, missing, lambda text, _cells: "rating" in word_key(text))
+
+
+def read_ratings(opened: Opened, options: Options) -> tuple[list[RatingRow], Reading]:
+    """A sheet's rows, and a reading with its problems."""
+    try:
+        reading, tables = read_tables(opened, ratings_layout(options.usernames), options)
+    except BrokenFile as broken:
+        return [], Reading(problems=[broken.problem])
+    rows = []
+    for table in tables:
+        for listed in read_listed([table], _DETAILS, options, reading.problems):
+            reading.players.append(listed)
+            person = listed.person
+            source = listed.reason or posixpath.basename(opened.name)[:LONGEST_NAME].strip()
+            try:
+                start = starting_rating(listed.rating, listed.games, source)
+            except Unreadable as error:
+                reading.problems.append(error.at(table.source, person.line))
+                continue
+            rows.append(RatingRow(person, (person.name, *listed.aliases), start, table.source))
+    problems = [*reading.problems, *garbled_names(reading, options, opened.name)]
+    reading.problems = for_display(without_column_choice(problems))
+    return rows, reading
+
+
+def give_starting_ratings(
+    rows: Sequence[RatingRow], sections: Sequence[SectionRecord], options: Options
+) -> list[Problem]:
+    """Give the entrants of these sections the ratings in their rows. Other rows are passed over."""
+    return _Matcher(rows, options).give(sections)
+
+
+class _Matcher:
+    def __init__(self, rows: Sequence[RatingRow], options: Options) -> None:
+        self.rows, self.options, self.key_of = rows, options, options.key_of
+        self.problems: list[Problem] = []
+        self.by_id: dict[str, list[RatingRow]] = defaultdict(list)
+        self.by_key: dict[str, list[RatingRow]] = defaultdict(list)
+        for row in rows:
+            if self._id(row):
+                self.by_id[row.person.id].append(row)
+            for key in dict.fromkeys(map(self.key_of, row.spellings)):
+                self.by_key[key].append(row)
+
+    def give(self, sections: Sequence[SectionRecord]) -> list[Problem]:
+        people: dict[tuple[str, ...], tuple[Entrant, str]] = {}
+        for section in sections:
+            for entrant in section.entrants.values():
+                people.setdefault(self._who(entrant), (entrant, section.source))
+        found = {who: self._rows_of(entrant) for who, (entrant, _source) in people.items()}
+        claims: dict[str, list[Entrant]] = defaultdict(list)
+        for who, rows in found.items():
+            for row in rows:
+                claims[row.answer].append(people[who][0])
+        spare = [row for row in self.rows if row.start and row.answer not in claims]
+        near = _NearRows(spare, self.options, are_few=len(spare) <= len(people))
+        starts = {}
+        for who, (entrant, source) in people.items():
+            rated = [row for row in found[who] if row.start]
+            if len({row.start[:2] for row in rated if row.start}) > 1:
+                starts[who] = self._choose(entrant, rated)
+            elif rated and not _are_namesakes(claims[rated[0].answer]):
+                starts[who] = rated[0].start
+            elif doubtful := rated or (not (found[who] or entrant.start) and near.to(entrant)):
+                starts[who] = self._ask(entrant, source, doubtful)
+        if self.rows and not claims and not starts:
+            message = _("Nobody in this sheet is in the results, so it gives no starting rating.")
+            self.problems.append(Problem(message, {}, self.rows[0].sheet, warning=True))
+        self._set(sections, starts)
+        return self.problems
+
+    def _set(
+        self,
+        sections: Iterable[SectionRecord],
+        starts: dict[tuple[str, ...], StartingRating | None],
+    ) -> None:
+        @cache  # Single games share their entrants, since there can be a great many.
+        def started(entrant: Entrant) -> Entrant:
+            start = starts.get(self._who(entrant))
+            if start and entrant.start and start.rating != entrant.start.rating:
+                message = _("%(name)s has another starting rating in the results, which counts.")
+                values = {"name": entrant.name}
+                self.problems.append(Problem(message, values, self.rows[0].sheet, warning=True))
+            return replace(entrant, start=entrant.start or start)
+
+        for section in sections:
+            section.entrants = {n: started(each) for n, each in section.entrants.items()}
+
+    def _who(self, entrant: Entrant) -> tuple[str, ...]:
+        club = entrant.details.get("club", "")
+        return entrant.id, self.key_of(entrant.name), entrant.outside_id, club and fold(club)
+
+    @staticmethod
+    def _id(row: RatingRow) -> str:
+        return "" if row.person.id == "0" else row.person.id
+
+    def _rows_of(self, entrant: Entrant) -> list[RatingRow]:
+        """The rows with an entrant's id and a like name, or else with their name."""
+        key, numbered = self.key_of(entrant.name), []
+        for row in self.by_id.get(entrant.id, []):
+            if not key or any(resemble(key, self.key_of(each)) for each in row.spellings):
+                numbered.append(row)
+        if numbered:
+            return numbered
+        named = [row for row in self.by_key.get(key, []) if not (entrant.id and self._id(row))]
+        club = entrant.details.get("club", "")
+        of_the_club = []
+        for row in named:
+            if not other_clubs(club, row.person.details.get("club", "")):
+                of_the_club.append(row)
+        return of_the_club or named
+
+    def _choose(self, entrant: Entrant, rows: Sequence[RatingRow]) -> StartingRating | None:
+        message = _("%(name)s has several starting ratings: %(rows)s. Keep one.")
+        return self._question(message, entrant, rows, (rows[-1].sheet, rows[-1].person.line), False)
+
+    def _ask(
+        self, entrant: Entrant, source: str, rows: Sequence[RatingRow]
+    ) -> StartingRating | None:
+        message = _(
+            "%(name)s gets no starting rating, but %(sheet)s has “%(rows)s”. If that is this "
+            "player, give both the same name and id."
+        )
+        return self._question(message, entrant, rows, (source, entrant.line), True)
+
+    def _question(
+        self,
+        message: str,
+        entrant: Entrant,
+        rows: Sequence[RatingRow],
+        place: tuple[str, int],
+        warning: bool,
+    ) -> StartingRating | None:
+        """Report a doubt with its rows to choose from, and return what was chosen."""
+        rows = rows[:_MOST_CHOICES]
+        values = {"name": entrant.name or entrant.id, "sheet": rows[0].sheet}
+        values["rows"] = "; ".join(map(str, rows))
+        values |= {f"row{n}": str(row) for n, row in enumerate(rows)}
+        # The answers name no file, since a browser changes some signs in them.
+        choices = {str(n): f"%(row{n})s" for n in range(len(rows))}
+        who = fold(" ".join([rows[0].sheet, *self._who(entrant)]))
+        question = Question(f"start:{who}", choices | {_NONE: _("No starting rating")})
+        answer = self.options.answers.get(question.key, "")
+        start = rows[int(answer)].start if answer in choices else None
+        if start:
+            message, warning = _("%(name)s starts from %(rating)s, as you chose."), True
+            values["rating"] = _figure(start)
+        elif answer == _NONE:
+            message, warning = _("%(name)s gets no starting rating, as you chose."), True
+        self.problems.append(Problem(message, values, *place, warning, question=question))
+        return start
+
+
+def _are_namesakes(entrants: Sequence[Entrant]) -> bool:
+    """Whether the results tell apart those whom one row fits."""
+    first = entrants[0]
+    if len({each.id for each in entrants} - {""}) > 1:
+        return True
+    if len({each.outside_id for each in entrants} - {""}) > 1:
+        return True
+    club = first.details.get("club", "")
+    return not first.id and any(other_clubs(club, e.details.get("club", "")) for e in entrants)
+
+
+class _NearRows:
+    """Among the rows that are nobody's, those that may be meant for an entrant without one."""
+
+    def __init__(self, rows: Iterable[RatingRow], options: Options, *, are_few: bool) -> None:
+        """Where they `are_few`, as in a sheet for one tournament, the last name is enough."""
+        self._options, self._names = options, NameIndex()
+        self._found: dict[tuple[str, str], list[RatingRow]] = defaultdict(list)
+        for row in rows:
+            key = options.key_of(row.person.name)
+            self._found["name", key].append(row)
+            if row.person.id:
+                self._found["id", row.person.id].append(row)
+            if not options.usernames:
+                self._names.add(key)
+                if are_few:
+                    self._found["last", key.rpartition(" ")[2]].append(row)
+
+    def to(self, entrant: Entrant) -> list[RatingRow]:
+        key = self._options.key_of(entrant.name)
+        rows = self._found.get(("id", entrant.id), []) + self._found.get(("name", key), [])
+        ways = [("name", each) for each in self._names.like(key)]
+        for way in [*ways, ("last", key.rpartition(" ")[2])]:
+            rows += [row for row in self._found.get(way, []) if not (entrant.id and row.person.id)]
+        return list({row.answer: row for row in rows}.values())
