@@ -18,6 +18,8 @@ def test_named_choice_and_numbers_follow_each_other(site, visit):
     k.fill("32")
     expect(club).to_be_checked()
     k.fill("24")
+    club.check()
+    page.get_by_role("radio", name="Own numbers").check()
     page.get_by_role("button", name="Show a preview").click()
     expect(page.locator(".facts")).to_contain_text("24 (was 15)")
     expect(page.locator(".facts")).to_contain_text("none (was 2400)")

@@ -34,7 +34,7 @@ PRESETS = (
         _("Table Elo, as on battle-chess.ru"),
         _(
             "K is 25 for novices, then 15, and 10 from 2400. Tournaments are rated against the "
-            "mean of their players, which suits round robins."
+            "mean of their players, which suits round robins but can cost a Swiss winner rating."
         ),
         {},
     ),
