@@ -40,6 +40,7 @@ from tournaments.models import Batch, Entry, Revision
 PREVIEWS = defaultdict(list)
 """The tests of each address or command that previews. `test_every_preview.py` holds it complete."""
 
+WITHOUT_SCORES = [name for name, system in SYSTEMS.items() if not system.traits.needs_scores]
 TODAY = dt.date(2020, 8, 20)
 HEADER = "tournament,start_date,date,round,player1,score1,player2,score2"
 PLAYERS = """
@@ -256,11 +257,11 @@ def test_dry_run_by_command(pool, case):
 @previews("review_upload")
 @pytest.mark.parametrize(
     ("pool", "order"),
-    [*((name, "last_day") for name in SYSTEMS if name != "betapet"), ("elo", "first_day")],
+    [*((name, "last_day") for name in WITHOUT_SCORES), ("elo", "first_day")],
     indirect=["pool"],
 )
 def test_dry_run_accepts_the_ratings_of_several_events_by_date(admin, pool, order):
-    """PGN has no scores, which Betapet needs."""
+    """PGN has no scores."""
     if order != pool.order:
         confirm_as_shown(admin, pool, *settings_form(pool, order=order))
     text = "".join(PGN_GAME.format(*game) + '[Result "1-0"]\n\n1. e4 1-0\n\n' for game in VISITS)
@@ -294,9 +295,10 @@ def test_same_day_order(officer, pool):
 )
 def test_rules_and_their_removal(admin, pool):
     address = reverse("edit_pool", args=[pool.slug])
-    rules = {"do": "rules", "start": 1900, "since": "2020-07-01"}
-    confirm_as_shown(admin, pool, address, rules)
-    confirm_as_shown(admin, pool, address, rules | {"start": 1300})
+    rules = {"do": "rules", "since": "2020-07-01"}
+    moving = "beta" if pool.system == "norwegian" else "start"  # Its newcomers forget the start.
+    confirm_as_shown(admin, pool, address, rules | {moving: 900})
+    confirm_as_shown(admin, pool, address, rules | {moving: 300})
     confirm_as_shown(admin, pool, address, {"drop": pool.rules.last().pk})
 
 

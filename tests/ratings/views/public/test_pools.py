@@ -64,7 +64,8 @@ def test_statistics_read_the_games_once_and_follow_new_results_and_names(pool, c
     Player.objects.filter(public_id="3").update(name="Renamed")
     with CaptureQueriesContext(connection) as queries:
         assert "Highest scores Renamed" in text_of(client.get(address))
-    assert not any("tournaments_game" in each["sql"] for each in queries)
+    [of_games] = [each["sql"] for each in queries if "tournaments_game" in each["sql"]]
+    assert '"tournaments_game"."id" IN (' in of_games  # Only the highest scores, by their ids.
     send(pool, "Gala,2021-01-05,1,Mary O'Dell,600,Jan Åberg,300")
     assert "2021 1 2 1 2020 4 4 2" in text_of(client.get(address))
     command("recalculate")
