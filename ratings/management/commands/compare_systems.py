@@ -4,6 +4,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand, find_pool
+from federation.templatetags.figures import figure
 from ratings.engine.evaluation import CLIP
 from ratings.engine.systems import SYSTEMS
 from ratings.management.rating import work_now
@@ -43,10 +44,10 @@ class Command(OfficeCommand):
                     f"{due:.2f} → {got:.2f}" for due, got, _n in each.calibration
                 ),
                 _("Mean rating by year"): ", ".join(
-                    f"{year}: {mean:.0f}" for year, mean in each.drift
+                    f"{year}: {figure(mean, 0)}" for year, mean in each.drift
                 ),
                 _("Top of the list"): ", ".join(
-                    f"{players[pk]} {rating:.0f}" for pk, rating in each.top
+                    f"{players[pk]} {figure(rating, 0)}" for pk, rating in each.top
                 ),
             }
             lines = [

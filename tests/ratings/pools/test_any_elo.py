@@ -137,3 +137,10 @@ def test_calculators_established_player_is_past_the_pools_own_novice_games(clien
     make_pool("elo", novice_games=30, novice_k=40, k=20)
     asked = {"player": "1500", "opponent1": "1500", "result1": "1-0"}
     assert "K 20 × (1 − 0.50)" in text_of(client.get(reverse("calculator", args=["elo"]), asked))
+
+
+def test_comparison_takes_a_preset_and_rounds_halves_as_the_list_does():
+    send(make_pool("elo", decimals=1), "Open,2020-01-05,1,Ann,400,Bo,300")
+    said = command("compare_systems", "--pool", "elo", "elo,preset=club").out
+    assert "Ann 1563, Bo 1538" in said  # 1562.5 and 1537.5
+    assert "Ann 1566, Bo 1534" in said
