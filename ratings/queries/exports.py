@@ -8,6 +8,7 @@ from federation.database import chunks
 from federation.models import Pool
 from ratings.engine.listing import rank
 from ratings.engine.protocol import Period
+from ratings.engine.systems import make_system
 from ratings.models import HistoryRow, OfficialList, pool_decimals, traits_of
 from tournaments.formats.records import Event, Kind
 from tournaments.schedule import rated_sections
@@ -51,21 +52,26 @@ def _list_rows(pool: Pool, rows: Iterable[Sequence[Any]]) -> Iterator[list[objec
 def history_rows(pool: Pool) -> Iterator[list[object]]:
     """A row per player and step, in rating order. `games` is the count afterwards.
 
-    Where a step is a month, a last column names it.
+    Further columns name a step that is a month, and give the deviation of a system that has one.
     """
-    decimals = pool_decimals(pool, most=STORED_DECIMALS)
-    is_monthly = traits_of(pool).period is Period.MONTH
+    decimals, traits = pool_decimals(pool, most=STORED_DECIMALS), traits_of(pool)
+    is_monthly, system = traits.period is Period.MONTH, make_system(pool.system, {})
     headings: list[object] = ["tournament", "section", "date", "id", "player"]
-    yield [*headings, "before", "after", "games", *(["month"] if is_monthly else [])]
+    further = ["month"] * is_monthly + ["deviation"] * traits.has_deviation
+    yield [*headings, "before", "after", "games", *further]
     rows = HistoryRow.objects.filter(pool=pool).exclude(section=None)
-    for *occasion, before, after, games, day in rows.order_by(
+    for *occasion, before, after, games, day, state in rows.order_by(
         "day", "order", "player__key", "player__public_id"
     ).values_list(
         *("section__revision__name", "section__name", "played"),
-        *("player__public_id", "player__name", "before", "after", "games", "day"),
+        *("player__public_id", "player__name", "before", "after", "games", "day", "state"),
     ):
-        month = [day.isoformat()[:7]] if is_monthly else []
-        yield [*occasion, _stored(before, decimals), _stored(after, decimals), games, *month]
+        row = [*occasion, _stored(before, decimals), _stored(after, decimals), games]
+        if is_monthly:
+            row.append(day.isoformat()[:7])
+        if deviation := system.deviation(system.state_type(*state)):
+            row.append(Decimal(f"{deviation:.2f}"))
+        yield row
 
 
 def _stored(rating: float | None, decimals: int) -> Decimal | None:

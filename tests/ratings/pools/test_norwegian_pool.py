@@ -89,6 +89,12 @@ def test_working_shows_each_games_pull(pool, client):
     assert "Change +10" in text
 
 
+def test_exported_history_has_the_deviation_after_each_event(pool):
+    send(pool, OPEN, header=HEADER)
+    row = command("export_ratings", "--pool", pool.slug, "--history").rows[0]
+    assert [row[key] for key in ("player", "after", "deviation")] == ["Ann Lee", "1610", "95.68"]
+
+
 def test_calculator_rates_from_the_typed_deviation_as_it_is(client):
     pool = make_pool("norwegian")
     asked = {"player": "1600", "deviation": 100, "opponent1": "1500", "own1": 460, "other1": 400}
