@@ -150,8 +150,8 @@ class ResultsUploadForm(forms.Form):
         required=False,
         widget=_ManyFiles({"webkitdirectory": True}),
         help_text=_(
-            "A folder or a ZIP can hold any mix of these, sheets with starting ratings, and an "
-            "index with the columns file, tournament and date."
+            "It can hold any mix of these, sheets with starting ratings, and an index with the "
+            "columns file, tournament and date. A ZIP of it goes under “Files”."
         ),
     )
     paths = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)

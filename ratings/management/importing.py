@@ -11,9 +11,10 @@ from federation.refusals import Refused
 from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.folders.archives import Unpacker
+from tournaments.formats.folders.archives import Unpacker, folder_name
 from tournaments.formats.folders.listing import LEAVE_OUT
-from tournaments.formats.reading import Reading, Source
+from tournaments.formats.folders.paths import clean_path
+from tournaments.formats.reading import FileKind, Reading, Source
 from tournaments.imports.marks import DROP, KEEP, MARKS
 from tournaments.imports.matching import DOUBT, LINK
 from tournaments.imports.single_games import ADD, AGAIN, SKIP
@@ -42,6 +43,8 @@ class ImportCommand(OfficeCommand):
             lines = list(map(_with_hint, errors))
             if sum(each.lacks_name_or_date for each in reading.files) > 1:
                 lines.append(_("An index gives each file its own name and date (--index FILE)."))
+            if not reading.has_index and any(each.kind is FileKind.OTHER for each in reading.files):
+                lines.append(_("A file without results can be left out (--leave-out FILE)."))
             raise Refused(_("Nothing was imported."), *lines)
         for warning in warnings_in(findings):
             self.stderr.write(f"{_('Warning')}: {_with_hint(warning)}", self.style.WARNING)
@@ -72,6 +75,14 @@ def read_sources(paths: Sequence[Path]) -> list[Source]:
     except BrokenFile as broken:
         raise Refused(str(from_problem(broken.problem))) from None
     return sources
+
+
+def name_among(written: str, paths: Sequence[Path]) -> str:
+    """What `read_sources` calls a file, which can be written with the way to its folder."""
+    for path in paths:
+        if path != Path() and Path(written).is_relative_to(path):
+            return clean_path(f"{folder_name(path)}/{Path(written).relative_to(path)}")
+    return clean_path(written)
 
 
 def _with_hint(finding: Finding) -> str:

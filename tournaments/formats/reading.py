@@ -90,6 +90,8 @@ class FileLine:
     """One file of several as it was understood, for a person to confirm or change."""
 
     name: str
+    path: str
+    """Its name with every folder, which stays the same when other files are added."""
     kind: FileKind
     number: int | None = None
     """Its place among the files, if a row can be typed for it."""

@@ -32,6 +32,8 @@ class ResultsPlan:
     findings: list[Finding]
     starts_that_count: Sequence[str] = ()
     """The key of each such starting rating, once a dry run has told."""
+    is_ordered: bool = False
+    """Whether an index has settled the order of each day's events, whenever they are approved."""
 
     @property
     def has_ratings(self) -> bool:
@@ -85,6 +87,7 @@ def plan_results(
 ) -> ResultsPlan:
     """Plan an import. `answers` say who is who, and `marks` and `again` answer their questions."""
     plan = plan_people(pool, reading.events, answers or {}, member_numbers=reading.member_numbers)
+    plan.is_ordered = reading.has_index
     plan.findings += map(from_problem, reading.problems)
     if plan.is_settled and not reading.errors:
         plan.findings += decide_actions(
@@ -93,7 +96,7 @@ def plan_results(
         strike_in_upload(plan.events, struck)
     check_events(plan)
     if plan.is_settled:
-        plan.findings += _check_against_others(pool, plan.incoming, are_ordered=reading.has_index)
+        plan.findings += _check_against_others(pool, plan.incoming, are_ordered=plan.is_ordered)
     if not plan.incoming:
         plan.findings = [
             each

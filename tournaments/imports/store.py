@@ -123,9 +123,12 @@ class EventWriter:
         return as_note(*notes) if notes else {}
 
     def _as_new(self, item: PlannedEvent) -> NewEvent:
-        """One that is held back, and any single game, gets its place now and so keeps its turn."""
+        """One that is held back or in an index, and any single game, gets its place now and so
+        keeps its turn.
+        """
         state = self._state(item)
-        place = next(self.places) if self.approve or item.event.is_single_game else None
+        has_its_turn = self.approve or self.plan.is_ordered or item.event.is_single_game
+        place = next(self.places) if has_its_turn else None
         learnt = self._learnt_of(item.people)
         return NewEvent(item.event, state, place, _file_warnings(item), learnt, item.sent_as)
 

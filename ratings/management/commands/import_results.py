@@ -21,13 +21,12 @@ from ratings.imports.dry_run import (
     resulting_ratings,
 )
 from ratings.imports.file_ratings import accept_visitors
-from ratings.management.importing import ImportCommand, read_source, read_sources
+from ratings.management.importing import ImportCommand, name_among, read_source, read_sources
 from ratings.management.rating import progress_bar
 from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview
 from ratings.previews.starting_ratings import GivenStarts
 from tournaments.formats.files import read_results
-from tournaments.formats.folders.paths import clean_path
 from tournaments.formats.reading import Options
 from tournaments.imports.marks import DROP, KEEP
 from tournaments.imports.plan import ResultsPlan, plan_results
@@ -106,7 +105,7 @@ class Command(ImportCommand):
             league=options["league"],
             usernames=pool.has_usernames,
             zone=ZoneInfo(Federation.current().time_zone),
-            left_out=[clean_path(each) for each in options["leave_out"]],
+            left_out=[name_among(each, files) for each in options["leave_out"]],
         )
         answers = {
             "replacing": options["replace"],

@@ -12,9 +12,8 @@ from django.utils.translation import ngettext
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
-from federation.models import Player, Role
+from federation.models import Role
 from federation.pages import posted, refusals_as_messages
-from federation.players.nearest import found_or_nearest
 from federation.refusals import Refused
 from federation.templatetags.figures import figure
 from ratings.imports.dry_run import DryRun, compare_with_list, preview_plan, resulting_ratings
@@ -33,6 +32,7 @@ from ratings.players.list_import import import_players
 from ratings.players.list_plan import ListPlan, plan_list
 from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
 from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
+from ratings.views.staff.upload_people import undoubted
 from ratings.views.staff.uploads import add_files, index_download, kind_for
 from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
@@ -40,7 +40,6 @@ from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.reading import Reading, Source
 from tournaments.imports.marks import MARKS
 from tournaments.imports.matching import DOUBT, LINK
-from tournaments.imports.people import Candidate, Person, answer_for
 from tournaments.imports.plan import ResultsPlan, plan_results
 from tournaments.imports.player_lists import read_player_list
 from tournaments.imports.single_games import AGAIN
@@ -91,26 +90,6 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     return _page(request, upload, form, reading)
 
 
-@requires(Role.DIRECTOR)
-def find_candidates(request: StaffRequest, pk: int) -> HttpResponse:
-    """The players who fit a search, as answers to who a person in the upload is."""
-    upload = get_object_or_404(request.user.uploads, pk=pk)
-    key = request.GET.get("key", "")
-    players = found_or_nearest(Player.objects.all(), request.GET.get("q", ""), most=10)
-    # One who was chosen from an earlier search stays on the list.
-    chosen = request.GET.get(f"who-{key}", "")
-    kept = Player.objects.filter(public_id=chosen.removeprefix("id/"))
-    players += [player for player in kept if player not in players]
-    context = {
-        "upload": upload,
-        "key": key,
-        "chosen": chosen,
-        "players": players,
-        "candidates": [Candidate(player, answer_for(player)) for player in players],
-    }
-    return render(request, "ratings/partials/found_candidates.html", context)
-
-
 def _is_answered(request: StaffRequest, plan: Plan) -> bool:
     """Whether the user has said who everyone is who is in doubt."""
     return "rest-are-new" in request.POST or all(
@@ -143,35 +122,13 @@ def _page(
         "chosen_columns": options.columns,
         "answers": options.answers,
         "doubts": [each for each in plan.people if each.candidates],
-        "undoubted": _undoubted(
+        "undoubted": undoubted(
             [each for each in plan.people if not each.candidates],
             MOST_EVENTS if len(reading.events) > MOST_EVENTS else MOST_LISTED,
         ),
         "find_url": reverse("find_candidates", args=[upload.pk]),
     }
     return render(request, f"ratings/staff/upload_{upload.content}.html", context)
-
-
-def _undoubted(people: list[Person], most: int) -> list[tuple[str, int, list[Person], bool]]:
-    """Those who need no answer in groups: each a title, a count, a list and whether it is open."""
-    stored = [each for each in people if not each.is_new]
-    groups = [
-        (_("New players"), [each for each in people if each.is_new], True),
-        (
-            _("Matched under another name"),
-            [each for each in stored if each.is_spelled_otherwise],
-            True,
-        ),
-        (
-            _("Matched to our players"),
-            [each for each in stored if not each.is_spelled_otherwise],
-            False,
-        ),
-    ]
-    return [
-        (title, len(group), group[:most], matters and len(group) <= 20)
-        for title, group, matters in groups
-    ]
 
 
 def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:

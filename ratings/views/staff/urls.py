@@ -13,6 +13,7 @@ from ratings.views.staff import (
     set_ratings,
     setup,
     tournaments,
+    upload_people,
     upload_review,
     uploads,
 )
@@ -27,7 +28,7 @@ directors = [
     path("upload/", uploads.new_upload, {"content": "results"}, name="upload_results"),
     path("upload/template.xlsx", uploads.results_template, name="results_template"),
     path("uploads/<number:pk>/", upload_review.review_upload, name="review_upload"),
-    path("uploads/<number:pk>/players/", upload_review.find_candidates, name="find_candidates"),
+    path("uploads/<number:pk>/players/", upload_people.find_candidates, name="find_candidates"),
     path("batches/<number:pk>/", bundle_review.review_batch, name="review_batch"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<number:pk>/", runs.run, name="run"),

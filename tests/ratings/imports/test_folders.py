@@ -22,7 +22,7 @@ from tests.folders import (
     write_folder,
     zipped,
 )
-from tests.office import command, make_pool, press, ratings, text_of
+from tests.office import command, decide, make_pool, press, ratings, text_of
 from tournaments.formats import limits
 from tournaments.models import Batch, Revision, Upload, UploadedFile
 
@@ -70,13 +70,23 @@ def test_rows_settle_the_order_of_one_day(pool, tmp_path, order):
     assert "".join(dict.fromkeys(row["tournament"] for row in history)) == order
 
 
+def test_drafts_keep_the_order_of_the_rows_whichever_is_approved_first(pool, officer, tmp_path):
+    files = {"a": HEADINGS + "1,Ann,400,Bo,300", "b": HEADINGS + "1,Bo,410,Ann,310"}
+    files["index"] = "file,tournament,date\na,a,2020-03-01\nb,b,2020-03-01"
+    command("import_results", write_folder(tmp_path, files), "--pool", pool.slug)
+    for name in "ba":
+        decide(officer, Revision.objects.get(name=name), "submit-and-approve")
+    history = command("export_ratings", "--pool", pool.slug, "--history").rows
+    assert [row["tournament"] for row in history] == list("aabb")
+
+
 def test_refusal_names_the_option_that_settles_it(pool, tmp_path):
     with pytest.raises(CommandError, match="--index FILE"):
         move_in(pool, write_folder(tmp_path, FILES))
     write_folder(tmp_path, WHOLE | {"old/cup.csv": FILES["autumn-results.csv"]})
     with pytest.raises(CommandError, match=r"old/cup\.csv: This file is not in the.*--leave-out"):
         move_in(pool, tmp_path)
-    move_in(pool, tmp_path, "--leave-out", "old/")
+    move_in(pool, tmp_path, "--leave-out", tmp_path / "old")
     assert ratings(pool) == RATINGS
 
 
@@ -97,10 +107,11 @@ def test_names_and_dates_are_filled_in_on_the_page(officer, pool):
             box = boxes[row["file"]]
             typed |= {f"{box}-name": row["tournament"], f"{box}-date": row["date"]}
             typed[f"{box}-section"] = row["section"]
-    mistyped = press(officer, review, "approve", **typed | {"file-0-date": "0020-01-01"})
+    mistyped = press(officer, review, "approve", **typed | {"file-1-date": "0020-01-01"})
     assert "Check the year: 20." in text_of(mistyped)
     assert not Revision.objects.exists()
-    press(officer, review, "approve", **typed)
+    read = officer.client.post(review, {"do": "read", **typed})
+    press(officer, review, "approve", shown=re.findall('"shown" value="(.*?)"', read.text), **typed)
     assert (ratings(pool), Batch.objects.get().files) == (RATINGS, "all.zip")
 
 

@@ -53,7 +53,7 @@ class Unpacker:
 
     def files_under(self, folder: Path) -> Iterator[Source]:
         """The files in a folder on disk, and in its folders. Raises `OSError` too."""
-        name, paths = clean_path(folder.resolve().name).lstrip("."), {}
+        name, paths = folder_name(folder), {}
         for parent, folders, files in os.walk(folder, onerror=_fail, followlinks=True):
             folders[:] = [each for each in folders if not is_litter(each)]
             for path in (Path(parent, each) for each in files if not is_litter(clean_path(each))):
@@ -88,6 +88,11 @@ class Unpacker:
         if self._bytes > self._most_bytes:
             message = _("Its files are larger than %(limit)s MB together. Send them in parts.")
             raise BrokenFile(Problem(message, {"limit": self._most_bytes // 2**20}, container))
+
+
+def folder_name(folder: Path) -> str:
+    """Without a first dot, which would make litter of all that is in it."""
+    return clean_path(folder.resolve().name).lstrip(".")
 
 
 def _can_be_opened(content: bytes) -> bool:

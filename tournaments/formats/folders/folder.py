@@ -3,15 +3,15 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tournaments.formats.folders.index import read_index
 from tournaments.formats.folders.kinds import FolderFile, look_at
 from tournaments.formats.folders.listing import LEAVE_OUT, give_rows, not_in_the_index, share_rows
-from tournaments.formats.folders.pairing import Served, pair_sheets
+from tournaments.formats.folders.pairing import Served, count_events, pair_sheets
 from tournaments.formats.folders.parts import Part, join_parts, read_parts
-from tournaments.formats.folders.paths import is_among, without_shared_folder
+from tournaments.formats.folders.paths import LeftOut, subject_of, without_shared_folder
 from tournaments.formats.folders.starting_ratings import give_starting_ratings, read_ratings
 from tournaments.formats.opening import without_column_choice
 from tournaments.formats.problems import Problem
@@ -28,81 +28,86 @@ _PAPERS = re.compile(
 
 def read_folder(sources: Sequence[Source], options: Options, index: Source | None) -> Reading:
     """An `index` takes the place of one among the files."""
-    whole, files = Reading(), []
+    whole, files, left_out = Reading(), [], LeftOut(options.left_out)
     for number, source in enumerate(without_shared_folder(sources)):
-        if is_among(source.name, options.left_out):
+        if left_out.has(source.name, sources[number].name):
             files.append(FolderFile(source.name, number, FileKind.LEFT_OUT))
         else:
             files.append(look_at(source, number, options))
-    ordered = _follow_index(files, index, sources, options, whole)
-    if ordered is None:
-        whole.files += [FileLine(each.name, each.kind) for each in files]
-        return whole
-    for file in files:
-        if not file.rows and file.number in options.typed_rows and _is_readable(file):
-            file.rows.append(options.typed_rows[file.number])
-    typable = {each for each in files if not each.rows or not each.rows[0].source}
+    lines = {each: FileLine(each.name, sources[each.number].name, each.kind) for each in files}
+    if found := _find_index(files, index, sources, options, whole.problems):
+        whole.has_index = True
+        rows = _index_rows(found, options, whole)
+        if whole.errors:
+            whole.files += lines.values()
+            return whole
+        give_rows(rows, files, posixpath.dirname(found.name), left_out, whole)
+        places = {id(row): place for place, row in enumerate(rows)}
+        files.sort(key=lambda each: places[id(each.rows[0])] if each.rows else len(rows))
+    for name in left_out.unused():
+        whole.problems.append(Problem(_("There is no “%(file)s” to leave out."), {"file": name}))
+    for file in _to_be_typed(files, whole.has_index):
+        lines[file].number = file.number
+        file.rows += filter(None, [options.typed_rows.get(file.number)])
     share_rows(files)
-    wanted = _wanted(ordered, whole)
+    wanted = _wanted(files, whole)
     sheets = [each for each in wanted if each.kind is FileKind.RATINGS]
     parts = read_parts([each for each in wanted if each.kind is not FileKind.RATINGS], options)
     for part in parts:
         _add(whole, part.reading)
+    gone = [each.name for each in files if each.kind is FileKind.LEFT_OUT]
     # Results that could not be read would leave their sheets with nothing to be for.
-    served = pair_sheets(sheets, parts, [] if whole.errors else whole.problems)
+    served = pair_sheets(sheets, parts, gone, [] if whole.errors else whole.problems)
     _give_ratings(served, options, whole)
     whole.events = join_parts(parts, whole.problems)
     if not whole.events and not whole.errors:
         whole.problems.append(Problem(_("There are no results among these files.")))
-    lines = _lines(ordered, parts, served)
-    for file in filter(_is_readable, typable):
-        lines[file].number = file.number
-    whole.files += lines.values()
+    _describe(lines, parts, served)
+    whole.files += [lines[each] for each in files]
     return whole
 
 
-def _is_readable(file: FolderFile) -> bool:
-    return bool(file.opened) and file.kind is not FileKind.INDEX
-
-
-def _follow_index(
-    files: list[FolderFile],
+def _find_index(
+    files: Sequence[FolderFile],
     given: Source | None,
     sources: Sequence[Source],
     options: Options,
-    whole: Reading,
-) -> list[FolderFile] | None:
-    """Give the files their rows, and return them in that order, or None if the index is unfit."""
+    problems: list[Problem],
+) -> FolderFile | None:
     found = [each for each in files if each.kind is FileKind.INDEX]
-    if given:
-        index = look_at(given, len(files), options)
-        for each in found:
-            if sources[each.number].content == given.content:
-                index = each
-            else:
-                message = _("This index was not read, since another one was given.")
-                whole.problems.append(Problem(message, {}, each.name, warning=True))
-    elif found:
-        index = found[0]
+    if not given:
         for each in found[1:]:
             message = _("%(other)s is an index too. Leave one of them out.")
-            whole.problems.append(
-                Problem(message, {"other": index.name}, each.name, 0, False, LEAVE_OUT)
-            )
-    else:
-        return files
-    whole.has_index = True
+            problems.append(Problem(message, {"other": found[0].name}, each.name, option=LEAVE_OUT))
+        return found[0] if found else None
+    index = look_at(given, len(files), options)
+    for each in found:
+        if sources[each.number].content == given.content:
+            index = each
+        else:
+            message = _("This index was not read, since another one was given.")
+            problems.append(Problem(message, {}, each.name, warning=True))
+    return index
+
+
+def _index_rows(index: FolderFile, options: Options, whole: Reading) -> list[IndexRow]:
     if not index.opened:
         whole.problems += filter(None, [index.fault])
-        return None
+        return []
     rows, reading = read_index(index.opened, replace(options, columns={}))
     whole.unread_headings += reading.unread_headings
     whole.problems += without_column_choice(reading.problems)
-    if whole.errors:
-        return None
-    give_rows(rows, files, posixpath.dirname(index.name), options, whole)
-    places = {id(row): place for place, row in enumerate(rows)}
-    return sorted(files, key=lambda each: places[id(each.rows[0])] if each.rows else len(rows))
+    return rows
+
+
+def _to_be_typed(files: Sequence[FolderFile], has_index: bool) -> Iterator[FolderFile]:
+    """The files that a person can give a row. Ratings that are named like results need none."""
+    subjects = {subject_of(each.name) for each in files if each.kind is FileKind.RESULTS}
+    for file in files:
+        follows = file.kind is FileKind.RATINGS and subject_of(file.name) in subjects
+        is_readable = file.opened and file.kind is not FileKind.INDEX
+        if is_readable and not file.rows and (has_index or not follows):
+            yield file
 
 
 def _wanted(files: Sequence[FolderFile], whole: Reading) -> list[FolderFile]:
@@ -154,12 +159,12 @@ def _add(whole: Reading, part: Reading) -> None:
     whole.problems += part.problems
 
 
-def _lines(
-    files: Sequence[FolderFile],
+def _describe(
+    lines: Mapping[FolderFile, FileLine],
     parts: Sequence[Part],
     served: Mapping[FolderFile, Sequence[Served]],
-) -> dict[FolderFile, FileLine]:
-    lines = {each: FileLine(each.name, each.kind) for each in files}
+) -> None:
+    """Note in each file's line what was read from it."""
     for part in parts:
         events, asked = part.reading.events, {each.option for each in part.reading.errors}
         for file in part.files:
@@ -171,9 +176,8 @@ def _lines(
                 line.first = _summary(Served(events[0], own))
     for sheet, found in served.items():
         if found:
-            lines[sheet].events = len({(each.event.name, each.event.date) for each in found})
+            lines[sheet].events = count_events(found)
             lines[sheet].first = _summary(found[0])
-    return lines
 
 
 def _summary(served: Served) -> IndexRow:

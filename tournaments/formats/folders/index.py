@@ -97,9 +97,8 @@ class FileFinder:
                 self._found["stem", posixpath.splitext(ending)[0]].append(number)
                 if not ending.isascii():
                     self._found["masked", _masked(ending)].append(number)
-            while path := posixpath.dirname(path):
-                for ending in _endings(path):
-                    self._found["folder", ending].append(number)
+            for ending in _endings(posixpath.dirname(path)):
+                self._found["folder", ending].append(number)
 
     def files(self, written: str) -> list[int]:
         """The numbers of the files with this name. It can lack its folders or its extension."""
@@ -110,7 +109,7 @@ class FileFinder:
         return next(filter(None, map(self._found.get, ways)), [])
 
     def under(self, written: str) -> list[int]:
-        """The numbers of the files in a folder of this name."""
+        """The numbers of the files in a folder of this name, without those in its folders."""
         return self._found.get(("folder", written.casefold()), [])
 
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from tournaments.formats.decoding import Text
 from tournaments.formats.folders.index import FileFinder
 from tournaments.formats.folders.kinds import FolderFile
-from tournaments.formats.folders.paths import is_among, subject_of
+from tournaments.formats.folders.paths import LeftOut, subject_of
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.programs.tsh_config import is_config
-from tournaments.formats.reading import FileKind, FileLine, IndexRow, Options, Reading
+from tournaments.formats.reading import FileKind, FileLine, IndexRow, Reading
 
 LEAVE_OUT = "leave_out"
 """The `option` of a problem that leaving a file out would settle."""
@@ -22,7 +22,7 @@ def give_rows(
     rows: Sequence[IndexRow],
     files: Sequence[FolderFile],
     home: str,
-    options: Options,
+    left_out: LeftOut,
     whole: Reading,
 ) -> None:
     """`whole` gets the problems, and a line for each file that is missing."""
@@ -42,7 +42,7 @@ def give_rows(
             continue
         within = [] if named else [files[number] for number in finder.under(row.file)]
         if not named and not within:
-            is_left_out = is_among(row.file, options.left_out)
+            is_left_out = left_out.has(row.file)
             missing[row.file] = FileKind.LEFT_OUT if is_left_out else FileKind.MISSING
             if not is_left_out:
                 refuse(_("“%(file)s” is in the index, but not among the files."), row, LEAVE_OUT)
@@ -51,7 +51,7 @@ def give_rows(
                 refuse(_("“%(file)s” is in row %(other)s too."), row, other=file.rows[0].line)
             else:
                 file.rows.append(row)
-    whole.files += [FileLine(name, kind) for name, kind in missing.items()]
+    whole.files += [FileLine(name, name, kind) for name, kind in missing.items()]
 
 
 def share_rows(files: Sequence[FolderFile]) -> None:

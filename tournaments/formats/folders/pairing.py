@@ -15,6 +15,8 @@ from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import IndexRow
 from tournaments.formats.records import Event, SectionRecord
 
+_MOST_NAMED = 5
+
 
 class Served(NamedTuple):
     """Sections of one event that a sheet is for."""
@@ -24,7 +26,10 @@ class Served(NamedTuple):
 
 
 def pair_sheets(
-    sheets: Sequence[FolderFile], parts: Sequence[Part], problems: list[Problem]
+    sheets: Sequence[FolderFile],
+    parts: Sequence[Part],
+    left_out: Sequence[str],
+    problems: list[Problem],
 ) -> dict[FolderFile, list[Served]]:
     """A sheet is for what its rows say, or else for the results that are named like it, or else
     for those in its folder that have no sheet of their own.
@@ -33,31 +38,51 @@ def pair_sheets(
     for part in parts:
         for subject in {subject_of(file.name) for file in part.files}:
             by_subject[subject].append(part)
+    gone = {subject_of(name): name for name in left_out}
     served: dict[FolderFile, list[Served]] = {}
     for sheet in sheets:
-        alike = by_subject[subject_of(sheet.name)]
-        if sheet.rows:
-            served[sheet] = []
-            for row in sheet.rows:
-                found = [] if row.section else list(_said_by(row, alike))
-                found = found or list(_said_by(row, parts))
-                served[sheet] += found
-                if not found:
-                    message = _("No results have the tournament, date and section of “%(file)s”.")
-                    place = row.source or sheet.name, row.line
-                    problems.append(
-                        Problem(message, {"file": sheet.name}, *place, option=LEAVE_OUT)
-                    )
-        elif alike:
-            served[sheet] = list(_said_by(IndexRow(), alike))
+        alike, strays = by_subject[subject := subject_of(sheet.name)], list[Problem]()
+        found = _by_rows(sheet, alike, parts, strays) if sheet.rows else _all_of(alike)
+        if not found and subject in gone:
+            message = _("This sheet was not used, since %(other)s is left out.")
+            strays = [Problem(message, {"other": gone[subject]}, sheet.name, warning=True)]
+        problems += strays
+        if found or strays:
+            served[sheet] = found
     rest = sorted((each for each in sheets if each not in served), key=_depth, reverse=True)
     for _level, as_deep in groupby(rest, _depth):
         taken = {id(each.event) for each in chain(*served.values())}
         for sheet in as_deep:
-            beside = _said_by(IndexRow(), _beside(sheet, parts))
+            beside = _all_of(_beside(sheet, parts))
             served[sheet] = [each for each in beside if id(each.event) not in taken]
-            problems += _unnamed(sheet, served[sheet])
+            problems += _doubts(sheet, served[sheet], beside)
     return served
+
+
+def count_events(served: Sequence[Served]) -> int:
+    """The files of one tournament count once."""
+    return len({(each.event.name or id(each.event), each.event.date) for each in served})
+
+
+def _by_rows(
+    sheet: FolderFile, alike: Sequence[Part], parts: Sequence[Part], problems: list[Problem]
+) -> list[Served]:
+    served = []
+    for row in sheet.rows:
+        found = [] if row.section else list(_said_by(row, alike))
+        found = found or list(_said_by(row, parts))
+        served += found
+        if not found:
+            message = _("No results have the tournament, date and section of “%(file)s”.")
+            place = row.source or sheet.name, row.line
+            problems.append(Problem(message, {"file": sheet.name}, *place, option=LEAVE_OUT))
+        elif not row.name and not row.date:
+            problems += _doubts(sheet, found, found)
+    return served
+
+
+def _all_of(parts: Sequence[Part]) -> list[Served]:
+    return list(_said_by(IndexRow(), parts))
 
 
 def _depth(sheet: FolderFile) -> int:
@@ -85,15 +110,18 @@ def _beside(sheet: FolderFile, parts: Sequence[Part]) -> Sequence[Part]:
     return [part for part in parts if part.files[0].name.startswith(folder)] or parts
 
 
-def _unnamed(sheet: FolderFile, served: Sequence[Served]) -> Iterator[Problem]:
+def _doubts(
+    sheet: FolderFile, served: Sequence[Served], among: Sequence[Served]
+) -> Iterator[Problem]:
     """Warn where a sheet may be something else, such as today's list among old results."""
-    count = len({(each.event.name, each.event.date) for each in served})
     if not served:
         message = _("This sheet was not used, since all the results have starting ratings already.")
         yield Problem(message, {}, sheet.name, warning=True)
-    elif count > 1:
+    elif count_events(among) > 1:
         message = _(
-            "This sheet gives the starting ratings of %(count)s events. If it is for one of them, "
-            "give it that name and date. If it has later ratings, leave it out."
+            "Nothing says which event this sheet is for, so it gives starting ratings in "
+            "%(events)s. If that is wrong, give it a tournament and a date, or leave it out."
         )
-        yield Problem(message, {"count": count}, sheet.name, warning=True)
+        names = list(dict.fromkeys(each.event.name or str(each.event.date) for each in served))
+        events = ", ".join(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
+        yield Problem(message, {"events": events}, sheet.name, warning=True)

@@ -141,8 +141,7 @@ def _joined(pieces: Sequence[tuple[Part, Event]], problems: list[Problem]) -> Ev
     for part, event in pieces:
         for section in event.sections:
             if len(pieces) > 1 and not section.name:
-                stem = posixpath.splitext(part.file_of(section).name)[0]
-                section.name = re.sub(r"(?i)[ _/-]results$", "", stem)[-LONGEST_NAME:]
+                section.name = _named_after(part.file_of(section).name)
             if (other := sections.setdefault(section.name.casefold(), section)) is not section:
                 message = _(
                     "This file and %(other)s are both the section “%(name)s” of %(event)s. Give "
@@ -156,6 +155,12 @@ def _joined(pieces: Sequence[tuple[Part, Event]], problems: list[Problem]) -> Ev
     faults = bounds.check_limits(whole, pieces[0][0].files[0].name)
     problems += [each for each in faults if each not in known]
     return whole
+
+
+def _named_after(path: str) -> str:
+    """The section "top" is in "top-results.csv", or in "top/results.csv"."""
+    stem = re.sub(r"(?i)[ _/-]results$", "", posixpath.splitext(path)[0])
+    return posixpath.basename(stem)[:LONGEST_NAME].strip()
 
 
 def _passed_over(part: Part, event: Event, between: Iterable[Event]) -> Iterator[Problem]:

@@ -40,16 +40,28 @@ def without_shared_folder(sources: Sequence[Source]) -> list[Source]:
     return [Source(each.name.split("/", depth)[-1], each.content) for each in sources]
 
 
-def is_among(path: str, patterns: Iterable[str]) -> bool:
-    """Whether a pattern such as "*.pdf" or "*/old" fits a file, or a folder that it is in."""
-    path = path.casefold()
-    for pattern in patterns:
-        pattern = pattern.casefold()
-        if f"{path}/".startswith(f"{pattern}/"):
-            return True
-        if "*" in pattern and (fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")):
-            return True
-    return False
+class LeftOut:
+    """What a person leaves out: files, folders, and patterns such as "*.pdf"."""
+
+    def __init__(self, written: Iterable[str]) -> None:
+        self._written = {each.casefold(): each for each in written}
+        self._patterns = [each for each in self._written if "*" in each]
+        self._used: set[str] = set()
+
+    def has(self, *names: str) -> bool:
+        """Whether it has a file, under any of its names."""
+        fitting = set()
+        for path in map(str.casefold, names):
+            while path.strip("/"):
+                fitting |= self._written.keys() & {path}
+                fitting.update(each for each in self._patterns if fnmatchcase(path, each))
+                path = posixpath.dirname(path)
+        self._used |= fitting
+        return bool(fitting)
+
+    def unused(self) -> list[str]:
+        """Those that no file has fitted so far."""
+        return [written for key, written in self._written.items() if key not in self._used]
 
 
 def subject_of(path: str) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from federation.names.folding import LONGEST_NAME, fold
 from federation.names.resemblance import NameIndex, resemble
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.entrants import other_clubs
+from tournaments.formats.entrants import is_dummy, other_clubs
 from tournaments.formats.opening import (
     Opened,
     for_display,
@@ -92,6 +92,9 @@ def read_ratings(opened: Opened, options: Options) -> tuple[list[RatingRow], Rea
                 reading.problems.append(error.at(table.source, person.line))
                 continue
             rows.append(RatingRow(person, (person.name, *listed.aliases), start, table.source))
+    if not rows and not reading.errors:
+        message = _("There are no players in this file.")
+        reading.problems.append(Problem(message, {}, opened.name, warning=True))
     problems = [*reading.problems, *garbled_names(reading, options, opened.name)]
     reading.problems = for_display(without_column_choice(problems))
     return rows, reading
@@ -127,6 +130,9 @@ class _Matcher:
             for row in rows:
                 claims[row.answer].append(people[who][0])
         spare = [row for row in self.rows if row.start and row.answer not in claims]
+        spare = [row for row in spare if not is_dummy(row.person.name, self.options.usernames)]
+        # One row and one entrant that are left over may be a nickname, or a married name.
+        last = spare if claims and len(spare) == list(found.values()).count([]) == 1 else []
         near = _NearRows(spare, self.options, are_few=len(spare) <= len(people))
         starts = {}
         for who, (entrant, source) in people.items():
@@ -135,7 +141,9 @@ class _Matcher:
                 starts[who] = self._choose(entrant, rated)
             elif rated and not _are_namesakes(claims[rated[0].answer]):
                 starts[who] = rated[0].start
-            elif doubtful := rated or (not (found[who] or entrant.start) and near.to(entrant)):
+            elif doubtful := rated or (
+                not (found[who] or entrant.start) and (last or near.to(entrant))
+            ):
                 starts[who] = self._ask(entrant, source, doubtful)
         if self.rows and not claims and not starts:
             message = _("Nobody in this sheet is in the results, so it gives no starting rating.")

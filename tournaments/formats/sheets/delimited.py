@@ -59,7 +59,9 @@ def read_top(source_name: str, text: str, layout: Layout) -> Worksheet:
 
 
 def _delimiter(sample: str, layout: Layout) -> str:
-    return max(_DELIMITERS, key=lambda delimiter: _fit(sample, delimiter, layout))
+    absent = [each for each in _DELIMITERS if each not in sample]
+    tried = [each for each in _DELIMITERS if each not in absent[1:]]  # Those all fit alike.
+    return max(tried, key=lambda delimiter: _fit(sample, delimiter, layout))
 
 
 def _top(sample: str, delimiter: str) -> list[list[str]]:

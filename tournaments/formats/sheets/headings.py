@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from federation.names.folding import fold
@@ -27,12 +28,15 @@ RATING_FIELDS = ("rating", "games", "as_of", "reason", "outside_id", "deviation"
 
 _LONGEST_HEADING = 80
 _NUMBER = re.compile(r"^(winner|opponent|opp|loser)(?: ?s)? ?(?:number|num|no|nr)$")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SURNAME = re.compile("lastname|surname|familyname|priezvisko|efternamn|фамилия")
+_folded = lru_cache(maxsize=8192)(fold)
+"""Every cell near the top of a sheet is tried as a heading, several times."""
 
 
 def word_key(text: str) -> str:
     """A heading or a keyword without its case, accents, punctuation and spaces."""
-    return fold(text[:_LONGEST_HEADING]).replace(" ", "")
+    return _folded(text[:_LONGEST_HEADING]).replace(" ", "")
 
 
 def vocabulary(spellings: Mapping[T, str]) -> dict[str, T]:
@@ -195,7 +199,7 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
         headings = [_NUMBER.sub(r"\1 id", _words(heading)) for heading in headings]
     seated = {}
     for column, heading in enumerate(headings):
-        if not fields[column] and (found := _seat_heading(heading)):
+        if not fields[column] and (found := _seat_heading(heading[:_LONGEST_HEADING])):
             seated[column] = found
     named = sum(found.part == "player" and not found.by_outcome for found in seated.values())
     unseated: dict[str, list[int]] = {"player": [], "id": [], "score": [], "club": []}
@@ -228,7 +232,7 @@ def has_numbered_winner(headings: Iterable[str]) -> bool:
     """Whether "Winner Number" is a heading. Beside "White" or "Player", a number is more often the
     start number than an id.
     """
-    return any(_NUMBER.fullmatch(each) for each in map(_words, headings) if "winner" in each)
+    return any(_NUMBER.fullmatch(_words(each)) for each in headings if "winner" in each.lower())
 
 
 def winner_is_first(fields: Collection[str]) -> bool:
@@ -246,15 +250,16 @@ def _free(part: str, fields: Sequence[str], wanted: int) -> list[str]:
 
 
 def _words(heading: str) -> str:
-    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST_HEADING]))
+    return _folded(_CAMEL_CASE.sub(" ", heading[:_LONGEST_HEADING]))
 
 
 def named_side(text: str) -> int | None:
     """The seat that a text such as "White" or "Player 2" stands for."""
-    found = _seat_heading(text)
+    found = _seat_heading(text[:_LONGEST_HEADING])
     return found.seat if found and found.part == "player" and not found.by_outcome else None
 
 
+@lru_cache(maxsize=8192)
 def _seat_heading(heading: str) -> _SeatHeading | None:
     """Read a heading such as `player1`, `WhiteScore`, `Winner's score` or `Poäng 2`."""
     words = set(re.findall(r"[0-9]+|[^0-9 ]+", _words(heading))) - {"s", "of"}

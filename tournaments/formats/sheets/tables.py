@@ -295,11 +295,16 @@ def _find_headings(top: list[_Row], layout: Layout) -> _Row:
     """The row of headings and its number. Without one, no cells and the row before the data."""
     if not top:
         return 0, ()
-    understood = [layout.understand(row) for _line, row in top]
-    known = [_filled(fields) for fields in understood]
-    complete = [n for n, fields in enumerate(understood) if not layout.missing(fields)]
+    known, complete = [], []
+    for numbered in top:
+        fields = layout.understand(numbered[1])
+        known.append(_filled(fields))
+        if not layout.missing(fields):
+            if known[-1] > 1:
+                return numbered
+            complete.append(numbered)
     if complete:
-        return top[next((n for n in complete if known[n] > 1), complete[0])]
+        return complete[0]
     if max(known) > 1 and not _has_figures((best := top[known.index(max(known))])[1]):
         return best
     wide = min(3, max(_filled(row) for _line, row in top))

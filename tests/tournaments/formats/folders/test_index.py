@@ -66,6 +66,7 @@ def test_what_only_the_index_or_only_the_folder_has_is_named():
     )
     reading = read(files, left_out=["gone.csv", "Extra.csv", "*b-ratings*", "today.csv"])
     assert (outline(reading), reading.problems) == (OUTLINE, [])
+    assert "no “extra” to leave out" in read(files, left_out=["extra"]).errors[1].text()
 
 
 @pytest.mark.parametrize(

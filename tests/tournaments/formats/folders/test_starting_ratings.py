@@ -56,6 +56,12 @@ def test_row_that_may_be_an_entrants_is_asked_about(name):
     assert starts(section) == {"Margit Hazelwick": 1650, "Bo Ek": 1500}
 
 
+def test_only_row_and_only_entrant_that_are_left_over_are_asked_about():
+    sheet = "Name,Rating\nPeggy Thorn,1650\nBo Ek,1500\nBye,1"
+    assert_said(with_sheet(sheet + "\nCy Falk,")[0], ("warning", "cup.csv:2", "Peggy Thorn, 1650"))
+    assert with_sheet(sheet)[0].problems == []
+
+
 def test_like_name_is_no_doubt_when_the_entrant_has_a_row():
     reading, section = with_sheet("Name,Rating\nMargit Hazlewick,1650\nMargit Hazelwick,0")
     assert (starts(section), reading.problems) == ({}, [])
@@ -75,6 +81,7 @@ def test_two_ratings_are_an_error_only_for_someone_who_played():
         ("Name,Rating\nBo Ek,-5", "error", "not between"),
         ("Name,Rating\nBo Ek,15x0", "error", "not a number"),
         ("Name,Rapid rating\nBo Ek,1500", "error", "recognised as rating"),
+        ("Name,Rating\n", "warning", "no players"),
         ("Name,Rating\nStig Absent,1500", "warning", "Nobody in this sheet"),
         ("No,Name,Rating,R1,R2,R3\n1,Bo Ek,1500,W2,L3,W4", "error", "recognised as player2"),
     ],
@@ -119,7 +126,10 @@ def test_without_an_index_a_sheet_is_for_the_results_named_like_it_or_beside_it(
     reading = read(files)
     given = [starts(event.sections[0])["Bo Ek"] for event in reading.events]
     assert given == [1501, 1502, 1503, 1504, 1505, 1505]
-    assert_said(reading, ("warning", "today.csv", "starting ratings of 2 events"))
+    assert_said(reading, ("warning", "today.csv", "starting ratings in e, f."))
+    reading = read(files, left_out=["b.tou", "e.tou", "today.csv"])
+    assert [starts(event.sections[0]) for event in reading.events][-1] == {}
+    assert_said(reading, ("warning", "b.csv", "since b.tou is left out"))
 
 
 def test_index_gives_a_sheet_to_a_section_a_tournament_or_several():
