@@ -151,8 +151,10 @@ class DemoData:
         return Event("", day, time, kind=Kind.MATCH, sections=[section])
 
     def latest_tournament(self) -> Event:
-        """Yesterday's tournament, with one score that looks like a forfeit."""
+        """Yesterday's tournament, with a visitor, and one score that looks like a forfeit."""
         section = self._swiss("", self._by_strength(12), 5, scored=True)
+        start = StartingRating(Decimal(1720), 140, "Highland Word League")
+        section.entrants[4] = Entrant("Wanda Farthingale", start=start)
         section.games[-1] = section.games[-1]._replace(scores=(50, 0))
         return Event("Saltholm One-Day", self.today - dt.timedelta(days=1), sections=[section])
 

@@ -81,6 +81,12 @@ def describe_again(players: Iterable[Player]) -> None:
         replaced.save(update_fields=["people"])
 
 
+def entered_in(replaced: ReplacedDraft) -> set[int]:
+    """Its players' rows, also of those who are erased and so not described."""
+    sections = _EVENT.validate_python(replaced.content["event"]).sections
+    return {int(each.id) for section in sections for each in section.entrants.values()}
+
+
 def blank_sources(replaced: ReplacedDraft, pks: Collection[str]) -> None:
     """Take the sources of these players' starting ratings out of its unsaved content."""
     event = _EVENT.validate_python(replaced.content["event"])

@@ -25,6 +25,7 @@ from tournaments.approval.rated_entries import IS_RATED
 from tournaments.juniors import aged, is_junior
 from tournaments.leftovers import Ids, ids_in, left_by_undone
 from tournaments.models import Batch, Entry, ReplacedDraft, Revision, Section
+from tournaments.replaced_drafts import entered_in
 from tournaments.schedule import first_rated_day, stored_slot
 
 
@@ -133,7 +134,7 @@ class UndoPlan:
         if unused:
             learnt = staying.exclude(learnt={}).values_list("learnt", flat=True)
             unused -= ids_in(chain(self._listed.values(), learnt.iterator()))["player"]
-        return unused - {int(pk) for draft in self.drafts.values() for pk in draft.people}
+        return unused.difference(*map(entered_in, self.drafts.values()))
 
     def first_days(self) -> dict[Pool, dt.date]:
         """For each pool, the first day that the undo touches.

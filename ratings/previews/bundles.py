@@ -22,6 +22,7 @@ class BundlePlan:
     """Those of them that this user may approve."""
     whole: Preview | None
     """With all that have no errors."""
+    ticks: set[str]
 
     @property
     def held(self) -> list[CheckedEvent]:
@@ -50,17 +51,29 @@ class BundlePlan:
 
 
 def plan_bundle(
-    bundle: Bundle, revisions: Sequence[Revision], ticks: Collection[str], *, by: User
+    bundle: Bundle,
+    revisions: Sequence[Revision],
+    ticks: Collection[str],
+    *,
+    by: User,
+    just_edited: Collection[int] = (),
 ) -> BundlePlan:
-    """The warnings that need ratings come from a replay of all, so that no tick alters them."""
+    """The warnings that need ratings come from a replay of all, so that no tick alters them.
+
+    A revision that was `just_edited` on this very page keeps its tick, if it has the same warnings.
+    """
     events = check_bundle(bundle, revisions)
     sound = [each for each in events if not each.errors]
     if whole := _preview(bundle.pool, sound):
         for each, warnings in zip(sound, whole.warnings_of, strict=True):
             each.findings += warnings
+    ticks = set(ticks)
+    for each in events:
+        if each.revision.pk in just_edited and each.tick_at(each.revision.version - 1) in ticks:
+            ticks.add(each.tick)
     passing = [each for each in sound if not each.findings or each.tick in ticks]
     approvable = [each for each in passing if may_approve(by, each.revision, each.event)]
-    return BundlePlan(bundle.pool, events, passing, approvable, whole)
+    return BundlePlan(bundle.pool, events, passing, approvable, whole, ticks)
 
 
 def _preview(pool: Pool, events: Sequence[CheckedEvent]) -> Preview | None:

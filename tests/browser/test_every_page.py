@@ -48,6 +48,7 @@ print(json.dumps({
     "player": Restatement.objects.exclude(through=[]).first().player.public_id,
     "draft": start_correction(row.section.revision.tournament, by=admin).pk,
     "submitted": Revision.objects.get(state="submitted", kind="tournament").pk,
+    "visitor": Player.objects.get(name="Wanda Farthingale").public_id,
     "game": Revision.objects.rated().single_games().last().tournament_id,
     "report": row.section.revision.tournament.reports.create(text="Wrong").token,
     "evening": night.key,
@@ -79,6 +80,7 @@ STAFF = """
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
     /two-factor/ /office/backups/ /desk/club-nights/{evening}/ /desk/batches/{night}/
     /desk/batches/{imported}/ /office/tokens/ /office/sent-games/1/
+    /desk/drafts/{submitted}/ /desk/drafts/{submitted}/1/starting-rating/{visitor}/
 """
 # Only a panel, which holds a table or a list, and a row of links may scroll sideways.
 TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]

@@ -7,6 +7,7 @@ import datetime as dt
 import random
 from collections import defaultdict
 from contextlib import suppress
+from decimal import Decimal
 from itertools import count
 
 import pytest
@@ -14,6 +15,7 @@ from django.core.management import CommandError
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from federation.database import writing
 from federation.models import Alias, Club, OutsideId, Player
 from federation.refusals import Refused
 from ratings.engine.replay import replay
@@ -23,12 +25,15 @@ from ratings.players.erase import erase_player
 from ratings.players.erase_plan import ErasePlan
 from ratings.players.merge import merge_players, undo_merge
 from ratings.players.personal_data import our_tables
+from ratings.queries.starting_ratings import counted_starts
 from ratings.runs.load import load_history
 from tests.club_nights import Page, bundle_page, new_evening
 from tests.office import command, edit_player, make_pool, send, send_players, with_file
 from tournaments.approval.decisions import approve_revision, submit_revision
+from tournaments.approval.striking import strike_start
 from tournaments.entry.drafts import discard_draft, editing_section, start_correction
-from tournaments.formats.records import REVERSED, Result
+from tournaments.entry.starting_ratings import give_start
+from tournaments.formats.records import REVERSED, Result, StartingRating
 from tournaments.models import Batch, Entry, ReplacedDraft, Revision
 from tournaments.storage import load_event
 
@@ -91,6 +96,12 @@ class Office:
     def any_day(self):
         return dt.date(2020, 1, 6) + dt.timedelta(self.dice.randrange(300))
 
+    def any_start(self):
+        """Perhaps none, or one under FIDE's floor. Its source names someone, to be erased."""
+        rating, games = self.dice.randrange(1300, 2200), self.dice.choice([None, 35])
+        start = StartingRating(Decimal(rating), games, f"Told by {self.someone().name}")
+        return self.dice.choice([start, start, start, None])
+
     def fide_id(self, name):
         known = OutsideId.objects.filter(player__in=Player.objects.called(name)).first()
         return known.value.removeprefix("fide:") if known else 200000 + next(self.serial)
@@ -100,7 +111,9 @@ class Office:
         result = self.dice.choice(["1-0", "0-1"])
         flags = [*flags, "--pool", "main", *["--approve"] * self.dice.randrange(2)]
         if self.dice.random() < 0.5:
-            text = f"{SHEET}\n{title},{day},1,{white},{self.any_club()},{black},{result}\n"
+            start = ",".join(str(each or "") for each in self.any_start() or [None] * 3)
+            row = f"{title},{day},1,{white},{self.any_club()},{black},{result},{start}"
+            text = f"{SHEET},starting_rating1,starting_games1,starting_source1\n{row}\n"
         else:
             tags = {"Event": title, "Date": f"{day:%Y.%m.%d}", "White": white, "Black": black}
             tags |= {"Result": result, "WhiteFideId": self.fide_id(white)}
@@ -180,6 +193,26 @@ class Office:
         if self.dice.random() < 0.8:
             self.approve_one(revision)
 
+    def type_start(self):
+        """Give, change or remove a starting rating, in a draft or as a correction."""
+        later = Revision.objects.standing().exclude(batch__in=self.first_batches)
+        revision = self.any_of(later)
+        if revision.state == Revision.State.APPROVED:
+            revision = start_correction(revision.tournament, by=self.officer)
+        entry = self.any_of(revision.sections.first().entries.filter(player__erased=False))
+        give_start(entry.section, entry.player.public_id, self.any_start(), by=self.officer)
+        if self.dice.random() < 0.6:
+            self.approve_one(entry.section.revision)
+
+    def strike(self):
+        entries = Entry.objects.filter(section__revision__in=self.own_drafts())
+        entry = self.any_of(entries.exclude(start_rating=None, struck_rating=None))
+        named = f"{entry.player.public_id}:{entry.start_rating or entry.struck_rating:.0f}"
+        with writing():
+            strike_start(
+                [entry.section.revision], named, back=not entry.start_rating, by=self.officer
+            )
+
     def edit(self):
         player = self.someone()
         change = self.dice.choice([{}, {"birth_year": 2011}, {"club_name": "Saltholm"}])
@@ -221,6 +254,7 @@ class Office:
                     self.erased_names.add(name)
         answers = {key: doubt.goes for key, doubt in ErasePlan(player).doubts.items()}
         erase_player(player, [], answers, by=None)
+        assert not Entry.objects.filter(player__in=records).exclude(start_source="").exists()
 
     def publish(self):
         day = self.dice.choice(["2020-01-31", "2020-06-30", "2020-12-31"])
@@ -259,7 +293,12 @@ class Office:
 
 def check_invariants(office):
     command("recalculate")
-    fresh = {row.player: row.after for row in replay(load_history(office.pool))}
+    taken = set()
+    fresh = {row.player: row.after for row in replay(load_history(office.pool), taken=taken)}
+    shown = set()
+    for player in Player.objects.filter(entries__start_rating__isnull=False).distinct():
+        shown |= {(e.section_id, player.pk) for e in counted_starts(player, office.pool).values()}
+    assert shown == taken
     live = dict(office.pool.live_ratings.values_list("player", "rating"))
     assert live == {player: rating for player, rating in fresh.items() if rating}
     assert not Run.objects.exclude(state="done").exists()
@@ -285,6 +324,9 @@ def contents():
         "spellings": list(Alias.objects.values_list("player", "name", "entered_as")),
         "outside ids": list(OutsideId.objects.values_list("player", "value", "entered_as")),
         "entries": sorted(Entry.objects.values_list("player", "section__revision", "entered_as")),
+        "starts": sorted(
+            Entry.objects.values_list("player", "start_rating", "struck_rating"), key=str
+        ),
         "set ratings": list(SetRating.objects.values_list("player", "day", "rating", "games")),
         "history": sorted(HistoryRow.objects.values_list("player", "day", "order", "after")),
         "revisions": [(None, each) for each in games],
@@ -300,6 +342,7 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
         *[office.undo_import, office.merge, office.merge_a_junior, office.rename] * 3,
         *[office.discard, office.approve, office.correct, office.edit, office.undo_merge] * 2,
         *[office.erase, office.type_evening, office.decide_on_all] * 3,
+        *[office.type_start, office.type_start, office.strike] * 2,
         *[office.publish] * (seed % 3),
     ]
     office.dice.shuffle(actions)

@@ -155,6 +155,16 @@ def test_bundle_lists_those_that_count_and_approves_without_the_struck(pool, dir
     assert ratings(pool)["Bo"] == UNSTARTED["Bo"]
 
 
+def test_held_back_event_keeps_its_tick_when_one_is_struck_in_it(pool, officer):
+    draft(officer, pool, f"{OPEN.replace('400,Bo,300', '50,Bo,0')}\n{CUP}", STARTS)
+    page = bundle_page(officer, Batch.objects.get())
+    page = page.send(tick=page.ticks)
+    page = page.send(tick=page.ticks, **control(page.response, "strike", "Ann"))
+    assert listed_starts(page.response) == ["Ann: 1800 Northern list Open, 5 Jan 2020 Struck"]
+    page.press("approve", tick=page.ticks)
+    assert ratings(pool)["Bo"] == UNSTARTED["Bo"]
+
+
 def test_striking_takes_the_same_rating_out_of_all_the_months_events(db, officer):
     pool = make_pool("fide")
     draft(officer, pool, f"{OPEN}\nCup,2020-01-09,1,Ann,400,Cy,300,1800,,Northern list", STARTS)
@@ -231,7 +241,7 @@ def test_changing_one_is_a_correction_that_reaches_lists_and_opponents(
     decide(officer, correction, "submit-and-approve", reason="Misread")
     assert (ratings(pool), len(overtaken_lists())) == (UNSTARTED, 1)
     assert difference in text_of(client.get(rated.get_absolute_url()))
-    assert "Correction: Open" in (note := player_text(client, "Bo"))
+    assert "Tournament corrected: Open" in (note := player_text(client, "Bo"))
     assert "1545 → 1537 · Misread" in note
 
 

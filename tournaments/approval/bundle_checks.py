@@ -41,8 +41,11 @@ class CheckedEvent:
     @property
     def tick(self) -> str:
         """What its checkbox sends, so that a tick covers no later edit or warning."""
+        return self.tick_at(self.revision.version)
+
+    def tick_at(self, version: int) -> str:
         keys = sorted(each.key for each in self.findings)
-        return f"{self.revision.pk}-{digest([self.revision.version, keys])}"
+        return f"{self.revision.pk}-{digest([version, keys])}"
 
 
 def digest(shown: object) -> str:

@@ -11,10 +11,10 @@ from federation.refusals import Refused
 from tournaments.models import Entry, Revision
 
 
-def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: User) -> None:
+def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: User) -> set[int]:
     """Strike a rating that is `named` like "P17:1850", wherever these revisions give it.
 
-    Otherwise a league's next day would take the place of its first.
+    Otherwise a league's next day would take the place of its first. Returns those revisions' ids.
     """
     require_writing()
     if not by.is_officer:
@@ -35,3 +35,4 @@ def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: U
         Entry.objects.filter(pk__in=some).update(**{target: F(source), source: None})
     for some in chunks(set(found.values())):
         Revision.objects.filter(pk__in=some).update(version=F("version") + 1)
+    return set(found.values())

@@ -1,6 +1,6 @@
 """The one page of an upload, a club night or a token's games, with the decisions on all of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -60,7 +60,8 @@ def _review(request: StaffRequest, bundle: Bundle) -> HttpResponse:
         if named := request.POST.get("strike") or request.POST.get("put-back"):
             with writing():
                 back = "put-back" in request.POST
-                strike_start(_as_shown(request, bundle), named, back=back, by=request.user)
+                edited = strike_start(_as_shown(request, bundle), named, back=back, by=request.user)
+            return _page(request, bundle, returning, edited)
         if action == "approve":
             return _approve(request, bundle)
         if action == "submit":
@@ -117,8 +118,14 @@ def _chosen(request: StaffRequest, bundle: Bundle) -> list[Revision]:
     return chosen
 
 
-def _plan(request: StaffRequest, bundle: Bundle, revisions: Sequence[Revision]) -> BundlePlan:
-    return plan_bundle(bundle, revisions, set(request.POST.getlist("tick")), by=request.user)
+def _plan(
+    request: StaffRequest,
+    bundle: Bundle,
+    revisions: Sequence[Revision],
+    edited: Collection[int] = (),
+) -> BundlePlan:
+    ticks = request.POST.getlist("tick")
+    return plan_bundle(bundle, revisions, ticks, by=request.user, just_edited=edited)
 
 
 def _outcome(plan: BundlePlan) -> Outcome:
@@ -179,14 +186,16 @@ def _tell_of_held(request: StaffRequest, count: int) -> None:
 
 
 @snapshot()
-def _page(request: StaffRequest, bundle: Bundle, returning: BundleReturnForm) -> HttpResponse:
+def _page(
+    request: StaffRequest, bundle: Bundle, returning: BundleReturnForm, edited: Collection[int] = ()
+) -> HttpResponse:
     """All of it is read at one moment, so that its buttons decide on just what it shows."""
     last = 0 if "do" in request.POST else number_in(request.POST.get("last"))
     context: dict[str, Any] = {"bundle": bundle, "pool": bundle.pool}
     revisions = [] if request.GET.get("part") == State.APPROVED else _part(request, bundle, last)
     if not revisions:
         return render(request, "ratings/staff/bundle_done.html", context | _done(request, bundle))
-    plan = _plan(request, bundle, revisions)
+    plan = _plan(request, bundle, revisions, edited)
     is_submitted = revisions[0].state == State.SUBMITTED
     submitted, drafts = bundle.submitted().count(), bundle.drafts().count()
     reasons = (each.return_reason for each in revisions if each.return_reason)
@@ -201,7 +210,7 @@ def _page(request: StaffRequest, bundle: Bundle, returning: BundleReturnForm) ->
         "held": plan.held[:MOST_HELD_LISTED],
         "listed": plan.events[:MOST_LISTED],
         "spellings": _spellings(revisions),
-        "ticks": set(request.POST.getlist("tick")),
+        "ticks": plan.ticks,
         "versions": versions_of(revisions),
         "last": revisions[-1].pk,
         "stamp": _outcome(plan).stamp,

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from federation.models import Alias, Club, Player
+from ratings.imports.undo_plan import UndoPlan
 from ratings.players.erase import erase_player
 from ratings.players.erase_plan import ErasePlan
 from tests.office import (
@@ -136,3 +137,11 @@ def test_replaced_draft_is_kept_for_thirty_days(pool, typed, days, kept):
     ReplacedDraft.objects.update(at=timezone.now() - dt.timedelta(days))
     discard_old_uploads()
     assert ReplacedDraft.objects.count() == kept
+
+
+def test_undo_does_not_say_that_an_erased_player_of_a_replaced_draft_goes(pool):
+    game = "Open,2020-01-05,1,Ann,400,Bo,300"
+    send(pool, game, approve=False)
+    send(pool, game.replace("400", "410"), "--replace", approve=False)
+    erase_player(Player.objects.get(name="Ann"), [], {}, by=None)
+    assert UndoPlan(Batch.objects.first()).leaving_players() == []
