@@ -1,16 +1,13 @@
-"""The forms that take files, say how to read them, and accept their ratings."""
+"""The forms that say how to read an upload, and accept its ratings."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from django.utils import timezone
-from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -18,16 +15,10 @@ from federation.fields import DayField, LineField
 from federation.models import DETAILS, Pool
 from federation.names.folding import LONGEST_NAME
 from ratings.imports.file_table import FileTable
-from tournaments.checks.findings import from_problem
-from tournaments.formats import limits
-from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.files import without_secrets
-from tournaments.formats.folders.archives import Unpacker
-from tournaments.formats.folders.paths import clean_path, in_name_order
-from tournaments.formats.reading import Options, Source
-from tournaments.formats.registry import FORMATS
+from ratings.imports.upload_forms import ManyFiles, SourcesField
+from tournaments.formats.reading import Options
 from tournaments.formats.sheets.headings import RESULT_FIELDS, SEATS
-from tournaments.imports.player_lists import DETAIL_HEADINGS, PLAYER_FIELDS
+from tournaments.imports.player_lists import PLAYER_FIELDS
 
 ENCODINGS = [
     ("", _("Automatic")),
@@ -98,107 +89,6 @@ def field_labels(fields: tuple[str, ...]) -> dict[str, str]:
     seats = {f"{k}{n}": text % {"seat": n} for k, text in _SEAT_LABELS.items() for n in SEATS}
     labels = _LABELS | seats | {each.name: each.label for each in DETAILS}
     return {field: str(labels[field]) for field in fields}
-
-
-class _ManyFiles(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class SourcesField(forms.Field):
-    """Uploaded files as `Source`s, with any secrets already taken out."""
-
-    def to_python(self, value: Any) -> list[Source]:
-        files: list[UploadedFile[bytes]] = (
-            value if isinstance(value, list) else [value] * bool(value)
-        )
-        check_upload_size(sum(file.size or 0 for file in files))
-        return [without_secrets(Source(file.name or "", file.read())) for file in files]
-
-
-def check_upload_size(size: int) -> None:
-    if size > limits.UPLOAD_BYTES:
-        text = _("An upload can be at most %(limit)s MB. Split it, or use the command line.")
-        raise forms.ValidationError(text % {"limit": limits.UPLOAD_BYTES // 2**20})
-
-
-def unpacked(sources: Iterable[Source]) -> list[Source]:
-    """The files to store. An archive is never stored whole, since it could hide secrets, and
-    names from an erasure.
-    """
-    try:
-        return list(map(without_secrets, Unpacker(limits.UPLOAD_BYTES).files_in(sources)))
-    except BrokenFile as broken:
-        raise forms.ValidationError(str(from_problem(broken.problem))) from None
-
-
-class ResultsUploadForm(forms.Form):
-    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
-    files = SourcesField(
-        label=_("Files"),
-        required=False,
-        widget=_ManyFiles({"data-most": limits.CHOSEN_FILES}),
-        help_text=format_lazy(
-            _(
-                "A spreadsheet with a game per row (CSV, TSV, XLSX, XLS, ODS), or one of these: "
-                "{formats}. For tsh, choose all the .t files and config.tsh together."
-            ),
-            formats=", ".join(each.title for each in FORMATS if each.reader),
-        ),
-    )  # type: ignore[assignment]
-    folder = SourcesField(
-        label=_("Or a whole folder"),
-        required=False,
-        widget=_ManyFiles({"webkitdirectory": True}),
-        help_text=_(
-            "It can hold any mix of these, sheets with starting ratings, and an index with the "
-            "columns file, tournament and date. A ZIP of it goes under “Files”."
-        ),
-    )
-    paths = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
-    """A line for each file of the folder, since Django keeps only the last part of its name."""
-
-    def clean(self) -> None:
-        if self.errors:
-            return
-        files, folder = self.cleaned_data["files"], self.cleaned_data["folder"]
-        paths = re.split("\r?\n", self.cleaned_data["paths"])
-        if len(paths) == len(folder) and all(paths):
-            named = zip(map(clean_path, paths), folder, strict=True)
-            folder = [Source(path, each.content) for path, each in named]
-        sources = [*files, *sorted(folder, key=lambda each: in_name_order(each.name))]
-        try:
-            check_upload_size(sum(len(each.content) for each in sources))
-            self.cleaned_data["files"] = sources = unpacked(sources)
-        except forms.ValidationError as error:
-            self.add_error("files", error)
-        if not sources:
-            self.add_error("files", _("No file was given."))
-
-
-class ListUploadForm(forms.Form):
-    files = SourcesField(
-        label=_("File"),
-        widget=forms.FileInput,
-        help_text=format_lazy(
-            _("A spreadsheet with a name column, and any of: {columns}."),
-            columns=", ".join(["id", *DETAIL_HEADINGS, "aliases", "rating", "games", "as_of"]),
-        ),
-    )  # type: ignore[assignment]
-    pool = forms.ModelChoiceField(
-        Pool.objects.all(),
-        label=_("Set its ratings in"),
-        required=False,
-        empty_label=_("No pool: take only the players"),
-    )
-
-
-class OldListUploadForm(forms.Form):
-    pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
-    files = SourcesField(
-        label=_("File"),
-        widget=forms.FileInput,
-        help_text=_("A spreadsheet with names or ids, and ratings. It moves no live rating."),
-    )  # type: ignore[assignment]
 
 
 class ReadingForm(forms.Form):
@@ -273,7 +163,7 @@ class ResultsReadingForm(ReadingForm):
         label=_("When approving, accept the file's ratings of newcomers and returning visitors"),
         required=False,
     )
-    more = SourcesField(label=_("Add an index or other files"), required=False, widget=_ManyFiles)
+    more = SourcesField(label=_("Add an index or other files"), required=False, widget=ManyFiles)
     sheet_fields = RESULT_FIELDS
 
     @cached_property

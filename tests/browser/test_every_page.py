@@ -26,6 +26,7 @@ upload = admin.uploads.create(content="results", pool=pool)
 name = Player.objects.first().name
 sheet = f"tournament,date,player1,score1,player2,score2\\nX,2020-01-05,{name}x,50,New,0"
 upload.files.create(name="results.csv", content=sheet.encode())
+upload.files.create(name="seeds.csv", content=b"Name,Rating\\nNew,1500")
 preview = ask_for_preview(pool, pool.lists.published().first().cut_off, by=admin)
 do_queued(preview.run.pk)
 do_queued(ask_for_comparison(pool, [("glicko2", {}), ("fide", {})], by=admin).pk)

@@ -65,7 +65,8 @@ def _identify_zipped(content: bytes) -> tuple[str, str] | None:
     for member, found in _BY_MEMBER.items():
         if member in members:
             return found
-    if _OPEN_TEXT in content[:200]:  # The standard puts the type first, and unpacked.
+    # The standard puts the type first, and unpacked.
+    if "mimetype" in members and _OPEN_TEXT in content[:200]:
         return _DOCUMENT, "ODT"
     is_workbook = members & {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
     return None if is_workbook else (_ARCHIVE, "ZIP")

@@ -1,4 +1,4 @@
-"""The forms that take a file."""
+"""The pages that take files."""
 
 from typing import NamedTuple
 
@@ -18,11 +18,13 @@ from federation.pages import download, posted, render_form
 from ratings.imports.file_table import index_rows
 from ratings.imports.forms import (
     ListReadingForm,
-    ListUploadForm,
     OldListReadingForm,
-    OldListUploadForm,
     ReadingForm,
     ResultsReadingForm,
+)
+from ratings.imports.upload_forms import (
+    ListUploadForm,
+    OldListUploadForm,
     ResultsUploadForm,
     check_upload_size,
     unpacked,

@@ -10,7 +10,7 @@ from pathlib import Path
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import detect_encoding
-from tournaments.formats.documents import is_zip_archive
+from tournaments.formats.documents import ZIP, is_zip_archive
 from tournaments.formats.folders.paths import clean_path, in_name_order, is_litter
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
@@ -23,6 +23,7 @@ _NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp866")
 """macOS writes UTF-8 without saying so, and Windows the DOS code page of its language."""
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """Of the others, zipfile unpacks more than it is asked for."""
+_TOO_LARGE = _("Its files are larger than %(limit)s MB together. Send them in parts.")
 _UNREADABLE = _(
     "This ZIP cannot be unpacked. It may be damaged, have a password or be packed in an unusual "
     "way. Pack it again, or send the folder."
@@ -34,16 +35,17 @@ class Unpacker:
 
     def __init__(self, most_bytes: int) -> None:
         self._most_bytes = most_bytes
-        self._bytes = self._files = 0
+        self._bytes = self._files = self._in_workbooks = 0
 
     def files_in(self, sources: Iterable[Source], depth: int = 0) -> Iterator[Source]:
         """These files, with each archive's own in its place."""
         for source in sources:
             if is_litter(source.name):
                 continue
-            if source.name.lower().endswith(".zip") and not _can_be_opened(source.content):
+            if source.name.lower().endswith(".zip") and not _members_of(source.content):
                 raise BrokenFile(Problem(_UNREADABLE, {}, source.name))
             if not is_zip_archive(source.content):
+                self._count_workbook(source)
                 yield source
             elif depth < _DEEPEST:
                 yield from self.files_in(self._members(source), depth + 1)
@@ -86,8 +88,17 @@ class Unpacker:
             message = _("There are more than %(limit)s files in it. Send them in parts.")
             raise BrokenFile(Problem(message, {"limit": limits.FOLDER_FILES}, container))
         if self._bytes > self._most_bytes:
-            message = _("Its files are larger than %(limit)s MB together. Send them in parts.")
-            raise BrokenFile(Problem(message, {"limit": self._most_bytes // 2**20}, container))
+            raise BrokenFile(Problem(_TOO_LARGE, {"limit": self._most_bytes // 2**20}, container))
+
+    def _count_workbook(self, source: Source) -> None:
+        """A folder's workbooks are packed too, and are all open at once."""
+        container, within, _name = source.name.partition("/")
+        if within:
+            self._in_workbooks += sum(each.file_size for each in _members_of(source.content))
+        if self._in_workbooks > limits.FOLDER_BYTES:
+            raise BrokenFile(
+                Problem(_TOO_LARGE, {"limit": limits.FOLDER_BYTES // 2**20}, container)
+            )
 
 
 def folder_name(folder: Path) -> str:
@@ -95,11 +106,12 @@ def folder_name(folder: Path) -> str:
     return clean_path(folder.resolve().name).lstrip(".")
 
 
-def _can_be_opened(content: bytes) -> bool:
+def _members_of(content: bytes) -> list[zipfile.ZipInfo]:
+    """None, unless it is a ZIP that can be opened."""
     try:
-        return bool(zipfile.ZipFile(io.BytesIO(content)).infolist())
+        return zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(ZIP) else []
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return False
+        return []
 
 
 def _named(members: list[zipfile.ZipInfo]) -> Iterator[tuple[str, zipfile.ZipInfo]]:

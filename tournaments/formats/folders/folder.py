@@ -12,7 +12,8 @@ from tournaments.formats.folders.listing import LEAVE_OUT, give_rows, not_in_the
 from tournaments.formats.folders.pairing import Served, count_events, pair_sheets
 from tournaments.formats.folders.parts import Part, join_parts, read_parts
 from tournaments.formats.folders.paths import LeftOut, subject_of, without_shared_folder
-from tournaments.formats.folders.starting_ratings import give_starting_ratings, read_ratings
+from tournaments.formats.folders.rating_sheets import read_ratings
+from tournaments.formats.folders.starting_ratings import give_starting_ratings
 from tournaments.formats.opening import without_column_choice
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _

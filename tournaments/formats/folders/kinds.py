@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import Text
 from tournaments.formats.folders.index import INDEX
-from tournaments.formats.folders.starting_ratings import ratings_layout
+from tournaments.formats.folders.rating_sheets import ratings_layout
 from tournaments.formats.opening import Opened, open_file
 from tournaments.formats.problems import Problem
 from tournaments.formats.reading import FileKind, IndexRow, Options, Source

@@ -1,103 +1,21 @@
-"""A `Name,Rating` sheet that is sent with results, and which entrant each of its rows means."""
+"""Which entrant each row of a sheet of starting ratings means."""
 
-import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
 
-from federation.names.folding import LONGEST_NAME, fold
+from federation.names.folding import fold
 from federation.names.resemblance import NameIndex, resemble
-from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.entrants import is_dummy, other_clubs
-from tournaments.formats.opening import (
-    Opened,
-    for_display,
-    garbled_names,
-    read_tables,
-    without_column_choice,
-)
-from tournaments.formats.problems import Problem, Question, Unreadable
+from tournaments.formats.folders.rating_sheets import RatingRow, rating_text
+from tournaments.formats.problems import Problem, Question
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.reading import Options, Reading
+from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant, SectionRecord, StartingRating
-from tournaments.formats.sheets.headings import Layout, player_layout, vocabulary, word_key
-from tournaments.formats.sheets.players import read_listed
-from tournaments.formats.sheets.starting_columns import starting_rating
 
-_FIELDS = ("id", "name", "first_name", "last_name", "club", "aliases", "rating", "games", "reason")
-_DETAILS = {"club": "club, klub, oddiel, klubb, förening, клуб", "birth_year": "birth year"}
-_HEADINGS = vocabulary(
-    {
-        "rating": "starting rating, start rating, initial rating, seed rating, old rating,"
-        "ingångsrating, vstupný rating, входной рейтинг",
-        "reason": "source, rating source, zdroj, källa, источник",
-    }
-)
 _MOST_CHOICES = 5
 _NONE = "none"
-
-
-class RatingRow(NamedTuple):
-    person: Entrant
-    spellings: tuple[str, ...]
-    start: StartingRating | None
-    sheet: str
-
-    @property
-    def answer(self) -> str:
-        return f"{self.sheet}:{self.person.line}"
-
-    def __str__(self) -> str:
-        name = self.person.name + f" ({self.person.id})" * bool(self.person.id)
-        return f"{name}, {_figure(self.start) if self.start else '—'}"
-
-
-def _figure(start: StartingRating) -> str:
-    return f"{start.rating.normalize():f}"
-
-
-@cache
-def ratings_layout(usernames: bool) -> Layout:
-    """A player list's, with only what bears on a starting rating."""
-    listed = player_layout(_DETAILS, usernames)
-
-    def understand(headings: Sequence[str]) -> list[str]:
-        fields = zip(headings, listed.understand(headings), strict=True)
-        own = [_HEADINGS.get(word_key(heading), field) for heading, field in fields]
-        return [field if field in _FIELDS else "" for field in own]
-
-    def missing(fields: Collection[str]) -> list[str]:
-        return listed.missing(fields) + ["rating"] * ("rating" not in fields)
-
-    return Layout(_FIELDS, understand, missing, lambda text, _cells: "rating" in word_key(text))
-
-
-def read_ratings(opened: Opened, options: Options) -> tuple[list[RatingRow], Reading]:
-    """A sheet's rows, and a reading with its problems."""
-    try:
-        reading, tables = read_tables(opened, ratings_layout(options.usernames), options)
-    except BrokenFile as broken:
-        return [], Reading(problems=[broken.problem])
-    rows = []
-    for table in tables:
-        for listed in read_listed([table], _DETAILS, options, reading.problems):
-            reading.players.append(listed)
-            person = listed.person
-            source = listed.reason or posixpath.basename(opened.name)[:LONGEST_NAME].strip()
-            try:
-                start = starting_rating(listed.rating, listed.games, source)
-            except Unreadable as error:
-                reading.problems.append(error.at(table.source, person.line))
-                continue
-            rows.append(RatingRow(person, (person.name, *listed.aliases), start, table.source))
-    if not rows and not reading.errors:
-        message = _("There are no players in this file.")
-        reading.problems.append(Problem(message, {}, opened.name, warning=True))
-    problems = [*reading.problems, *garbled_names(reading, options, opened.name)]
-    reading.problems = for_display(without_column_choice(problems))
-    return rows, reading
 
 
 def give_starting_ratings(
@@ -226,7 +144,7 @@ class _Matcher:
         start = rows[int(answer)].start if answer in choices else None
         if start:
             message, warning = _("%(name)s starts from %(rating)s, as you chose."), True
-            values["rating"] = _figure(start)
+            values["rating"] = rating_text(start)
         elif answer == _NONE:
             message, warning = _("%(name)s gets no starting rating, as you chose."), True
         self.problems.append(Problem(message, values, *place, warning, question=question))

@@ -74,6 +74,18 @@ def test_limits_count_what_is_in_inner_archives():
     assert "inside two others" in refusal(zipped({"1.zip": zipped({"2.zip": inner})}))
 
 
+def test_limit_counts_what_is_in_workbooks(monkeypatch):
+    monkeypatch.setattr(limits, "FOLDER_BYTES", 2**20)
+    book = zipped({"xl/workbook.xml": bytes(600_000)})
+    assert unpack(zipped({"1.xlsx": book})) == {"1.xlsx": book}
+    assert "larger than 1 MB" in refusal(zipped({"1.xlsx": book, "2.xlsx": book}))
+
+
+def test_zip_that_begins_with_a_document_is_still_a_zip():
+    odt = zipped({"mimetype": "application/vnd.oasis.opendocument.text"}, method=zipfile.ZIP_STORED)
+    assert unpack(zipped({"a.odt": odt}, method=zipfile.ZIP_STORED)) == {"a.odt": odt}
+
+
 def test_member_that_is_larger_than_it_claims_is_refused():
     size = (5_000_000).to_bytes(4, "little")
     lying = zipped({"a": bytes(5_000_000)}).replace(size, (10).to_bytes(4, "little"))
@@ -84,7 +96,12 @@ def test_cut_off_locked_or_unusual_zip_is_refused():
     whole = zipped({"a.csv": "white,black,result"})
     locked = bytearray(whole)
     locked[whole.index(b"PK\x01\x02") + 8] |= 1
-    for content in (whole[:-30], bytes(locked), zipped({"a": "a"}, method=zipfile.ZIP_BZIP2)):
+    for content in (
+        whole[:-30],
+        b"MZ" + whole,
+        bytes(locked),
+        zipped({"a": "a"}, method=zipfile.ZIP_BZIP2),
+    ):
         assert "cannot be unpacked" in refusal(content)
 
 
