@@ -105,7 +105,7 @@ def test_moving_to_the_suites_database_and_back_to_sqlite_changes_nothing(demo, 
     assert len(original) > 1000
     for site in (there, back):
         assert shell(site, EVERYTHING) == original
-        assert site.run("verify_list", "--all").stdout.count("confirmed") == 9
+        assert site.run("verify_list", "--all").stdout.count("confirmed") == 12
         assert shell(site, "print(Club.objects.create(name='New', key='new').pk)") == ["901"]
 
 
