@@ -139,6 +139,8 @@ class Change(models.Model):
         LISTING = "listing", _("Who is listed changed")
         SUBMISSION = "submission", _("Tournament submitted")
         RETURN = "return", _("Tournament returned")
+        STRIKE = "strike", _("Starting rating struck")
+        UNSTRIKE = "unstrike", _("Starting rating put back")
         DISCARD = "discard", _("Draft discarded")
         PUBLICATION = "publication", _("Official list published")
         IMPORT = "import", _("File imported")

@@ -14,12 +14,13 @@ from federation.database import writing
 from federation.models import Change, Player, Pool, User
 from federation.stock_texts import FROM_RESULTS
 from ratings.engine import history as engine
-from ratings.engine.replay import ReplayRow
+from ratings.engine.replay import ReplayRow, Rulebook
 from ratings.engine.walk import Walk
 from ratings.models import SetRating, established_games
 from ratings.pools.set_ratings import SetRatingCheck
 from ratings.previews.projection import Alteration, project, with_set_ratings
 from ratings.previews.proposals import Proposal, ProposedHistory
+from ratings.previews.starting_ratings import least_start
 from tournaments.checks.findings import Finding, refuse_errors
 from tournaments.formats.records import Event
 from tournaments.imports.plan import ResultsPlan
@@ -28,6 +29,7 @@ from tournaments.models import Entry, Revision
 from tournaments.schedule import slot_of
 
 ABSENCE = dt.timedelta(days=365)
+_DAY = dt.timedelta(days=1)
 
 
 class FileRating(NamedTuple):
@@ -73,7 +75,7 @@ class VisitorRatings:
 
 
 def _day_before(pool: Pool, event: Event | Revision, sections: Iterable[Any]) -> dt.date:
-    return min(slot_of(pool, event, each).first_day for each in sections) - dt.timedelta(days=1)
+    return min(slot_of(pool, event, each).first_day for each in sections) - _DAY
 
 
 def file_ratings_in(revision: Revision) -> list[FileRating]:
@@ -85,13 +87,14 @@ def file_ratings_in(revision: Revision) -> list[FileRating]:
         return []
     pool = revision.tournament.pool
     eve = _day_before(pool, revision, revision.sections.all())
-    latest = project(Alteration(pool, until=eve)).latest
+    so_far = project(Alteration(pool, until=eve))
     settled = set(pool.set_ratings.filter(day=eve).values_list("player", flat=True))
-    starting = Entry.objects.filter(section__revision=revision).exclude(start_rating=None)
+    least = least_start(pool, Rulebook(so_far.history), eve + _DAY)
+    starting = Entry.objects.filter(section__revision=revision, start_rating__gte=least)
     started = set(starting.values_list("player", flat=True))
     offered = []
     for player, rating in claimed.items():
-        given = FileRating(player, rating, eve, latest.get(player.pk))
+        given = FileRating(player, rating, eve, so_far.latest.get(player.pk))
         if player.pk in started and not given.is_rated:
             continue
         if given.differs and player.pk not in settled:
@@ -142,11 +145,11 @@ def plan_visitors(plan: ResultsPlan, proposals: Mapping[PlannedEvent, Proposal])
             return project(with_set_ratings(cut, accepted.replayed)).latest
         return walk.until(eve)
 
-    established = established_games(pool)
+    established, rulebook = established_games(pool), Rulebook(whole.history)
     for item in sorted(eves, key=eves.__getitem__):
         claimed, eve = _claimed_in(item), eves[item]
         latest = standing(eve) if claimed else {}
-        started = {s.entrants[n].id for s in item.event.sections for n in s.starts()}
+        started = _started_in(item.event, least_start(pool, rulebook, eve + _DAY))
         for player, rating in claimed:
             number = history.numbers[player.public_id]
             offered = FileRating(player, rating, eve, latest.get(number))
@@ -170,6 +173,14 @@ def accept_visitors(
     for item in plan.incoming:
         if item in accepted.by_event:
             _store(revisions.get(tournament=item.tournament_id), accepted.by_event[item], by)
+
+
+def _started_in(event: Event, least: int) -> set[str]:
+    started: set[str] = set()
+    for section in event.sections:
+        starts = section.starts().items()
+        started.update(section.entrants[n].id for n, each in starts if each.rating >= least)
+    return started
 
 
 def _claimed_in(item: PlannedEvent) -> list[tuple[Player, int]]:

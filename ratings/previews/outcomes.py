@@ -18,7 +18,15 @@ TRIES = 3
 What = Change.What
 _OF_A_TOURNAMENT = Q(tournament_id__isnull=False) & ~Q(what=What.MOVE)
 _OF_A_PLAYER = Q(player__isnull=False) & ~Q(what__in=[What.MERGE, What.UNMERGE])
-_MOVING_NOTHING = [What.SUBMISSION, What.RETURN, What.DISCARD, What.IMPORT, What.FULL]
+_MOVING_NOTHING = [
+    What.SUBMISSION,
+    What.RETURN,
+    What.STRIKE,
+    What.UNSTRIKE,
+    What.DISCARD,
+    What.IMPORT,
+    What.FULL,
+]
 """What an import does to ratings has lines of its own."""
 
 

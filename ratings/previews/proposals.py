@@ -12,9 +12,8 @@ from federation.models import Player, Pool
 from ratings.engine.history import RatedSection, SetRating
 from ratings.engine.protocol import Step, System
 from ratings.engine.replay import ReplayRow, Rulebook
-from ratings.models import traits_of
 from ratings.previews.projection import Alteration, Projection, project, with_set_ratings
-from ratings.previews.starting_ratings import GivenStarts
+from ratings.previews.starting_ratings import GivenStarts, least_start
 from ratings.previews.surprises import Surprises
 from ratings.runs.load import proposed_section
 from tournaments.approval.differences import section_names
@@ -168,11 +167,11 @@ def preview(
 def _starts(
     pool: Pool, history: ProposedHistory, rulebook: Rulebook, taken: set[tuple[int, int]]
 ) -> GivenStarts:
-    starts, period = GivenStarts(), traits_of(pool).period
+    starts = GivenStarts()
     for event, section, slot, rated, _entrants in history.sections.values():
         if rated.starts:
-            floor = rulebook.on(period.start(slot.day)).floor
-            starts.add_section(event, section, rated, history.numbers, taken, floor)
+            least = least_start(pool, rulebook, slot.day)
+            starts.add_section(event, section, rated, history.numbers, taken, least)
     starts.add_struck({id(each.event): each.event for each in history.sections.values()}.values())
     return starts
 

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from federation.models import Player
+from federation.models import Change, Player
 from ratings.lists.overtaken import overtaken_lists
 from ratings.models import Merge, SetRating
 from ratings.players.erase import erase_player
@@ -102,6 +102,38 @@ def test_struck_one_can_be_put_back(pool, waiting, officer):
     assert (ratings(pool), standing_starts()) == (STARTED, [("Ann", 1800, None, "Northern list")])
 
 
+def test_strike_is_logged_and_told_to_the_director(
+    waiting, director, officer, client, settings, mailoutbox
+):
+    settings.MAIL_URL = "configured"
+    page = review(officer, waiting)
+    for action in ("strike", "put-back", "strike"):
+        page = page.send(**control(page.response, action, "Ann"))
+    page.press("approve")
+    logged = Change.objects.filter(tournament_id=waiting.tournament_id).exclude(reason="")
+    assert list(logged.values_list("what", "reason", "by")) == [
+        (what, "Ann: 1800", officer.pk) for what in ("strike", "unstrike", "strike")
+    ]
+    told, address = "an officer has struck: Ann (1800)", waiting.tournament.get_absolute_url()
+    assert told in mailoutbox[0].body
+    assert told in text_of(director.client.get(address))
+    assert told not in text_of(client.get(address))
+
+
+def test_newer_sheet_is_refused_with_the_way_to_keep_the_old(pool, rated):
+    newer = OPEN.replace("1800", "1850")
+    with pytest.raises(CommandError, match=r"only its starting ratings differ\. To keep"):
+        send(pool, newer, header=STARTS)
+    with pytest.raises(CommandError, match="this version differs"):
+        send(pool, newer.replace("400", "410"), header=STARTS)
+
+
+def test_repeat_of_one_that_counts_is_not_called_idle(pool, officer):
+    rows = f"{OPEN}\n{CUP.replace('1900', '1800')}"
+    page = Page.at(officer, upload(officer, pool, sheet(rows, STARTS))).response
+    assert (len(listed_starts(page)), "Idle" in text_of(page)) == (1, False)
+
+
 def test_only_an_officer_strikes_and_only_what_waits(waiting, director, officer):
     page = review(officer, waiting)
     strike = control(page.response, "strike", "Ann")
@@ -137,7 +169,7 @@ def test_single_game_that_comes_again_with_one_differs(pool):
     header = "date,time,player1,score1,player2,score2,starting_rating1"
     game = "2020-01-05,18:00,Ann,400,Bo,300,"
     send(pool, game, header=header)
-    with pytest.raises(CommandError, match="this version differs"):
+    with pytest.raises(CommandError, match="only its starting ratings differ"):
         send(pool, f"{game}1800", header=header)
     send(pool, f"{game}1800", "--replace", header=header)
     assert UNCHANGED in send(pool, f"{game}1800", header=header).out
@@ -149,7 +181,9 @@ def test_bundle_lists_those_that_count_and_approves_without_the_struck(pool, dir
     bundle_page(director, Batch.objects.get()).press("submit")
     page = bundle_page(officer, Batch.objects.get())
     assert listed_starts(page.response) == ["Ann: 1800 Northern list Open, 5 Jan 2020 Counts"]
-    assert "Idle, and changing no rating: 2." in text_of(page.response)
+    assert listed_starts(page.response, "data-idle-starts") == [
+        "Ann: 1900 Later list Cup, 5 Feb 2020 Idle: already has a rating"
+    ]
     page = page.send(**control(page.response, "strike", "Ann"))
     preview_then_act(pool, lambda: page.response, lambda _page: page.press("approve"))
     assert ratings(pool)["Bo"] == UNSTARTED["Bo"]
@@ -245,6 +279,13 @@ def test_changing_one_is_a_correction_that_reaches_lists_and_opponents(
     assert "1545 → 1537 · Misread" in note
 
 
+def test_it_is_not_called_idle_when_its_tournament_is_corrected_to_a_later_day(rated, officer):
+    correction = start_correction(rated, by=officer)
+    Revision.objects.filter(pk=correction.pk).update(date="2020-03-01")
+    text = text_of(officer.client.get(reverse("draft", args=[correction.pk]), follow=True))
+    assert ("Starting rating: 1800" in text, "Idle" in text) == (True, False)
+
+
 def test_changing_only_its_source_reaches_no_list(pool, rated, officer):
     command("publish_list", "--pool", pool.slug, "--date", "2020-01-31")
     correction = start_correction(rated, by=officer)
@@ -337,6 +378,24 @@ def test_files_own_rating_is_not_set_for_a_newcomer_who_has_one(pool, officer):
     with_file("import_results", PGN.replace("[White ", '[Round "2"]\n[White '), *flags)
     assert list(SetRating.objects.values_list("player__name", flat=True)) == ["Bo"]
     assert ratings(pool)["Ann"] == STARTED["Ann"]
+
+
+def test_files_own_rating_is_offered_beside_one_under_the_floor(db, officer):
+    pool = make_pool("fide")
+    with_file("import_results", PGN, "--pool", pool.slug)
+    type_start(officer, revision := Revision.objects.get(), "Ann", 1399)
+    offered = review(officer, revision).response.context["file_ratings"]
+    assert [each.player.name for each in offered] == ["Ann", "Bo"]
+    flags = "--pool", pool.slug, "--replace", "--approve", "--accept-ratings"
+    with_file("import_results", PGN.replace("[White ", '[Round "2"]\n[White '), *flags)
+    assert SetRating.objects.get(player__name="Ann").rating == 2100
+
+
+def test_files_own_rating_does_not_oust_one_from_earlier_in_the_month(db):
+    pool = make_pool("fide")
+    send(pool, "Cup,2020-01-02,1,Ann,400,Cy,300,1800,,Northern list", header=STARTS)
+    with_file("import_results", PGN, "--pool", pool.slug, "--approve", "--accept-ratings")
+    assert [each.player.name for each in SetRating.objects.all()] == ["Bo"]
 
 
 def test_export_carries_them_into_another_pool(pool):

@@ -46,6 +46,14 @@ def _as_here(sent: Entrant, stored: Entrant) -> Entrant:
     return replace(sent, start=stored.start, struck=stored.struck)
 
 
+def without_starts(event: Event) -> Event:
+    sections = []
+    for section in event.sections:
+        entrants = {n: replace(each, start=None) for n, each in section.entrants.items()}
+        sections.append(replace(section, entrants=entrants))
+    return replace(event, sections=sections)
+
+
 def brings_starts(event: Event, rated: Event | None) -> bool:
     """Whether an event has a starting rating in a section that its rated version lacks."""
     known = {each.name for each in rated.sections if each.games} if rated else set()

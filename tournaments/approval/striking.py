@@ -1,12 +1,14 @@
 """Striking a starting rating in what waits for approval, and putting it back."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from django.db.models import F
 from django.utils.translation import gettext as _
 
+from federation.changes import log
 from federation.database import chunks, require_writing
-from federation.models import User
+from federation.models import Change, Player, User
 from federation.refusals import Refused
 from tournaments.models import Entry, Revision
 
@@ -24,7 +26,7 @@ def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: U
     )
     public_id, _colon, rating = named.partition(":")
     own = Entry.objects.filter(player__public_id=public_id).exclude(**{source: None})
-    waiting = {each.pk for each in revisions if each.state != Revision.State.APPROVED}
+    waiting = {each.pk: each for each in revisions if each.state != Revision.State.APPROVED}
     found = {}
     for pk, revision, given in own.values_list("pk", "section__revision", source):
         if revision in waiting and f"{given.normalize():f}" == rating:
@@ -35,4 +37,21 @@ def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: U
         Entry.objects.filter(pk__in=some).update(**{target: F(source), source: None})
     for some in chunks(set(found.values())):
         Revision.objects.filter(pk__in=some).update(version=F("version") + 1)
+    first = waiting[min(found.values())].tournament
+    log(
+        Change.What.UNSTRIKE if back else Change.What.STRIKE,
+        by=by,
+        pool=first.pool,
+        tournament_id=first.pk,
+        reason=f"{Player.objects.get(public_id=public_id).name}: {rating}",
+    )
     return set(found.values())
+
+
+def struck_in(revisions: Sequence[Revision]) -> list[tuple[str, Decimal | None]]:
+    """The name and rating of each struck one, for telling the director."""
+    struck: set[tuple[str, Decimal | None]] = set()
+    for some in chunks(revisions):
+        entries = Entry.objects.filter(section__revision__in=some).exclude(struck_rating=None)
+        struck.update(entries.values_list("player__name", "struck_rating"))
+    return sorted(struck)

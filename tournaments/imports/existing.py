@@ -21,7 +21,7 @@ from tournaments.approval.differences import (
     same_results,
 )
 from tournaments.approval.permissions import may_edit, may_manage
-from tournaments.approval.starting_ratings import with_starts
+from tournaments.approval.starting_ratings import with_starts, without_starts
 from tournaments.checks.duplicates import identity, signatures, stored_like
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.leagues import LONGEST_USUAL_PAUSE
@@ -215,6 +215,11 @@ def _plan_replacement(
         yield Finding(text, item.label, "seats", "replace")
     elif not replacing:
         text = _("%(event)s is already entered, and this version differs from it.")
+        if same_results(without_starts(correction.old), without_starts(as_named)):
+            text = _(
+                "%(event)s is already entered, and only its starting ratings differ. To keep "
+                "those that are here, send it without any."
+            )
         yield item.error(text, option="replace")
     elif item.event.is_single_game and item.state_here == WITHDRAWN:
         text = _("%(event)s is withdrawn, and would count again.") % {"event": item.label}

@@ -175,7 +175,7 @@ class Command(ImportCommand):
         if dry_run:
             lines = (f"{each.entrant.name}: {start_label(each.start)}" for each in starts.counting)
             self.list_names(_("Starting ratings that count:"), lines)
-        counts = {"count": len(starts.counting), "idle": starts.idle_count}
+        counts = {"count": len(starts.counting), "idle": len(starts.idle)}
         self.stdout.write(_("Starting ratings that count: %(count)s. Idle: %(idle)s.") % counts)
 
     def _show_ratings(self, plan: ResultsPlan, preview: Preview) -> None:

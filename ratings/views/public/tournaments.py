@@ -18,6 +18,7 @@ from ratings.queries.matches import match_lines
 from ratings.queries.results import changes_in, field_sizes, is_being_rated, played_sections
 from tournaments.approval.differences import differences
 from tournaments.approval.permissions import may_manage
+from tournaments.approval.striking import struck_in
 from tournaments.formats.records import Event
 from tournaments.formats.registry import extensions_for
 from tournaments.models import Revision, Tournament
@@ -71,6 +72,8 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if not found.current:
         return render(request, "ratings/public/tournament.html", context)
+    if context["may_manage"]:
+        context["struck"] = struck_in([revision])
     event = load_event(revision)
     if not found.withdrawn:
         context |= _results(found, revision, event, request.GET.get("section", ""))

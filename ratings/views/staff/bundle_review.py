@@ -152,7 +152,8 @@ def _approve(request: StaffRequest, bundle: Bundle) -> HttpResponse:
         _as_shown(request, bundle)
         plan = plans[-1]
         bundle_decisions.approve_events(bundle, plan.approvable, by=request.user)
-    mail_bundle_decision(request, bundle, State.APPROVED, len(plan.approvable))
+    approved = [each.revision for each in plan.approvable]
+    mail_bundle_decision(request, bundle, State.APPROVED, approved)
     messages.success(request, _("Approved. The ratings follow in a moment."))
     _tell_of_held(request, len(plan.events) - len(plan.approvable))
     return redirect(bundle)
@@ -175,7 +176,7 @@ def _return(request: StaffRequest, bundle: Bundle, reason: str) -> HttpResponse:
     with writing():
         revisions = _chosen(request, bundle)
         bundle_decisions.return_events(bundle, revisions, reason=reason, by=request.user)
-    mail_bundle_decision(request, bundle, State.RETURNED, len(revisions), reason)
+    mail_bundle_decision(request, bundle, State.RETURNED, revisions, reason)
     messages.success(request, _("Returned to its director."))
     return redirect(bundle if bundle.submitted().exists() else "desk")
 
