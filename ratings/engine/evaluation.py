@@ -49,7 +49,8 @@ def obstacle(history: History) -> str:
         return _("It rates two players at a time, and some games here have more.")
     if traits.needs_scores and not all(game.scores for game in games):
         return _("It needs every game's scores, and some games here have none.")
-    if traits.needs_set_ratings and not history.set_ratings:
+    is_any_given = history.set_ratings or any(section.starts for section in history.sections)
+    if traits.needs_set_ratings and not is_any_given:
         return _("It rates nobody until some ratings are set, and this pool has none.")
     return ""
 
@@ -73,7 +74,10 @@ def _game_by_game(history: History) -> History:
     sections = []
     for section in history.sections:
         if rulebook.on(section.day).in_turn(section):
-            sections += [replace(section, games=[game]) for game in section.games]
+            starts = {each.player: each for each in section.starts}
+            for game in section.games:
+                own = [starts.pop(player) for player in game.players if player in starts]
+                sections.append(replace(section, games=[game], starts=own))
         else:
             sections.append(section)
     return replace(history, sections=sections)

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -14,7 +14,7 @@ from ratings.engine.history import RatedGame, RatedSection
 from ratings.engine.listing import Shift
 from ratings.engine.protocol import Period
 from ratings.engine.replay import ReplayRow, explain, replay
-from ratings.models import established_games, traits_of
+from ratings.models import established_games, pool_decimals, traits_of
 from ratings.previews.entered import entered_sections
 from ratings.runs.load import make_history, players_in, stored_sections
 from ratings.runs.store import latest_rows, rows_before
@@ -86,11 +86,12 @@ def what_if(
 
     # A month needs them in force on its first day. A day's are set on it, so that none has aged.
     typed, since = [], day if traits.period is Period.SECTION else day.replace(day=1) - _DAY
-    established = established_games(pool)
+    established, grain = established_games(pool), Decimal(10) ** -pool_decimals(pool, most=4)
     for number, each in people.items():
         if isinstance(each, TypedRating):
             count = established if each.games is None else each.games
-            typed.append(engine.SetRating(number, since, each.rating, count, each.deviation))
+            rating = each.rating.quantize(grain, ROUND_HALF_UP)
+            typed.append(engine.SetRating(number, since, rating, count, each.deviation))
     earlier |= _last_rows(replace(so_far, sections=[], set_ratings=typed), {})
     imagined = RatedSection(0, day, day, day, played, is_match, frozenset(juniors))
     history = replace(so_far, sections=[*so_far.sections, imagined])

@@ -19,7 +19,7 @@ from ratings.runs.load import proposed_section
 from tournaments.approval.differences import section_names
 from tournaments.approval.reach import first_altered_day, rated_version
 from tournaments.checks.findings import Finding
-from tournaments.formats.records import Entrant, Event, SectionRecord, Status
+from tournaments.formats.records import Entrant, Event, SectionRecord, Status, unplayed_counts
 from tournaments.juniors import is_junior
 from tournaments.models import Tournament
 from tournaments.schedule import Slot, first_rated_day, next_place, slot_of
@@ -144,7 +144,7 @@ def preview(
     days, dropped = [each.day for each in set_ratings], list[Dropped]()
     for old, new in _rated_versions(proposals):
         days.append(first_altered_day(pool, old, new))
-        dropped += _dropped(old, new) if old else []
+        dropped += _dropped(pool, old, new) if old else []
     playing: dict[int, Entrant] = {}
     for _name, entrants in dropped:
         playing |= {history.numbers[entrant.id]: entrant for entrant in entrants}
@@ -185,19 +185,20 @@ def _rated_versions(proposals: Sequence[Proposal]) -> list[tuple[Event | None, E
     return pairs
 
 
-def _dropped(old: Event, new: Event) -> Iterator[Dropped]:
+def _dropped(pool: Pool, old: Event, new: Event) -> Iterator[Dropped]:
     names = section_names(old, new)
-    staying = {section.name: _rated_ids(section) for section in new.sections}
+    staying = {section.name: _rated_ids(pool, section) for section in new.sections}
     for section in old.sections:
-        gone = _rated_ids(section)
+        gone = _rated_ids(pool, section)
         if section.name in names:
             gone -= staying[names[section.name]]
         if gone:
             yield Dropped(section.name, [e for e in section.entrants.values() if e.id in gone])
 
 
-def _rated_ids(section: SectionRecord) -> set[str]:
-    ids: set[str] = set()
+def _rated_ids(pool: Pool, section: SectionRecord) -> set[str]:
+    unplayed = unplayed_counts(section.games) if pool.counts_unplayed else {}
+    ids = {section.entrants[number].id for number in unplayed}
     for game in section.games:
         if game.status is Status.PLAYED:
             ids.update(section.ids_in(game))

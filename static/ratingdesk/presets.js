@@ -5,18 +5,20 @@ const presets = JSON.parse(fold.dataset.presets);
 const form = fold.closest("form");
 const fields = form.elements;
 
-// What was typed comes back with "Own numbers", after a look at the other choices.
 const typed = () => Object.fromEntries([...fold.querySelectorAll("[name]")].map(({ name, value }) => [name, value]));
-let own = fields.preset.value === "own" ? typed() : {};
+const fits = (settings) => Object.entries(settings).every(([name, value]) => fields[name].value === String(value ?? ""));
+const fitting = () => Object.keys(presets).find((name) => fits(presets[name]));
+
+// What was typed comes back with "Own numbers", after a look at the other choices.
+let own = {};
 
 form.addEventListener("input", ({ target }) => {
   if (target.name === "preset") {
+    if (!fitting()) own = typed();
     if (!(target.value in presets)) fold.open = true;
     for (const [name, value] of Object.entries(presets[target.value] ?? own)) fields[name].value = value ?? "";
   } else if (fold.contains(target)) {
-    const fits = (settings) => Object.entries(settings).every(([name, value]) => fields[name].value === String(value ?? ""));
-    fields.preset.value = Object.keys(presets).find((name) => fits(presets[name])) ?? "own";
-    own = typed();
+    fields.preset.value = fitting() ?? "own";
   }
 });
 

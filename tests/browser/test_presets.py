@@ -23,3 +23,9 @@ def test_named_choice_and_numbers_follow_each_other(site, visit):
     page.get_by_role("button", name="Show a preview").click()
     expect(page.locator(".facts")).to_contain_text("24 (was 15)")
     expect(page.locator(".facts")).to_contain_text("none (was 2400)")
+
+    page.go_back()
+    expect(k).to_have_value("24")
+    club.check()
+    page.get_by_role("radio", name="Own numbers").check()
+    expect(k).to_have_value("24")

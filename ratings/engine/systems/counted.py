@@ -11,7 +11,9 @@ from ratings.engine.protocol import Setting, setting
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT
 
-START = Setting(_("Start rating"), _("For a player with no set rating."), least=1, most=10_000)
+START = Setting(
+    _("Start rating"), _("For a player with no set or starting rating."), least=1, most=10_000
+)
 
 
 class CountedState(NamedTuple):

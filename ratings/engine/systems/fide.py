@@ -193,9 +193,9 @@ class Fide:
             met = [
                 each for each in everything if _counts(state, states[each.opponent], each.section)
             ]
-            rated = step.since_set(player, met)
-            if state.rating:  # A starting rating replaces what ended before it, as a set one does.
-                rated = [each for each in rated if state.rating_on(each.section.last_day)]
+            rated = kept = step.since_set(player, met)
+            if state.rating:  # What ended before a starting rating is neither rated nor counted.
+                rated = [each for each in kept if state.rating_on(each.section.last_day)]
             shown = Working(unrated_games=len(everything) - len(rated))
             against = [
                 (each, states[each.opponent].rating_on(each.section.first_day)) for each in rated
@@ -203,7 +203,7 @@ class Fide:
             if state.rating:
                 is_junior = any(player in each.section.juniors for each in everything)
                 new = _change(state, against, step.day, is_junior, shown, working is not None)
-                counted = len(step.since_set(player, met, count=True))
+                counted = len(step.since_set(player, met, count=True)) - (len(kept) - len(rated))
                 after[player] = new._replace(games=state.games + counted)
             else:
                 after[player] = _towards_first_rating(state, against, step.day, shown)

@@ -15,6 +15,8 @@ from tournaments.formats.problems import gettext_noop as _
 
 DAMPED_GAMES, VETERAN_GAMES = 200, 1000
 MOST_PASSES = 50
+LEAST_DEVIATION = 0.01
+"""One that was rounded to 0 would give a rating an infinite weight."""
 
 
 class Strength(NamedTuple):
@@ -136,8 +138,9 @@ class _Field:
 
     def rated(self, player: int) -> Strength:
         rating, variance = self.estimate(player)
-        is_new = not self.states[player].rating
-        deviation = self.deviations[player] if is_new else round(sqrt(variance), 2)
+        deviation = self.deviations[player]
+        if self.states[player].rating:
+            deviation = max(LEAST_DEVIATION, round(sqrt(variance), 2))
         return Strength(self.whole(rating), deviation, self.games(player), self.day)
 
     def settle_newcomers(self, working: dict[int, Any] | None) -> dict[int, Strength]:
@@ -228,7 +231,7 @@ class Norwegian:
 
     def __post_init__(self) -> None:
         if self.start < self.floor:
-            raise BadSettings(_("The start rating cannot be below the floor."))
+            raise BadSettings(_("The start rating cannot be under the floor."))
 
     @property
     def luck(self) -> float:

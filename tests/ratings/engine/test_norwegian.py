@@ -145,3 +145,9 @@ def test_working_adds_up_for_a_veteran_and_a_newcomer():
 def test_start_under_the_floor_is_refused():
     with pytest.raises(BadSettings):
         Norwegian(start=200)
+
+
+def test_deviation_is_never_rounded_to_nothing():
+    players = {"A": (1500, 1, 0), "B": (1500, 1, 0)}
+    sections = [section([game("A", 400, "B", 400)] * 9, id=id) for id in range(9)]
+    assert ends(players, *sections, beta=0.01, tau=0.01)["A"] == (1500, 0.01, 81)

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from ratings.engine.evaluation import evaluate
 from ratings.engine.history import RatedGame, SetRating, Start
 from ratings.engine.replay import replay
 from ratings.engine.systems import SYSTEMS
@@ -69,6 +70,20 @@ def test_fide_player_who_is_still_unrated_takes_it_from_that_tournament_on():
     # Only the second game is rated: 40 × (1 − 0.64) for A, and 20 × (0 − 0.36) for B.
     after = final(history("fide", OTHERS, [on(2, "A", "C"), on(5, "A", "B", ("A", 1900))]))
     assert after == {"A": 1914, "B": 1793, "C": 1700}
+
+
+@pytest.mark.parametrize(("given", "games"), [(None, 1), (29, 30)])
+def test_fide_games_from_before_it_are_not_counted(given, games):
+    assert ends("fide", on(2, "A", "C"), on(5, "A", "B", ("A", 1900, given)))["A"] == (1914, games)
+
+
+@every_system
+def test_comparison_rates_from_starting_ratings_alone(system):
+    first = on(5, "A", "B", ("A", 1900), ("B", 1800), ("C", 1700))
+    games = [*first.games, *on(5, "C", "A").games]
+    whole = history(system, {}, [replace(first, games=games, is_match=True)])
+    held = history(system, {"A": (1900, 0), "B": (1800, 0), "C": (1700, 0)}, whole.sections)
+    assert (evaluate(whole).games, dict(evaluate(whole).top)) == (2, final(held))
 
 
 def test_one_under_fides_floor_is_none():

@@ -14,6 +14,8 @@ from ratings.engine.proof import verify
 from ratings.lists.overtaken import overtaken_lists
 from ratings.models import OfficialList, Proof
 from ratings.pools.comparison import ask_for_comparison, compare_systems, results_of
+from ratings.previews.calculator import ImaginedGame, TypedRating, what_if
+from ratings.previews.proposals import Proposal, preview
 from ratings.runs.progress import silent
 from tests.office import command, make_pool, send, send_players, text_of
 from tournaments.formats.files import read_results
@@ -21,7 +23,8 @@ from tournaments.formats.reading import Options, Source
 from tournaments.formats.records import StartingRating
 from tournaments.imports.plan import plan_results
 from tournaments.imports.store import import_results
-from tournaments.models import Tournament
+from tournaments.models import Revision, Tournament
+from tournaments.storage import load_event
 
 pytestmark = pytest.mark.django_db
 
@@ -147,6 +150,22 @@ def test_correction_that_only_adds_a_bye_overtakes_the_list(pool):
     send(pool, OPEN + BYE, "--replace", "--reason", "A bye was missing", header=HEADER)
     assert counts(pool)["Cy Roe"] == 11
     assert overtaken_lists().count() == 1
+
+
+def test_review_of_a_correction_names_only_those_who_no_longer_take_part(pool):
+    send(pool, f"{OPEN}Open,2024-03-01,1,Di Fox,,,,bye", header=HEADER)
+    forfeited = OPEN.replace("380,Cy Roe,400,", "0,Cy Roe,50,forfeit")
+    send(pool, forfeited, "--replace", "--reason", "Mistyped", header=HEADER, approve=False)
+    correction = Revision.objects.open().get()
+    [dropped] = preview(pool, [Proposal(load_event(correction), correction.tournament)]).dropped
+    assert [each.name for each in dropped.entrants] == ["Di Fox"]
+
+
+@pytest.mark.parametrize("system", ["norwegian", "elo"])
+def test_calculator_rounds_a_typed_rating_to_what_the_pool_keeps(system):
+    draw = ImaginedGame(TypedRating(Decimal(1601)), None, (400, 400))
+    found = what_if(make_pool(system), TypedRating(Decimal("1600.5")), [draw], is_match=True)
+    assert (found.own.shift.before, found.own.shift.after) == (1601, 1601)
 
 
 def test_comparison_counts_byes_only_for_the_system_that_does():
