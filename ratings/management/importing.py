@@ -1,5 +1,6 @@
 """What the import commands share: reading files from disk, and printing what was found."""
 
+import os
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ from federation.refusals import Refused
 from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.folders.archives import Unpacker, folder_name
+from tournaments.formats.folders.archives import Unpacker
 from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.folders.paths import clean_path
 from tournaments.formats.reading import FileKind, Reading, Source
@@ -65,11 +66,11 @@ def read_sources(paths: Sequence[Path]) -> list[Source]:
     """These files, with those of each folder or ZIP in its place."""
     unpacker, sources = Unpacker(limits.FOLDER_BYTES), list[Source]()
     try:
-        for path in paths:
+        for path, name in zip(paths, _names(paths), strict=True):
             if path.is_dir():
-                sources += unpacker.files_under(path)
+                sources += unpacker.files_under(path, name)
             else:
-                sources += unpacker.files_in([read_source(path)])
+                sources += unpacker.files_in([Source(name, read_source(path).content)])
     except OSError as error:
         raise Refused(f"{error.filename}: {error.strerror}") from None
     except BrokenFile as broken:
@@ -79,10 +80,23 @@ def read_sources(paths: Sequence[Path]) -> list[Source]:
 
 def name_among(written: str, paths: Sequence[Path]) -> str:
     """What `read_sources` calls a file, which can be written with the way to its folder."""
-    for path in paths:
+    for path, name in zip(paths, _names(paths), strict=True):
         if path != Path() and Path(written).is_relative_to(path):
-            return clean_path(f"{folder_name(path)}/{Path(written).relative_to(path)}")
+            return clean_path(f"{name}/{Path(written).relative_to(path)}")
     return clean_path(written)
+
+
+def _names(paths: Sequence[Path]) -> list[str]:
+    """Their last parts or, if two have the same, the folders that tell them apart as well.
+
+    No part keeps a first dot, which would make litter of what was asked for.
+    """
+    whole = [Path(os.path.abspath(each)) for each in paths]  # noqa: PTH100, a link keeps its name
+    steps: list[Sequence[str]] = [[each.name] for each in whole]
+    if len({each.name for each in whole}) < len(set(whole)):
+        shared = os.path.commonpath([each.parent for each in whole])
+        steps = [each.relative_to(shared).parts for each in whole]
+    return [clean_path("/".join(part.lstrip(".") for part in parts)) for parts in steps]
 
 
 def _with_hint(finding: Finding) -> str:

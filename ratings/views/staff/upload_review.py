@@ -69,7 +69,7 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         return redirect(again if action == "another" else "desk")
     form = kind.reading_form(posted(request), request.FILES or None)
     if isinstance(form, ResultsReadingForm) and form.value("more"):
-        add_files(upload, form)
+        add_files(request, upload, form)
         action = "read"  # Nothing is imported that the page has not shown.
     sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
     if isinstance(form, ResultsReadingForm):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Count, Sum
 from django.db.models.functions import Length
@@ -75,8 +76,12 @@ def kind_for(request: StaffRequest, content: str) -> UploadKind:
     return KINDS[content]
 
 
-def add_files(upload: Upload, form: ResultsReadingForm) -> None:
-    """Add what the review page has sent to an upload, or give the form the reason why not."""
+def add_files(request: StaffRequest, upload: Upload, form: ResultsReadingForm) -> None:
+    """Add what the review page has sent to an upload, or give the form the reason why not.
+
+    A file takes the place of one with the same name, since the table could not tell them apart.
+    """
+    replaced = []
     try:
         sources = unpacked(form.value("more"))
         with writing():
@@ -86,9 +91,15 @@ def add_files(upload: Upload, form: ResultsReadingForm) -> None:
                 text = _("There are more than %(limit)s files in it. Send them in parts.")
                 raise ValidationError(text % {"limit": limits.FOLDER_FILES})
             for source in sources:
-                upload.files.get_or_create(name=source.name, content=source.content)
+                if upload.files.filter(name=source.name).update(content=source.content):
+                    replaced.append(source.name)
+                else:
+                    upload.files.create(name=source.name, content=source.content)
     except ValidationError as error:
         form.add_error("more", error)
+    if replaced:
+        text = _("Replaced by a new file of the same name: %(files)s.")
+        messages.info(request, text % {"files": ", ".join(replaced)})
 
 
 def index_download(form: ResultsReadingForm, reading: Reading) -> HttpResponse:

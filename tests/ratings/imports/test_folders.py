@@ -186,3 +186,25 @@ def test_real_folder_gives_its_federations_own_ratings(db):
         computed[file, row.player.name] = Strength(*row.state)[:3]
     assert computed == expected
     assert "Events: 0." in move_in(pool, *arguments).out
+
+
+def test_files_of_one_name_keep_their_folders_and_a_hidden_one_is_read_if_named(pool, tmp_path):
+    files = {
+        "a/results.csv": HEADINGS + "1,Ann,400,Bo,300",
+        "a/ratings.csv": "Name,Rating\nAnn,1550",
+    }
+    files["b/results.csv"] = HEADINGS + "1,Cy,400,Di,300"
+    files["b/ratings.csv"] = "Name,Rating\nCy,1700\nDi,1700\nBo,1000"
+    files[".index"] = "file,tournament,date\na,A,2020-03-01\nb,B,2020-03-01"
+    write_folder(tmp_path, files)
+    move_in(pool, *(tmp_path / name for name in files))
+    assert ratings(pool) == {"Ann": 1563, "Bo": 1537, "Cy": 1713, "Di": 1687}
+
+
+def test_mended_index_takes_the_place_of_the_one_that_was_added_before(officer, pool):
+    review = upload_files(officer, pool, {"all.zip": zipped(FILES)}).url
+    for index in (INDEX.replace("2020-10-04", "soon"), INDEX):
+        page = press(officer, review, "read", more=uploads({"index.csv": index}))
+    assert "Replaced by a new file of the same name: index.csv." in text_of(page)
+    press(officer, review, "approve")
+    assert ratings(pool) == RATINGS

@@ -53,9 +53,9 @@ class Unpacker:
                 message = _("This ZIP is inside two others. Unpack it first.")
                 raise BrokenFile(Problem(message, {}, source.name))
 
-    def files_under(self, folder: Path) -> Iterator[Source]:
+    def files_under(self, folder: Path, name: str) -> Iterator[Source]:
         """The files in a folder on disk, and in its folders. Raises `OSError` too."""
-        name, paths = folder_name(folder), {}
+        paths = {}
         for parent, folders, files in os.walk(folder, onerror=_fail, followlinks=True):
             folders[:] = [each for each in folders if not is_litter(each)]
             for path in (Path(parent, each) for each in files if not is_litter(clean_path(each))):
@@ -99,11 +99,6 @@ class Unpacker:
             raise BrokenFile(
                 Problem(_TOO_LARGE, {"limit": limits.FOLDER_BYTES // 2**20}, container)
             )
-
-
-def folder_name(folder: Path) -> str:
-    """Without a first dot, which would make litter of all that is in it."""
-    return clean_path(folder.resolve().name).lstrip(".")
 
 
 def _members_of(content: bytes) -> list[zipfile.ZipInfo]:

@@ -36,7 +36,7 @@ def test_folder_and_its_zip_give_the_same_files_in_order_and_without_litter(tmp_
     expected = [("a.zip/in.csv", b"in"), ("B.xlsx", book), ("cup/9.csv", b"nine")]
     expected.append(("cup/10.csv", b"ten"))
     assert list(unpack(zipped(files | {"cup/": ""})).items()) == expected
-    on_disk = Unpacker(2**20).files_under(write_folder(tmp_path / "all", files))
+    on_disk = Unpacker(2**20).files_under(write_folder(tmp_path / "all", files), "all")
     assert [(each.name.removeprefix("all/"), each.content) for each in on_disk] == expected
 
 
@@ -65,7 +65,7 @@ def test_limits_can_be_reached_and_not_passed(monkeypatch, tmp_path):
     assert "larger than" in refusal(zipped(files), most_bytes=9)
     assert "more than 2 files" in refusal(zipped(files | {"c": ""}))
     with pytest.raises(BrokenFile):
-        Unpacker(9).files_under(write_folder(tmp_path, files))
+        Unpacker(9).files_under(write_folder(tmp_path, files), "all")
 
 
 def test_limits_count_what_is_in_inner_archives():
