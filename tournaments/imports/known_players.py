@@ -8,11 +8,18 @@ from django.db.models import Q, QuerySet
 from federation.models import Alias, OutsideId, Player
 from federation.names.folding import NameKey, name_key, username_key
 from federation.names.resemblance import NameIndex, resemble
+from federation.players.records import is_generated
 from tournaments.formats.records import Entrant
 from tournaments.imports.people import RESPELL, Candidate, Person, answer_for
 
 _FEW = 2_000
 """For more people than this, all players are read."""
+_NUMBER = "number:"
+
+
+def as_outside_id(number: str) -> str:
+    """How a member's number is kept for a player who still has a generated id."""
+    return _NUMBER + number.upper()
 
 
 class Wanted:
@@ -117,6 +124,15 @@ class KnownPlayers:
         for value in outside_ids:
             if self._by_outside_id.setdefault(value, player) is player:
                 self._outside_ids[id(player)].add(value)
+
+    def holder_of(self, number: str) -> Player | None:
+        """The player with a generated id whom results have given this number."""
+        holder = self._by_outside_id.get(as_outside_id(number))
+        return holder if holder and is_generated(holder.public_id) else None
+
+    def is_unnumbered(self, player: Player) -> bool:
+        has_number = any(each.startswith(_NUMBER) for each in self._outside_ids[id(player)])
+        return bool(player.pk) and is_generated(player.public_id) and not has_number
 
     def record_of(self, player: Player, entrant: Entrant) -> Player | None:
         """The record merged into a player that an entrant's id or name comes from, if any."""

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from federation.models import Player, Pool
 from federation.names.folding import fold
 from federation.players.records import assign_ids, is_generated
-from tournaments.checks.findings import Finding
+from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.entrants import other_clubs
-from tournaments.imports.known_players import KnownPlayers, Wanted
+from tournaments.formats.records import Entrant
+from tournaments.imports.known_players import KnownPlayers, Wanted, as_outside_id
 from tournaments.imports.people import NEW, RESPELL, Person, note_namesakes
 
 DOUBT = "who"
@@ -37,8 +38,8 @@ def match_people(
     Usernames resemble nothing.
 
     With `linking`, a name with a new id is matched in the same way, among the players who have no
-    id of the federation's yet. So is one whose id is among the `member_numbers`. Returns the
-    people, with those who had to be divided.
+    id of the federation's yet. So is one whose id is among the `member_numbers`, which then
+    finds that player from there on. Returns the people, with those who had to be divided.
     """
     usernames = bool(pool and pool.has_usernames)
     known = KnownPlayers(
@@ -73,10 +74,15 @@ class _Matcher:
     ) -> None:
         self.member_numbers = member_numbers
         self.known, self.answers, self.linking = known, answers, linking
+        self.also_called: dict[str, list[Player]] = defaultdict(list)
+        """By a name's key, the players whose ids the file has under that name."""
+        for person in () if linking else people:
+            if holder := known.holder_of(person.entrant.id):
+                known.by_id.setdefault(person.entrant.id, holder)
         with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
         self.named_by_id = {player.pk for player in with_ids if player}
-        if linking:
-            _find_namesakes([each for each in people if each.entrant.id not in known.by_id], known)
+        new_ids = [each for each in people if each.entrant.id not in known.by_id]
+        _find_namesakes([e for e in new_ids if linking or e.entrant.id in member_numbers], known)
 
     def match(self, person: Person) -> list[Person]:
         """Match a person or, where several players have the name, each of its appearances."""
@@ -86,6 +92,9 @@ class _Matcher:
             parts = person.in_each_section()
         for part in parts:
             self._decide(part, self._assume(part))
+        if entrant.id and not person.is_unsettled:
+            self._note_number(person)
+            self._note_other_names(person)
         return parts
 
     def _assume(self, person: Person) -> Player | None:
@@ -93,6 +102,8 @@ class _Matcher:
         known, entrant = self.known, person.entrant
         if by_id := known.by_id.get(entrant.id):
             return by_id
+        if self.linking and (holder := known.holder_of(entrant.id)):
+            return holder
         exact = self._possible(person, known.fitting(entrant))
         # A username is one person's, so it finds its player even with an id that is new.
         goes_by_name = self.linking or known.usernames or entrant.id in self.member_numbers
@@ -110,7 +121,9 @@ class _Matcher:
                 return exact[0]
             person.is_ambiguous, person.candidates = True, [known.candidate(exact[0])]
             return None
-        near = self._possible(person, known.near(entrant))
+        near = known.near(entrant)
+        near += [e for e in self.also_called.get(known.key_of(entrant.name), []) if e not in near]
+        near = self._possible(person, near)
         person.candidates = list(map(known.candidate, near[:MOST_CANDIDATES]))
         twins = [each for each in person.namesakes if each.is_new and person.could_be(each)]
         person.candidates += [known.candidate(each.player) for each in twins[:MOST_CANDIDATES]]
@@ -119,7 +132,7 @@ class _Matcher:
     def _possible(self, person: Person, players: list[Player]) -> list[Player]:
         """These players, without those whom the file itself shows to be someone else."""
         if person.entrant.id:
-            unnumbered = (each for each in players if each.pk and is_generated(each.public_id))
+            unnumbered = filter(self.known.is_unnumbered, players)
             return [each for each in unnumbered if each.pk not in self.named_by_id]
         others = {id(other.player) for other in person.namesakes if other.is_new}
         return [each for each in players if id(each) not in others]
@@ -169,6 +182,24 @@ class _Matcher:
             person.other_club = club if other_clubs(person.club, club) else ""
         person.entered_as = known.record_of(player, entrant)
 
+    def _note_number(self, person: Person) -> None:
+        number, player = person.entrant.id, person.player
+        is_theirs = self.known.holder_of(number) is player or self.known.is_unnumbered(player)
+        if number in self.member_numbers and is_theirs and not is_generated(number):
+            person.kept_number = as_outside_id(number)
+
+    def _note_other_names(self, person: Person) -> None:
+        """Such a name is a changed one, or else the id is mistyped."""
+        seen = {"", person.entrant.name}
+        for each in person.appearances:
+            if (name := each.entrant.name) not in seen:
+                seen.add(name)
+                if self._is_another_name(person.player, name):
+                    person.other_names.append(each)
+        for name in seen - {""}:
+            if self._is_another_name(person.player, name):
+                self.also_called[self.known.key_of(name)].append(person.player)
+
     def findings(self, person: Person) -> Iterator[Finding]:
         entrant, player = person.entrant, person.player
         values = {"id": entrant.id, "name": entrant.name, "player": player.label}
@@ -176,6 +207,8 @@ class _Matcher:
         def warning(text: str, key: str, option: str = "") -> Finding:
             return Finding(text % values, person.place, key, option, origin=person.origin)
 
+        for each in person.other_names:
+            yield _id_of_another(player, each.entrant, each.section.source)
         if person.is_new and not entrant.name:
             yield Finding(_("The id %(id)s is new, and has no name.") % values, person.place)
         elif person.answer:
@@ -186,7 +219,8 @@ class _Matcher:
                 text = _("“%(name)s” with the new id %(id)s could be %(players)s. Say if it is.")
             else:
                 text = _("“%(name)s” could be %(players)s. Say which, by id or on the upload page.")
-            yield Finding(text % values, person.place, option=LINK if entrant.id else DOUBT)
+            option = LINK if entrant.id and self.linking else DOUBT
+            yield Finding(text % values, person.place, option=option)
         elif person.is_new:
             near = [each.player for each in person.candidates]
             if entrant.id and not near:
@@ -195,17 +229,22 @@ class _Matcher:
                 values["players"] = _labels(near)
                 text = _("“%(name)s” is a new player, and resembles %(players)s.")
                 yield warning(text, "similar", DOUBT if person.candidates else "")
-        elif person.has_known_id and self._has_another_name(person):
-            values["player"] = player.name
-            text = _("The id %(id)s belongs to %(player)s, and the file says “%(name)s”.")
-            yield warning(text, "id")
+        elif person.has_known_id and self._is_another_name(player, entrant.name):
+            yield _id_of_another(player, entrant, person.source)
         elif person.has_drafted_spelling:
             text = _("“%(name)s” is taken for %(player)s, which so far only a draft says.")
             yield warning(text, "spelling")
 
-    def _has_another_name(self, person: Person) -> bool:
-        name, player = person.entrant.name, person.player
+    def _is_another_name(self, player: Player, name: str) -> bool:
         return bool(name) and not player.erased and not self.known.could_be(player, name)
+
+
+def _id_of_another(player: Player, entrant: Entrant, source: str) -> Finding:
+    text = _("The id %(id)s belongs to %(player)s, and the file says “%(name)s”.")
+    values = {"id": entrant.id, "player": player.name, "name": entrant.name}
+    return Finding(
+        text % values, file_place(source, entrant.line), "id", origin=(source, entrant.line)
+    )
 
 
 def _find_namesakes(people: Sequence[Person], known: KnownPlayers) -> None:

@@ -55,6 +55,10 @@ class Person:
     """Unsaved for a new player."""
     is_new: bool = False
     has_known_id: bool = False
+    kept_number: str = ""
+    """Their number as an outside id, where their player has only a generated id."""
+    other_names: list[Appearance] = field(default_factory=list)
+    """Where their id first has each name that is unlike their player's."""
     has_drafted_spelling: bool = False
     """Whether their player has their name as a spelling that only a draft has."""
     candidates: list[Candidate] = field(default_factory=list)

@@ -37,7 +37,8 @@ def store_people(people: Sequence[Person], pool: Pool | None = None) -> Rows:
     for each in people:
         if each.answer or each.is_new or each.has_drafted_spelling:
             spellings.append(Stated(each, each.entrant.name))
-        outside_ids += [Stated(each, value) for value in each.entrant.outside_ids]
+        values = filter(None, [*each.entrant.outside_ids, each.kept_number])
+        outside_ids += [Stated(each, value) for value in values]
     return add_spellings(spellings, pool) + _add_outside_ids(outside_ids)
 
 
