@@ -77,3 +77,9 @@ def test_two_names_under_one_number_in_one_import_are_pointed_out(send):
     said = send({1: ["Ada Lind", 78], 2: ["Eva Berg", 78], 3: ["Eva Berg"]})
     assert "2.csv, row 2: The id 78 belongs to Ada Lind, and the file says “Eva Berg”." in said
     assert "3.csv, row 2: “Eva Berg” is a new player, and resembles Ada Lind" in said
+
+
+@pytest.mark.parametrize("none", ["0000", "new", "N/A", "?"])
+def test_newcomers_without_a_number_stay_apart(pool, send, none):
+    assert "Warning" not in send({1: ["Ada Lind", none], 2: ["Eva Berg", none]})
+    assert games_of_winners(pool) == {("P1", "Ada Lind"): "1", ("P2", "Eva Berg"): "1"}

@@ -1,5 +1,6 @@
 """The people in a results sheet, as its rows write them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -63,9 +64,9 @@ def _person(cells: tuple[str, ...], options: Options) -> SheetPlayer:
 
 
 def _numbered_person(cells: tuple[str, ...], options: Options) -> SheetPlayer:
-    """A form that demands a number gets one for the bye too, and 0 for someone who has none."""
+    """A form that demands a number gets one for the bye too, and 0 or "new" for a newcomer."""
     name, id, club = cells
-    has_none = read_id(id) == "0" or _is_bye(name, options.usernames)
+    has_none = not re.search("[1-9]", id) or _is_bye(name, options.usernames)
     return _person((name, "" if has_none else id, club), options)
 
 
