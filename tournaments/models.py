@@ -322,6 +322,8 @@ class Entry(models.Model):
     """Where the starting rating goes when an officer strikes it."""
     start_games = models.PositiveIntegerField(null=True)
     start_source = models.CharField(max_length=LONGEST_NAME, blank=True)
+    rank = models.PositiveIntegerField(null=True)
+    """The final rank that its file or its director gave."""
     won = models.PositiveIntegerField(default=0)
     drawn = models.PositiveIntegerField(default=0)
     lost = models.PositiveIntegerField(default=0)

@@ -34,6 +34,7 @@ _GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
 _START_COLUMNS = ("start_rating", "struck_rating", "start_games", "start_source")
 _ENTRY_COLUMNS = (
     *("id", "section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
+    "rank",
     *_START_COLUMNS,
     *Tally._fields,
 )
@@ -68,11 +69,11 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
         numbers = {}
         entries = Entry.objects.filter(section__in=ids).values_list(
             *("pk", "section", "number", "player__name", "player__public_id", "player__country"),
-            *("claimed_rating", "junior", "entered_as__public_id", *_START_COLUMNS),
+            *("claimed_rating", "junior", "entered_as__public_id", "rank", *_START_COLUMNS),
         )
-        for pk, section, number, name, id, country, rating, junior, was, *starting in entries:
+        for pk, section, number, name, id, country, rating, junior, was, rank, *rest in entries:
             numbers[pk] = number
-            start, struck, *about = starting
+            start, struck, *about = rest
             sections[section].entrants[number] = Entrant(
                 name,
                 id,
@@ -82,6 +83,7 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
                 entered_as=was or "",
                 start=StartingRating(start, *about) if start else None,
                 struck=StartingRating(struck, *about) if struck else None,
+                rank=rank,
             )
         games = Game.objects.filter(section__in=ids)
         for section, game in read_games(games, SEATS, numbers.__getitem__):
@@ -201,7 +203,7 @@ def _entry_rows(
 ) -> Iterator[tuple[object, ...]]:
     tallies = _tallies(section)
     for number, each in section.entrants.items():
-        who = players[each.id], players.get(each.entered_as), each.junior, each.rating
+        who = players[each.id], players.get(each.entered_as), each.junior, each.rating, each.rank
         yield entries[number], section_id, number, *who, *_start_cells(each), *tallies[number]
 
 

@@ -144,6 +144,8 @@ class Entrant:
     start: StartingRating | None = None
     struck: StartingRating | None = None
     """In place of `start`, one that an officer has struck. It is kept for when it comes again."""
+    rank: int | None = None
+    """The final rank in the section, as its file or its director gave it."""
 
     @property
     def outside_ids(self) -> list[str]:

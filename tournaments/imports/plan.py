@@ -227,5 +227,6 @@ def _as_player(person: Person, entrant: Entrant) -> Entrant:
         entered_as=person.entered_as.public_id if person.entered_as else "",
         rating=entrant.rating,
         start=entrant.start,
+        rank=entrant.rank,
         line=entrant.line,
     )
