@@ -278,6 +278,8 @@ class Section(models.Model):
     """The round and seats of each game that was unrated before that, and stays so without it."""
     typed_rounds = models.JSONField(default=list)
     """The numbered rounds that were typed, in which even one missing game is a warning."""
+    scoring = models.CharField(max_length=60, blank=True, default="")
+    """The figures of a `Scoring` with spaces between, unless they are the usual ones."""
 
     class Meta:
         ordering = ["position"]
@@ -324,6 +326,8 @@ class Entry(models.Model):
     start_source = models.CharField(max_length=LONGEST_NAME, blank=True)
     rank = models.PositiveIntegerField(null=True)
     """The final rank that its file or its director gave."""
+    bonus = models.DecimalField(max_digits=7, decimal_places=2, null=True)
+    """Points that are added in the standings."""
     won = models.PositiveIntegerField(default=0)
     drawn = models.PositiveIntegerField(default=0)
     lost = models.PositiveIntegerField(default=0)

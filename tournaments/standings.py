@@ -7,13 +7,14 @@ from itertools import groupby
 
 from federation.models import TieBreak
 from tournaments.formats.records import (
-    POINT,
     Entrant,
     GameRecord,
+    Scoring,
     SectionRecord,
     Status,
     in_round_order,
 )
+from tournaments.formats.scoring import worth
 
 
 def has_scores(games: Iterable[GameRecord]) -> bool:
@@ -30,10 +31,11 @@ class GameSide:
     opponents: list["StandingsRow"]
     scores: tuple[int, ...]
     """The game's, unless they are only points."""
+    scoring: Scoring
 
     @property
     def points(self) -> Fraction:
-        return Fraction(self.game.points[self.index], POINT)
+        return worth(self.game, self.index, self.scoring)
 
     @property
     def score(self) -> int | None:
@@ -106,11 +108,13 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str]) -> Standings:
     for game in games:
         for index, number in enumerate(game.seats):
             opponents = [by_number[other] for other in game.seats if other != number]
-            seat = GameSide(game, index, opponents, game.scores if scored else ())
+            seat = GameSide(game, index, opponents, game.scores if scored else (), section.scoring)
             by_number[number].seats.append(seat)
     rows = [row for row in by_id.values() if row.seats]
+    for number, each in section.entrants.items():
+        by_number[number].points += Fraction(each.bonus)
     for row in rows:
-        row.points = Fraction(sum(seat.game.points[seat.index] for seat in row.seats), POINT)
+        row.points += sum(seat.points for seat in row.seats)
 
     used: list[TieBreak] = []
     for tie_break in map(TieBreak, tie_breaks):
@@ -145,7 +149,7 @@ def league_table(sections: Sequence[SectionRecord], tie_breaks: Sequence[str]) -
     are_days = sum(stage.is_day for stage in stages) > 1  # At first, nobody has played twice.
     if not are_days and not (share_players and any(stage.date for stage in stages)):
         return None
-    whole = SectionRecord()
+    whole = SectionRecord(scoring=stages[-1].scoring)
     for stage in stages:
         offset = max(whole.entrants, default=0)
         whole.entrants |= {offset + number: each for number, each in stage.entrants.items()}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -11,11 +12,14 @@ from federation.database import chunks, insert_rows, reserve_ids, snapshot, writ
 from federation.models import Player
 from federation.refusals import Refused
 from tournaments.formats.records import (
+    NO_BONUS,
+    USUAL_SCORING,
     Entrant,
     Event,
     GameRecord,
     Kind,
     Result,
+    Scoring,
     SectionRecord,
     StartingRating,
     Status,
@@ -34,7 +38,7 @@ _GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
 _START_COLUMNS = ("start_rating", "struck_rating", "start_games", "start_source")
 _ENTRY_COLUMNS = (
     *("id", "section_id", "number", "player_id", "entered_as_id", "junior", "claimed_rating"),
-    "rank",
+    *("rank", "bonus"),
     *_START_COLUMNS,
     *Tally._fields,
 )
@@ -64,16 +68,23 @@ def load_events(revisions: Iterable[Revision]) -> dict[int, Event]:
 @snapshot()
 def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
     """The sections' entrants and games, read at one moment since a save replaces both."""
-    sections = {row.pk: SectionRecord(row.name, row.date) for row in rows}
+    sections = {row.pk: SectionRecord(row.name, row.date, scoring=_scoring(row)) for row in rows}
     for ids in chunks(sections):
         numbers = {}
         entries = Entry.objects.filter(section__in=ids).values_list(
             *("pk", "section", "number", "player__name", "player__public_id", "player__country"),
-            *("claimed_rating", "junior", "entered_as__public_id", "rank", *_START_COLUMNS),
+            *(
+                "claimed_rating",
+                "junior",
+                "entered_as__public_id",
+                "rank",
+                "bonus",
+                *_START_COLUMNS,
+            ),
         )
         for pk, section, number, name, id, country, rating, junior, was, rank, *rest in entries:
             numbers[pk] = number
-            start, struck, *about = rest
+            bonus, start, struck, *about = rest
             sections[section].entrants[number] = Entrant(
                 name,
                 id,
@@ -84,11 +95,16 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
                 start=StartingRating(start, *about) if start else None,
                 struck=StartingRating(struck, *about) if struck else None,
                 rank=rank,
+                bonus=bonus or NO_BONUS,
             )
         games = Game.objects.filter(section__in=ids)
         for section, game in read_games(games, SEATS, numbers.__getitem__):
             sections[section].games.append(game)
     return list(sections.values())
+
+
+def _scoring(row: Section) -> Scoring:
+    return Scoring(*map(Decimal, row.scoring.split())) if row.scoring else USUAL_SCORING
 
 
 def read_games(
@@ -130,8 +146,11 @@ def store_sections(events: Sequence[tuple[int, Event]], players: Mapping[str, in
         for position, each in enumerate(event.sections, 1):
             sections[pk := next(ids)] = each
             unrated = event.kind is Kind.TOURNAMENT and each.is_unrated
-            rows.append((pk, revision, position, each.name, each.date and str(each.date), unrated))
-    insert_rows(Section, ("id", "revision_id", "position", "name", "date", "unrated"), rows)
+            scoring = "" if each.scoring == USUAL_SCORING else " ".join(map(str, each.scoring))
+            day = each.date and str(each.date)
+            rows.append((pk, revision, position, each.name, day, unrated, scoring))
+    columns = ("id", "revision_id", "position", "name", "date", "unrated", "scoring")
+    insert_rows(Section, columns, rows)
     _store_contents(sections, players)
 
 
@@ -204,7 +223,8 @@ def _entry_rows(
     tallies = _tallies(section)
     for number, each in section.entrants.items():
         who = players[each.id], players.get(each.entered_as), each.junior, each.rating, each.rank
-        yield entries[number], section_id, number, *who, *_start_cells(each), *tallies[number]
+        figures = each.bonus or None, *_start_cells(each), *tallies[number]
+        yield entries[number], section_id, number, *who, *figures
 
 
 def _start_cells(entrant: Entrant) -> tuple[object, ...]:

@@ -14,7 +14,14 @@ from tournaments.formats.records import (
     is_numbered,
 )
 
-RESULTS = {Result.WIN: "1–0", Result.DRAW: "½–½", Result.LOSS: "0–1", Result.NEITHER: "0–0"}
+RESULTS = {
+    Result.WIN: "1–0",
+    Result.DRAW: "½–½",
+    Result.LOSS: "0–1",
+    Result.NEITHER: "0–0",
+    Result.HALF_ZERO: "½–0",
+    Result.ZERO_HALF: "0–½",
+}
 
 
 def event_title(event: Event) -> str:

@@ -51,7 +51,7 @@ KEPT: dict[ModelClass, str] = {
     ListRow: f"id of player rank previous_rank previous_rating {_FIGURES}",
     Entry: (
         "id section number player entered_as junior claimed_rating start_rating start_games "
-        "struck_rating rank won drawn lost"
+        "struck_rating rank bonus won drawn lost"
     ),
     SetRating: "id pool player entered_as day rating games deviation reason batch",
     HistoryRow: "id pool player day order section before after played games state",
@@ -82,7 +82,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Tournament: "game_id",
     WithdrawnId: "game_id",
     Revision: "learnt",
-    Section: "typed_rounds",
+    Section: "scoring typed_rounds",
     Report: "token sender",
     HistoryRow: "state",
     LiveRating: "state",

@@ -41,12 +41,26 @@ class Result(StrEnum):
     DRAW = "1/2-1/2"
     LOSS = "0-1"
     NEITHER = "0-0"
+    HALF_ZERO = "1/2-0"
+    ZERO_HALF = "0-1/2"
 
 
-REVERSED: Mapping[Result | None, Result] = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}
+REVERSED: Mapping[Result | None, Result] = {
+    Result.WIN: Result.LOSS,
+    Result.LOSS: Result.WIN,
+    Result.HALF_ZERO: Result.ZERO_HALF,
+    Result.ZERO_HALF: Result.HALF_ZERO,
+}
 """The results that the second seat sees otherwise."""
 _WIN, _DRAW, _LOSS = (POINT, 0), (POINT // 2, POINT // 2), (0, POINT)
-_POINTS = {Result.WIN: _WIN, Result.DRAW: _DRAW, Result.LOSS: _LOSS, Result.NEITHER: (0, 0)}
+_POINTS = {
+    Result.WIN: _WIN,
+    Result.DRAW: _DRAW,
+    Result.LOSS: _LOSS,
+    Result.NEITHER: (0, 0),
+    Result.HALF_ZERO: (POINT // 2, 0),
+    Result.ZERO_HALF: (0, POINT // 2),
+}
 
 
 def share_point(
@@ -116,6 +130,22 @@ class GameRecord(NamedTuple):
         )
 
 
+class Scoring(NamedTuple):
+    """The points that each result gives in a section's standings. No rating depends on them."""
+
+    win: Decimal = Decimal(1)
+    draw: Decimal = Decimal("0.5")
+    loss: Decimal = Decimal(0)
+    absence: Decimal = Decimal(0)
+    """For a game that is lost by forfeit, and for a bye that is neither a win nor a draw."""
+    bye: Decimal = Decimal(1)
+    """For a full bye."""
+
+
+USUAL_SCORING = Scoring()
+NO_BONUS = Decimal(0)
+
+
 class StartingRating(NamedTuple):
     """A rating held elsewhere. It counts if the player has none when their section is rated."""
 
@@ -146,6 +176,8 @@ class Entrant:
     """In place of `start`, one that an officer has struck. It is kept for when it comes again."""
     rank: int | None = None
     """The final rank in the section, as its file or its director gave it."""
+    bonus: Decimal = NO_BONUS
+    """Points that are added in the standings. A penalty is negative."""
 
     @property
     def outside_ids(self) -> list[str]:
@@ -162,6 +194,7 @@ class SectionRecord:
     games: list[GameRecord] = field(default_factory=list)
     source: str = ""
     """The name of the file that the line numbers refer to."""
+    scoring: Scoring = USUAL_SCORING
 
     @property
     def is_day(self) -> bool:

@@ -15,7 +15,7 @@ from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, from_problem, warnings_in
 from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
-from tournaments.formats.records import Entrant, Event, SectionRecord, in_round_order
+from tournaments.formats.records import Entrant, Event, in_round_order
 from tournaments.imports.existing import KEPT_STARTS, decide_actions
 from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, WhoIsWho, name_key_in, people_in
@@ -214,7 +214,7 @@ def _with_players(event: Event, who: WhoIsWho, shared: dict[object, Entrant]) ->
         if len(entrants) < len(section.entrants):
             games = [game._replace(seats=tuple(seat[n] for n in game.seats)) for game in games]
         games = games if is_single else in_round_order(games)
-        sections.append(SectionRecord(section.name, section.date, entrants, games, section.source))
+        sections.append(replace(section, entrants=entrants, games=games))
     return PlannedEvent(replace(event, sections=sections), tuple(people))
 
 
@@ -228,5 +228,6 @@ def _as_player(person: Person, entrant: Entrant) -> Entrant:
         rating=entrant.rating,
         start=entrant.start,
         rank=entrant.rank,
+        bonus=entrant.bonus,
         line=entrant.line,
     )

@@ -73,6 +73,21 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='entry',
+            name='bonus',
+            field=models.DecimalField(decimal_places=2, max_digits=7, null=True),
+        ),
+        migrations.AddField(
+            model_name='section',
+            name='scoring',
+            field=models.CharField(blank=True, default='', max_length=60),
+        ),
+        migrations.AlterField(
+            model_name='game',
+            name='result',
+            field=models.CharField(blank=True, choices=[('1-0', '1-0'), ('1/2-1/2', '1/2-1/2'), ('0-1', '0-1'), ('0-0', '0-0'), ('1/2-0', '1/2-0'), ('0-1/2', '0-1/2')], max_length=10),
+        ),
+        migrations.AddField(
+            model_name='entry',
             name='start_games',
             field=models.PositiveIntegerField(null=True),
         ),

@@ -16,6 +16,8 @@ _RESULTS = {
     (Result.DRAW, Result.DRAW): Result.DRAW,
     (Result.LOSS, Result.WIN): Result.LOSS,
     (Result.LOSS, Result.LOSS): Result.NEITHER,
+    (Result.DRAW, Result.LOSS): Result.HALF_ZERO,
+    (Result.LOSS, Result.DRAW): Result.ZERO_HALF,
 }
 
 
@@ -202,7 +204,9 @@ def _objection(own: Side, other: Side) -> str:
     agree = own.is_open == other.is_open and own.forfeit == other.forfeit
     if agree and own.result and other.result:
         result = _RESULTS.get((own.result, other.result))
-        agree = result is not None and (own.forfeit or result is not Result.NEITHER)
+        # Between two scores, less than a point in all is a slip and no arbiter's award.
+        is_whole = result in (Result.WIN, Result.DRAW, Result.LOSS)
+        agree = result is not None and (is_whole or own.forfeit or own.score is None)
     if not agree:
         return _(
             "%(name)s and %(other)s (line %(line)s) disagree about the result of round %(round)s."
