@@ -9,7 +9,7 @@ from django import forms
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
-from federation.models import Player, PlayerQuerySet, Pool
+from federation.models import Player, PlayerQuerySet, Pool, TieBreak
 from federation.names.folding import LONGEST_NAME, id_key, tidy
 
 EARLIEST_YEAR = 1850
@@ -33,6 +33,33 @@ class DayField(forms.DateField):
         super().validate(value)
         if value and value.year < EARLIEST_YEAR:
             raise forms.ValidationError(_("Check the year: %(year)s.") % {"year": value.year})
+
+
+class TieBreaksWidget(forms.MultiWidget):
+    def __init__(self) -> None:
+        choices = [("", "—"), *TieBreak.choices]
+        super().__init__(
+            [
+                forms.Select({"class": "form-select mb-1", "aria-label": f"{n}."}, choices)
+                for n in range(1, len(TieBreak) + 1)
+            ]
+        )
+
+    def decompress(self, value: Any) -> list[str]:
+        return list(value or [])
+
+
+class TieBreaksField(forms.Field):
+    widget = TieBreaksWidget
+
+    def __init__(self, help_text: Any) -> None:
+        super().__init__(label=_("Tie-breaks, in order"), required=False, help_text=help_text)
+
+    def clean(self, value: Any) -> list[str]:
+        names = [name for name in dict.fromkeys(value) if name]
+        if not set(names) <= set(TieBreak.values):
+            raise forms.ValidationError(_("Choose from: %(all)s.") % {"all": ", ".join(TieBreak)})
+        return names
 
 
 class PlayerField(LineField):

@@ -19,6 +19,7 @@ from tournaments.formats.records import (
     StartingRating,
     Status,
 )
+from tournaments.formats.scoring import totals
 
 FIRST_NAMES = [
     "Alma", "Boris", "Cecília", "Dag", "Edita", "Folke", "Greta", "Hynek", "Ilse", "Jarmo", "Kaisa",
@@ -79,7 +80,15 @@ class DemoData:
             section = self._swiss(
                 "", self._by_strength(self.random.randint(9, 16)), 7, scored=False
             )
+            self._play_off(section)
             yield Event(name.replace(" ", f" {pace} ", 1), day, sections=[section])
+
+    def _play_off(self, section: SectionRecord) -> None:
+        """Settle a tie for first place. The last seed wins the play-off."""
+        points = totals(section)
+        leaders = [seat for seat in points if points[seat] == max(points.values())]
+        for rank, seat in enumerate(reversed(leaders), 1) if len(leaders) > 1 else ():
+            section.entrants[seat] = replace(section.entrants[seat], rank=rank)
 
     def spread_tournaments(self) -> Iterator[Event]:
         """Scored one-day tournaments. Three in four players bring a rating from elsewhere."""

@@ -99,6 +99,8 @@ ADDRESSES = [
     ("discard_draft", "post", "draft", OWNER),
     ("new_section", "get", "draft", OWNER),
     ("draft_section", "get", "draft 1", OWNER),
+    ("ranks", "get", "draft 1", OWNER),
+    ("draft_tie_breaks", "get", "draft", OWNER),
     ("edit_section", "get", "draft 1", OWNER),
     ("entrants", "get", "draft 1", OWNER),
     ("new_entrant", "get", "draft 1", OWNER),

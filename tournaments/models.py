@@ -172,6 +172,8 @@ class Revision(models.Model):
     start_date = models.DateField(null=True)
     follows_stages = models.BooleanField(default=False)
     """Whether a section's day has been typed, after which a league's dates follow its stages."""
+    tie_breaks = models.JSONField(default=list)
+    """Its own, in place of the pool's, if it has any."""
 
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="revisions")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="revisions")
@@ -278,6 +280,8 @@ class Section(models.Model):
     """The round and seats of each game that was unrated before that, and stays so without it."""
     typed_rounds = models.JSONField(default=list)
     """The numbered rounds that were typed, in which even one missing game is a warning."""
+    has_outdated_ranks = models.BooleanField(default=False)
+    """Whether a result has changed since its entries' ranks were given."""
     scoring = models.CharField(max_length=60, blank=True, default="")
     """The figures of a `Scoring` with spaces between, unless they are the usual ones."""
 

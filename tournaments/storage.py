@@ -52,10 +52,10 @@ def load_event(revision: Revision) -> Event:
 
 def load_events(revisions: Iterable[Revision]) -> dict[int, Event]:
     """Each revision's event, by the revision's id. Every entrant has their player's public id."""
-    events = {
-        each.pk: Event(each.name, each.date, each.time, each.start_date, Kind(each.kind))
-        for each in revisions
-    }
+    events = {}
+    for each in revisions:
+        events[each.pk] = Event(each.name, each.date, each.time, each.start_date, Kind(each.kind))
+        events[each.pk].tie_breaks = tuple(each.tie_breaks)
     for ids in chunks(events):
         game_id = F("revision__tournament__game_id")
         rows = list(Section.objects.filter(revision__in=ids).annotate(game_id=game_id))
@@ -68,7 +68,12 @@ def load_events(revisions: Iterable[Revision]) -> dict[int, Event]:
 @snapshot()
 def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
     """The sections' entrants and games, read at one moment since a save replaces both."""
-    sections = {row.pk: SectionRecord(row.name, row.date, scoring=_scoring(row)) for row in rows}
+    sections = {
+        row.pk: SectionRecord(
+            row.name, row.date, scoring=_scoring(row), has_outdated_ranks=row.has_outdated_ranks
+        )
+        for row in rows
+    }
     for ids in chunks(sections):
         numbers = {}
         entries = Entry.objects.filter(section__in=ids).values_list(
@@ -132,6 +137,7 @@ def store_events(events: Sequence[tuple[Revision, Event]]) -> None:
     for revision, event in events:
         revision.name, revision.kind = event.name, event.kind
         revision.date, revision.time, revision.start_date = event.date, event.time, event.start_date
+        revision.tie_breaks = list(event.tie_breaks)
     Revision.objects.bulk_create(revision for revision, _event in events)
     contents = [(revision.pk, event) for revision, event in events]
     sections = [section for _revision, event in events for section in event.sections]
@@ -148,8 +154,19 @@ def store_sections(events: Sequence[tuple[int, Event]], players: Mapping[str, in
             unrated = event.kind is Kind.TOURNAMENT and each.is_unrated
             scoring = "" if each.scoring == USUAL_SCORING else " ".join(map(str, each.scoring))
             day = each.date and str(each.date)
-            rows.append((pk, revision, position, each.name, day, unrated, scoring))
-    columns = ("id", "revision_id", "position", "name", "date", "unrated", "scoring")
+            rows.append(
+                (pk, revision, position, each.name, day, unrated, scoring, each.has_outdated_ranks)
+            )
+    columns = (
+        "id",
+        "revision_id",
+        "position",
+        "name",
+        "date",
+        "unrated",
+        "scoring",
+        "has_outdated_ranks",
+    )
     insert_rows(Section, columns, rows)
     _store_contents(sections, players)
 
@@ -162,6 +179,8 @@ def replace_contents(row: Section, section: SectionRecord) -> None:
     PackedGames.objects.filter(section=row).delete()
     QuerySet(Game).filter(section=row).delete()  # The model's own queryset refuses.
     row.entries.all().delete()
+    row.has_outdated_ranks = section.has_outdated_ranks
+    row.save(update_fields=["has_outdated_ranks"])
     _store_contents({row.pk: section}, _player_rows([section]))
 
 

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.views import desk, drafts, entrants, evenings, reports, rounds
+from tournaments.views import desk, drafts, entrants, evenings, ranks, reports, rounds
 
 public = [
     path("tournaments/<number:pk>/report/", reports.new_report, name="new_report"),
@@ -10,6 +10,7 @@ public = [
 one_draft = [
     path("", drafts.draft, name="draft"),
     path("details/", drafts.details, name="draft_details"),
+    path("tie-breaks/", ranks.tie_breaks, name="draft_tie_breaks"),
     path("discard/", drafts.discard, name="discard_draft"),
     path("new-section/", drafts.edit_section, name="new_section"),
     path("<number:position>/", drafts.draft, name="draft_section"),
@@ -22,6 +23,7 @@ one_draft = [
         entrants.starting_rating,
         name="starting_rating",
     ),
+    path("<number:position>/ranks/", ranks.ranks, name="ranks"),
     path("<number:position>/round/", rounds.enter_round, name="round"),
 ]
 

@@ -1,8 +1,11 @@
 """Events, rounds and games as they are named in messages."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from federation.models import TieBreak
 from federation.templatetags.figures import figure
 from tournaments.formats.records import (
     Event,
@@ -41,6 +44,10 @@ def round_label(name: str) -> str:
 
 def games_label(count: int) -> str:
     return ngettext("%(count)s game", "%(count)s games", count) % {"count": count}
+
+
+def tie_breaks_label(names: Iterable[str]) -> str:
+    return ", ".join(str(TieBreak(name).label) for name in names)
 
 
 def start_label(start: StartingRating | None) -> str:

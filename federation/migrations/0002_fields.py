@@ -2,6 +2,8 @@ import django.db.models.deletion
 import django.db.models.functions.text
 from django.db import migrations, models
 
+import federation.models
+
 
 class Migration(migrations.Migration):
 
@@ -10,6 +12,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name='pool',
+            name='tie_breaks',
+            field=models.JSONField(default=federation.models.usual_tie_breaks),
+        ),
         migrations.AddField(
             model_name='alias',
             name='tentative',

@@ -10,7 +10,7 @@ from federation.models.players import (
     Player,
     PlayerQuerySet,
 )
-from federation.models.pools import Change, Pool, TieBreak, all_tie_breaks
+from federation.models.pools import Change, Pool, TieBreak, all_tie_breaks, usual_tie_breaks
 from federation.models.site import Federation, Logo
 from federation.models.tokens import Token
 
@@ -32,4 +32,5 @@ __all__ = [
     "Token",
     "User",
     "all_tie_breaks",
+    "usual_tie_breaks",
 ]

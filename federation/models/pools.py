@@ -18,12 +18,20 @@ from federation.stock_texts import ReasonField
 class TieBreak(models.TextChoices):
     SPREAD = "spread", _("Spread")
     BUCHHOLZ = "buchholz", _("Buchholz")
+    BUCHHOLZ_CUT_1 = "buchholz_cut_1", _("Buchholz Cut-1")
     SONNEBORN_BERGER = "sonneborn_berger", _("Sonneborn-Berger")
     HEAD_TO_HEAD = "head_to_head", _("Head-to-head")
+    WINS = "wins", _("Number of wins")
+    TOTAL_SCORE = "total_score", _("Total score")
 
 
 def all_tie_breaks() -> list[str]:
-    return list(TieBreak.values)
+    """Those of release 0.1.0. Its migration names this function."""
+    return ["spread", "buchholz", "sonneborn_berger", "head_to_head"]
+
+
+def usual_tie_breaks() -> list[str]:
+    return ["spread", "buchholz_cut_1", "buchholz", "sonneborn_berger", "head_to_head", "wins"]
 
 
 class PoolQuerySet(models.QuerySet["Pool"]):
@@ -63,7 +71,7 @@ class Pool(models.Model):
     names = models.CharField(
         _("names in results are"), max_length=10, choices=Names, default=Names.PEOPLE
     )
-    tie_breaks = models.JSONField(default=all_tie_breaks)
+    tie_breaks = models.JSONField(default=usual_tie_breaks)
     least_games = models.PositiveIntegerField(_("games needed to be listed"), default=0)
     idle_months = models.PositiveSmallIntegerField(
         _("months without a game before leaving the list"),

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
 from federation.models import DETAILS, Detail
 from ratings.lists.columns import BY_NAME, COLUMNS
 from tournaments.formats.records import Kind, Status
+from tournaments.standings import Ranking
 
 Difference = Annotated[float, AfterValidator(lambda value: round(value, 6))]
 """Without the noise that subtracting floats leaves."""
@@ -200,10 +201,12 @@ class Tournament(Out):
 
 class Standing(Out):
     rank: int
+    given_rank: int | None
+    """The arbiter's. The section's `ranking` says whether it counts."""
     player: PlayerRef
     points: float
     tie_breaks: dict[str, float]
-    """Those that it took, in their order."""
+    """All that are in force, in their order. Without scores, those that need them are left out."""
     rating: RatingChange | None
     """Where a month is rated at once, the whole month's. Null without a rated game."""
 
@@ -212,11 +215,17 @@ class Section(Out):
     position: int
     name: str
     date: dt.date
+    ranking: Ranking
+    """Where the ranks come from. The arbiter's count only if `given` or `partly_given`."""
     standings: list[Standing]
 
 
 class TournamentDetail(Tournament):
     withdrawal_reason: str | None = None
+    tie_breaks: list[str]
+    """Those in force, in their order."""
+    own_tie_breaks: bool
+    """Whether they are the tournament's own, and not the pool's."""
     being_rated: bool = False
     """Whether its rating changes may be missing or out of date for a moment."""
     sections: list[Section] = []

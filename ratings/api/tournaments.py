@@ -18,7 +18,7 @@ from ratings.queries.results import changes_in, is_being_rated, played_sections
 from ratings.visibility import public_tournaments
 from tournaments.formats.records import Kind, SectionRecord
 from tournaments.models import Revision, Section, Tournament, prefetch_match_names
-from tournaments.standings import Standings, league_table, standings
+from tournaments.standings import Standings, league_table, section_table
 from tournaments.storage import load_event
 
 router = Router(tags=["Tournaments"])
@@ -47,9 +47,13 @@ def tournament(request: HttpRequest, id: int) -> schemas.TournamentDetail:
     pool, heading = revision.tournament.pool, dict(_show(revision))
     if revision.tournament.withdrawn:
         heading["withdrawal_reason"] = revision.tournament.withdrawal_reason
-    if not (sections := _results(revision)):
+    heading["tie_breaks"] = revision.tie_breaks or pool.tie_breaks
+    heading["own_tie_breaks"] = bool(revision.tie_breaks)
+    if _state(revision) != "rated":
         return schemas.TournamentDetail(**heading)
-    league = league_table(list(sections.values()), pool.tie_breaks)
+    event = load_event(revision)
+    sections, league = played_sections(revision, event), league_table(event, pool)
+    tables = {row: section_table(section, event, pool) for row, section in sections.items()}
     changes = changes_in(pool, sections)
     return schemas.TournamentDetail(
         **heading,
@@ -59,9 +63,10 @@ def tournament(request: HttpRequest, id: int) -> schemas.TournamentDetail:
                 position=row.position,
                 name=row.name,
                 date=row.last_day,
-                standings=_show_table(standings(section, pool.tie_breaks), changes[row]),
+                ranking=table.ranking,
+                standings=_show_table(table, changes[row]),
             )
-            for row, section in sections.items()
+            for row, table in tables.items()
         ],
         league=_show_table(league, {}) if league else None,
     )
@@ -121,6 +126,7 @@ def _show_table(table: Standings, changes: Mapping[str, HistoryRow]) -> list[sch
     return [
         schemas.Standing(
             rank=row.rank,
+            given_rank=row.given_rank,
             player=schemas.PlayerRef.model_validate(row.entrant),
             points=float(row.points),
             tie_breaks={name.value: float(value) for name, value in row.tie_breaks.items()},

@@ -81,7 +81,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Game: "abandoned",
     Tournament: "game_id",
     WithdrawnId: "game_id",
-    Revision: "learnt",
+    Revision: "learnt tie_breaks",
     Section: "scoring typed_rounds",
     Report: "token sender",
     HistoryRow: "state",

@@ -12,12 +12,13 @@ from django.utils.text import format_lazy, slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from federation.fields import DayField, LineField
-from federation.models import Pool, TieBreak
+from federation.fields import DayField, LineField, TieBreaksField
+from federation.models import Pool
 from federation.names.folding import tidy
 from ratings.engine.protocol import Period
 from ratings.engine.systems import SYSTEMS
 from ratings.models import traits_of
+from tournaments.wording import tie_breaks_label
 
 
 def _system_choices() -> list[tuple[str, str]]:
@@ -62,20 +63,6 @@ class NewPoolForm(forms.ModelForm):  # type: ignore[type-arg]
         return slug
 
 
-class TieBreaksWidget(forms.MultiWidget):
-    def __init__(self) -> None:
-        choices = [("", "—"), *TieBreak.choices]
-        super().__init__(
-            [
-                forms.Select({"class": "form-select mb-1", "aria-label": f"{n}."}, choices)
-                for n in range(1, len(TieBreak) + 1)
-            ]
-        )
-
-    def decompress(self, value: Any) -> list[str]:
-        return list(value or [])
-
-
 class _LinesField(forms.CharField):
     """Lines that each end in some numbers, kept as lists of a name and those numbers."""
 
@@ -105,10 +92,7 @@ class _LinesField(forms.CharField):
 
 
 class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
-    tie_breaks = forms.Field(
-        label=_("Tie-breaks, in order"),
-        required=False,
-        widget=TieBreaksWidget,
+    tie_breaks = TieBreaksField(
         help_text=_("They rank equal points in standings, and never affect a rating."),
     )
 
@@ -169,17 +153,11 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
     def _shown(self, name: str, value: Any) -> str:
         field = self.fields[name]
         if name == "tie_breaks":
-            return ", ".join(str(TieBreak(each).label) for each in value) or "—"
+            return tie_breaks_label(value) or "—"
         if isinstance(field, forms.ChoiceField):
             choices: Any = field.choices
             return str(dict(choices)[value or ""])
         return "—" if value in (None, []) else str(field.prepare_value(value)).replace("\n", ", ")
-
-    def clean_tie_breaks(self) -> list[str]:
-        names = [name for name in dict.fromkeys(self.cleaned_data["tie_breaks"]) if name]
-        if not set(names) <= set(TieBreak.values):
-            raise forms.ValidationError(_("Choose from: %(all)s.") % {"all": ", ".join(TieBreak)})
-        return names
 
 
 def marked(value: object, was: object) -> object:

@@ -81,6 +81,7 @@ STAFF = """
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
     /two-factor/ /office/backups/ /desk/club-nights/{evening}/ /desk/batches/{night}/
     /desk/batches/{imported}/ /office/tokens/ /office/sent-games/1/
+    /desk/drafts/{submitted}/1/ranks/ /desk/drafts/{submitted}/tie-breaks/
     /desk/drafts/{submitted}/ /desk/drafts/{submitted}/1/starting-rating/{visitor}/
 """
 # Only a panel, which holds a table or a list, and a row of links may scroll sideways.

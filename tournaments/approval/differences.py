@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from federation.names.folding import name_key
 from tournaments.formats.records import POINT, Event, GameRecord, SectionRecord, in_round_order
-from tournaments.wording import game_label, games_label, round_label, start_label
+from tournaments.wording import game_label, games_label, round_label, start_label, tie_breaks_label
 
 Essence = tuple[object, ...]
+MOST_RANKS_NAMED = 10
 
 
 class Difference(NamedTuple):
@@ -26,13 +27,16 @@ class Difference(NamedTuple):
 def differences(old: Event, new: Event) -> list[Difference]:
     """All that differs, but for start numbers and entrants without games."""
     old, new = _with_ids_for_namesakes(old, new)
-    details = [
+    details: list[tuple[Any, ...]] = [
         (_("Name"), old.name, new.name),
         (_("Kind"), old.kind, new.kind),
         (_("Last day"), old.date, new.date),
         (_("First day"), old.start_date or old.date, new.start_date or new.date),
         (_("Time"), old.time, new.time),
     ]
+    if old.tie_breaks != new.tie_breaks:
+        own = (tie_breaks_label(each.tie_breaks) or _("the pool's") for each in (old, new))
+        details.append((_("Tie-breaks"), *own))
     if not old.start_date and not new.start_date:
         del details[3]
     found = [Difference(label, _text(a), _text(b)) for label, a, b in details if a != b]
@@ -182,6 +186,27 @@ def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Dif
         yield Difference(place(round_label(game.round)), "", game_label(new, game))
     if not gone and not come and _sequences(old, before) != _sequences(new, after):
         yield Difference(place(_("Order of games")), _("as entered before"), _("changed"))
+    for label, was, now in _changed_ranks(old, new):
+        yield Difference(place(label), was, now)
+
+
+def _changed_ranks(old: SectionRecord, new: SectionRecord) -> Iterator[tuple[str, str, str]]:
+    """The best players whose given rank differs, the number of the others, and if they hold."""
+    before, after = old.ranks(), new.ranks()
+    if not before and not after:
+        return
+    names = {each.id: each.name for section in (old, new) for each in section.entrants.values()}
+    changed = [id for id in before | after if before.get(id) != after.get(id)]
+    changed.sort(key=lambda id: after.get(id) or before[id])
+    for id in changed[:MOST_RANKS_NAMED]:
+        label = _("Rank of %(name)s") % {"name": names[id]}
+        yield label, _text(before.get(id)), _text(after.get(id))
+    if others := changed[MOST_RANKS_NAMED:]:
+        yield _("Other ranks that differ"), "", str(len(others))
+    if after and old.has_outdated_ranks != new.has_outdated_ranks:
+        states = {False: _("in force"), True: _("older than the results")}
+        was = states[old.has_outdated_ranks] if before else ""
+        yield _("The arbiter's ranks"), was, states[new.has_outdated_ranks]
 
 
 def changed_starts(old: SectionRecord, new: SectionRecord) -> list[tuple[str, str, str]]:

@@ -20,7 +20,7 @@ from tournaments.formats.records import (
     is_numbered,
     share_point,
 )
-from tournaments.standings import has_scores
+from tournaments.standings import Ranking, has_scores, section_table
 from tournaments.wording import event_label, game_label
 
 PLACEHOLDER = re.compile(r"[?\-–—_. ]+|n[./ ]*[an]\.?|tb[ad]|unknown|none", re.IGNORECASE)
@@ -47,6 +47,7 @@ def check_event(
         findings.extend(_placeholders(section, pool))
         findings.extend(_doubtful_scores(section, index))
         findings.extend(_scores_among_points(section))
+        findings.extend(_outdated_ranks(section, index, event, pool))
     return [*findings, *check_rounds(event, typed)]
 
 
@@ -112,6 +113,20 @@ def _undated_after_a_stage(event: Event) -> Iterator[Finding]:
             text = _("It has no day of its own, so it is rated on %(day)s, before “%(stage)s”.")
             values = {"day": event.date, "stage": later.name}
             yield Finding(text % values, section.name, f"undated:{index}")
+
+
+def _outdated_ranks(
+    section: SectionRecord, index: int, event: Event, pool: Pool
+) -> Iterator[Finding]:
+    if (
+        section.has_outdated_ranks
+        and section_table(section, event, pool).ranking is Ranking.OUTDATED
+    ):
+        text = _(
+            "A result has changed since the arbiter's ranks were given, so the tie-breaks decide. "
+            "To use the ranks again, save them under “Order of tied players”."
+        )
+        yield Finding(text, section.name, f"ranks:{index}")
 
 
 def _placeholders(section: SectionRecord, pool: Pool) -> Iterator[Finding]:

@@ -24,6 +24,7 @@ from tournaments.leftovers import clear_away, drop_spellings, note_players
 from tournaments.models import Batch, ReplacedDraft, Revision, Section, Tournament
 from tournaments.replaced_drafts import outlasting, put_back
 from tournaments.schedule import follow_stages
+from tournaments.standings.ranks import outcomes
 from tournaments.storage import load_event, load_sections, replace_contents, store_events
 
 
@@ -177,7 +178,7 @@ def save_section(
 
 def _going_on(stage: SectionRecord) -> dict[int, Entrant]:
     """A stage's entrants for the next. Those who have played need no starting rating there."""
-    entrants = dict(stage.entrants)
+    entrants = {number: replace(each, rank=None) for number, each in stage.entrants.items()}
     played = (game.seats for game in stage.games if game.status is Status.PLAYED)
     for number in set[int]().union(*played):
         entrants[number] = replace(entrants[number], start=None, struck=None)
@@ -200,7 +201,10 @@ def editing_section(section: Section, by: User) -> Iterator[SectionRecord]:
     with editing(section.revision, by):
         _refresh_section(section)
         [contents] = load_sections([section])
+        before = outcomes(contents, int) if contents.ranks() else None
         yield contents
+        if before is not None and before != outcomes(contents, int):
+            contents.has_outdated_ranks = True
         if section.unrated:
             _leave_unrated(contents)
         replace_contents(section, contents)
@@ -209,7 +213,14 @@ def editing_section(section: Section, by: User) -> Iterator[SectionRecord]:
 def _refresh_section(section: Section) -> None:
     try:
         section.refresh_from_db(
-            fields=["name", "date", "unrated", "unrated_before", "typed_rounds"]
+            fields=[
+                "name",
+                "date",
+                "unrated",
+                "unrated_before",
+                "typed_rounds",
+                "has_outdated_ranks",
+            ]
         )
     except Section.DoesNotExist:
         raise Refused(_("This section was deleted meanwhile.")) from None

@@ -74,7 +74,7 @@ def enter_player(section: Section, player: Player, *, by: User, replacing: str =
             raise Refused(_("The limit is %(limit)s entrants.") % {"limit": limits.ENTRANTS})
         entrant = Entrant(player.name, player.public_id)
         if old := contents.entrants.get(number):
-            entrant = replace(entrant, start=old.start, struck=old.struck)
+            entrant = replace(entrant, start=old.start, struck=old.struck, rank=old.rank)
         contents.entrants[number] = entrant
 
 

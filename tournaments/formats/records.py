@@ -195,6 +195,8 @@ class SectionRecord:
     source: str = ""
     """The name of the file that the line numbers refer to."""
     scoring: Scoring = USUAL_SCORING
+    has_outdated_ranks: bool = False
+    """Whether a result has changed since its entrants' ranks were given."""
 
     @property
     def is_day(self) -> bool:
@@ -214,6 +216,12 @@ class SectionRecord:
         seated = {seat for game in self.games for seat in game.seats} if given else set()
         return {number: start for number, start in given.items() if number in seated}
 
+    def ranks(self) -> dict[str, int]:
+        """By id, the given ranks of those who have a game, a forfeit or a bye."""
+        given = [(each.rank, n, each.id) for n, each in self.entrants.items() if each.rank]
+        seated = {seat for game in self.games for seat in game.seats} if given else set()
+        return {id: rank for rank, number, id in sorted(given, reverse=True) if number in seated}
+
     def ids_in(self, game: GameRecord) -> list[str]:
         """The id of each seat's player."""
         return [self.entrants[seat].id for seat in game.seats]
@@ -232,6 +240,8 @@ class Event:
     sections: list[SectionRecord] = field(default_factory=list)
     game_id: str = ""
     """What its sender calls a single game, so that it is known when it comes again."""
+    tie_breaks: tuple[str, ...] = ()
+    """Its own, in place of the pool's."""
 
     @property
     def is_league(self) -> bool:

@@ -49,7 +49,13 @@ def one_file(read: Callable[[str, str, Options], Reading]) -> Callable[..., Read
 def _sheet(extension: str, content_type: str, write_rows: Callable[[Rows], str | bytes]) -> Writer:
     return Writer(
         extension,
-        lambda event: write_rows(result_rows([event], with_ids=bool(event.game_id))),
+        lambda event: write_rows(
+            result_rows(
+                [event],
+                with_ids=bool(event.game_id),
+                with_ranks=any(each.ranks() for each in event.sections),
+            )
+        ),
         content_type=content_type,
         write_rows=write_rows,
     )

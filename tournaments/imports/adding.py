@@ -26,7 +26,7 @@ State = Revision.State
 _OF_A_TOURNAMENT = ("id", "current_id", "place", "game_id", "sent_as", "match_date", "match_time")
 _OF_A_REVISION = (
     *("id", "tournament_id", "state", "submitted_at", "approved_at"),
-    *("kind", "name", "date", "time", "start_date", "file_warnings", "learnt"),
+    *("kind", "name", "date", "time", "start_date", "file_warnings", "learnt", "tie_breaks"),
 )
 
 
@@ -62,7 +62,8 @@ def add_events(
         tournaments.append((pk, current, new.place, event.game_id, new.sent_as, *played))
         details = str(event.kind), event.name, date, time, _text(event.start_date)
         notes = new.file_warnings, json.dumps(new.learnt) if new.learnt else "{}"
-        revisions.append((revision, pk, str(new.state), *stamps[new.state], *details, *notes))
+        own = json.dumps(event.tie_breaks) if event.tie_breaks else "[]"
+        revisions.append((revision, pk, str(new.state), *stamps[new.state], *details, *notes, own))
         contents.append((revision, event))
         if current:
             earliest = min([slot_of(pool, event, each).day for each in event.sections])

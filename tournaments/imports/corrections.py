@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from tournaments.approval.differences import Difference, differences
+from tournaments.approval.ranks import with_ranks
 from tournaments.approval.starting_ratings import with_starts
 from tournaments.formats.records import Event
 from tournaments.imports.marks import KEEP, with_marks
@@ -33,11 +34,10 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
         proposed = load_event(earlier)
         sent = with_starts(_as_whole(sent, proposed), proposed)
     sent = with_juniors(with_starts(_as_whole(sent, old), old), old)
-    if not _was_open_here(stored):
-        return Correction(old, sent, differences(old, sent), [])
-    marked = with_marks(sent, old)
-    event = marked if marks == KEEP else sent
-    return Correction(old, event, differences(old, event), differences(marked, sent))
+    marked = with_marks(sent, old) if _was_open_here(stored) else sent
+    event = with_ranks(marked if marks == KEEP else sent, old, stored.tournament)
+    kept = [] if marked is sent else differences(marked, sent)
+    return Correction(old, event, differences(old, event), kept)
 
 
 def _as_whole(sent: Event, old: Event) -> Event:

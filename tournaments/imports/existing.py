@@ -21,6 +21,7 @@ from tournaments.approval.differences import (
     same_results,
 )
 from tournaments.approval.permissions import may_edit, may_manage
+from tournaments.approval.ranks import with_ranks, without_ranks
 from tournaments.approval.starting_ratings import with_starts, without_starts
 from tournaments.checks.duplicates import identity, signatures, stored_like
 from tournaments.checks.findings import Finding, file_place
@@ -170,7 +171,8 @@ class _SameDayTournaments:
         for revision in chain.from_iterable(free.values()):
             old = self.events[revision.pk]
             back = replacing and revision.tournament.withdrawn and revision.state == "approved"
-            if not back and not differences(old, with_starts(replace(event, name=old.name), old)):
+            sent = with_starts(replace(event, name=old.name), old)
+            if not back and not differences(old, with_ranks(sent, old, revision.tournament)):
                 self._take(revision.tournament_id)
                 return revision
         return None
@@ -219,6 +221,11 @@ def _plan_replacement(
             text = _(
                 "%(event)s is already entered, and only its starting ratings differ. To keep "
                 "those that are here, send it without any."
+            )
+        elif same_results(without_ranks(correction.old), without_ranks(as_named)):
+            text = _(
+                "%(event)s is already entered, and only its final ranks differ. To show the "
+                "file's, send it as a correction."
             )
         yield item.error(text, option="replace")
     elif item.event.is_single_game and item.state_here == WITHDRAWN:

@@ -209,6 +209,8 @@ def _with_players(event: Event, who: WhoIsWho, shared: dict[object, Entrant]) ->
             seat[number] = numbers.setdefault((player.id, player.entered_as), number)
             if (other := entrants.get(seat[number])) and other.start:
                 player = replace(player, start=other.start)
+            if other and other.rank:
+                player = replace(player, rank=min(other.rank, player.rank or other.rank))
             entrants[seat[number]] = player
         games = section.games
         if len(entrants) < len(section.entrants):

@@ -10,6 +10,16 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name='revision',
+            name='tie_breaks',
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name='section',
+            name='has_outdated_ranks',
+            field=models.BooleanField(default=False),
+        ),
         migrations.AlterModelOptions(name='game', options={'base_manager_name': 'objects'}),
         migrations.AlterField(
             model_name='batch',

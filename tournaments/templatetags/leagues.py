@@ -33,4 +33,4 @@ def league_results(league: Event, pool: Pool) -> dict[str, object]:
     for section in reversed(league.sections):
         if section.is_day:
             days.append((section.date, [game_label(section, game) for game in section.games]))
-    return {"table": league_table(league.sections, pool.tie_breaks), "days": days, "pool": pool}
+    return {"table": league_table(league, pool), "days": days, "pool": pool}

@@ -10,14 +10,16 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from federation.templatetags.figures import figure
+from federation.models import TieBreak
+from federation.templatetags.figures import figure, signed
 from tournaments.formats.records import POINT, Status
-from tournaments.standings import GameSide
-from tournaments.wording import event_title, round_label
+from tournaments.standings import GameSide, Ranking, Standings
+from tournaments.wording import event_title, round_label, tie_breaks_label
 
 register = template.Library()
 register.filter(event_title)
 register.filter(round_label)
+register.filter(tie_breaks_label)
 
 _GLYPHS = {
     Fraction(1, 2): "½",
@@ -36,6 +38,29 @@ def points(value: Fraction | Decimal) -> str:
     if part not in _GLYPHS:
         return figure(float(value), 2)
     return f"{whole or ''}{_GLYPHS[part]}" or "0"
+
+
+@register.filter
+def tie_break_value(value: Fraction, tie_break: TieBreak) -> str:
+    if tie_break is TieBreak.SPREAD:
+        return signed(value.numerator)
+    return figure(value.numerator) if tie_break is TieBreak.TOTAL_SCORE else points(value)
+
+
+@register.filter
+def ranking_note(table: Standings) -> str:
+    """What a table makes of the arbiter's ranks, if it has any."""
+    notes = {
+        Ranking.GIVEN: _("The ranks are the arbiter's, and go before the tie-breaks."),
+        Ranking.PARTLY_GIVEN: _("Ranks marked ° are the arbiter's, and go before the tie-breaks."),
+        Ranking.OUTDATED: _(
+            "The arbiter's ranks were given before a result was changed, so they are not used."
+        ),
+        Ranking.AGAINST_POINTS: _(
+            "The arbiter's ranks do not follow the points in this table, so they are not used."
+        ),
+    }
+    return notes.get(table.ranking, "")
 
 
 @register.filter

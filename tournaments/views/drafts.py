@@ -29,7 +29,7 @@ from tournaments.entry.forms import DetailsForm, SectionForm
 from tournaments.formats.records import Kind, SectionRecord, is_numbered
 from tournaments.models import Revision, Section, Tournament
 from tournaments.schedule import follow_stages
-from tournaments.standings import standings
+from tournaments.standings import section_table
 from tournaments.storage import load_sections
 
 
@@ -70,7 +70,7 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
     if seen := request.GET.get("replace"):
         with refusals_as_messages(request):
             replacing = contents.entrants[start_number(contents, seen)]
-    table = standings(contents, revision.tournament.pool.tie_breaks)
+    table = section_table(contents, revision, revision.tournament.pool)
     last_round = max((int(name) for name in table.rounds if is_numbered(name)), default=0)
     context = {
         "revision": revision,

@@ -21,7 +21,7 @@ from tournaments.entry.rounds import round_of, save_round
 from tournaments.formats import limits
 from tournaments.formats.records import is_numbered, round_name
 from tournaments.models import Section
-from tournaments.standings import standings
+from tournaments.standings import section_table
 from tournaments.storage import load_sections
 from tournaments.views.drafts import open_section
 from tournaments.wording import round_label
@@ -77,7 +77,7 @@ def enter_round(request: StaffRequest, pk: int, position: int) -> HttpResponse:
         "rows": rows,
         "seen": seen,
         "typing_key": typing_key,
-        "table": standings(contents, pool.tie_breaks),
+        "table": section_table(contents, revision, pool),
         "entrants": [
             (number, entrants.label(number), name_key(entrant.name))
             for number, entrant in entrants.entrants.items()

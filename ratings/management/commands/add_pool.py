@@ -5,7 +5,7 @@ from django.forms import BaseForm
 from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand
-from federation.models import Pool, TieBreak
+from federation.models import Pool, usual_tie_breaks
 from federation.refusals import Refused
 from ratings.engine.systems import SYSTEMS
 from ratings.pools.comparison_form import assigned, error_lines
@@ -36,7 +36,7 @@ class Command(OfficeCommand):
             "name": slug.replace("-", " ").capitalize(),
             "order": Pool.Order.LAST_DAY,
             "names": Pool.Names.PEOPLE,
-            "tie_breaks": ",".join(TieBreak),
+            "tie_breaks": ",".join(usual_tie_breaks()),
             "least_games": 0,
             **dict.fromkeys(["idle_months", "thresholds", "age_groups", "list_interval"], ""),
         }

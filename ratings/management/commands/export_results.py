@@ -19,7 +19,10 @@ class Command(ExportCommand):
         found = find_pool(pool)
         rated = found.tournaments.filter(withdrawn=False).exclude(current=None)
         with_ids = rated.exclude(game_id="").exists()
-        starts = Entry.objects.filter(IS_RATED, start_rating__isnull=False)
-        with_starts = starts.filter(section__revision__tournament__pool=found).exists()
+        entries = Entry.objects.filter(IS_RATED, section__revision__tournament__pool=found)
+        with_starts = entries.filter(start_rating__isnull=False).exists()
+        with_ranks = entries.filter(rank__isnull=False).exists()
         events = rated_events(found)
-        self.write_rows(result_rows(events, with_ids=with_ids, with_starts=with_starts))
+        self.write_rows(
+            result_rows(events, with_ids=with_ids, with_starts=with_starts, with_ranks=with_ranks)
+        )

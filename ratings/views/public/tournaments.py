@@ -22,7 +22,7 @@ from tournaments.approval.striking import struck_in
 from tournaments.formats.records import Event
 from tournaments.formats.registry import extensions_for
 from tournaments.models import Revision, Tournament
-from tournaments.standings import league_table, standings
+from tournaments.standings import league_table, section_table
 from tournaments.storage import load_event, load_events
 
 
@@ -90,7 +90,7 @@ def _results(
 ) -> dict[str, Any]:
     pool = tournament.pool
     sections = played_sections(revision, event)
-    combined = league_table(event.sections, pool.tie_breaks)
+    combined = league_table(event, pool)
     shown = next((row for row in sections if str(row.position) == position), None)
     if not shown and not combined:
         shown = next(iter(sections))
@@ -100,7 +100,7 @@ def _results(
         "is_unrated": sections[shown].is_unrated if shown else False,
         "is_all_unrated": all(each.is_unrated for each in sections.values()),
         "is_league": combined is not None,
-        "table": standings(sections[shown], pool.tie_breaks) if shown else combined,
+        "table": section_table(sections[shown], event, pool) if shown else combined,
         "changes": changes_in(pool, [shown])[shown] if shown else {},
         "decimals": pool_decimals(pool),
         "is_owed": is_being_rated(pool, revision),

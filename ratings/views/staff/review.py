@@ -39,7 +39,7 @@ from tournaments.checks.findings import (
 from tournaments.entry import rounds
 from tournaments.formats.records import Event, Status
 from tournaments.models import Revision
-from tournaments.standings import standings
+from tournaments.standings import section_table
 from tournaments.storage import load_event
 from tournaments.views.drafts import open_revision
 
@@ -141,7 +141,7 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         "review": checked,
         "differences": differences(old, checked.event) if old else [],
         "earlier_stages": [each.name for each in earlier if each.games],
-        "tables": [(each, standings(each, pool.tie_breaks)) for each in sections],
+        "tables": [(each, section_table(each, checked.event, pool)) for each in sections],
         "unrated": sum(g.status is Status.UNRATED for s in checked.event.sections for g in s.games),
         "spellings": Alias.objects.filter(pk__in=revision.learnt.get("alias", [])).select_related(
             "player"

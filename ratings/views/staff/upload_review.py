@@ -45,7 +45,7 @@ from tournaments.imports.player_lists import read_player_list
 from tournaments.imports.single_games import AGAIN
 from tournaments.imports.store import import_results
 from tournaments.models import Revision, Upload
-from tournaments.standings import standings
+from tournaments.standings import section_table
 
 MOST_LISTED = 3_000
 """Past this, new players and sure matches are counted and not listed."""
@@ -224,7 +224,9 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
     context: dict[str, Any] = {
         "only": only,
         "struck": _struck(request),
-        "tables": [(each, standings(each, plan.pool.tie_breaks)) for each in sections],
+        "tables": [
+            (each, section_table(each, plan.events[0].event, plan.pool)) for each in sections
+        ],
     }
     dry_run = _dry_run(request, form, plan)
     notable = sorted(plan.events, key=lambda item: not (item.is_held_back or item.stored))

@@ -16,10 +16,12 @@ EXPORT_FIELDS = (*EVENT_FIELDS, "round", *SEAT_FIELDS, "result", "status", "aban
 """A new one goes last, so that what reads an export by position goes on working."""
 START_PARTS = ("starting_rating", "starting_games", "starting_source")
 START_FIELDS = tuple(f"{part}{seat}" for seat in SEATS for part in START_PARTS)
+RANK_FIELDS = tuple(f"final_rank{seat}" for seat in SEATS)
 RESULT_FIELDS = (
     *(*EXPORT_FIELDS, "unrated", "time", "winner", "draws", "game_id"),
     *(f"club{seat}" for seat in SEATS),
     *START_FIELDS,
+    *RANK_FIELDS,
 )
 CONTINUED_FIELDS = (*EVENT_FIELDS, "time", "round")
 """What a row can leave blank when it is the same as above."""
@@ -86,7 +88,7 @@ RESULT_HEADINGS = vocabulary(
         "game_id": "game id, id of game, game uuid, id partie, id hry, parti id, partiets id,"
         "spel id, id партии, ид партии, идентификатор партии, id игры, ид игры, идентификатор игры",
         "winner": "won by, who won, vyhral, vyhrala, segrare, выиграл, победил",
-        **{field: field for field in START_FIELDS},
+        **{field: field for field in (*START_FIELDS, *RANK_FIELDS)},
     }
 )
 _SEAT_WORDS = vocabulary(

@@ -20,6 +20,7 @@ class SheetPlayer(NamedTuple):
     key: str = ""
     """What the spellings of the name share."""
     start: StartingRating | None = None
+    rank: int | None = None
 
 
 NOBODY = SheetPlayer("")

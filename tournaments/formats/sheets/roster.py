@@ -48,8 +48,14 @@ def number_entrants(
         club = next((person.club for person in written if person.club), "")
         line = first_rows[written[0]].line
         start = next((person.start for person in written if person.start), None)
-        entrants[number] = Entrant(name, who.id, details=given(club=club), line=line, start=start)
+        rank = next((person.rank for person in written if person.rank), None)
+        entrants[number] = Entrant(
+            name, who.id, details=given(club=club), line=line, start=start, rank=rank
+        )
         for person in written:
+            if person.rank not in (None, rank):
+                message = _("%(name)s has another final rank in an earlier row.")
+                problems.append(first_rows[person].problem(message, name=name or who.id))
             if person.start not in (None, start):
                 message = _("%(name)s has another starting rating in an earlier row.")
                 problems.append(first_rows[person].problem(message, name=name or who.id))

@@ -21,7 +21,13 @@ from tournaments.formats.records import (
     Status,
 )
 from tournaments.formats.sheets.delimited import FORMULA
-from tournaments.formats.sheets.headings import EXPORT_FIELDS, SEATS, START_FIELDS, player_columns
+from tournaments.formats.sheets.headings import (
+    EXPORT_FIELDS,
+    RANK_FIELDS,
+    SEATS,
+    START_FIELDS,
+    player_columns,
+)
 
 _XLSX_ROWS = 2**20
 _FIRST_XLSX_YEAR = 1901
@@ -82,13 +88,23 @@ def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def result_rows(
-    events: Iterable[Event], *, with_ids: bool = False, with_starts: bool = False
+    events: Iterable[Event],
+    *,
+    with_ids: bool = False,
+    with_starts: bool = False,
+    with_ranks: bool = False,
 ) -> Iterator[list[object]]:
     """The results layout, headings first.
 
-    `with_ids` adds the column for single games' ids, and `with_starts` those for starting ratings.
+    `with_ids` adds the column for single games' ids, `with_starts` those for starting ratings, and
+    `with_ranks` those for final ranks.
     """
-    yield [*EXPORT_FIELDS, *["game_id"] * with_ids, *START_FIELDS * with_starts]
+    yield [
+        *EXPORT_FIELDS,
+        *["game_id"] * with_ids,
+        *START_FIELDS * with_starts,
+        *RANK_FIELDS * with_ranks,
+    ]
     for event in events:
         # A game that was corrected into a match must not come back as several games of one id.
         id = [event.game_id if event.is_single_game else ""] * with_ids
@@ -102,7 +118,8 @@ def result_rows(
                 # Only its rounds tell an unnamed match from the next one between the same players.
                 round = game.round or ("" if event.name else str(place))
                 starts = _start_cells(game, unwritten) if with_starts else []
-                yield [*occasion, round, *_game_cells(game, section), *id, *starts]
+                ranks = _rank_cells(game, section) if with_ranks else []
+                yield [*occasion, round, *_game_cells(game, section), *id, *starts, *ranks]
 
 
 def _start_cells(game: GameRecord, unwritten: dict[int, StartingRating]) -> list[object]:
@@ -112,6 +129,15 @@ def _start_cells(game: GameRecord, unwritten: dict[int, StartingRating]) -> list
         start = unwritten.pop(number, None)
         cells += [start.rating.normalize(), start.games, start.source] if start else [None] * 3
     return cells + [None] * (len(START_FIELDS) - len(cells))
+
+
+def _rank_cells(game: GameRecord, section: SectionRecord) -> list[object]:
+    """Outdated ranks are left out, since a sheet cannot say that they are."""
+    seats = () if section.has_outdated_ranks else game.seats
+    return [
+        *(section.entrants[number].rank for number in seats),
+        *[None] * (len(SEATS) - len(seats)),
+    ]
 
 
 def _game_cells(game: GameRecord, section: SectionRecord) -> list[object]:

@@ -1,3 +1,4 @@
+import datetime as dt
 from fractions import Fraction
 
 import pytest
@@ -8,14 +9,16 @@ from tournaments.standings import standings
 
 def table(games, *tie_breaks):
     entrants = {number: Entrant(name, name) for number, name in enumerate("ABCDE", 1)}
-    return standings(SectionRecord(entrants=entrants, games=games), tie_breaks).rows
+    return standings(
+        SectionRecord(entrants=entrants, games=games), tie_breaks, dt.date(2020, 1, 5)
+    ).rows
 
 
 def order(rows):
     return " ".join(f"{row.rank}{row.entrant.name}" for row in rows)
 
 
-# A and B have 2 points, C 1, and D and E ½.
+# A and B have 2 points, C 1, and D and E ½. E left early, and is worth 1 as an opponent.
 GAMES = [
     GameRecord("1", (2, 1), (301, 300)),
     GameRecord("2", (1, 3), (400, 300)),
@@ -32,8 +35,8 @@ GAMES = [
         ((), "1A 1B 3C 4D 4E"),
         (("spread",), "1A 2B 3C 4E 5D"),
         (("head_to_head", "spread"), "1B 2A 3C 4E 5D"),
-        (("buchholz",), "1A 1B 3C 4D 4E"),
-        (("buchholz", "sonneborn_berger"), "1B 2A 3C 4D 4E"),
+        (("buchholz",), "1B 2A 3C 4D 5E"),
+        (("wins", "sonneborn_berger"), "1B 2A 3C 4D 5E"),
     ],
 )
 def test_points_come_first_and_then_the_tie_breaks_in_order(tie_breaks, expected):
@@ -42,7 +45,7 @@ def test_points_come_first_and_then_the_tie_breaks_in_order(tie_breaks, expected
 
 def test_tie_break_values():
     second = table(GAMES, "buchholz", "sonneborn_berger", "spread", "head_to_head")[1]
-    assert list(second.tie_breaks.values()) == [2 + 1 + 0.5, 1 + 0.5, -1 + 100 + 100]
+    assert list(second.tie_breaks.values()) == [2 + 1 + 0.5, 1 + 0.5, -1 + 100 + 100, 0]
 
 
 def test_head_to_head_needs_all_who_are_level_to_have_met():

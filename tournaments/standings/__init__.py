@@ -1,0 +1,16 @@
+"""A section's table: points, then the arbiter's ranks or the tie-breaks."""
+
+from tournaments.standings.ranks import Ranking
+from tournaments.standings.rows import GameSide, StandingsRow, has_scores
+from tournaments.standings.tables import Standings, league_table, section_table, standings
+
+__all__ = [
+    "GameSide",
+    "Ranking",
+    "Standings",
+    "StandingsRow",
+    "has_scores",
+    "league_table",
+    "section_table",
+    "standings",
+]

@@ -1,0 +1,108 @@
+"""A table's rows: each player with their side of each game, and their points."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+
+from federation.models import TieBreak
+from tournaments.formats.records import Entrant, GameRecord, Scoring, SectionRecord, in_round_order
+from tournaments.formats.scoring import worth
+
+
+def has_scores(games: Iterable[GameRecord]) -> bool:
+    """Whether these games have scores. Where every one is 1 or 0, they are points."""
+    return any(score not in (0, 1) for game in games for score in game.scores)
+
+
+@dataclass(eq=False)
+class GameSide:
+    """One player's side of a game."""
+
+    game: GameRecord
+    index: int
+    opponents: list["StandingsRow"]
+    scores: tuple[int, ...]
+    """The game's, unless they are only points."""
+    scoring: Scoring
+
+    @cached_property
+    def points(self) -> Fraction:
+        return worth(self.game, self.index, self.scoring)
+
+    @property
+    def score(self) -> int | None:
+        return self.scores[self.index] if self.scores else None
+
+    @property
+    def other_scores(self) -> list[int]:
+        return [score for index, score in enumerate(self.scores) if index != self.index]
+
+    @property
+    def spread(self) -> int:
+        """The margin over the best other score. A bye's score is all margin."""
+        return 0 if self.score is None else self.score - max(self.other_scores, default=0)
+
+    @property
+    def abandoned(self) -> bool:
+        return self.index + 1 in self.game.abandoned
+
+
+@dataclass(eq=False)
+class StandingsRow:
+    entrant: Entrant
+    seats: list[GameSide] = field(default_factory=list)
+    points: Fraction = Fraction()
+    tie_breaks: dict[TieBreak, Fraction] = field(default_factory=dict)
+    """All that are in force."""
+    given_rank: int | None = None
+    """The arbiter's, which the table may have set aside."""
+    rank: int = 0
+    line: int = 0
+    """The row of the table, which no two share."""
+
+    @property
+    def merit(self) -> tuple[Fraction, ...]:
+        return self.points, *self.tie_breaks.values()
+
+    @property
+    def played(self) -> list[GameSide]:
+        return [seat for seat in self.seats if seat.game.status.is_played]
+
+
+def rows_of(section: SectionRecord) -> list[StandingsRow]:
+    """A row with its points for everyone who has a game, a forfeit or a bye."""
+    scored = has_scores(section.games)
+    # A player has several start numbers in a league's stages, or after a merge.
+    by_id = {each.id: StandingsRow(each) for each in section.entrants.values()}
+    by_number = {number: by_id[each.id] for number, each in section.entrants.items()}
+    for game in in_round_order(section.games):
+        for index, number in enumerate(game.seats):
+            opponents = [by_number[other] for other in game.seats if other != number]
+            seat = GameSide(game, index, opponents, game.scores if scored else (), section.scoring)
+            by_number[number].seats.append(seat)
+    for number, each in section.entrants.items():
+        row = by_number[number]
+        row.points += Fraction(each.bonus)
+        row.given_rank = min(filter(None, [row.given_rank, each.rank]), default=None)
+    rows = [row for row in by_id.values() if row.seats]
+    for row in rows:
+        row.points += sum(seat.points for seat in row.seats)
+    return rows
+
+
+def levels(rows: Sequence[StandingsRow]) -> list[list[StandingsRow]]:
+    """The rows in groups that are still level, best first."""
+    ordered = sorted(rows, key=lambda row: row.merit, reverse=True)
+    return [list(level) for _merit, level in groupby(ordered, lambda row: row.merit)]
+
+
+def by_points(ordered: Sequence[StandingsRow]) -> list[tuple[range, list[StandingsRow]]]:
+    """Rows that are in order, in groups of equal points, each after the places that it takes."""
+    groups, first = [], 1
+    for _points, equals in groupby(ordered, lambda row: row.points):
+        group = list(equals)
+        groups.append((range(first, first + len(group)), group))
+        first += len(group)
+    return groups

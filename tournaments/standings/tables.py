@@ -1,0 +1,103 @@
+"""Putting a section's or a league's rows in order."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from federation.models import Pool, TieBreak
+from tournaments.formats.records import Event, SectionRecord, Status, in_round_order
+from tournaments.models import Revision
+from tournaments.standings.opposition import real_opposition, swiss_opposition, swiss_rounds
+from tournaments.standings.ranks import Ranking, in_given_order, ranking_of
+from tournaments.standings.rows import GameSide, StandingsRow, has_scores, levels, rows_of
+from tournaments.standings.tie_breaks import NEED_SCORES, values_of
+
+
+@dataclass
+class Standings:
+    rows: list[StandingsRow]
+    in_force: list[TieBreak]
+    """The tie-breaks in their order, but for those that need scores where there are none."""
+    tie_breaks: list[TieBreak]
+    """The first, and as many more as it took."""
+    ranking: Ranking
+    rounds: list[str]
+    has_scores: bool
+    has_unrated: bool
+    has_own_tie_breaks: bool = False
+    """Whether they are the tournament's, and not the pool's."""
+
+    @property
+    def sets_ranks_aside(self) -> bool:
+        return self.ranking in (Ranking.OUTDATED, Ranking.AGAINST_POINTS)
+
+    @property
+    def crosstable(self) -> list[tuple[StandingsRow, list[list[GameSide]]]]:
+        """Each row with its games in each round."""
+        crossed = []
+        for row in self.rows:
+            cells: dict[str, list[GameSide]] = {name: [] for name in self.rounds}
+            for seat in row.seats:
+                cells[seat.game.round].append(seat)
+            crossed.append((row, list(cells.values())))
+        return crossed
+
+
+def section_table(section: SectionRecord, event: Event | Revision, pool: Pool) -> Standings:
+    """A section's table under its tournament's tie-breaks, or else the pool's."""
+    first_day = section.date or event.start_date or event.date
+    table = standings(section, event.tie_breaks or pool.tie_breaks, first_day)
+    return replace(table, has_own_tie_breaks=bool(event.tie_breaks))
+
+
+def league_table(event: Event, pool: Pool) -> Standings | None:
+    """One table over all sections, where they are stages: on their own days, sharing players."""
+    stages = [section for section in event.sections if section.games]
+    fields = [{each.id for each in stage.entrants.values()} for stage in stages]
+    share_players = len(set().union(*fields)) < sum(map(len, fields))
+    are_days = sum(stage.is_day for stage in stages) > 1  # At first, nobody has played twice.
+    if not are_days and not (share_players and any(stage.date for stage in stages)):
+        return None
+    whole = SectionRecord(scoring=stages[-1].scoring)
+    for stage in stages:
+        offset = max(whole.entrants, default=0)
+        for number, each in stage.entrants.items():
+            whole.entrants[offset + number] = replace(each, rank=None) if each.rank else each
+        for game in stage.games:  # Without their rounds, as missing a stage is no absence.
+            whole.games.append(game._replace(round="", seats=tuple(offset + n for n in game.seats)))
+    return section_table(whole, event, pool)
+
+
+def standings(section: SectionRecord, tie_breaks: Sequence[str], first_day: dt.date) -> Standings:
+    """The table of everyone who has a game, a forfeit or a bye.
+
+    Those who are level on all counts share a rank. The first day picks the rules for unplayed
+    rounds.
+    """
+    rows, scored = rows_of(section), has_scores(section.games)
+    if paired := swiss_rounds(rows):
+        opposition = swiss_opposition(rows, paired, section.scoring, first_day)
+    else:
+        opposition = real_opposition(rows)
+    in_force = [each for each in map(TieBreak, tie_breaks) if scored or each not in NEED_SCORES]
+    needed: list[TieBreak] = []
+    groups = levels(rows)
+    for tie_break in in_force:
+        if not needed or len(groups) < len(rows):
+            needed.append(tie_break)
+        for level in groups:
+            for row, value in zip(level, values_of(tie_break, level, opposition), strict=True):
+                row.tie_breaks[tie_break] = value
+        groups = [smaller for level in groups for smaller in levels(level)]
+
+    ranked: list[StandingsRow] = []
+    for level in groups:
+        for line, row in enumerate(level, len(ranked) + 1):
+            row.rank, row.line = len(ranked) + 1, line
+        ranked.extend(level)
+    ranking = ranking_of(ranked, are_outdated=section.has_outdated_ranks)
+    if ranking in (Ranking.GIVEN, Ranking.PARTLY_GIVEN):
+        ranked = in_given_order(ranked)
+    rounds = list(dict.fromkeys(game.round for game in in_round_order(section.games)))
+    has_unrated = any(game.status is Status.UNRATED for game in section.games)
+    return Standings(ranked, in_force, needed, ranking, rounds, scored, has_unrated)
