@@ -284,6 +284,9 @@ class Section(models.Model):
     """Whether a result has changed since its entries' ranks were given."""
     scoring = models.CharField(max_length=60, blank=True, default="")
     """The figures of a `Scoring` with spaces between, unless they are the usual ones."""
+    city = models.CharField(max_length=LONGEST_NAME, blank=True, default="")
+    country = models.CharField(max_length=3, blank=True, default="")
+    """Where it was played, for a rating report."""
 
     class Meta:
         ordering = ["position"]

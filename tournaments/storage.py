@@ -34,6 +34,10 @@ SEATS = ("entry1", "entry2", "entry3", "entry4")
 SEATED_PLAYERS = tuple(f"{seat}__player" for seat in SEATS)
 
 _SCORES = ("score1", "score2", "score3", "score4")
+_SECTION_COLUMNS = (
+    *("id", "revision_id", "position", "name", "date", "unrated"),
+    *("scoring", "has_outdated_ranks", "city", "country"),
+)
 _GAME_COLUMNS = ("section_id", "round", "status", "result", "abandoned")
 _START_COLUMNS = ("start_rating", "struck_rating", "start_games", "start_source")
 _ENTRY_COLUMNS = (
@@ -68,12 +72,7 @@ def load_events(revisions: Iterable[Revision]) -> dict[int, Event]:
 @snapshot()
 def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
     """The sections' entrants and games, read at one moment since a save replaces both."""
-    sections = {
-        row.pk: SectionRecord(
-            row.name, row.date, scoring=_scoring(row), has_outdated_ranks=row.has_outdated_ranks
-        )
-        for row in rows
-    }
+    sections = {row.pk: _without_contents(row) for row in rows}
     for ids in chunks(sections):
         numbers = {}
         entries = Entry.objects.filter(section__in=ids).values_list(
@@ -108,8 +107,16 @@ def load_sections(rows: Sequence[Section]) -> list[SectionRecord]:
     return list(sections.values())
 
 
-def _scoring(row: Section) -> Scoring:
-    return Scoring(*map(Decimal, row.scoring.split())) if row.scoring else USUAL_SCORING
+def _without_contents(row: Section) -> SectionRecord:
+    scoring = Scoring(*map(Decimal, row.scoring.split())) if row.scoring else USUAL_SCORING
+    return SectionRecord(
+        row.name,
+        row.date,
+        scoring=scoring,
+        city=row.city,
+        country=row.country,
+        has_outdated_ranks=row.has_outdated_ranks,
+    )
 
 
 def read_games(
@@ -154,20 +161,9 @@ def store_sections(events: Sequence[tuple[int, Event]], players: Mapping[str, in
             unrated = event.kind is Kind.TOURNAMENT and each.is_unrated
             scoring = "" if each.scoring == USUAL_SCORING else " ".join(map(str, each.scoring))
             day = each.date and str(each.date)
-            rows.append(
-                (pk, revision, position, each.name, day, unrated, scoring, each.has_outdated_ranks)
-            )
-    columns = (
-        "id",
-        "revision_id",
-        "position",
-        "name",
-        "date",
-        "unrated",
-        "scoring",
-        "has_outdated_ranks",
-    )
-    insert_rows(Section, columns, rows)
+            about = scoring, each.has_outdated_ranks, each.city, each.country
+            rows.append((pk, revision, position, each.name, day, unrated, *about))
+    insert_rows(Section, _SECTION_COLUMNS, rows)
     _store_contents(sections, players)
 
 

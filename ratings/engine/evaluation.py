@@ -12,6 +12,7 @@ from ratings.engine.protocol import Step, System
 from ratings.engine.replay import ReplayRow, Rulebook, replay
 from ratings.engine.systems import SYSTEMS
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.records import POINT
 
 CLIP = 0.005
 """For log loss, a forecast is held this far from 0 and 1: half a step of the expectancy table."""
@@ -91,7 +92,7 @@ def evaluate(history: History) -> Evaluation:
     if not foretold:
         return Evaluation(_("No game here is between two players whom it would have rated."))
     result = Evaluation(games=len(foretold), drift=list(_drift(rows)))
-    hits = [_hit(game, seats) for game, seats in foretold if max(game.points) == sum(game.points)]
+    hits = [_hit(game, seats) for game, seats in foretold if POINT in game.points]
     result.winners = fmean(hits) if hits else None
     if SYSTEMS[history.system].traits.forecasts_wins:
         pairs = [max(seats, key=lambda seat: seat[0]) for _game, seats in foretold]

@@ -82,7 +82,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Tournament: "game_id",
     WithdrawnId: "game_id",
     Revision: "learnt tie_breaks",
-    Section: "scoring typed_rounds",
+    Section: "scoring city country typed_rounds",
     Report: "token sender",
     HistoryRow: "state",
     LiveRating: "state",

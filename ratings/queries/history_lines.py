@@ -14,7 +14,7 @@ from ratings.models import HistoryRow, SetRating, traits_of
 from ratings.queries.histories import Step, rows_for
 from ratings.queries.player_games import SECTION_DAY, PlayerGame, rated_entries
 from ratings.queries.results import step_key
-from tournaments.formats.records import Tally
+from tournaments.formats.records import POINT, Tally
 from tournaments.models import Game, Section, prefetch_match_names
 from tournaments.storage import read_games
 
@@ -34,7 +34,7 @@ class Played(NamedTuple):
         names = {"names": ", ".join(map(str, self.opponents))}
         if self.side.points == 1:
             return _("Win against %(names)s") % names
-        if len(self.opponents) > 1:
+        if len(self.opponents) > 1 or sum(self.side.game.points) < POINT:
             return _("Game with %(names)s") % names
         return (_("Draw with %(names)s") if self.side.points else _("Loss to %(names)s")) % names
 

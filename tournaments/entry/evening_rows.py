@@ -143,7 +143,7 @@ def _row_for(saved: SavedGame) -> dict[str, Any]:
     [game] = section.games
     row = {"saved": saved.revision.pk, "was": saved.essence, "time": saved.event.time}
     outcome = RowOutcome.of(game)
-    if game.result and not game.scores and game.status.is_played:
+    if game.result and not game.scores and game.status.is_played and not outcome.is_awarded:
         row["score1"], outcome = RESULTS[game.result], RowOutcome(game.status)
     for seat, number in enumerate(game.seats, 1):
         row[f"player{seat}"] = f"{section.entrants[number].name} ({section.entrants[number].id})"

@@ -47,8 +47,10 @@ class ScoresForm(forms.Form):
             if pool.rates_abandoned or gave_up:
                 self.fields[f"abandoned{seat}"] = forms.BooleanField(required=False)
         choices = []
+        held = self.initial.get("outcome"), self.data.get(self.add_prefix("outcome"))
         for key, (label, outcome) in OUTCOMES.items():
-            if self.offers(outcome.status):
+            is_chess = outcome.status is Status.PLAYED and not pool.needs_scores
+            if self.offers(outcome.status) and (not outcome.is_awarded or is_chess or key in held):
                 choices.append((key, label))
         self.fields["outcome"] = forms.ChoiceField(
             required=False,
@@ -102,8 +104,9 @@ class ScoresForm(forms.Form):
             raise forms.ValidationError(_("Give the scores, or choose a result."))
         if result and len(seated) > 2:
             raise forms.ValidationError(_("At a table of three or four, the scores decide."))
-        if result is Result.NEITHER and status.is_played:
-            raise forms.ValidationError(_("0–0 is only for a forfeit by both players."))
+        if result is Result.NEITHER and status.is_played and outcome.result is not result:
+            text = _("For 0–0, choose in the list: a forfeit by both, or a game that was played.")
+            raise forms.ValidationError(text)
         abandoned = [n for n, s in enumerate(seated, 1) if self.cleaned_data.get(f"abandoned{s}")]
         return GameRecord("", tuple(seated.values()), scores, result, status, tuple(abandoned))
 

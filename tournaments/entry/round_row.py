@@ -11,7 +11,6 @@ from tournaments.entry.game_forms import ScoresForm, text_box
 from tournaments.entry.merging import Board
 from tournaments.entry.name_lookup import entrant_label
 from tournaments.entry.row_outcomes import (
-    BYE_RESULTS,
     OUTCOMES,
     RowOutcome,
     bye_left,
@@ -19,7 +18,7 @@ from tournaments.entry.row_outcomes import (
     read_bye,
     settles_game,
 )
-from tournaments.formats.records import GameRecord, Result, Status
+from tournaments.formats.records import BYE_RESULTS, GameRecord, Result, Status
 
 
 def row_for(board: Board) -> dict[str, Any]:

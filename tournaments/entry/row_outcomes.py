@@ -24,6 +24,12 @@ class RowOutcome(NamedTuple):
         """Its value in the list of outcomes."""
         return _KEYS[self]
 
+    @property
+    def is_awarded(self) -> bool:
+        """Whether an arbiter gave the two less than a point, and not for staying away."""
+        is_nothing = self.result is Result.NEITHER and self.status.is_played
+        return is_nothing or self.result in (Result.HALF_ZERO, Result.ZERO_HALF)
+
 
 OUTCOMES: Mapping[str, tuple[Any, RowOutcome]] = {
     "": (_("As scored"), RowOutcome()),
@@ -42,19 +48,19 @@ OUTCOMES: Mapping[str, tuple[Any, RowOutcome]] = {
     "unrated 1-0": (_("Unrated, 1–0"), RowOutcome(Status.UNRATED, Result.WIN)),
     "unrated draw": (_("Unrated, ½–½"), RowOutcome(Status.UNRATED, Result.DRAW)),
     "unrated 0-1": (_("Unrated, 0–1"), RowOutcome(Status.UNRATED, Result.LOSS)),
+    "half-0": ("½–0", RowOutcome(Status.PLAYED, Result.HALF_ZERO)),
+    "0-half": ("0–½", RowOutcome(Status.PLAYED, Result.ZERO_HALF)),
+    "0-0": (_("Played, 0–0"), RowOutcome(Status.PLAYED, Result.NEITHER)),
+    "forfeit half-0": (_("Forfeit, ½–0"), RowOutcome(Status.FORFEIT, Result.HALF_ZERO)),
+    "forfeit 0-half": (_("Forfeit, 0–½"), RowOutcome(Status.FORFEIT, Result.ZERO_HALF)),
+    "unrated half-0": (_("Unrated, ½–0"), RowOutcome(Status.UNRATED, Result.HALF_ZERO)),
+    "unrated 0-half": (_("Unrated, 0–½"), RowOutcome(Status.UNRATED, Result.ZERO_HALF)),
+    "unrated 0-0": (_("Unrated, 0–0"), RowOutcome(Status.UNRATED, Result.NEITHER)),
 }
 _KEYS = {outcome: key for key, (_label, outcome) in OUTCOMES.items()} | {
     RowOutcome(Status.BYE): "bye",
     RowOutcome(Status.BYE, Result.NEITHER): "bye 0",
 }
-BYE_RESULTS = {
-    None: None,
-    Result.WIN: None,
-    Result.DRAW: Result.DRAW,
-    Result.LOSS: Result.LOSS,
-    Result.NEITHER: Result.LOSS,
-}
-"""How each result is stored for a bye."""
 _BYE_POINTS = {"+": Result.WIN, "-": Result.LOSS}
 
 

@@ -17,6 +17,8 @@ _RESULTS = [
     (re.compile(r"0([.,]0)?[-:]1([.,]0)?|0?0:01(:00)?"), Result.LOSS),
     (re.compile(r"0[-:]0"), Result.NEITHER),
     (re.compile(rf"{_HALF}([-:]{_HALF})?"), Result.DRAW),
+    (re.compile(rf"{_HALF}[-:]0([.,]0)?"), Result.HALF_ZERO),
+    (re.compile(rf"0([.,]0)?[-:]{_HALF}"), Result.ZERO_HALF),
 ]
 _FORFEIT_SIGNS = [
     (re.compile(r"\+([-:/]?-)?|1f[-:]0f?"), Result.WIN),

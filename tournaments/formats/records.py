@@ -61,6 +61,14 @@ _POINTS = {
     Result.HALF_ZERO: (POINT // 2, 0),
     Result.ZERO_HALF: (0, POINT // 2),
 }
+BYE_RESULTS = {
+    None: None,
+    Result.WIN: None,
+    Result.DRAW: Result.DRAW,
+    Result.HALF_ZERO: Result.DRAW,
+    **dict.fromkeys([Result.LOSS, Result.NEITHER, Result.ZERO_HALF], Result.LOSS),
+}
+"""How each result is stored for a bye."""
 
 
 def share_point(
@@ -194,9 +202,14 @@ class SectionRecord:
     games: list[GameRecord] = field(default_factory=list)
     source: str = ""
     """The name of the file that the line numbers refer to."""
+    format: str = ""
+    """Of that file: "trf" or "tou", which cannot hold all that is stored. Otherwise empty."""
     scoring: Scoring = USUAL_SCORING
     has_outdated_ranks: bool = False
     """Whether a result has changed since its entrants' ranks were given."""
+    city: str = ""
+    country: str = ""
+    """Where it was played, for a rating report. The country is FIDE's code, such as "SWE"."""
 
     @property
     def is_day(self) -> bool:

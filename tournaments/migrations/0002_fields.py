@@ -88,6 +88,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='section',
+            name='city',
+            field=models.CharField(blank=True, default='', max_length=150),
+        ),
+        migrations.AddField(
+            model_name='section',
+            name='country',
+            field=models.CharField(blank=True, default='', max_length=3),
+        ),
+        migrations.AddField(
+            model_name='section',
             name='scoring',
             field=models.CharField(blank=True, default='', max_length=60),
         ),

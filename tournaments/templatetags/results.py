@@ -34,6 +34,8 @@ _GLYPHS = {
 @register.filter
 def points(value: Fraction | Decimal) -> str:
     """5½ where there is a sign for the fraction, and two decimals where there is not."""
+    if value < 0:
+        return f"−{points(-value)}"
     whole, part = divmod(Fraction(value), 1)
     if part not in _GLYPHS:
         return figure(float(value), 2)

@@ -68,6 +68,7 @@ def read(source_name: str, text: str, options: Options) -> Reading:
                 table.report(number, message, warning=True)
         if table.rows:
             sections.append(table.section(pair_in_sequence(table), division.name))
+            sections[-1].format = "tou"
     heading = Heading(source_name, line, name, last_day=Stated(date, line), order="dmy")
     add_event(reading, heading, sections, options)
     return reading

@@ -3,16 +3,35 @@
 import datetime as dt
 import re
 import unicodedata
+from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
 from typing import get_args
 
-from federation.names.folding import tidy
+from federation.names.folding import LONGEST_NAME, tidy
 from tournaments.formats import entrants
 from tournaments.formats.dates import Dates
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.programs.trf_points import (
+    BONUS,
+    BYES_AHEAD,
+    SCORING,
+    PointRecords,
+    add_ranks,
+)
 from tournaments.formats.reading import DateOrder, Options, Reading
-from tournaments.formats.records import Entrant, Result
+from tournaments.formats.records import (
+    POINT,
+    USUAL_SCORING,
+    Entrant,
+    Result,
+    SectionRecord,
+    in_round_order,
+)
+from tournaments.formats.scoring import totals, worth
 from tournaments.formats.sheets.crosstable import (
     NOBODY,
     Crosstable,
@@ -24,9 +43,11 @@ from tournaments.formats.sheets.crosstable import (
 )
 from tournaments.formats.sheets.pairing import pair_by_round
 from tournaments.formats.sheets.totals import check_totals, read_total
-from tournaments.formats.titles import UNSTATED, Heading, Stated, add_event
+from tournaments.formats.titles import Heading, Stated, add_event
 
 PLAYER, TITLE, FIRST_DAY, LAST_DAY, ROUND_DAYS = "001", "012", "042", "052", "132"
+CITY, COUNTRY, ROUNDS, PAIRING_ROUNDS = "022", "032", "142", "XXR"
+UNKNOWN = "?"
 
 NUMBER = slice(4, 8)
 NAME = slice(14, 47)
@@ -38,7 +59,10 @@ POINTS = slice(80, 84)
 RANK = slice(85, 89)
 ROUND_WIDTH = 10
 
-_GAPS = [field.stop for field in (NUMBER, NAME, RATING, FEDERATION, ID, BIRTH, POINTS)]
+_TEAMS = ("013", "310")
+_HEADER = {TITLE, CITY, COUNTRY, FIRST_DAY, LAST_DAY, ROUND_DAYS, ROUNDS, PAIRING_ROUNDS, *_TEAMS}
+_NO_GAME = Side(0)
+_GAPS = [each.stop for each in (NUMBER, NAME, RATING, FEDERATION, ID, BIRTH, POINTS)]
 _PLAYER_LINE = re.compile(r"^001[ \xa0][ \xa00-9]{3}[0-9][ \xa0][^\t\n]{6}", re.MULTILINE)
 _CELL = re.compile(r"  (?P<opponent> *[0-9]*) (?P<colour>[wb -]) (?P<code>.)", re.IGNORECASE)
 _PLAYED = {"1": Result.WIN, "=": Result.DRAW, "½": Result.DRAW, "0": Result.LOSS}
@@ -50,7 +74,7 @@ _UNPLAYED = {
     "L": Result.LOSS,
 }
 _BYES = {"U": Result.WIN, "F": Result.WIN, "H": Result.DRAW, "Z": None}
-_RESULTS = {**_PLAYED, **_UNPLAYED, **_BYES, " ": None}
+_RESULTS = {**_PLAYED, **_UNPLAYED, **_BYES, UNKNOWN: None, " ": None}
 
 
 def recognises(text: str) -> bool:
@@ -63,41 +87,156 @@ def recognises(text: str) -> bool:
 
 def read(source_name: str, text: str, options: Options) -> Reading:
     reading = Reading("TRF")
-    players, header = [], dict[str, Stated]()
+    players, about_points, header = [], [], defaultdict[str, Stated](Stated)
     for number, line in enumerate(text.split("\n"), 1):
         if (kind := line[:3]) == PLAYER:
             players.append(PlayerLine(number, start_number(line[NUMBER]), line))
-        elif kind in (TITLE, FIRST_DAY, LAST_DAY, ROUND_DAYS):
+        elif kind in (SCORING, BYES_AHEAD, BONUS) and tidy(line[3:]):
+            about_points.append(Stated(line.replace("\xa0", " "), number))
+        elif kind in _HEADER:
             header.setdefault(kind, Stated(tidy(line[3:]), number))
+    if not header.keys().isdisjoint(_TEAMS):  # Byes and bonuses are then the teams'.
+        about_points = [each for each in about_points if each.text.startswith(SCORING)]
 
     table = Crosstable(source_name, reading.problems, options.usernames)
-    table.read(players, _read_row)
-    games = check_totals(table, pair_by_round(table), add_byes=True)
-    title, first, last, rounds = (
-        header.get(kind, UNSTATED) for kind in (TITLE, FIRST_DAY, LAST_DAY, ROUND_DAYS)
-    )
-    order = options.date_order or _evident_order(first.text, last.text, rounds.text)
+    records = _read_records(about_points, {each.number for each in players}, table)
+    lines = _PlayerLines(records)
+    table.read(players, lines.read_row)
+    lines.settle_absences(table)
+    section = table.section(pair_by_round(table))
+    if not reading.errors:
+        records.apply(section, lines.codes)
+        lines.check_points(table, section)
+        planned = start_number(header[ROUNDS].text or header[PAIRING_ROUNDS].text)
+        if planned <= max((round for _number, round in lines.codes), default=0):
+            add_ranks(section, lines.ranks)
+    section.format = "trf"
+    section.city, section.country = header[CITY].text[:LONGEST_NAME], _country(header[COUNTRY].text)
+
+    title, first, last = header[TITLE], header[FIRST_DAY], header[LAST_DAY]
+    order = options.date_order or _evident_order(first.text, last.text, header[ROUND_DAYS].text)
     heading = Heading(source_name, title.line, title.text, first, last, order)
-    add_event(reading, heading, [table.section(games)], options)
+    add_event(reading, heading, [section], options)
     return reading
 
 
-def _read_row(text: str, number: int) -> CrosstableRow:
-    line = _in_columns(text.rstrip().replace("\xa0", " "))
-    cells = range(RANK.stop, len(line), ROUND_WIDTH)
-    check_rounds(len(cells))
-    sides = (
-        _read_cell(round, line[at : at + ROUND_WIDTH]) for round, at in enumerate(cells, start=1)
-    )
-    country, club = entrants.country_and_club(line[FEDERATION])
-    year = re.search(r"(?<![0-9])(?:18|19|20)[0-9]{2}(?![0-9])", line[BIRTH])
-    entrant = Entrant(
-        tidy(line[NAME]),
-        outside_id=entrants.outside_id(line[ID]),
-        details=entrants.given(club=club, country=country, birth_year=year and int(year[0])),
-        rating=entrants.rating(line[RATING]),
-    )
-    return CrosstableRow(entrant, [side for side in sides if side], read_total(line[POINTS]))
+def _country(text: str) -> str:
+    return entrants.country_and_club(text)[0]
+
+
+def _read_records(lines: list[Stated], players: set[int], table: Crosstable) -> PointRecords:
+    records = PointRecords()
+    read = {SCORING: records.read_scoring, BYES_AHEAD: records.read_byes, BONUS: records.read_bonus}
+    for text, line in lines:
+        try:
+            if strangers := set(read[text[:3]](text)) - players:
+                message = _(
+                    "Record %(record)s names player %(number)s, but nobody has that number."
+                )
+                raise Unreadable(message, record=text[:3], number=min(strangers))
+        except Unreadable as error:
+            table.problems.append(error.at(table.source, line))
+    return records
+
+
+@dataclass
+class _PlayerLines:
+    """Reads the players' lines, and keeps what a crosstable has no place for."""
+
+    records: PointRecords
+    codes: dict[tuple[int, int], str] = field(default_factory=dict)
+    ranks: dict[int, int] = field(default_factory=dict)
+
+    def read_row(self, text: str, number: int) -> CrosstableRow:
+        line = _in_columns(text.rstrip().replace("\xa0", " "))
+        cells = range(RANK.stop, len(line), ROUND_WIDTH)
+        check_rounds(len(cells))
+        sides = []
+        for round, at in enumerate(cells, start=1):
+            side, code = _read_cell(round, line[at : at + ROUND_WIDTH])
+            if code != " ":
+                self.codes[number, round] = code
+            if side:
+                sides.append(side)
+        self.ranks[number] = start_number(line[RANK])
+        country, club = entrants.country_and_club(line[FEDERATION])
+        year = re.search(r"(?<![0-9])(?:18|19|20)[0-9]{2}(?![0-9])", line[BIRTH])
+        entrant = Entrant(
+            tidy(line[NAME]),
+            outside_id=entrants.outside_id(line[ID]),
+            details=entrants.given(club=club, country=country, birth_year=year and int(year[0])),
+            rating=entrants.rating(line[RATING]),
+        )
+        return CrosstableRow(entrant, sides, _read_points(line[POINTS]))
+
+    def settle_absences(self, table: Crosstable) -> None:
+        """Fill the rounds in which a player has no game, from what the rest of the file says."""
+        cells = {(n, side.column): side for n, row in table.rows.items() for side in row.sides}
+        for (number, round), side in list(cells.items()):
+            other = side.opponent, round
+            is_absent = (
+                self.codes.get(other) in ("Z", "-") and not cells.get(other, _NO_GAME).opponent
+            )
+            if self.codes.get((number, round)) == "+" and is_absent and side.opponent in table.rows:
+                cells[other] = Side(round, number, Result.LOSS, forfeit=True)
+        for (number, round), code in self.records.byes.items():
+            side, result = cells.get((number, round), _NO_GAME), _BYES[code]
+            if number not in table.rows:
+                continue
+            if not side.opponent and side.is_open:
+                cells[number, round] = Side(round, NOBODY, result)
+                self.codes[number, round] = code
+            elif side.opponent or side.result is not (result or Result.LOSS):
+                message = _(
+                    "Record 240 gives %(name)s a bye in round %(round)s. Their own line says "
+                    "otherwise, and it counts."
+                )
+                table.report(number, message, warning=True, round=round)
+        for (number, round), code in self.codes.items() if self.records.scoring.absence else ():
+            is_free = not cells.get((number, round), _NO_GAME).opponent
+            if code in "Z-" and is_free and number in table.rows:
+                cells[number, round] = Side(round, NOBODY, Result.LOSS)
+        for row in table.rows.values():
+            row.sides.clear()
+        for (number, _round), side in sorted(cells.items()):
+            table.rows[number].sides.append(side)
+
+    def check_points(self, table: Crosstable, section: SectionRecord) -> None:
+        """Hold the points column against the games.
+
+        Programs differ on whether it has bonuses, unknown results and byes given ahead.
+        """
+        doubtful = {
+            n: [Fraction(each.bonus), Fraction(), Fraction()]
+            for n, each in section.entrants.items()
+        }
+        for (number, _round), code in self.codes.items():
+            if code == UNKNOWN and number in doubtful:
+                doubtful[number][1] -= Fraction(self.records.unknown)
+        last = max((int(game.round) for game in section.games if game.seats[1:]), default=0)
+        for game in section.games:
+            if int(game.round) > last:
+                doubtful[game.seats[0]][2] += worth(game, 0, section.scoring)
+        for number, points in totals(section).items():
+            row, parts = table.rows[number], doubtful[number]
+            if row.total is None or (section.scoring == USUAL_SCORING and not any(parts)):
+                continue
+            table.rows[number] = row._replace(total=None)
+            possible = (points - sum(some) for some in product(*((0, part) for part in parts)))
+            if all(abs(each * POINT - row.total) > 1 for each in possible):
+                message = _(
+                    "%(name)s has %(stated)s in the points column, but %(earned)s from games."
+                )
+                stated, earned = f"{row.total / POINT:.3g}", f"{float(points):g}"
+                table.report(number, message, warning=True, stated=stated, earned=earned)
+        section.games = in_round_order(check_totals(table, section.games, add_byes=True))
+
+
+def _read_points(text: str) -> int | None:
+    """The points column, which a penalty can make negative."""
+    text = text.strip()
+    total = read_total(text.removeprefix("-"))
+    return -total if total and text.startswith("-") else total
 
 
 def _in_columns(text: str) -> str:
@@ -111,16 +250,17 @@ def _in_columns(text: str) -> str:
     raise Unreadable(_("This line’s values are not in the columns where a TRF file has them."))
 
 
-def _read_cell(round: int, text: str) -> Side | None:
-    """A round of a player's line, or None if it is empty."""
+def _read_cell(round: int, text: str) -> tuple[Side | None, str]:
+    """A round of a player's line, or None if it is empty, and its result's letter."""
     cell = _CELL.fullmatch(text.ljust(ROUND_WIDTH))
     if cell and (code := cell["code"].upper()) in _RESULTS:
         if (opponent := start_number(cell["opponent"])) == NOBODY:
-            return None if code in "- " else Side(round, NOBODY, _RESULTS[code])
+            return None if code in "- " else Side(round, NOBODY, _RESULTS[code]), code
         colour = cell["colour"].lower().strip("- ")
         unplayed = code in _UNPLAYED or code in _BYES
-        result = _RESULTS[code]
-        return Side(round, opponent, result, forfeit=unplayed, first=colour == "w", colour=colour)
+        result = Result.LOSS if code == "Z" else _RESULTS[code]
+        side = Side(round, opponent, result, forfeit=unplayed, first=colour == "w", colour=colour)
+        return side, code
     raise Unreadable(
         _("Round %(round)s has “%(text)s”, which is not an opponent, a colour and a result."),
         round=round,

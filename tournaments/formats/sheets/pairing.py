@@ -204,9 +204,9 @@ def _objection(own: Side, other: Side) -> str:
     agree = own.is_open == other.is_open and own.forfeit == other.forfeit
     if agree and own.result and other.result:
         result = _RESULTS.get((own.result, other.result))
-        # Between two scores, less than a point in all is a slip and no arbiter's award.
+        # Less than a point in all is a chess arbiter's award. Without colours it is a slip.
         is_whole = result in (Result.WIN, Result.DRAW, Result.LOSS)
-        agree = result is not None and (is_whole or own.forfeit or own.score is None)
+        agree = result is not None and (is_whole or own.forfeit or bool(own.colour))
     if not agree:
         return _(
             "%(name)s and %(other)s (line %(line)s) disagree about the result of round %(round)s."

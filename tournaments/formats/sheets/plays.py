@@ -13,7 +13,7 @@ from tournaments.formats.outcomes import (
 from tournaments.formats.problems import Problem, Question, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
-from tournaments.formats.records import POINT, REVERSED, Result, Status, share_point
+from tournaments.formats.records import BYE_RESULTS, POINT, REVERSED, Result, Status, share_point
 from tournaments.formats.sheets.headings import named_side, winner_is_first
 from tournaments.formats.sheets.match_scores import find_match_score, settle
 from tournaments.formats.sheets.people import BYES, NO_PLAYER, NOBODY, SheetPlayer
@@ -94,7 +94,7 @@ class PlayReader:
             texts, result = (), points
         scores, result = read_outcome(["" if text in BLANK else text for text in texts], result)
         play = self._with_winner(line, Play(people, scores, result, status), winner)
-        _check(play, draws and read_id(draws))
+        _check(play, draws and read_id(draws), has_status=stated not in BLANK)
         if not scores and not winner:
             self._plain[written] = play
         return [play]
@@ -190,8 +190,7 @@ class PlayReader:
         elif not result:
             is_drawn = not self._winner_is_first and is_draw(winner)
             result = Result.DRAW if is_drawn else BYES.get(people[1 - seat])
-        result = Result.LOSS if result is Result.NEITHER else result
-        return Play((people[seat],), scores, None if result is Result.WIN else result, Status.BYE)
+        return Play((people[seat],), scores, BYE_RESULTS[result], Status.BYE)
 
 
 def _bye_by_score(own: int, against: int) -> tuple[tuple[int, ...], Result]:
@@ -242,14 +241,14 @@ def _seats_named(winner: str, people: Sequence[SheetPlayer], options: Options) -
     return [n for n, each in enumerate(people, 1) if words < set(each.key.split())]
 
 
-def _check(play: Play, draws: str) -> None:
+def _check(play: Play, draws: str, *, has_status: bool) -> None:
     if not play.scores and not play.result:
         raise Unreadable(_("This game has neither scores nor a result."))
     if play.result and len(play.people) > 2:
         raise Unreadable(_("A game of three or four players takes scores, and no result."))
-    if play.result is Result.NEITHER and play.status.is_played:
+    if play.result is Result.NEITHER and play.status.is_played and not has_status:
         raise Unreadable(
-            _("0-0 is only for a game that was not played. Give it the status forfeit.")
+            _("0-0 is mostly a game that was not played. Give it the status forfeit, or played.")
         )
     if draws not in ("", "0") and (draws != "1" or POINT in share_point(play.scores, play.result)):
         message = _(

@@ -1,5 +1,6 @@
 import datetime as dt
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
@@ -58,7 +59,8 @@ def test_each_game_is_stored_once_in_round_order_with_white_first():
 
 
 def test_entrants_have_what_the_columns_say():
-    assert section(trf.read("open.trf", TRF, NO_OPTIONS)).entrants == {
+    entrants = section(trf.read("open.trf", TRF, NO_OPTIONS)).entrants
+    assert {number: replace(each, rank=None) for number, each in entrants.items()} == {
         1: Entrant(
             "Ålund,Vera", "", "fide:9900011", {"country": "SWE", "birth_year": 1990}, 2105, line=6
         ),
@@ -140,7 +142,7 @@ def test_two_sides_must_agree(cell, complaint):
 def test_every_bad_line_is_reported_once():
     reading = read(
         player(1, "2 w 1"),
-        player(2, "1 b ?"),
+        player(2, "1 b !"),
         player(3, "3 w 1"),
         player(4, "9 w 1"),
         player(4),
