@@ -82,6 +82,7 @@ _SEAT_LABELS = {
     "starting_rating": _("Starting rating %(seat)s"),
     "starting_games": _("Games behind starting rating %(seat)s"),
     "starting_source": _("Source of starting rating %(seat)s"),
+    "final_rank": _("Final rank %(seat)s"),
 }
 
 
