@@ -15,6 +15,7 @@ NameKey = Callable[[str], str]
 
 _APOSTROPHES = "`´ʼʻ"  # Unicode does not count these as punctuation.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MOST_WORDS = 10
 _SUFFIXES = {"jr", "sr", "jnr", "snr", "ii", "iii", "iv"}
 
 
@@ -44,6 +45,26 @@ def name_key(name: str) -> str:
     if len(parts) > 1 and parts[1] not in _SUFFIXES:
         parts[:2] = parts[1], parts[0]
     return " ".join(parts) or name.casefold()
+
+
+def turned_keys(name: str) -> list[str]:
+    """The keys of a name with its given and family names the other way round.
+
+    Without a comma, the family name can end at any space.
+    """
+    if "," in name:
+        turned = [fold(name)]
+    else:
+        words = list(filter(None, map(fold, name.split(maxsplit=_MOST_WORDS))))
+        turned = [" ".join(words[cut:] + words[:cut]) for cut in range(1, len(words))]
+    return [key for key in dict.fromkeys(turned) if key != name_key(name)]
+
+
+def is_turned(one: str, other: str) -> bool:
+    """Whether these are one name in two orders. Where both have a comma, the order is known."""
+    if "," in one and "," in other:
+        return False
+    return name_key(one) in turned_keys(other) and name_key(other) in turned_keys(one)
 
 
 def username_key(name: str) -> str:

@@ -1,5 +1,6 @@
 """The forms that take files."""
 
+import io
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -16,6 +17,7 @@ from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.files import without_secrets
 from tournaments.formats.folders.archives import Unpacker
 from tournaments.formats.folders.paths import clean_path, in_name_order
+from tournaments.formats.list_files import FEDERATION_CODE, list_source
 from tournaments.formats.reading import Source
 from tournaments.formats.registry import FORMATS
 from tournaments.imports.player_lists import DETAIL_HEADINGS
@@ -96,7 +98,32 @@ class ResultsUploadForm(forms.Form):
             self.add_error("files", _("No file was given."))
 
 
-class ListUploadForm(forms.Form):
+class _ListForm(forms.Form):
+    """Of FIDE's list, only the chosen federation's players are ever stored."""
+
+    field_order = ["files", "pool", "federation"]
+    federation = forms.RegexField(
+        FEDERATION_CODE,
+        label=_("Only this federation"),
+        required=False,
+        strip=True,
+        help_text=_("For FIDE’s player list, as TXT or in its ZIP: a code such as SVK."),
+        error_messages={"invalid": _("A federation’s code has three letters, such as SVK.")},
+    )
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        sent, federation = self.cleaned_data["files"][0], self.cleaned_data["federation"]
+        try:
+            source = list_source(sent.name, io.BytesIO(sent.content), federation)
+        except BrokenFile as broken:
+            self.add_error("files", str(from_problem(broken.problem)))
+        else:
+            self.cleaned_data["files"] = [source]
+
+
+class ListUploadForm(_ListForm):
     files = SourcesField(
         label=_("File"),
         widget=forms.FileInput,
@@ -113,7 +140,8 @@ class ListUploadForm(forms.Form):
     )
 
 
-class OldListUploadForm(forms.Form):
+class OldListUploadForm(_ListForm):
+    field_order = ["pool", "files", "federation"]
     pool = forms.ModelChoiceField(Pool.objects.all(), label=_("Pool"), empty_label=None)
     files = SourcesField(
         label=_("File"),

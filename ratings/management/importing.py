@@ -1,6 +1,8 @@
 """What the import commands share: reading files from disk, and printing what was found."""
 
+import io
 import os
+import re
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +17,7 @@ from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.folders.archives import Unpacker
 from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.folders.paths import clean_path
+from tournaments.formats.list_files import FEDERATION_CODE, list_source
 from tournaments.formats.reading import FileKind, Reading, Source
 from tournaments.imports.marks import DROP, KEEP, MARKS
 from tournaments.imports.matching import DOUBT, LINK
@@ -60,6 +63,26 @@ def read_source(path: Path) -> Source:
             return Source(path.name, file.read(limits.FILE_BYTES + 1))
     except OSError as error:
         raise Refused(f"{path}: {error.strerror}") from None
+
+
+def add_federation_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--federation", default="", metavar="CODE", help="whose players to keep of FIDE's list"
+    )
+
+
+def read_list_source(path: Path, federation: str) -> Source:
+    if federation and not re.match(FEDERATION_CODE, federation):
+        raise Refused(_("A federation’s code has three letters, such as SVK."))
+    try:
+        with path.open("rb") as file:
+            # A pipe cannot be read twice.
+            whole = file if file.seekable() else io.BytesIO(file.read(limits.FILE_BYTES + 1))
+            return list_source(path.name, whole, federation)
+    except OSError as error:
+        raise Refused(f"{path}: {error.strerror}") from None
+    except BrokenFile as broken:
+        raise Refused(_with_hint(from_problem(broken.problem))) from None
 
 
 def read_sources(paths: Sequence[Path]) -> list[Source]:

@@ -21,6 +21,8 @@ from tournaments.imports.matching import LINK, match_people
 from tournaments.imports.people import Person, name_key_in, person_key
 from tournaments.imports.register import Stated
 
+_MOST_NAMED = 5
+
 
 @dataclass
 class ListPlan:
@@ -54,6 +56,10 @@ def plan_list(
     With `keep_apart`, a row with a new id is a new player, whoever has its name.
     """
     findings = [*map(from_problem, reading.problems)]
+    if pool and reading.as_of and not as_of:
+        as_of = reading.as_of
+        text = _("The ratings are set at the end of %(day)s, to hold from the list’s month.")
+        findings.append(Finding(text % {"day": as_of}, source, "month", "as_of"))
     people: dict[str, Person] = {}
     key_of = name_key_in(pool)
     for listed in reading.players:
@@ -156,6 +162,7 @@ def _plan_ratings(
         for each in pool.set_ratings.select_related("player")
     }
     counted: set[str] = set()
+    uncounted: list[Finding] = []
     for person, listed in sorted(rows, key=lambda row: row[1].as_of or dt.date.max):
         if not listed.as_of or not listed.rating:
             continue
@@ -175,7 +182,11 @@ def _plan_ratings(
         old = known.setdefault((player.public_id, listed.as_of), new)
         if old is new:
             if error := check.error(new, has_count=player.public_id in counted):
-                yield replace(error, place=place)
+                error = replace(error, place=place)
+                if error.option == "games":
+                    uncounted.append(error)
+                else:
+                    yield error
             plan.set_ratings.append(new)
         elif _disagree(old, new):
             text = _(
@@ -185,6 +196,10 @@ def _plan_ratings(
             yield Finding(text % {"player": player.name, "day": new.day}, place)
         elif old.batch_id:
             plan.repeated_ratings.append(old)
+    yield from uncounted[:_MOST_NAMED]
+    if len(uncounted) > _MOST_NAMED:
+        text = _("Ratings that need a game count, in all: %(count)s.")
+        yield Finding(text % {"count": len(uncounted)}, source, option="games")
 
 
 def _disagree(one: SetRating, other: SetRating) -> bool:

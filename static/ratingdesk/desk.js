@@ -12,9 +12,10 @@ for (const message of document.querySelectorAll("[data-saved]")) {
 }
 
 // A second click while the first is on its way would act on what the first has already changed.
+// A download changes nothing, and the page stays to be used.
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  if (form.method !== "post" || event.submitter?.matches("[data-download]")) return;
   if (Date.now() - form.dataset.sentAt < 5000) event.preventDefault();
   else form.dataset.sentAt = Date.now();
 });

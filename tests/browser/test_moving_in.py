@@ -42,7 +42,9 @@ def test_chosen_folder_gets_its_names_and_dates_in_the_table(site, visit):
     page.get_by_label("Leave out old/results.csv").check()
     page.get_by_label("Last day: cup/results.csv").fill("2020-10-04")
     page.get_by_label("Tournament: cup/results.csv").fill("Autumn Cup")
-    page.keyboard.press("Enter")
+    with page.expect_download():
+        page.get_by_role("button", name="Download as an index").click()
+    page.get_by_label("Tournament: cup/results.csv").press("Enter")
     expect(page.get_by_text("Starting ratings · Autumn Cup · 4 Oct 2020")).to_be_visible()
     press(page, "Import and approve")
     await_list(page, ["Eva Nord 1712", "Bo Ek 1673"])

@@ -33,6 +33,7 @@ class Text(NamedTuple):
     text: str
     """Without a byte order mark, and with every line end a line feed."""
     encoding: str
+    """Empty where the text is plain ASCII, which shows none."""
 
 
 def detect_encoding(
@@ -93,4 +94,4 @@ def decode(source: Source, chosen: str = "") -> Text:
     if text.count("\n") > limits.ROWS:
         message = _("There are more than %(limit)s rows.")
         raise BrokenFile(Problem(message, {"limit": limits.ROWS}, source.name))
-    return Text(source.name, text, encoding)
+    return Text(source.name, text, chosen if text.isascii() else encoding)

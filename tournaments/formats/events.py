@@ -30,7 +30,8 @@ def read_opened(files: Sequence[Opened], reader: Reader | None, options: Options
 
 
 def _read_texts(reader: Reader, files: Sequence[Text], options: Options) -> Reading:
-    reading = replace(reader.read(files, options), encoding=files[0].encoding)
+    encoding = next((each.encoding for each in files if each.encoding), "")
+    reading = replace(reader.read(files, options), encoding=encoding)
     if options.separate_games and reading.events and not reading.separate_games:
         message = _("A %(format)s file is a tournament, and cannot be read as separate games.")
         values = {"format": reading.format}

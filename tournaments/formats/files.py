@@ -10,10 +10,10 @@ from tournaments.formats.folders.paths import without_shared_folder
 from tournaments.formats.opening import for_display, garbled_names, open_file, read_tables
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.programs import tsh_config
+from tournaments.formats.programs import tsh_archive, tsh_config
 from tournaments.formats.reading import Options, Reading, Source
 from tournaments.formats.registry import reader_for
-from tournaments.formats.sheets import workbooks
+from tournaments.formats.sheets import fide_list, workbooks
 from tournaments.formats.sheets.headings import player_layout
 from tournaments.formats.sheets.players import read_listed
 
@@ -46,6 +46,7 @@ def read_players(source: Source, details: Mapping[str, str], options: Options) -
     except BrokenFile as broken:
         return Reading(problems=[broken.problem])
     reading.players = list(read_listed(tables, details, options, reading.problems))
+    fide_list.note_whole(tables, reading)
     if not reading.players and not reading.errors:
         reading.problems.append(Problem(_("There are no players in this file."), {}, source.name))
     reading.problems += garbled_names(reading, options, source.name)
@@ -54,15 +55,19 @@ def read_players(source: Source, details: Mapping[str, str], options: Options) -
 
 
 def without_secrets(source: Source) -> Source:
-    """What may be stored of a file. A config.tsh can hold a server's password."""
+    """What may be stored of a file. A config.tsh or a tsh archive can hold a server's password."""
     if workbooks.recognises(source.content):
         return source
     # Even a file that will be refused as unreadable must lose its secrets.
     encoding = detect_encoding(source.content) or "latin-1"
-    text = with_line_feeds(source.content.decode(encoding, "replace"))
-    if not tsh_config.is_config(text):
-        return source
-    return Source(source.name, tsh_config.public_config(text).encode(encoding, "replace"))
+    # Bytes that it lacks are kept, for when another encoding is chosen. UTF-16 cannot keep them.
+    errors = "replace" if encoding.lower().startswith(("utf-16", "utf-32")) else "surrogateescape"
+    text = with_line_feeds(source.content.decode(encoding, errors)).lstrip("\ufeff")
+    if tsh_archive.recognises(text):
+        return Source(source.name, tsh_archive.public_archive(text).encode(encoding, errors))
+    if tsh_config.is_config(text):
+        return Source(source.name, tsh_config.public_config(text).encode(encoding, errors))
+    return source
 
 
 def all_text(source: Source) -> str:

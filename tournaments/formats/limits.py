@@ -11,6 +11,12 @@ CHOSEN_FILES = 1_000
 WORKBOOK_MEMORY = 2 * 2**30
 WORKBOOK_SECONDS = 120
 ROWS = 2_000_000
+FIDE_LINES = 5_000_000
+FIDE_BYTES = 2**30
+"""Of FIDE's player list, unpacked. Only the lines that are kept are held in memory."""
+FIDE_FEDERATION = 300_000
+FIDE_UNSIFTED = 20_000
+"""The players that are kept of it: with a federation chosen, and without."""
 COLUMNS = 1_000
 CELLS = 20_000_000
 SECTIONS = 1_000

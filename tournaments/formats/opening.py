@@ -9,7 +9,7 @@ from tournaments.formats.decoding import Text, decode, is_garbled
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading, Source
-from tournaments.formats.sheets import delimited, workbooks
+from tournaments.formats.sheets import delimited, fide_list, workbooks
 from tournaments.formats.sheets.headings import Layout
 from tournaments.formats.sheets.tables import SheetTable, Worksheet, find_tables
 
@@ -39,7 +39,10 @@ def read_tables(
     opened: Opened, layout: Layout, options: Options
 ) -> tuple[Reading, list[SheetTable]]:
     """The tables with this layout, and a reading that has their columns. Raises `BrokenFile`."""
-    if isinstance(opened, Text):
+    if isinstance(opened, Text) and fide_list.recognises(opened.text):
+        reading = Reading(fide_list.FORMAT, opened.encoding)
+        worksheets = [fide_list.read(opened.name, opened.text, reading.problems)]
+    elif isinstance(opened, Text):
         format, worksheet = delimited.read(opened.name, opened.text, layout)
         reading, worksheets = Reading(format, opened.encoding), [worksheet]
     else:

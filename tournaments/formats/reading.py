@@ -123,6 +123,8 @@ class Reading:
     """If so, the events are in the order in which those of one day are rated."""
     events: list[Event] = field(default_factory=list)
     players: list[ListedPlayer] = field(default_factory=list)
+    as_of: dt.date | None = None
+    """The day of the players' ratings, where a list's headings give it."""
     problems: list[Problem] = field(default_factory=list)
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from tournaments.formats.decoding import Text
-from tournaments.formats.programs import pgn, tou, tou_writer, trf, trf_writer, tsh
+from tournaments.formats.programs import pgn, tou, tou_writer, trf, trf_writer, tsh, tsh_archive
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Event
 from tournaments.formats.sheets import swiss_perfect
@@ -83,6 +83,7 @@ FORMATS = [
     ),
     Format("PGN", Reader(pgn.recognises, one_file(pgn.read))),
     Format("Swiss Perfect", Reader(swiss_perfect.recognises, one_file(swiss_perfect.read))),
+    Format("tsh archive", Reader(tsh_archive.recognises, one_file(tsh_archive.read))),
     Format("tsh", Reader(tsh.recognises, tsh.read_files, takes_all=True)),
 ]
 """A text is read by the first that recognises it, so those that are easily mistaken come last."""

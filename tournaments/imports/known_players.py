@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 
 from django.db.models import Q, QuerySet
 
 from federation.models import Alias, OutsideId, Player
-from federation.names.folding import NameKey, name_key, username_key
+from federation.names.folding import NameKey, is_turned, name_key, turned_keys, username_key
 from federation.names.resemblance import NameIndex, resemble
 from federation.players.records import is_generated
 from tournaments.formats.records import Entrant
@@ -36,6 +37,7 @@ class Wanted:
             return Player.objects.all()
         ids = [each.id for each in self.entrants if each.id] + self.chosen
         keys = [name_key(each.name) for each in self.entrants if each.name]
+        keys += [key for each in self.entrants for key in turned_keys(each.name)]
         spelled = Alias.objects.filter(key__in=keys).values("player")
         fitting = Q(public_id__in=ids) | Q(key__in=keys) | Q(pk__in=spelled)
         if self.outside_ids:
@@ -45,9 +47,12 @@ class Wanted:
 
 
 class KnownPlayers:
-    def __init__(self, wanted: Wanted | None, *, usernames: bool, tentative: bool) -> None:
+    def __init__(
+        self, wanted: Wanted | None, *, usernames: bool, tentative: bool, by_fide_id: bool = False
+    ) -> None:
         """With `wanted`, no name is near another. Without `tentative`, the spellings that only a
-        draft has find nobody.
+        draft has find nobody. With `by_fide_id`, all who are looked for have one that can be
+        trusted, so a player with another is not near them.
         """
         self.usernames = usernames
         self.key_of: NameKey = username_key if usernames else name_key
@@ -59,12 +64,20 @@ class KnownPlayers:
         self._by_key: dict[str, list[Player]] = defaultdict(list)
         self._by_outside_id: dict[str, Player] = {}
         self._by_answer: dict[str, Player] = {}
-        self._names = None if wanted else NameIndex()
-        # These three go by `id(player)`, since an unsaved player has no hash.
+        self._by_fide_id = by_fide_id
+        self._names = None if wanted or by_fide_id else NameIndex()
+        # These four go by `id(player)`, since an unsaved player has no hash.
         self._keys: dict[int, set[str]] = defaultdict(set)
         self._outside_ids: dict[int, set[str]] = defaultdict(set)
         self._added_for: dict[int, Person] = {}
+        self._written: dict[tuple[int, str], str] = {}
+        """The spelling behind a player's key."""
         self._read(wanted, tentative)
+        if by_fide_id and not wanted:
+            self._names = NameIndex()
+            for key, players in self._by_key.items():
+                if not all(map(self._has_fide_id, players)):
+                    self._names.add(key)
 
     def _read(self, wanted: Wanted | None, tentative: bool) -> None:
         players = wanted.players() if wanted else Player.objects.all()
@@ -77,6 +90,7 @@ class KnownPlayers:
             # A merge keeps no spelling that differs from the survivor's name only as a username.
             if not player.erased and (survivor is player or self.usernames):
                 self.learn(survivor, key)
+                self._written[id(survivor), key] = player.name
             if survivor is not player:
                 for said in {player.public_id, key} - {self._key(survivor)}:
                     self._merged[survivor.pk, said] = player
@@ -87,6 +101,7 @@ class KnownPlayers:
             if not owner or owner.merged_into_id or (is_tentative and not tentative):
                 continue
             self.learn(owner, key)
+            self._written.setdefault((id(owner), key), name)
             if is_tentative:
                 self.tentative.add((pk, key))
             if record and key != self._key(owner):
@@ -112,12 +127,13 @@ class KnownPlayers:
         player.set_keys()
         person.player, person.is_new = player, True
         self._added_for[id(player)] = person
+        self._written[id(player), self._key(player)] = entrant.name
         self._by_answer[self.candidate(player).answer] = player
         self.learn(player, self._key(player), *entrant.outside_ids)
 
     def learn(self, player: Player, key: str, *outside_ids: str) -> None:
         if key not in self._keys[id(player)]:
-            if self._names and key not in self._by_key:
+            if self._names and key not in self._by_key and not self._by_fide_id:
                 self._names.add(key)
             self._by_key[key].append(player)
             self._keys[id(player)].add(key)
@@ -151,11 +167,35 @@ class KnownPlayers:
 
     def fitting(self, entrant: Entrant) -> list[Player]:
         """The player with this outside id and a like name or, failing that, all with the name."""
-        key, owner = self.key_of(entrant.name), self._owner(entrant)
-        if owner and self.could_be(owner, entrant.name):
+        if owner := self.identified(entrant):
             return [owner]
+        key = self.key_of(entrant.name)
         named = [each for each in self._by_key.get(key, []) if not self._contradicts(each, entrant)]
         return [each for each in named if not self._is_other_username(each, entrant.name)]
+
+    def identified(self, entrant: Entrant) -> Player | None:
+        """The player with this outside id, if they have a like name."""
+        owner = self._owner(entrant)
+        return owner if owner and self.could_be(owner, entrant.name) else None
+
+    def turned(self, entrant: Entrant) -> list[Player]:
+        """Those who have the name only in the other order, as Jan Novak has "Novak Jan"."""
+        if self.usernames or self.identified(entrant):
+            return []
+        own, found = self.key_of(entrant.name), {}
+        for key in turned_keys(entrant.name):
+            for each in self._by_key.get(key, []):
+                fits = is_turned(entrant.name, self._written.get((id(each), key), ""))
+                is_sure = (each.pk, key) not in self.tentative
+                if fits and is_sure and own not in self._keys[id(each)]:
+                    found[id(each)] = each
+        return [each for each in found.values() if not self._contradicts(each, entrant)]
+
+    def keys_of(self, player: Player) -> set[str]:
+        return self._keys[id(player)]
+
+    def _has_fide_id(self, player: Player) -> bool:
+        return any(each.startswith("fide:") for each in self._outside_ids[id(player)])
 
     def _is_other_username(self, player: Player, name: str) -> bool:
         """Whether a person's name, such as Anna Berg, only has the key of one such as anna_berg."""
@@ -169,7 +209,8 @@ class KnownPlayers:
         key = self.key_of(entrant.name)
         found = list(filter(None, [self._owner(entrant)]))
         for each in [key, *(self._names.like(key) if self._names else [])]:
-            found += self._by_key.get(each, [])
+            named = self._by_key.get(each, [])
+            found += filterfalse(self._has_fide_id, named) if self._by_fide_id else named
         return list({id(player): player for player in found}.values())
 
     def could_be(self, player: Player, name: str) -> bool:

@@ -12,6 +12,7 @@ from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.entrants import other_clubs
 from tournaments.formats.records import Entrant
 from tournaments.imports.known_players import KnownPlayers, Wanted, as_outside_id
+from tournaments.imports.name_order import NameOrder
 from tournaments.imports.people import NEW, RESPELL, Person, note_namesakes
 
 DOUBT = "who"
@@ -35,7 +36,7 @@ def match_people(
     A known id decides. Without an id, a name matches when exactly one player has it, or one of its
     namesakes has the club. Otherwise namesakes are an error until each section's is answered, and
     a name that only resembles another is a new player, with a warning if `resembling` is asked for.
-    Usernames resemble nothing.
+    A name without a comma matches in either order. Usernames resemble nothing, and have no order.
 
     With `linking`, a name with a new id is matched in the same way, among the players who have no
     id of the federation's yet. So is one whose id is among the `member_numbers`, which then
@@ -46,6 +47,7 @@ def match_people(
         None if resembling and not usernames else Wanted(people, answers),
         usernames=usernames,
         tentative=not linking,
+        by_fide_id=linking and all(_has_only_fide_id(each.entrant) for each in people),
     )
     matcher = _Matcher(known, people, answers, linking, member_numbers)
     parts = {person: matcher.match(person) for person in sorted(people, key=_turn)}
@@ -53,6 +55,10 @@ def match_people(
     new = [person for person in matched if person.is_new]
     assign_ids([each.player for each in sorted(new, key=lambda each: not each.entrant.outside_id)])
     return matched, [finding for person in matched for finding in matcher.findings(person)]
+
+
+def _has_only_fide_id(entrant: Entrant) -> bool:
+    return not entrant.id and entrant.outside_id.startswith("fide:")
 
 
 def _turn(person: Person) -> tuple[bool, bool, bool, int]:
@@ -82,13 +88,20 @@ class _Matcher:
         with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
         self.named_by_id = {player.pk for player in with_ids if player}
         new_ids = [each for each in people if each.entrant.id not in known.by_id]
-        _find_namesakes([e for e in new_ids if linking or e.entrant.id in member_numbers], known)
+        numbered = [e for e in new_ids if linking or e.entrant.id in member_numbers]
+        _find_namesakes([each for each in numbered if each.entrant.id], known)
+        if linking:
+            unknown = [e for e in people if not e.entrant.id and not known.identified(e.entrant)]
+            _find_namesakes([each for each in unknown if each.entrant.outside_id], known)
+        self.order = NameOrder(known, people)
+        self.other_way: dict[Person, list[Player]] = {}
+        """For those who are matched by name, the players who have it in the other order."""
 
     def match(self, person: Person) -> list[Person]:
         """Match a person or, where several players have the name, each of its appearances."""
         entrant, parts = person.entrant, [person]
         is_bare = not entrant.id and not entrant.outside_id
-        if is_bare and len(person.appearances) > 1 and len(self.known.fitting(entrant)) > 1:
+        if is_bare and len(person.appearances) > 1 and len(self._fitting(person)) > 1:
             parts = person.in_each_section()
         for part in parts:
             self._decide(part, self._assume(part))
@@ -97,6 +110,13 @@ class _Matcher:
             self._note_other_names(person)
         return parts
 
+    def _fitting(self, person: Person) -> list[Player]:
+        """Those with the name as it stands come first, unless the file's names are turned."""
+        straight = self.known.fitting(person.entrant)
+        if straight and self.known.turned(person.entrant) and self.order.leaning(person) > 0:
+            return straight + self.known.turned(person.entrant)
+        return straight or self.order.turned(person)
+
     def _assume(self, person: Person) -> Player | None:
         """Who a person is unless the user says otherwise. Leaves any doubt in their candidates."""
         known, entrant = self.known, person.entrant
@@ -104,7 +124,11 @@ class _Matcher:
             return by_id
         if self.linking and (holder := known.holder_of(entrant.id)):
             return holder
-        exact = self._possible(person, known.fitting(entrant))
+        exact = self._possible(person, self._fitting(person))
+        if self.linking and entrant.outside_id and not (entrant.id or known.identified(entrant)):
+            exact = [each for each in exact if not _born_apart(person, each)]
+            if len(exact) == 1 and all(_born_apart(e, exact[0]) for e in person.namesakes):
+                return exact[0]
         # A username is one person's, so it finds its player even with an id that is new.
         goes_by_name = self.linking or known.usernames or entrant.id in self.member_numbers
         if entrant.id and not (goes_by_name and not is_generated(entrant.id)):
@@ -165,6 +189,9 @@ class _Matcher:
                     offered.add(each.answer)
                     person.candidates.append(each)
         player = chosen if person.answer else assumed
+        if player and not is_known and (turned := self.order.turned(person)):
+            self.other_way[person] = turned
+            self.order.note(person, player)
         if not player:
             known.add(person)
             return
@@ -173,7 +200,11 @@ class _Matcher:
         if entrant.id and not self.linking:
             self.named_by_id.add(player.pk)
         if not is_known and not person.is_unsettled:
-            known.learn(player, key, *entrant.outside_ids)
+            # A turned name stays one, so that its other appearances are matched in the same way.
+            is_turned = not person.answer and person in self.other_way
+            known.learn(
+                player, known.key_of(player.name) if is_turned else key, *entrant.outside_ids
+            )
         if person.answer.startswith(RESPELL) and not player.pk:
             player.name = entrant.name
             player.set_keys()
@@ -234,6 +265,13 @@ class _Matcher:
         elif person.has_drafted_spelling:
             text = _("“%(name)s” is taken for %(player)s, which so far only a draft says.")
             yield warning(text, "spelling")
+        elif others := [each for each in self.other_way.get(person, []) if each is not player]:
+            values["players"] = _labels(others[:MOST_CANDIDATES])
+            text = _("“%(name)s” is taken for %(player)s, but in the other order is %(players)s.")
+            yield warning(text, "order")
+        elif person in self.other_way and self.order.leaning(person) < 0:
+            text = _("“%(name)s” is taken for %(player)s, with the names in the other order.")
+            yield warning(text, "order")
 
     def _is_another_name(self, player: Player, name: str) -> bool:
         return bool(name) and not player.erased and not self.known.could_be(player, name)
@@ -251,8 +289,7 @@ def _find_namesakes(people: Sequence[Person], known: KnownPlayers) -> None:
     """Note those who have one name and different ids."""
     by_name = defaultdict(list)
     for person in people:
-        if person.entrant.id:
-            by_name[known.key_of(person.entrant.name)].append(person)
+        by_name[known.key_of(person.entrant.name)].append(person)
     for named in by_name.values():
         note_namesakes(named)
 

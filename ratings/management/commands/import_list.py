@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from ratings.lists.earlier import import_old_list, plan_old_list
-from ratings.management.importing import ImportCommand, read_source
+from ratings.management.importing import ImportCommand, add_federation_option, read_list_source
 from tournaments.formats.reading import Options
 from tournaments.imports.player_lists import read_player_list
 
@@ -20,6 +20,7 @@ class Command(ImportCommand):
         parser.add_argument("--pool", metavar="SLUG", required=True)
         parser.add_argument("--date", type=iso_date, required=True, help="the list's date")
         parser.add_argument("--reason", default="", help="why the list of that date is revised")
+        add_federation_option(parser)
         super().add_arguments(parser)
 
     def handle(self, file: Path, pool: str, dry_run: bool, **options: Any) -> None:
@@ -29,7 +30,7 @@ class Command(ImportCommand):
             encoding=options["encoding"],
             usernames=found.has_usernames,
         )
-        reading = read_player_list(read_source(file), how)
+        reading = read_player_list(read_list_source(file, options["federation"]), how)
         with snapshot() if dry_run else writing():
             plan = plan_old_list(reading, file.name, pool=found, day=options["date"])
             self.report(reading, plan.findings)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.refusals import Refused
-from ratings.management.importing import ImportCommand, read_source
+from ratings.management.importing import ImportCommand, add_federation_option, read_list_source
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import plan_list
 from tournaments.formats.reading import Options
@@ -25,6 +25,7 @@ class Command(ImportCommand):
         parser.add_argument(
             "--keep-apart", action="store_true", help="a new id is a new player, whatever the name"
         )
+        add_federation_option(parser)
         super().add_arguments(parser)
 
     def handle(self, file: Path, dry_run: bool, games: int | None, **options: Any) -> None:
@@ -38,7 +39,7 @@ class Command(ImportCommand):
             encoding=options["encoding"],
             usernames=bool(pool and pool.has_usernames),
         )
-        reading = read_player_list(read_source(file), how)
+        reading = read_player_list(read_list_source(file, options["federation"]), how)
         with snapshot() if dry_run else writing():
             plan = plan_list(
                 reading,

@@ -24,7 +24,7 @@ _NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp866")
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """Of the others, zipfile unpacks more than it is asked for."""
 _TOO_LARGE = _("Its files are larger than %(limit)s MB together. Send them in parts.")
-_UNREADABLE = _(
+UNREADABLE = _(
     "This ZIP cannot be unpacked. It may be damaged, have a password or be packed in an unusual "
     "way. Pack it again, or send the folder."
 )
@@ -43,7 +43,7 @@ class Unpacker:
             if is_litter(source.name):
                 continue
             if source.name.lower().endswith(".zip") and not _members_of(source.content):
-                raise BrokenFile(Problem(_UNREADABLE, {}, source.name))
+                raise BrokenFile(Problem(UNREADABLE, {}, source.name))
             if not is_zip_archive(source.content):
                 self._count_workbook(source)
                 yield source
@@ -73,13 +73,13 @@ class Unpacker:
                 self._count(source.name, member.file_size)
                 members.append((name, member))
         for name, member in sorted(members, key=lambda each: in_name_order(each[0])):
-            if member.flag_bits & _HAS_PASSWORD or member.compress_type not in _METHODS:
-                raise BrokenFile(Problem(_UNREADABLE, {}, source.name))
+            if not can_unpack(member):
+                raise BrokenFile(Problem(UNREADABLE, {}, source.name))
             try:
                 with archive.open(member) as file:
                     content = file.read(member.file_size + 1)
             except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
-                raise BrokenFile(Problem(_UNREADABLE, {}, source.name)) from None
+                raise BrokenFile(Problem(UNREADABLE, {}, source.name)) from None
             yield Source(f"{source.name}/{name}", content)
 
     def _count(self, container: str, size: int) -> None:
@@ -99,6 +99,10 @@ class Unpacker:
             raise BrokenFile(
                 Problem(_TOO_LARGE, {"limit": limits.FOLDER_BYTES // 2**20}, container)
             )
+
+
+def can_unpack(member: zipfile.ZipInfo) -> bool:
+    return not member.flag_bits & _HAS_PASSWORD and member.compress_type in _METHODS
 
 
 def _members_of(content: bytes) -> list[zipfile.ZipInfo]:

@@ -11,7 +11,7 @@ from tournaments.formats.opening import Opened, open_file
 from tournaments.formats.problems import Problem
 from tournaments.formats.reading import FileKind, IndexRow, Options, Source
 from tournaments.formats.registry import Reader, reader_for
-from tournaments.formats.sheets import delimited
+from tournaments.formats.sheets import delimited, fide_list
 from tournaments.formats.sheets.headings import RESULTS, Layout, word_key
 from tournaments.formats.sheets.tables import Cells, headings_in
 
@@ -56,7 +56,9 @@ def look_at(source: Source, number: int, options: Options) -> FolderFile:
 
 def _headings(opened: Opened, layout: Layout) -> Cells:
     """Those of the first worksheet that has this layout, or else of the first of all."""
-    if isinstance(opened, Text):
+    if isinstance(opened, Text) and fide_list.recognises(opened.text):
+        worksheets = [fide_list.read_top(opened.name, opened.text)]
+    elif isinstance(opened, Text):
         worksheets = [delimited.read_top(opened.name, opened.text, layout)]
     else:
         worksheets = [each for each in opened.worksheets if not each.is_hidden]
@@ -69,8 +71,9 @@ def _fits(headings: Cells, layout: Layout) -> bool:
 
 
 def _is_index(headings: Cells, options: Options) -> bool:
-    has_ratings = "rating" in ratings_layout(options.usernames).understand(headings)
-    return _fits(headings, INDEX) and not has_ratings
+    """Without a date, names and ratings are players', and the file is where those came from."""
+    could_be_list = _fits(headings, ratings_layout(options.usernames))
+    return _fits(headings, INDEX) and ("date" in INDEX.understand(headings) or not could_be_list)
 
 
 def _is_list(headings: Cells, options: Options) -> bool:

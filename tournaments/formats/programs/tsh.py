@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from pathlib import PureWindowsPath
 
@@ -23,6 +23,7 @@ from tournaments.formats.sheets.crosstable import (
     CrosstableRow,
     PlayerLine,
     Side,
+    check_name,
     check_rounds,
     split_numbers,
 )
@@ -30,6 +31,9 @@ from tournaments.formats.sheets.pairing import pair_by_round
 from tournaments.formats.titles import Heading, add_event
 
 _NUMBER = re.compile(r"[0-9]{1,6}")
+_ANY_NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
+_ENDS_IN_RATING = re.compile(r" (?:0|[0-9]{3,})(?: [0-9]+)*$")
+_ID = re.compile(r" ?: ?([A-Z]{2})([0-9]{3,12})$")
 _PLAYER_LINE = re.compile(r"[^;0-9][^;]*?(?: [0-9]+){2} ?;[ 0-9-]*+(?:; ?(?:[a-z][^;]*+)?)*+")
 _ENTRY_TIME = re.compile(r"; *rtime [0-9 ]*?([0-9]{9,10}) *(?:;|$)", re.MULTILINE)
 _CLOCK_SLACK = dt.timedelta(days=7)
@@ -65,9 +69,9 @@ def read(files: Mapping[str, str], options: Options) -> Reading:
         return reading
 
     config = tsh_config.read(configs[0], files[configs[0]]) if configs else None
-    names = _division_names(list(divisions), config, reading.problems)
+    names = division_names(list(divisions), config, reading.problems)
     sections = [
-        _read_division(
+        read_division(
             Crosstable(source, reading.problems, options.usernames), divisions[source], name
         )
         for source, name in names.items()
@@ -75,11 +79,11 @@ def read(files: Mapping[str, str], options: Options) -> Reading:
     heading = config.heading if config else Heading(next(iter(divisions)))
     add_event(reading, heading, [section for section in sections if section.entrants], options)
     if reading.events and not options.date:
-        reading.problems += _check_date(reading.events[0].date, heading, divisions)
+        reading.problems += check_date(reading.events[0].date, heading, divisions.values())
     return reading
 
 
-def _division_names(
+def division_names(
     sources: list[str], config: tsh_config.Config | None, problems: list[Problem]
 ) -> dict[str, str]:
     """Each file's section name, in the order of the config."""
@@ -99,24 +103,24 @@ def _division_names(
     return names
 
 
-def _read_division(table: Crosstable, text: str, name: str) -> SectionRecord:
-    table.read(_player_lines(text), _read_row)
+def read_division(table: Crosstable, text: str, name: str, first_line: int = 1) -> SectionRecord:
+    table.read(_player_lines(text, first_line), _read_row)
     return table.section(pair_by_round(table), name)
 
 
-def _player_lines(text: str) -> Iterator[PlayerLine]:
+def _player_lines(text: str, first_line: int = 1) -> Iterator[PlayerLine]:
     number = 0
-    for at, line in enumerate(text.split("\n"), 1):
+    for at, line in enumerate(text.split("\n"), first_line):
         if line.strip() and not line.lstrip().startswith("#"):
             number += 1
             yield PlayerLine(at, number, line)
 
 
 def _read_row(text: str, number: int) -> CrosstableRow:
-    first, *others = tidy(text).split(";")
-    name, numbers = split_numbers(first, _NUMBER)
-    fields = [field.split() for field in others]
-    if not numbers or not fields:
+    first, *others = text.split(";")
+    name, numbers = _name_and_numbers(first)
+    fields = [tidy(field).split() for field in others]
+    if not numbers or not fields or not all(map(_NUMBER.fullmatch, numbers[1:])):
         raise Unreadable(_("This line should be like “Last, First 1500 2 3; 410 385”."))
     rating, *opponents = numbers
     check_rounds(len(opponents))
@@ -133,15 +137,33 @@ def _read_row(text: str, number: int) -> CrosstableRow:
             )
         elif score:
             sides.append(Side(round, NOBODY, Result.WIN if score > 0 else Result.LOSS, score))
-    return CrosstableRow(Entrant(name, rating=entrants.rating(rating)), sides)
+    return CrosstableRow(_entrant(name, rating), sides)
 
 
-def _check_date(date: dt.date, heading: Heading, divisions: Mapping[str, str]) -> list[Problem]:
+def _name_and_numbers(text: str) -> tuple[str, list[str]]:
+    """Before a tab, a name can end in a small number, as "Team 2" does."""
+    name, _tab, rest = map(tidy, text.partition("\t"))
+    numbers = rest.split()
+    is_whole_name = name and not _ENDS_IN_RATING.search(name[-200:])
+    if is_whole_name and numbers and all(map(_ANY_NUMBER.fullmatch, numbers)):
+        return check_name(name), numbers
+    return split_numbers(tidy(text), _ANY_NUMBER)
+
+
+def _entrant(name: str, rating: str) -> Entrant:
+    """A name can end in an id, whose letters say whose it is: ":XT012345" is "xt:12345"."""
+    outside_id = ""
+    if found := _ID.search(name):
+        name, outside_id = name[: found.start()], entrants.outside_id(found[2], found[1].lower())
+    return Entrant(name, outside_id=outside_id, rating=entrants.rating(rating.partition(".")[0]))
+
+
+def check_date(date: dt.date, heading: Heading, texts: Iterable[str]) -> list[Problem]:
     """Warn of a date that is far from when the results were typed in.
 
     Directors reuse an old config, but tsh notes the time of each result.
     """
-    times = [int(time) for text in divisions.values() for time in _ENTRY_TIME.findall(text)]
+    times = [int(time) for text in texts for time in _ENTRY_TIME.findall(text)]
     typed = dt.datetime.fromtimestamp(max(times), dt.UTC).date() if times else date
     if abs(typed - date) <= _CLOCK_SLACK:
         return []

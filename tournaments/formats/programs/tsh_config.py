@@ -38,9 +38,16 @@ def is_config(text: str) -> bool:
 
 def public_config(text: str) -> str:
     """The division, event_name and event_date lines, without anything that follows on them."""
-    lines = map(tidy, text.split("\n"))
-    matches = (_DIVISION.match(line) or _SETTING.match(line) for line in lines)
-    return "".join(f"{match[0]}\n" for match in matches if match)
+    return "".join(f"{line}\n" for line in map(public_line, text.split("\n")) if line)
+
+
+def public_line(line: str, *, commented: bool = False) -> str:
+    """What is read of a line, if anything. With `commented`, also of a setting after a #."""
+    line = " ".join(line.lstrip("\ufeff").split())
+    if commented and line.startswith("#") and (match := _SETTING.match(line.lstrip("# "))):
+        return f"#{match[0]}"
+    match = _DIVISION.match(line) or _SETTING.match(line)
+    return match[0] if match else ""
 
 
 def read(source: str, text: str) -> Config:

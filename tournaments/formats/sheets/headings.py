@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from federation.names.folding import fold
+from tournaments.formats.sheets.fide_headings import are_fides, field_under
 
 T = TypeVar("T")
 
@@ -317,6 +318,8 @@ def player_layout(details: Mapping[str, str], usernames: bool = False) -> Layout
     known = _PLAYER_HEADINGS | vocabulary(details)
 
     def understand(headings: Sequence[str]) -> list[str]:
+        if are_fides(headings):
+            return list(map(field_under, headings))
         keys = list(map(word_key, headings))
         fields = [known.get(key, "") for key in keys]
         own = [column for column, key in enumerate(keys) if key in _USERNAME_HEADINGS]

@@ -161,3 +161,9 @@ def test_chosen_columns_are_those_of_the_sheets_that_were_not_understood():
     assert [each.header for each in read(files).columns] == ["x", "y", "z"]
     reading = read(files, columns={0: "player1", 1: "player2", 2: "result"})
     assert (len(reading.events), reading.errors) == (2, [])
+
+
+def test_index_with_a_rating_column_is_still_the_index():
+    index = "file,tournament,date,rating\na.csv,Cup,2020-03-01,yes"
+    for each in (index, index.replace("tournament", "name")):
+        assert outline(read({"a.csv": GAME, "list.csv": each})) == [("Cup", "2020-03-01", "")]

@@ -1,0 +1,87 @@
+import pytest
+from django.core.management import CommandError
+
+from federation.models import Player, Pool
+from tests.office import command, make_pool, ratings, send, send_players, sheet
+
+
+def game(one, other, day=5):
+    return f'Open {day},2020-01-{day:02},1,"{one}",400,"{other}",300'
+
+
+def register(*names):
+    send_players("\n".join(["id,name", *(f'{n},"{name}"' for n, name in enumerate(names, 1))]))
+
+
+@pytest.mark.parametrize(
+    ("ours", "written"),
+    [
+        ("Jan Novák", "Novak Jan"),
+        ("Novak, Jan", "Novak Jan"),
+        ("Novak Jan", "Novak, Jan"),
+        ("Jan Peter Novak", "Novak Jan Peter"),
+        ("Garcia Lopez, Ana Maria", "Garcia Lopez Ana Maria"),
+        ("Jan van der Berg", "Van der Berg Jan"),
+        ("Anna-Lena Berg-Ek", "Berg-Ek Anna-Lena"),
+    ],
+)
+def test_name_in_the_other_order_finds_its_player(pool, ours, written):
+    register(ours)
+    assert send(pool, game(written, "Bo")).err == ""
+    send(pool, game(written, "Bo"))
+    assert (set(ratings(pool)), Player.objects.count()) == ({ours, "Bo"}, 2)
+    assert pool.tournaments.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("ours", "written"),
+    [
+        ("Peter, Martin", "Martin, Peter"),
+        ("Jan Peter Novak", "Novak Peter Jan"),
+        ("Novak, Jan Peter", "Peter Novak Jan"),
+    ],
+)
+def test_other_orders_only_resemble(pool, ours, written):
+    register(ours)
+    assert "is a new player, and resembles" in send(pool, game(written, "Bo")).err
+
+
+def test_two_who_fit_are_a_question(pool):
+    register("Jan Novak", "Novak, Jan")
+    with pytest.raises(CommandError, match="“Novak Jan” could be"):
+        send(pool, game("Novak Jan", "Bo"))
+
+
+def test_name_that_is_a_players_in_each_order(pool):
+    register("Peter Martin", "Martin Peter", "Bo Ek")
+    assert "in the other order is Martin Peter" in send(pool, game("Peter Martin", "Bo Ek")).err
+    assert set(ratings(pool)) == {"Peter Martin", "Bo Ek"}
+    with pytest.raises(CommandError, match="“Peter Martin” could be"):
+        send(pool, game("Peter Martin", "Ek Bo", day=6))
+
+
+def test_lone_turned_name_is_pointed_out(pool):
+    register("Peter Martin", "Bo Ek", "Ann Ash")
+    rows = f"{game('Martin Peter', 'Bo Ek')}\n{game('Ann Ash', 'Bo Ek', day=6)}"
+    assert "“Martin Peter” is taken for Peter Martin" in send(pool, rows).err
+
+
+def test_both_orders_in_one_file_are_two_people(pool):
+    register("Peter Martin")
+    send(pool, game("Martin Peter", "Peter Martin"))
+    assert set(ratings(pool)) == {"Peter Martin", "Martin Peter"}
+
+
+def test_new_people_in_two_files_of_one_import_are_added_once(pool, tmp_path):
+    (tmp_path / "a.csv").write_text(sheet(game("Novak, Jan", "Ek, Bo")))
+    (tmp_path / "b.csv").write_text(sheet(game("Ek Bo", "Novak Jan", day=9)))
+    command("import_results", tmp_path, "--pool", pool.slug, "--approve")
+    assert set(Player.objects.values_list("name", flat=True)) == {"Novak, Jan", "Ek, Bo"}
+
+
+def test_usernames_have_no_other_order(db):
+    pool = make_pool("elo")
+    Pool.objects.update(names=Pool.Names.USERNAMES)
+    send(pool, game("dark knight", "Bo"))
+    send(pool, game("knight dark", "Bo", day=6))
+    assert Player.objects.count() == 3

@@ -1,0 +1,55 @@
+"""Names that a file has the other way round: "Novak Jan" for Jan Novak."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from federation.models import Player
+from tournaments.imports.known_players import KnownPlayers
+from tournaments.imports.people import Person
+
+
+class NameOrder:
+    def __init__(self, known: KnownPlayers, people: Sequence[Person]) -> None:
+        self._known, self._people = known, people
+        self._named: dict[str, list[Person]] = defaultdict(list)
+        for person in people:
+            self._named[known.key_of(person.entrant.name)].append(person)
+        self._taken_by: dict[int, list[Person]] = defaultdict(list)
+
+    def turned(self, person: Person) -> list[Player]:
+        """The players whom only the other order fits.
+
+        One file writes a person in one way, so not those whom it has under another name.
+        """
+        players, key = [], self._known.key_of(person.entrant.name)
+        for player in self._known.turned(person.entrant):
+            others = [e for own in self._known.keys_of(player) for e in self._named.get(own, [])]
+            others += self._taken_by[id(player)]
+            others = [each for each in others if self._known.key_of(each.entrant.name) != key]
+            if all(_files(person).isdisjoint(_files(each)) for each in others):
+                players.append(player)
+        return players
+
+    def note(self, person: Person, player: Player) -> None:
+        self._taken_by[id(player)].append(person)
+
+    def leaning(self, person: Person) -> int:
+        """How many more of their file's names fit a stored player turned than as they stand."""
+        return self._leanings[person.source]
+
+    @cached_property
+    def _leanings(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for person in self._people:
+            entrant = person.entrant
+            if " " in entrant.name and not (entrant.id or entrant.outside_id):
+                turned = any(each.pk for each in self._known.turned(entrant))
+                straight = any(each.pk for each in self._known.fitting(entrant))
+                for file in _files(person):
+                    counts[file] += turned - straight
+        return counts
+
+
+def _files(person: Person) -> set[str]:
+    return {person.source, *(each.section.source for each in person.appearances)}
