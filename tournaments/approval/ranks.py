@@ -16,7 +16,7 @@ def with_ranks(sent: Event, stored: Event, tournament: Tournament) -> Event:
     results change are outdated, also if the file has them.
     """
     sent = replace(sent, tie_breaks=sent.tie_breaks or stored.tie_breaks)
-    if not any(section.ranks() for section in sent.sections + stored.sections):
+    if not sent.has_ranks and not stored.has_ranks:
         return sent
 
     def shown(section: SectionRecord) -> dict[str, int]:

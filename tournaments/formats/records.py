@@ -262,6 +262,10 @@ class Event:
         return any(section.is_day for section in self.sections)
 
     @property
+    def has_ranks(self) -> bool:
+        return any(section.ranks() for section in self.sections)
+
+    @property
     def is_single_game(self) -> bool:
         """Whether it is a match of one game without a name. That game is in round "1"."""
         is_unnamed_match = self.kind is Kind.MATCH and not self.name

@@ -50,11 +50,7 @@ def _sheet(extension: str, content_type: str, write_rows: Callable[[Rows], str |
     return Writer(
         extension,
         lambda event: write_rows(
-            result_rows(
-                [event],
-                with_ids=bool(event.game_id),
-                with_ranks=any(each.ranks() for each in event.sections),
-            )
+            result_rows([event], with_ids=bool(event.game_id), with_ranks=event.has_ranks)
         ),
         content_type=content_type,
         write_rows=write_rows,

@@ -136,15 +136,23 @@ def _decide_by_name(
 
 
 def _skip_repeats(items: list[PlannedEvent]) -> Iterator[Finding]:
-    """Skip the repeats of a named event that is in several of the files."""
-    seen: dict[object, Event] = {}
+    """Skip the repeats of a named event that is in several of the files.
+
+    Of a pairing list and a final ranking, the one with the ranks is taken.
+    """
+    seen: dict[object, PlannedEvent] = {}
     for item in items:
         if not item.event.name:
             continue
-        if (first := seen.setdefault(identity(item.event), item.event)) is not item.event:
-            item.action = ImportAction.SKIP
-            if not same_results(first, item.event):
-                yield item.error(_("%(event)s is in two of the files, and differs."))
+        if (taken := seen.setdefault(key := identity(item.event), item)) is item:
+            continue
+        if item.event.has_ranks and not taken.event.has_ranks:
+            taken, item = item, taken
+            seen[key] = taken
+        item.action = ImportAction.SKIP
+        whole = taken.event if item.event.has_ranks else without_ranks(taken.event)
+        if not same_results(whole, item.event):
+            yield item.error(_("%(event)s is in two of the files, and differs."))
 
 
 class _SameDayTournaments:

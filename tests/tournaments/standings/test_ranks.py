@@ -10,6 +10,7 @@ from tests.office import (
     make_pool,
     save_round,
     send,
+    sheet,
     text_of,
     with_file,
 )
@@ -100,6 +101,10 @@ def test_bad_rank_is_named(pool, cell):
         enter(pool, f"{cell},,,,,")
 
 
+def test_ranks_in_a_league_are_left_out_with_a_warning(pool):
+    assert "no final ranks" in "".join(enter(pool, ",,,,1,", flags=["--league"]))
+
+
 def test_two_ranks_for_one_player_are_refused(pool):
     with pytest.raises(CommandError, match="row 4: Ann has another final rank"):
         enter(pool, "1,,,,2,", last="Ann,330,Fay,300")
@@ -113,6 +118,17 @@ def test_file_that_would_show_the_same_ranks_is_unchanged(pool, first, again):
     enter(pool, first)
     enter(pool, again)
     assert Revision.objects.count() == 1
+
+
+@pytest.mark.parametrize("ranks", [(",,,,,", ",,,,1,"), (",,,,1,", ",,,,,")])
+def test_of_two_files_with_the_same_games_the_one_with_ranks_is_taken(
+    pool, client, tmp_path, ranks
+):
+    paths = [tmp_path / "one.csv", tmp_path / "other.csv"]
+    for path, own in zip(paths, ranks, strict=True):
+        path.write_text(sheet(games(own), RANKED))
+    command("import_results", *paths, "--pool", pool.slug, "--approve")
+    assert shown(client)[1].startswith("1Ed")
 
 
 def test_other_ranks_come_by_a_correction_that_reaches_no_list(pool, client):

@@ -15,13 +15,18 @@ _RANK = re.compile(r"[=T]?([0-9]{1,6})(?:[.,]0*|=|st|nd|rd|th)?", re.IGNORECASE)
 
 
 def with_final_ranks(
-    table: SheetTable, rows: list[GameRow], options: Options, problems: list[Problem]
+    table: SheetTable,
+    rows: list[GameRow],
+    options: Options,
+    problems: list[Problem],
+    *,
+    is_log: bool,
 ) -> list[GameRow]:
     """A table's rows, in which each player has the rank that stands beside them."""
     if not any(any(table.column(field)) for field in RANK_FIELDS):
         return rows
-    if options.league:
-        message = _("A league's table goes by its games, so the final ranks were not read.")
+    if is_log:
+        message = _("A league or separate games have no final ranks, so those were not read.")
         problems.append(Problem(message, {}, table.source, 0, warning=True))
         return rows
     unused: dict[tuple[int, SheetPlayer], int] = {}

@@ -60,8 +60,8 @@ def _rows(
     for table in tables:
         own = list(once_each(table, read_rows(table, moments, options, problems), problems))
         own = with_starting_ratings(table, own, options, problems)
-        own = with_final_ranks(table, own, options, problems)
         is_log = options.league or all(_is_logged(row, separate) for row in own)
+        own = with_final_ranks(table, own, options, problems, is_log=is_log)
         if is_log and is_read_upwards(_listed(own), table.source, options, problems):
             own.sort(key=attrgetter("line"), reverse=True)
         rows += own
