@@ -57,7 +57,7 @@ def test_people_with_their_own_fide_ids_are_not_asked_about(db):
     assert Player.objects.count() == 3
 
 
-def test_namesakes_do_not_take_our_player_by_chance(officer, pool):
+def test_namesakes_do_not_take_our_player_by_chance(pool):
     send(pool, "Open,2020-01-05,1,Berg Jan,400,Bo Ek,300")
     twins = listed(("Berg, Jan", 1980), ("Berg, Jan", 1990))
     with pytest.raises(CommandError, match="could be Berg Jan"):

@@ -1,11 +1,11 @@
 """Which entrant each row of a sheet of starting ratings means."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from federation.names.folding import fold
+from federation.names.folding import fold, is_turned, turned_keys
 from federation.names.resemblance import NameIndex, resemble
 from tournaments.formats.entrants import is_dummy, other_clubs
 from tournaments.formats.folders.rating_sheets import RatingRow, rating_text
@@ -43,6 +43,10 @@ class _Matcher:
             for entrant in section.entrants.values():
                 people.setdefault(self._who(entrant), (entrant, section.source))
         found = {who: self._rows_of(entrant) for who, (entrant, _source) in people.items()}
+        taken = {row.answer for rows in found.values() for row in rows}
+        for who, (entrant, _source) in people.items():
+            if not found[who] and not self.options.usernames:
+                found[who] = [row for row in self._turned(entrant) if row.answer not in taken]
         claims: dict[str, list[Entrant]] = defaultdict(list)
         for who, rows in found.items():
             for row in rows:
@@ -109,6 +113,14 @@ class _Matcher:
             if not other_clubs(club, row.person.details.get("club", "")):
                 of_the_club.append(row)
         return of_the_club or named
+
+    def _turned(self, entrant: Entrant) -> Iterator[RatingRow]:
+        """The rows that have an entrant's name in the other order."""
+        for key in turned_keys(entrant.name):
+            for row in self.by_key.get(key, []):
+                fits = any(is_turned(entrant.name, each) for each in row.spellings)
+                if fits and not (entrant.id and self._id(row)):
+                    yield row
 
     def _choose(self, entrant: Entrant, rows: Sequence[RatingRow]) -> StartingRating | None:
         message = _("%(name)s has several starting ratings: %(rows)s. Keep one.")

@@ -46,7 +46,7 @@ def test_sheet_is_read_as_people_save_it(sheet):
     assert (starts(section), reading.problems) == ({"Bo Ek": 1500}, [])
 
 
-@pytest.mark.parametrize("name", ["Margit Hazlewick", "Hazelwick Margit", "Maggie Hazelwick"])
+@pytest.mark.parametrize("name", ["Margit Hazlewick", "Hazelwik Margit", "Maggie Hazelwick"])
 def test_row_that_may_be_an_entrants_is_asked_about(name):
     sheet = f"Name,Rating\n{name},1650\nBo Ek,1500"
     reading, section = with_sheet(sheet)

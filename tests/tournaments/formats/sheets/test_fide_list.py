@@ -155,8 +155,9 @@ def test_refusals(monkeypatch, content, federation, message):
     assert message in broken.value.problem.text()
 
 
-def test_beside_results_it_gives_starting_ratings():
-    results = "tournament,date,white,black,result\nOpen,2025-01-05,Vera Ålund,Otto Swe,1-0"
+@pytest.mark.parametrize("names", ["Vera Ålund,Otto Swe", "Alund Vera,Swe Otto"])
+def test_beside_results_it_gives_starting_ratings(names):
+    results = f"tournament,date,white,black,result\nOpen,2025-01-05,{names},1-0"
     files = [Source("open.csv", results.encode()), Source("open-ratings.txt", LIST.encode())]
     [event] = read_results(files, Options()).events
     starts = [each.start for each in event.sections[0].entrants.values()]
