@@ -93,6 +93,7 @@ ADDRESSES = [
     ("run", "get", "run", STAFF),
     ("review_upload", "get", "upload", ["director"]),
     ("find_candidates", "get", "upload", ["director"]),
+    ("rating_report", "get", "tournament", OWNER),
     ("correct", "post", "tournament", OWNER),
     ("draft", "get", "draft", OWNER),
     ("draft_details", "get", "draft", OWNER),

@@ -1,6 +1,8 @@
 """Events, rounds and games as they are named in messages."""
 
 from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -11,12 +13,21 @@ from tournaments.formats.records import (
     Event,
     GameRecord,
     Result,
+    Scoring,
     SectionRecord,
     StartingRating,
     Status,
     is_numbered,
 )
 
+_GLYPHS = {
+    Fraction(1, 2): "½",
+    Fraction(1, 3): "⅓",
+    Fraction(2, 3): "⅔",
+    Fraction(1, 4): "¼",
+    Fraction(3, 4): "¾",
+    Fraction(0): "",
+}
 RESULTS = {
     Result.WIN: "1–0",
     Result.DRAW: "½–½",
@@ -56,6 +67,25 @@ def start_label(start: StartingRating | None) -> str:
         return ""
     games = games_label(start.games) if start.games else ""
     return ", ".join(filter(None, [figure(start.rating), games, start.source]))
+
+
+def scoring_label(scoring: Scoring) -> str:
+    text = _("win %(win)s, draw %(draw)s, loss %(loss)s, absence %(absence)s, bye %(bye)s")
+    return text % {name: points_label(value) for name, value in scoring._asdict().items()}
+
+
+def bonus_label(bonus: Decimal | None) -> str:
+    return f"{'+' * (bonus > 0)}{points_label(bonus)}" if bonus else ""
+
+
+def points_label(value: Fraction | Decimal) -> str:
+    """5½ where there is a sign for the fraction, and two decimals where there is not."""
+    if value < 0:
+        return f"−{points_label(-value)}"
+    whole, part = divmod(Fraction(value), 1)
+    if part not in _GLYPHS:
+        return figure(float(value), 2)
+    return f"{whole or ''}{_GLYPHS[part]}" or "0"
 
 
 def game_label(section: SectionRecord, game: GameRecord) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from anyascii import anyascii
@@ -41,10 +41,19 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
     """What two spellings of a person's name must share to match: "Åberg, Jan" is "jan aberg"."""
-    parts = [part for part in map(fold, name.split(",")) if part]
-    if len(parts) > 1 and parts[1] not in _SUFFIXES:
+    return _first_name_first(map(fold, name.split(",")), str) or name.casefold()
+
+
+def first_last(name: str) -> str:
+    """A name as it is said: "Åberg, Jan" is "Jan Åberg"."""
+    return _first_name_first(map(tidy, name.split(",")), fold)
+
+
+def _first_name_first(pieces: Iterable[str], folded: NameKey) -> str:
+    parts = [part for part in pieces if part]
+    if len(parts) > 1 and folded(parts[1]) not in _SUFFIXES:
         parts[:2] = parts[1], parts[0]
-    return " ".join(parts) or name.casefold()
+    return " ".join(parts)
 
 
 def turned_keys(name: str) -> list[str]:

@@ -1,8 +1,11 @@
 """A pool's results, ratings and history as rows to export."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
+
+from django.utils.text import slugify
 
 from federation.database import chunks
 from federation.models import Pool
@@ -10,7 +13,10 @@ from ratings.engine.listing import rank
 from ratings.engine.protocol import Period
 from ratings.engine.systems import make_system
 from ratings.models import HistoryRow, OfficialList, pool_decimals, traits_of
+from ratings.queries.results import changes_in
+from tournaments.exports import with_table_ranks
 from tournaments.formats.records import Event, Kind
+from tournaments.models import Revision
 from tournaments.schedule import rated_sections
 from tournaments.storage import load_sections
 
@@ -24,6 +30,22 @@ def rated_events(pool: Pool) -> Iterator[Event]:
             of = row.revision
             id = of.tournament.game_id
             yield Event(of.name, of.date, of.time, of.start_date, Kind(of.kind), [section], id)
+
+
+def for_programs(revision: Revision, event: Event) -> Event:
+    """A rated event with its ranks and, where its file gave none, the ratings from before it."""
+    pool, rows = revision.tournament.pool, list(revision.sections.all())
+    event, changes = with_table_ranks(event, pool), changes_in(pool, rows)
+    for row, section in zip(rows, event.sections, strict=True):
+        for number, each in section.entrants.items():
+            rated = changes[row].get(each.id)
+            if not each.rating and rated and rated.before and rated.before > 0:
+                section.entrants[number] = replace(each, rating=int(rated.before + 0.5))
+    return event
+
+
+def file_name(revision: Revision) -> str:
+    return slugify(f"{revision} {revision.date}", allow_unicode=True)
 
 
 def rating_rows(pool: Pool) -> Iterator[list[object]]:

@@ -9,7 +9,15 @@ from django.utils.translation import gettext as _
 
 from federation.names.folding import name_key
 from tournaments.formats.records import POINT, Event, GameRecord, SectionRecord, in_round_order
-from tournaments.wording import game_label, games_label, round_label, start_label, tie_breaks_label
+from tournaments.wording import (
+    bonus_label,
+    game_label,
+    games_label,
+    round_label,
+    scoring_label,
+    start_label,
+    tie_breaks_label,
+)
 
 Essence = tuple[object, ...]
 MOST_RANKS_NAMED = 10
@@ -166,6 +174,8 @@ def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Dif
         yield Difference(place(_("Day")), _text(old.date), _text(new.date))
     for name, was, now in changed_starts(old, new):
         yield Difference(place(_("Starting rating of %(name)s") % {"name": name}), was, now)
+    for label, was, now in _changed_points(old, new):
+        yield Difference(place(label), was, now)
     before, after = _games(old), _games(new)
     gone, come = _missing(before, after), _missing(after, before)
     # A game that came stands beside one that went from the same round and shares a player.
@@ -188,6 +198,18 @@ def _section_differences(old: SectionRecord, new: SectionRecord) -> Iterator[Dif
         yield Difference(place(_("Order of games")), _("as entered before"), _("changed"))
     for label, was, now in _changed_ranks(old, new):
         yield Difference(place(label), was, now)
+
+
+def _changed_points(old: SectionRecord, new: SectionRecord) -> Iterator[tuple[str, str, str]]:
+    if old.scoring != new.scoring:
+        yield _("Points per result"), scoring_label(old.scoring), scoring_label(new.scoring)
+    before, after = old.bonuses(), new.bonuses()
+    if before != after:
+        names = {each.id: each.name for part in (old, new) for each in part.entrants.values()}
+        for id in before | after:
+            if before.get(id) != after.get(id):
+                label = _("Bonus points of %(name)s") % {"name": names[id]}
+                yield label, bonus_label(before.get(id)), bonus_label(after.get(id))
 
 
 def _changed_ranks(old: SectionRecord, new: SectionRecord) -> Iterator[tuple[str, str, str]]:

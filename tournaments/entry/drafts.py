@@ -19,7 +19,7 @@ from tournaments.approval.permissions import may_edit, may_open
 from tournaments.approval.versions import refresh
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
-from tournaments.formats.records import Entrant, Event, SectionRecord, Status
+from tournaments.formats.records import NO_BONUS, Entrant, Event, SectionRecord, Status
 from tournaments.leftovers import clear_away, drop_spellings, note_players
 from tournaments.models import Batch, ReplacedDraft, Revision, Section, Tournament
 from tournaments.replaced_drafts import outlasting, put_back
@@ -178,7 +178,9 @@ def save_section(
 
 def _going_on(stage: SectionRecord) -> dict[int, Entrant]:
     """A stage's entrants for the next. Those who have played need no starting rating there."""
-    entrants = {number: replace(each, rank=None) for number, each in stage.entrants.items()}
+    entrants = {
+        number: replace(each, rank=None, bonus=NO_BONUS) for number, each in stage.entrants.items()
+    }
     played = (game.seats for game in stage.games if game.status is Status.PLAYED)
     for number in set[int]().union(*played):
         entrants[number] = replace(entrants[number], start=None, struck=None)

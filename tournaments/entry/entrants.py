@@ -74,7 +74,9 @@ def enter_player(section: Section, player: Player, *, by: User, replacing: str =
             raise Refused(_("The limit is %(limit)s entrants.") % {"limit": limits.ENTRANTS})
         entrant = Entrant(player.name, player.public_id)
         if old := contents.entrants.get(number):
-            entrant = replace(entrant, start=old.start, struck=old.struck, rank=old.rank)
+            entrant = replace(
+                entrant, start=old.start, struck=old.struck, rank=old.rank, bonus=old.bonus
+            )
         contents.entrants[number] = entrant
 
 

@@ -235,6 +235,16 @@ class SectionRecord:
         seated = {seat for game in self.games for seat in game.seats} if given else set()
         return {id: rank for rank, number, id in sorted(given, reverse=True) if number in seated}
 
+    def bonuses(self) -> dict[str, Decimal]:
+        """By player's id, the bonus points of those in the table who have any."""
+        given = {number: each for number, each in self.entrants.items() if each.bonus}
+        seated = {seat for game in self.games for seat in game.seats} if given else set()
+        found: dict[str, Decimal] = {}
+        for number, each in given.items():
+            if number in seated:
+                found[each.id] = found.get(each.id, NO_BONUS) + each.bonus
+        return found
+
     def ids_in(self, game: GameRecord) -> list[str]:
         """The id of each seat's player."""
         return [self.entrants[seat].id for seat in game.seats]

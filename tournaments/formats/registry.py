@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from tournaments.formats import omissions
 from tournaments.formats.decoding import Text
 from tournaments.formats.programs import pgn, tou, tou_writer, trf, trf_writer, tsh, tsh_archive
 from tournaments.formats.reading import Options, Reading
@@ -28,6 +29,8 @@ class Writer:
     write: Callable[[Event], str | bytes]
     fits: Callable[[Event], bool] = lambda event: True
     """Whether the format can hold an event, and so is offered for it."""
+    omits: Callable[[Event], Iterable[str]] = omissions.of_sheets
+    """What an event has that the file lacks, in untranslated words."""
     content_type: str = "text/plain; charset=utf-8"
     write_rows: Callable[[Rows], str | bytes] | None = None
     """For a sheet, which can hold a rating list too."""
@@ -70,12 +73,12 @@ FORMATS = [
     Format(
         "TOU",
         Reader(tou.recognises, one_file(tou.read)),
-        Writer("tou", tou_writer.write, tou_writer.fits),
+        Writer("tou", tou_writer.write, tou_writer.fits, omissions.of_tou),
     ),
     Format(
         "TRF",
         Reader(trf.recognises, one_file(trf.read)),
-        Writer("trf", trf_writer.write, trf_writer.fits),
+        Writer("trf", trf_writer.write, trf_writer.fits, omissions.of_trf),
     ),
     Format("PGN", Reader(pgn.recognises, one_file(pgn.read))),
     Format("Swiss Perfect", Reader(swiss_perfect.recognises, one_file(swiss_perfect.read))),

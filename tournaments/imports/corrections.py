@@ -10,6 +10,7 @@ from tournaments.approval.differences import Difference, differences
 from tournaments.approval.ranks import with_ranks
 from tournaments.approval.starting_ratings import with_starts
 from tournaments.formats.records import Event
+from tournaments.imports.exported import with_own_points
 from tournaments.imports.marks import KEEP, with_marks
 from tournaments.models import Revision
 from tournaments.storage import load_event
@@ -34,6 +35,7 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
         proposed = load_event(earlier)
         sent = with_starts(_as_whole(sent, proposed), proposed)
     sent = with_juniors(with_starts(_as_whole(sent, old), old), old)
+    sent = with_own_points(sent, old)
     marked = with_marks(sent, old) if _was_open_here(stored) else sent
     event = with_ranks(marked if marks == KEEP else sent, old, stored.tournament)
     kept = [] if marked is sent else differences(marked, sent)

@@ -35,6 +35,7 @@ from tournaments.imports.corrections import (
     has_only_some_days,
     league_days,
 )
+from tournaments.imports.exported import with_own_points
 from tournaments.imports.marks import ask_about
 from tournaments.imports.planned import WITHDRAWN, ImportAction, PlannedEvent, state_of
 from tournaments.imports.single_games import SingleGames
@@ -179,7 +180,7 @@ class _SameDayTournaments:
         for revision in chain.from_iterable(free.values()):
             old = self.events[revision.pk]
             back = replacing and revision.tournament.withdrawn and revision.state == "approved"
-            sent = with_starts(replace(event, name=old.name), old)
+            sent = with_own_points(with_starts(replace(event, name=old.name), old), old)
             if not back and not differences(old, with_ranks(sent, old, revision.tournament)):
                 self._take(revision.tournament_id)
                 return revision

@@ -17,6 +17,7 @@ from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Entrant, Event, in_round_order
 from tournaments.imports.existing import KEPT_STARTS, decide_actions
+from tournaments.imports.exported import as_stored
 from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, WhoIsWho, name_key_in, people_in
 from tournaments.imports.planned import ImportAction, PlannedEvent
@@ -86,7 +87,8 @@ def plan_results(
     answers: Mapping[str, str] | None = None,
 ) -> ResultsPlan:
     """Plan an import. `answers` say who is who, and `marks` and `again` answer their questions."""
-    plan = plan_people(pool, reading.events, answers or {}, member_numbers=reading.member_numbers)
+    events = reading.events if reading.errors else as_stored(pool, reading.events)
+    plan = plan_people(pool, events, answers or {}, member_numbers=reading.member_numbers)
     plan.is_ordered = reading.has_index
     plan.findings += map(from_problem, reading.problems)
     if plan.is_settled and not reading.errors:
@@ -209,6 +211,8 @@ def _with_players(event: Event, who: WhoIsWho, shared: dict[object, Entrant]) ->
             seat[number] = numbers.setdefault((player.id, player.entered_as), number)
             if (other := entrants.get(seat[number])) and other.start:
                 player = replace(player, start=other.start)
+            if other and other.bonus:
+                player = replace(player, bonus=other.bonus + player.bonus)
             if other and other.rank:
                 player = replace(player, rank=min(other.rank, player.rank or other.rank))
             entrants[seat[number]] = player

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
 from federation.models import TieBreak
-from tournaments.formats.records import Entrant, GameRecord, Scoring, SectionRecord, in_round_order
+from tournaments.formats.records import (
+    NO_BONUS,
+    Entrant,
+    GameRecord,
+    Scoring,
+    SectionRecord,
+    in_round_order,
+)
 from tournaments.formats.scoring import worth
 
 
@@ -54,6 +62,8 @@ class StandingsRow:
     entrant: Entrant
     seats: list[GameSide] = field(default_factory=list)
     points: Fraction = Fraction()
+    bonus: Decimal = NO_BONUS
+    """The part of the points that no game gave."""
     tie_breaks: dict[TieBreak, Fraction] = field(default_factory=dict)
     """All that are in force."""
     given_rank: int | None = None
@@ -84,11 +94,11 @@ def rows_of(section: SectionRecord) -> list[StandingsRow]:
             by_number[number].seats.append(seat)
     for number, each in section.entrants.items():
         row = by_number[number]
-        row.points += Fraction(each.bonus)
+        row.bonus += each.bonus
         row.given_rank = min(filter(None, [row.given_rank, each.rank]), default=None)
     rows = [row for row in by_id.values() if row.seats]
     for row in rows:
-        row.points += sum(seat.points for seat in row.seats)
+        row.points = sum((seat.points for seat in row.seats), Fraction(row.bonus))
     return rows
 
 

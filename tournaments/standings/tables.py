@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from federation.models import Pool, TieBreak
-from tournaments.formats.records import Event, SectionRecord, Status, in_round_order
+from tournaments.formats.records import (
+    USUAL_SCORING,
+    Event,
+    Scoring,
+    SectionRecord,
+    Status,
+    in_round_order,
+)
 from tournaments.models import Revision
 from tournaments.standings.opposition import real_opposition, swiss_opposition, swiss_rounds
 from tournaments.standings.ranks import Ranking, in_given_order, ranking_of
@@ -24,8 +31,13 @@ class Standings:
     rounds: list[str]
     has_scores: bool
     has_unrated: bool
+    scoring: Scoring
     has_own_tie_breaks: bool = False
     """Whether they are the tournament's, and not the pool's."""
+
+    @property
+    def has_own_scoring(self) -> bool:
+        return self.scoring != USUAL_SCORING
 
     @property
     def sets_ranks_aside(self) -> bool:
@@ -58,7 +70,9 @@ def league_table(event: Event, pool: Pool) -> Standings | None:
     are_days = sum(stage.is_day for stage in stages) > 1  # At first, nobody has played twice.
     if not are_days and not (share_players and any(stage.date for stage in stages)):
         return None
-    whole = SectionRecord(scoring=stages[-1].scoring)
+    # Stages that count in different ways can only be added up in the usual one.
+    scorings = {stage.scoring for stage in stages}
+    whole = SectionRecord(scoring=scorings.pop() if len(scorings) == 1 else USUAL_SCORING)
     for stage in stages:
         offset = max(whole.entrants, default=0)
         for number, each in stage.entrants.items():
@@ -100,4 +114,6 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str], first_day: dt.d
         ranked = in_given_order(ranked)
     rounds = list(dict.fromkeys(game.round for game in in_round_order(section.games)))
     has_unrated = any(game.status is Status.UNRATED for game in section.games)
-    return Standings(ranked, in_force, needed, ranking, rounds, scored, has_unrated)
+    return Standings(
+        ranked, in_force, needed, ranking, rounds, scored, has_unrated, section.scoring
+    )

@@ -14,39 +14,28 @@ from federation.models import TieBreak
 from federation.templatetags.figures import figure, signed
 from tournaments.formats.records import POINT, Status
 from tournaments.standings import GameSide, Ranking, Standings
-from tournaments.wording import event_title, round_label, tie_breaks_label
+from tournaments.wording import (
+    bonus_label,
+    event_title,
+    points_label,
+    round_label,
+    scoring_label,
+    tie_breaks_label,
+)
 
 register = template.Library()
 register.filter(event_title)
 register.filter(round_label)
+register.filter(scoring_label)
+register.filter("points", points_label)
 register.filter(tie_breaks_label)
-
-_GLYPHS = {
-    Fraction(1, 2): "½",
-    Fraction(1, 3): "⅓",
-    Fraction(2, 3): "⅔",
-    Fraction(1, 4): "¼",
-    Fraction(3, 4): "¾",
-    Fraction(0): "",
-}
-
-
-@register.filter
-def points(value: Fraction | Decimal) -> str:
-    """5½ where there is a sign for the fraction, and two decimals where there is not."""
-    if value < 0:
-        return f"−{points(-value)}"
-    whole, part = divmod(Fraction(value), 1)
-    if part not in _GLYPHS:
-        return figure(float(value), 2)
-    return f"{whole or ''}{_GLYPHS[part]}" or "0"
 
 
 @register.filter
 def tie_break_value(value: Fraction, tie_break: TieBreak) -> str:
     if tie_break is TieBreak.SPREAD:
         return signed(value.numerator)
-    return figure(value.numerator) if tie_break is TieBreak.TOTAL_SCORE else points(value)
+    return figure(value.numerator) if tie_break is TieBreak.TOTAL_SCORE else points_label(value)
 
 
 @register.filter
@@ -63,6 +52,12 @@ def ranking_note(table: Standings) -> str:
         ),
     }
     return notes.get(table.ranking, "")
+
+
+@register.filter
+def bonuses(table: Standings) -> str:
+    """Those who have bonus points, such as "Ann Lee +1; Bo Ek −½"."""
+    return "; ".join(f"{r.entrant.name} {bonus_label(r.bonus)}" for r in table.rows if r.bonus)
 
 
 @register.filter
@@ -93,9 +88,6 @@ def _crossed(seat: GameSide) -> str:
     scores = [] if seat.score is None else [seat.score, *seat.other_scores]
     scored = ":".join(map(str, scores)).replace("-", "−")
     return (
-        f'<div class="{style}" title="{names}"><b>{_SHARES[won]}</b> {against}'
+        f'<div class="{style}" title="{names}"><b>{points_label(seat.points)}</b> {against}'
         f"{' †' * seat.abandoned}<small>{scored}</small></div>"
     )
-
-
-_SHARES = {POINT // seats: points(Fraction(1, seats)) for seats in (1, 2, 3, 4)} | {0: "0"}

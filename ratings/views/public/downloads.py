@@ -8,11 +8,11 @@ from dataclasses import replace
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from federation.database import snapshot
 from federation.pages import download
 from ratings.models import Proof
+from ratings.queries.exports import file_name, for_programs
 from tournaments.formats.registry import WRITERS, extensions_for
 from tournaments.models import Revision
 from tournaments.storage import load_event
@@ -27,8 +27,9 @@ def export_tournament(request: HttpRequest, pk: int, extension: str) -> HttpResp
     event = replace(load_event(revision), game_id="")  # Only staff see a sender's id.
     if extension not in extensions_for(event):
         raise Http404
-    name = f"{slugify(f'{revision} {revision.date}', allow_unicode=True)}.{extension}"
-    writer = WRITERS[extension]
+    name, writer = f"{file_name(revision)}.{extension}", WRITERS[extension]
+    if not writer.write_rows:
+        event = for_programs(revision, event)
     return download(writer.write(event), name, writer.content_type)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.database import snapshot
@@ -20,7 +21,7 @@ from tournaments.approval.differences import differences
 from tournaments.approval.permissions import may_manage
 from tournaments.approval.striking import struck_in
 from tournaments.formats.records import Event
-from tournaments.formats.registry import extensions_for
+from tournaments.formats.registry import WRITERS, extensions_for
 from tournaments.models import Revision, Tournament
 from tournaments.standings import league_table, section_table
 from tournaments.storage import load_event, load_events
@@ -104,9 +105,19 @@ def _results(
         "changes": changes_in(pool, [shown])[shown] if shown else {},
         "decimals": pool_decimals(pool),
         "is_owed": is_being_rated(pool, revision),
-        "exports": extensions_for(event),
+        "exports": _exports(event),
         "corrections": _corrections(tournament),
     }
+
+
+def _exports(event: Event) -> dict[str, str]:
+    """The formats on offer, each with what it leaves out of this event."""
+    exports = {}
+    for extension in extensions_for(event):
+        what = ", ".join(map(gettext, WRITERS[extension].omits(event)))
+        values = {"format": extension.upper(), "what": what}
+        exports[extension] = what and gettext("%(format)s leaves out %(what)s.") % values
+    return exports
 
 
 def _corrections(tournament: Tournament) -> list[tuple[Revision, Any]]:

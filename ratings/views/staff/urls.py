@@ -8,6 +8,7 @@ from ratings.views.staff import (
     official_lists,
     players,
     pools,
+    rating_report,
     review,
     runs,
     set_ratings,
@@ -30,6 +31,7 @@ directors = [
     path("uploads/<number:pk>/", upload_review.review_upload, name="review_upload"),
     path("uploads/<number:pk>/players/", upload_people.find_candidates, name="find_candidates"),
     path("batches/<number:pk>/", bundle_review.review_batch, name="review_batch"),
+    path("tournaments/<number:pk>/report/", rating_report.rating_report, name="rating_report"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<number:pk>/", runs.run, name="run"),
 ]

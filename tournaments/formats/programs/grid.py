@@ -2,7 +2,7 @@
 
 from federation.names.folding import tidy
 from tournaments.formats import entrants, limits
-from tournaments.formats.records import GameRecord, Result, SectionRecord, Status, is_numbered
+from tournaments.formats.records import GameRecord, SectionRecord, Status, is_numbered
 
 
 def fits(section: SectionRecord) -> bool:
@@ -32,5 +32,4 @@ def _has_cell(game: GameRecord) -> bool:
         and 1 <= int(game.round) <= limits.ROUNDS
         and len(game.seats) == (1 if game.status is Status.BYE else 2)
         and not game.abandoned
-        and not (game.status.is_played and game.result is Result.NEITHER)
     )

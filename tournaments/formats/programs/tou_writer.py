@@ -1,16 +1,20 @@
-"""A tournament as an AUPAIR .TOU file."""
+"""A tournament as an AUPAIR .TOU file, as WESPA's reader takes it."""
 
-from federation.names.folding import tidy
+from anyascii import anyascii
+
+from federation.names.folding import first_last, fold, tidy
+from tournaments.formats.entrants import is_dummy
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.programs import grid, tou
 from tournaments.formats.records import POINT, Event, GameRecord, SectionRecord, Status
 
 _BANDS = {  # By a seat's points: what is added to its score, and the scores that then read back.
-    POINT: (tou.WIN, range(tou.HIGHEST_TIE + 1 - tou.WIN, 10_000 - tou.WIN)),
+    # WESPA takes a score modulo 1000.
+    POINT: (tou.WIN, range(tou.TIE)),
     POINT // 2: (tou.TIE, range(tou.HIGHEST_TIE + 1 - tou.TIE)),
-    0: (0, range(-999, tou.TIE)),
+    0: (0, range(tou.TIE)),
 }
-_BYES = {POINT: 2001, POINT // 2: 1350, 0: -50}
+_BYES = {POINT: 2001, POINT // 2: 1350, 0: 0}
 _NO_BEST_WORD = "0".rjust(39)
 
 
@@ -21,7 +25,19 @@ def fits(event: Event) -> bool:
         and len(set(titles)) == len(titles)
         and not any(map(tou.is_end, titles))
         and all(map(_section_fits, event.sections))
+        and _names_differ(event)
     )
+
+
+def _written(name: str) -> str:
+    """The first name first, in plain Latin letters. WESPA's reader drops all others."""
+    return tidy(anyascii(first_last(name)))
+
+
+def _names_differ(event: Event) -> bool:
+    """Whether each name stands for one person, since the file has no ids."""
+    people = {(e.id, e.name) for section in event.sections for e in section.entrants.values()}
+    return len({fold(_written(name)) for _id, name in people}) == len(people)
 
 
 def write(event: Event) -> str:
@@ -32,7 +48,7 @@ def write(event: Event) -> str:
         rows = grid.lay_out(section)
         places = {number: place for place, number in enumerate(rows, 1)}
         for number, games in rows.items():
-            name = tidy(section.entrants[number].name).ljust(tou.NAME_WIDTH)
+            name = _written(section.entrants[number].name).ljust(tou.NAME_WIDTH)
             lines.append(name + "".join(_cell(number, game, places) for game in games))
     return "\n".join([*lines, tou.END]) + "\n"
 
@@ -53,7 +69,7 @@ def _cell(number: int, game: GameRecord | None, places: dict[int, int]) -> str:
 def _section_fits(section: SectionRecord) -> bool:
     return (
         grid.fits(section)
-        and all(_name_fits(tidy(entrant.name)) for entrant in section.entrants.values())
+        and all(_name_fits(_written(entrant.name)) for entrant in section.entrants.values())
         and all(map(_game_fits, section.games))
     )
 
@@ -63,8 +79,10 @@ def _name_fits(name: str) -> bool:
 
     Only the look of a name tells it from the numbers after it, or from a division's title.
     """
+    if not fold(name) or name.startswith("*") or is_dummy(name):
+        return False
     try:
-        return not name.startswith("*") and tou.split_line(f"{name} 0 1") == (name, ["0", "1"])
+        return tou.split_line(f"{name} 0 1") == (name, ["0", "1"])
     except Unreadable:
         return False
 
@@ -72,6 +90,8 @@ def _name_fits(name: str) -> bool:
 def _game_fits(game: GameRecord) -> bool:
     if game.status is not Status.PLAYED:
         return game.status is Status.BYE  # The others have no mark, and would come back as rated.
-    return bool(game.scores) and all(
+    if not game.scores or sum(game.points) != POINT:
+        return False
+    return all(
         score in _BANDS[points][1] for score, points in zip(game.scores, game.points, strict=True)
     )

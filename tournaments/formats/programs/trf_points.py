@@ -22,6 +22,7 @@ SCORING, BYES_AHEAD, BONUS = "162", "240", "299"
 ALL = 0
 """In place of a round or a start number."""
 MOST_BONUS = 1000
+MOST_IN_A_RECORD = Decimal(99)
 
 Codes = Mapping[tuple[int, int], str]
 """The result's letter in each cell, by start number and round."""
@@ -110,20 +111,21 @@ class PointRecords:
 
 
 def add_ranks(section: SectionRecord, ranks: Mapping[int, int]) -> None:
-    """Keep the rank column if it can be the final one: complete, and in the order of the points.
+    """Keep the rank column if it can be the final one, in the order of the points.
 
-    Programs also fill it with zeros, start numbers or the ranks of an earlier round.
+    Programs also fill it with zeros, start numbers or the ranks of an earlier round. Some give no
+    rank to those who left early.
     """
     seated = {seat for game in section.games for seat in game.seats}
-    points = totals(section)
-    table = sorted((ranks.get(number, 0), points[number]) for number in seated)
-    if not table or table[0][0] != 1 or table[-1][0] > len(ranks):
+    points, ranked = totals(section), [number for number in seated if ranks[number]]
+    table = sorted((ranks[number], points[number]) for number in ranked)
+    if 2 * len(ranked) <= len(seated) or table[0][0] != 1 or table[-1][0] > len(ranks):
         return
     if any(upper[1] < lower[1] for upper, lower in pairwise(table)):
         return
-    if table[0][1] == table[-1][1] and all(ranks[number] == number for number in seated):
+    if table[0][1] == table[-1][1] and all(ranks[number] == number for number in ranked):
         return
-    for number in seated:
+    for number in ranked:
         section.entrants[number] = replace(section.entrants[number], rank=ranks[number])
 
 

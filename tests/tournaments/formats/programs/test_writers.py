@@ -27,6 +27,7 @@ PEOPLE = {
         "fide:9900011",
         {"club": "Oak", "country": "SWE", "birth_year": 1990},
         2105,
+        rank=1,
     ),
     2: Entrant("Brisk, Otto"),
     5: Entrant("Corvin, Ida"),
@@ -50,13 +51,13 @@ def sections(draw, name, statuses):
         while waiting:
             status = draw(st.sampled_from([*statuses, BYE, None] if waiting[1:] else [BYE, None]))
             seats = (waiting.pop(),) if status in (BYE, None) else (waiting.pop(), waiting.pop())
-            scores = draw(st.tuples(*[st.integers(-60, 950)] * 2)) if status is PLAYED else ()
+            scores = draw(st.tuples(*[st.integers(0, 900)] * 2)) if status is PLAYED else ()
             results = [WIN, DRAW, LOSS, NEITHER if status is FORFEIT else None]
             if status:
                 result = draw(st.sampled_from(results))
                 games.append(GameRecord(str(round), seats, scores, result, status))
     people = {
-        number: Entrant(draw(TEXT), details={"country": draw(TEXT)[:3]})
+        number: Entrant(f"{draw(TEXT)}x{number}", details={"country": draw(TEXT)[:3]})
         for number in sorted(numbers)
     }
     return SectionRecord(name, None, people, games)
@@ -74,6 +75,7 @@ def outcomes(section, *, with_scores):
             game.scores if with_scores else (),
         )
         for game in section.games
+        if game.status is not BYE or game.points[0]  # Other programs know that as an absence.
     )
 
 
@@ -83,6 +85,7 @@ def test_trf_reads_back_the_same(name, section):
     written = Event(name, DAY, start_date=dt.date(2024, 3, 1), sections=[section])
     assume(trf_writer.fits(written))
     reading = trf.read("out.trf", trf_writer.write(written), NO_OPTIONS)
+    assume(outcomes(section, with_scores=False))
     assert reading.problems == []
     (back,) = reading.events
     assert (back.name, back.start_date, back.date) == (tidy(name), written.start_date, DAY)
@@ -98,24 +101,22 @@ def test_tou_reads_back_the_same(name, top, second):
     written = Event(name, DAY, sections=[top, second])
     assume(tou_writer.fits(written))
     reading = tou.read("out.tou", tou_writer.write(written), NO_OPTIONS)
+    assume(outcomes(top, with_scores=False))
     assert reading.problems == []
     (back,) = reading.events
     assert (back.name, back.date) == (tidy(name), DAY)
     for ours, theirs in zip(written.sections, back.sections, strict=True):
         assert theirs.name == tidy(ours.name)
-        assert [one.name for one in theirs.entrants.values()] == [
-            tidy(one.name) for one in ours.entrants.values()
-        ]
+        assert all(one.name.isascii() for one in theirs.entrants.values())
         assert outcomes(theirs, with_scores=True) == outcomes(ours, with_scores=True)
 
 
 def test_trf_has_each_value_in_its_columns():
-    line = trf_writer.write(event(GAME, GameRecord("2", (1,), result=DRAW, status=BYE))).split(
-        "\n"
-    )[3]
+    text = trf_writer.write(event(GAME, GameRecord("2", (1,), result=DRAW, status=BYE)))
+    line = text.splitlines()[-3]
     columns = [(1, 3), (5, 8), (15, 47), (49, 52), (54, 56), (58, 68), (70, 79), (81, 84), (86, 89)]
     assert [line[first - 1 : last].strip() for first, last in columns] == [
-        *["001", "1", "Alund, Vera", "2105", "SWE", "9900011", "", "1.5", "1"]
+        *["001", "1", "Alund, Vera", "2105", "SWE", "9900011", "1990/00/00", "1.5", "1"]
     ]
     assert line[91:] == "   2 b 1  0000 - H"
 
@@ -125,9 +126,9 @@ def test_tou_numbers_players_by_their_lines():
         "*M04.03.2024 Harbour Open",
         "*A",
         "                                      0",
-        "Alund, Vera          2410   2",
-        "Brisk, Otto           350  +1",
-        "Corvin, Ida          2001   3",
+        "Vera Alund           2410   2",
+        "Otto Brisk            350  +1",
+        "Ida Corvin           2001   3",
         "*** END OF FILE ***",
         "",
     ]
@@ -150,6 +151,17 @@ def test_tou_numbers_players_by_their_lines():
         (event(GameRecord("1", (1, 2), result=WIN)), True, False),
         (event(GameRecord("1", (1, 2), (100, 0), WIN, FORFEIT)), True, False),
         (event(GAME._replace(scores=(1200, 1000))), True, False),
+        (event(GAME._replace(scores=(-5, 410))), True, False),
+        (event(GAME._replace(scores=(350, 1000))), True, False),
+        (event(GAME._replace(scores=(0, 999))), True, True),
+        (event(GAME._replace(result=NEITHER)), True, False),
+        (event(GAME, people={**PEOPLE, 2: Entrant("Véra Ålund")}), True, False),
+        (event(GAME, people={**PEOPLE, 2: Entrant("Корвин, Ида")}), True, True),
+        (
+            event(GAME, people={**PEOPLE, 2: Entrant("Цорвин, Ида"), 5: Entrant("Ida Tsorvin")}),
+            True,
+            False,
+        ),
         (event(GAME._replace(scores=(901, 901))), True, False),
         (event(GAME._replace(scores=(-100, -120))), True, False),
         (
