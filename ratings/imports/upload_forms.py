@@ -22,6 +22,9 @@ from tournaments.formats.reading import Source
 from tournaments.formats.registry import FORMATS
 from tournaments.imports.player_lists import DETAIL_HEADINGS
 
+PASTED = "pasted.txt"
+"""The name of the file that pasted text becomes."""
+
 
 class ManyFiles(forms.FileInput):
     allow_multiple_selected = True
@@ -77,6 +80,16 @@ class ResultsUploadForm(forms.Form):
             "columns file, tournament and date. A ZIP of it goes under “Files”."
         ),
     )
+    pasted = forms.CharField(
+        label=_("Or paste a table"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 4, "wrap": "off", "spellcheck": "false"}),
+        help_text=_(
+            "Copy a crosstable, a round-robin grid or a pairing list from a web page or a "
+            "spreadsheet, with its headings. Other text around it does no harm."
+        ),
+    )
     paths = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
     """A line for each file of the folder, since Django keeps only the last part of its name."""
 
@@ -89,6 +102,9 @@ class ResultsUploadForm(forms.Form):
             named = zip(map(clean_path, paths), folder, strict=True)
             folder = [Source(path, each.content) for path, each in named]
         sources = [*files, *sorted(folder, key=lambda each: in_name_order(each.name))]
+        if (pasted := self.cleaned_data["pasted"]).strip():
+            # The byte-order mark settles the encoding.
+            sources.append(Source(PASTED, pasted.encode("utf-8-sig")))
         try:
             check_upload_size(sum(len(each.content) for each in sources))
             self.cleaned_data["files"] = sources = unpacked(sources)

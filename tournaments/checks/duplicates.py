@@ -96,7 +96,7 @@ def check_duplicates(
             findings.append(())
             continue
         games = signatures(event)
-        found = list(index.duplicates(event, games))
+        found = list(index.duplicates(event, games)) or list(index.without_rounds(event))
         if is_regroupable:
             if not found and (regrouped := next(by_day.sharing(event, SHARE), None)):
                 found = [_duplicate(event, *regrouped)]
@@ -185,7 +185,23 @@ def _is_large(event: Event) -> bool:
     return sum(len(section.games) for section in event.sections) >= CONVINCING_SCORED
 
 
-def signatures(event: Event) -> set[int]:
+def shared_with_grid(one: Event, other: Event) -> int:
+    """Where only one has rounds, the games that two events share, if those are nearly all.
+
+    Half of two round robins' results can be the same by chance.
+    """
+    if _lacks_rounds(one) == _lacks_rounds(other):
+        return 0
+    own, theirs = signatures(one, by_round=False), signatures(other, by_round=False)
+    count = len(own & theirs)
+    return count if count >= max(CONVINCING_SCORED, SHARE * max(len(own), len(theirs))) else 0
+
+
+def _lacks_rounds(event: Event) -> bool:
+    return not any(game.round for section in event.sections for game in section.games)
+
+
+def signatures(event: Event, *, by_round: bool = True) -> set[int]:
     """A hash for each played game, which is the same wherever that game is entered."""
     hashes = set()
     for section in event.sections:
@@ -193,7 +209,8 @@ def signatures(event: Event) -> set[int]:
         for game in section.games:
             if game.status.is_played:
                 sides = zip([ids[s] for s in game.seats], game.scores or game.points, strict=True)
-                hashes.add(hash((frozenset(sides), "" if game.scores else game.round)))
+                round = game.round if by_round and not game.scores else ""
+                hashes.add(hash((frozenset(sides), round)))
     return hashes
 
 
@@ -204,6 +221,7 @@ class _Index:
         self.sizes: list[int] = []
         self.by_game: dict[tuple[int, dt.date] | int, list[int]] = defaultdict(list)
         self.by_day: dict[tuple[dt.date, str], list[tuple[int, Slot]]] = defaultdict(list)
+        self.large_by_day: dict[dt.date, list[Event]] = defaultdict(list)
 
     def add(self, event: Event, signatures: set[int], *, is_ordered: bool = False) -> None:
         # A small event can only be a duplicate on its own date, so it is filed under that.
@@ -212,6 +230,8 @@ class _Index:
             self.by_game[key].append(len(self.events))
         for slot, player in () if is_ordered else self._slots(event):
             self.by_day[slot.day, player].append((len(self.events), slot))
+        if _is_large(event):
+            self.large_by_day[event.date].append(event)
         self.events.append(event)
         self.sizes.append(len(signatures))
 
@@ -234,6 +254,13 @@ class _Index:
                 convincing = CONVINCING_SCORED if scored else CONVINCING_PLAIN
             if count >= max(convincing, SHARE * min(len(signatures), self.sizes[number])):
                 yield _duplicate(event, other, count, len(signatures))
+                return
+
+    def without_rounds(self, event: Event) -> Iterator[Finding]:
+        """Find a grid's games in a tournament of the same day that has rounds, and the reverse."""
+        for other in self.large_by_day.get(event.date, ()) if _is_large(event) else ():
+            if identity(other) != identity(event) and (count := shared_with_grid(event, other)):
+                yield _duplicate(event, other, count, len(signatures(event, by_round=False)))
                 return
 
     def same_day(self, event: Event) -> Iterator[Finding]:

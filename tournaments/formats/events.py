@@ -1,7 +1,6 @@
 """The events in one file, or in the files that a program writes for one tournament."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tournaments.formats import bounds
 from tournaments.formats.bounds import BrokenFile
@@ -10,18 +9,20 @@ from tournaments.formats.opening import Opened, for_display, garbled_names, read
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
-from tournaments.formats.registry import Reader
+from tournaments.formats.registry import Reader, TableReader
 from tournaments.formats.sheets.headings import RESULTS, has_numbered_winner
 from tournaments.formats.sheets.results import read_events
 from tournaments.formats.sheets.separate import choose_separate
 from tournaments.formats.sheets.tables import read_id
 
 
-def read_opened(files: Sequence[Opened], reader: Reader | None, options: Options) -> Reading:
+def read_opened(
+    files: Sequence[Opened], reader: Reader | TableReader | None, options: Options
+) -> Reading:
     """Without a reader, the one file is a sheet."""
     name = files[0].name
     if reader:
-        reading = _read_texts(reader, [each for each in files if isinstance(each, Text)], options)
+        reading = _read_with(reader, files, options)
     else:
         reading = _read_sheet(files[0], options)
     _check_events(reading, name)
@@ -29,9 +30,13 @@ def read_opened(files: Sequence[Opened], reader: Reader | None, options: Options
     return reading
 
 
-def _read_texts(reader: Reader, files: Sequence[Text], options: Options) -> Reading:
-    encoding = next((each.encoding for each in files if each.encoding), "")
-    reading = replace(reader.read(files, options), encoding=encoding)
+def _read_with(reader: Reader | TableReader, files: Sequence[Opened], options: Options) -> Reading:
+    texts = [each for each in files if isinstance(each, Text)]
+    if isinstance(reader, TableReader):
+        reading = reader.read(files[0], options)
+    else:
+        reading = reader.read(texts, options)
+    reading.encoding = next((each.encoding for each in texts if each.encoding), "")
     if options.separate_games and reading.events and not reading.separate_games:
         message = _("A %(format)s file is a tournament, and cannot be read as separate games.")
         values = {"format": reading.format}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.decoding import Text, detect_encoding, with_line_feeds
+from tournaments.formats.decoding import detect_encoding, with_line_feeds
 from tournaments.formats.events import read_opened
 from tournaments.formats.folders.folder import read_folder
 from tournaments.formats.folders.paths import without_shared_folder
@@ -33,8 +33,7 @@ def read_results(
         opened = open_file(source, options)
     except BrokenFile as broken:
         return Reading(problems=[broken.problem])
-    reader = reader_for(opened.text) if isinstance(opened, Text) else None
-    return read_opened([opened], reader, options)
+    return read_opened([opened], reader_for(opened), options)
 
 
 def read_players(source: Source, details: Mapping[str, str], options: Options) -> Reading:

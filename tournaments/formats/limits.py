@@ -19,6 +19,7 @@ FIDE_UNSIFTED = 20_000
 """The players that are kept of it: with a federation chosen, and without."""
 COLUMNS = 1_000
 CELLS = 20_000_000
+CROSSTABLE_ROWS = 50_000
 SECTIONS = 1_000
 ENTRANTS = 3_000
 ROUNDS = 300

@@ -207,6 +207,8 @@ class SectionRecord:
     scoring: Scoring = USUAL_SCORING
     has_outdated_ranks: bool = False
     """Whether a result has changed since its entrants' ranks were given."""
+    is_grid: bool = False
+    """Whether its file is a round-robin grid, which says nothing of rounds and colours."""
     city: str = ""
     country: str = ""
     """Where it was played, for a rating report. The country is FIDE's code, such as "SWE"."""

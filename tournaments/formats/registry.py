@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from tournaments.formats import omissions
+from tournaments.formats.crosstables import reader as crosstables
 from tournaments.formats.decoding import Text
+from tournaments.formats.opening import Opened
 from tournaments.formats.programs import pgn, tou, tou_writer, trf, trf_writer, tsh, tsh_archive
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Event
-from tournaments.formats.sheets import swiss_perfect
 from tournaments.formats.sheets.writer import result_rows, write_csv, write_xlsx
 
 Rows = Iterable[Sequence[object]]
@@ -21,6 +22,15 @@ class Reader:
     read: Callable[[Sequence[Text], Options], Reading]
     takes_all: bool = False
     """Whether all such files of an import are one tournament. If not, it gets one at a time."""
+
+
+@dataclass(frozen=True)
+class TableReader:
+    """For a format that comes as a text or as a workbook."""
+
+    recognises: Callable[[Opened], bool]
+    read: Callable[[Opened, Options], Reading]
+    takes_all = False
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,7 @@ class Writer:
 @dataclass(frozen=True)
 class Format:
     title: str
-    reader: Reader | None = None
+    reader: Reader | TableReader | None = None
     """Sheets need none: whatever no reader recognises is read as a sheet with a game per row."""
     writer: Writer | None = None
 
@@ -81,8 +91,11 @@ FORMATS = [
         Writer("trf", trf_writer.write, trf_writer.fits, omissions.of_trf),
     ),
     Format("PGN", Reader(pgn.recognises, one_file(pgn.read))),
-    Format("Swiss Perfect", Reader(swiss_perfect.recognises, one_file(swiss_perfect.read))),
     Format("tsh archive", Reader(tsh_archive.recognises, one_file(tsh_archive.read))),
+    Format(
+        "Swiss-Manager, Swiss Perfect, US Chess",
+        TableReader(crosstables.recognises, crosstables.read),
+    ),
     Format("tsh", Reader(tsh.recognises, tsh.read_files, takes_all=True)),
 ]
 """A text is read by the first that recognises it, so those that are easily mistaken come last."""
@@ -90,10 +103,13 @@ FORMATS = [
 WRITERS = {each.writer.extension: each.writer for each in FORMATS if each.writer}
 
 
-def reader_for(text: str) -> Reader | None:
-    for each in FORMATS:
-        if each.reader and each.reader.recognises(text):
-            return each.reader
+def reader_for(opened: Opened) -> Reader | TableReader | None:
+    for reader in filter(None, (each.reader for each in FORMATS)):
+        if isinstance(reader, TableReader):
+            if reader.recognises(opened):
+                return reader
+        elif isinstance(opened, Text) and reader.recognises(opened.text):
+            return reader
     return None
 
 

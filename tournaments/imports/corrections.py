@@ -11,6 +11,7 @@ from tournaments.approval.ranks import with_ranks
 from tournaments.approval.starting_ratings import with_starts
 from tournaments.formats.records import Event
 from tournaments.imports.exported import with_own_points
+from tournaments.imports.grid_rounds import with_rounds
 from tournaments.imports.marks import KEEP, with_marks
 from tournaments.models import Revision
 from tournaments.storage import load_event
@@ -34,6 +35,7 @@ def as_correction(sent: Event, stored: Revision, marks: str) -> Correction:
     if not sent.is_single_game and (earlier := waiting.first()):
         proposed = load_event(earlier)
         sent = with_starts(_as_whole(sent, proposed), proposed)
+    sent = with_rounds(sent, old)
     sent = with_juniors(with_starts(_as_whole(sent, old), old), old)
     sent = with_own_points(sent, old)
     marked = with_marks(sent, old) if _was_open_here(stored) else sent

@@ -23,7 +23,7 @@ from tournaments.approval.differences import (
 from tournaments.approval.permissions import may_edit, may_manage
 from tournaments.approval.ranks import with_ranks, without_ranks
 from tournaments.approval.starting_ratings import with_starts, without_starts
-from tournaments.checks.duplicates import identity, signatures, stored_like
+from tournaments.checks.duplicates import identity, shared_with_grid, signatures, stored_like
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.leagues import LONGEST_USUAL_PAUSE
 from tournaments.formats.records import Event, Kind, SectionRecord
@@ -324,6 +324,7 @@ class _EarlierVersions:
                 has_only_next_stages(old, event)
                 or has_only_some_days(old, event)
                 or len(own & theirs) >= max(2, half)
+                or shared_with_grid(event, old)
             ):
                 return revision
         return None

@@ -44,13 +44,25 @@ class Standings:
         return self.ranking in (Ranking.OUTDATED, Ranking.AGAINST_POINTS)
 
     @property
+    def is_grid(self) -> bool:
+        """Whether it has no rounds and most players have met, so that columns are opponents."""
+        if self.rounds != [""]:
+            return False
+        seats = [(row, seat) for row in self.rows for seat in row.seats]
+        if any(len(seat.opponents) != 1 for _row, seat in seats):
+            return False
+        met = {(row.line, seat.opponents[0].line) for row, seat in seats}
+        return 2 * len(met) >= len(self.rows) * (len(self.rows) - 1)
+
+    @property
     def crosstable(self) -> list[tuple[StandingsRow, list[list[GameSide]]]]:
-        """Each row with its games in each round."""
-        crossed = []
+        """Each row with its games in each round or, in a grid, against each row."""
+        crossed, is_grid = [], self.is_grid
+        columns = [row.line for row in self.rows] if is_grid else self.rounds
         for row in self.rows:
-            cells: dict[str, list[GameSide]] = {name: [] for name in self.rounds}
+            cells: dict[object, list[GameSide]] = {column: [] for column in columns}
             for seat in row.seats:
-                cells[seat.game.round].append(seat)
+                cells[seat.opponents[0].line if is_grid else seat.game.round].append(seat)
             crossed.append((row, list(cells.values())))
         return crossed
 

@@ -72,13 +72,23 @@ def crosstable_cells(cells: list[list[GameSide]]) -> str:
     return mark_safe("".join(f"<td>{''.join(map(_crossed, cell))}</td>" for cell in cells))
 
 
-def _crossed(seat: GameSide) -> str:
+@register.simple_tag
+def grid_cells(cells: list[list[GameSide]], own: int) -> str:
+    """One row's cells where the columns are opponents. Its `own` column is crossed out."""
+    texts = ["".join(_crossed(seat, in_grid=True) for seat in cell) for cell in cells]
+    texts[own - 1] = '<span class="start-number" aria-hidden="true">×</span>'
+    return mark_safe("".join(f"<td>{text}</td>" for text in texts))
+
+
+def _crossed(seat: GameSide, *, in_grid: bool = False) -> str:
     """One game in a cell of the crosstable.
 
     Only the opponents' names and the translations need escaping.
     """
     game, won = seat.game, seat.game.points[seat.index]
     against = ", ".join([str(other.line) for other in seat.opponents]) or escape(_("bye"))
+    if in_grid:
+        against = ""
     if game.status is Status.FORFEIT:
         against += " " + escape(pgettext("short for forfeit", "f"))
     elif game.status is Status.UNRATED:

@@ -94,3 +94,35 @@ def test_real_file_gives_its_players_games_and_winner(row):
     else:
         assert names == set(row["winner"].split(" / "))
         assert spread == int(row["winner_spread"] or 0)
+
+
+def read_crosstable(name):
+    return read_section({"file": f"crosstables/{name}.csv", "section": ""})
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("frome_open_2026", (38, 83, 0, 17)),
+        ("british_2026_unfinished", (108, 419, 2, 4)),
+        ("ussa_closed_2026_grid", (9, 35, 1, 0)),
+        ("ussa_closed_2026_pairings", (9, 35, 1, 0)),
+    ],
+)
+def test_real_crosstable_gives_its_players_games_forfeits_and_byes(name, counts):
+    section = read_crosstable(name)
+    statuses = Counter(game.status for game in section.games)
+    games = [statuses[status] for status in (Status.PLAYED, Status.FORFEIT, Status.BYE)]
+    assert (len(section.entrants), *games) == counts
+
+
+def test_real_grid_and_pairing_list_give_the_same_games():
+    def games(section):
+        found = set()
+        for game in section.games:
+            names = [section.entrants[seat].name for seat in game.seats]
+            found.add((game.status, frozenset(zip(names, game.points, strict=True))))
+        return found
+
+    grid, pairings = (read_crosstable(f"ussa_closed_2026_{each}") for each in ("grid", "pairings"))
+    assert games(grid) == games(pairings)

@@ -10,7 +10,7 @@ from tournaments.formats.folders.rating_sheets import ratings_layout
 from tournaments.formats.opening import Opened, open_file
 from tournaments.formats.problems import Problem
 from tournaments.formats.reading import FileKind, IndexRow, Options, Source
-from tournaments.formats.registry import Reader, reader_for
+from tournaments.formats.registry import Reader, TableReader, reader_for
 from tournaments.formats.sheets import delimited, fide_list
 from tournaments.formats.sheets.headings import RESULTS, Layout, word_key
 from tournaments.formats.sheets.tables import Cells, headings_in
@@ -26,7 +26,7 @@ class FolderFile:
     number: int
     kind: FileKind
     opened: Opened | None = None
-    reader: Reader | None = None
+    reader: Reader | TableReader | None = None
     headings: Cells = ()
     """Of a sheet of results."""
     fault: Problem | None = None
@@ -42,7 +42,7 @@ def look_at(source: Source, number: int, options: Options) -> FolderFile:
     except BrokenFile as broken:
         file.fault = broken.problem
         return file
-    file.reader = reader_for(opened.text) if isinstance(opened, Text) else None
+    file.reader = reader_for(opened)
     if not file.reader:
         file.headings = _headings(opened, RESULTS)
     if file.reader or _fits(file.headings, RESULTS):

@@ -78,7 +78,7 @@ def find_tables(
 
     The chosen columns are those of the main worksheet, and of any other with the same headings.
     """
-    reading.problems += filter(None, map(_hidden_warning, worksheets))
+    reading.problems += filter(None, map(hidden_warning, worksheets))
     split = (_Sheet(each, layout) for each in worksheets if not each.is_hidden)
     sheets = [sheet for sheet in split if sheet.top]
     if not sheets:
@@ -111,7 +111,7 @@ def headings_in(worksheet: Worksheet, layout: Layout) -> Cells:
     return _find_headings(list(islice(filled, HEADING_ROWS)), layout)[1]
 
 
-def _hidden_warning(worksheet: Worksheet) -> Problem | None:
+def hidden_warning(worksheet: Worksheet) -> Problem | None:
     if worksheet.is_hidden:
         message = _("The worksheet “%(title)s” is hidden, and was not read.")
         return Problem(message, {"title": worksheet.title}, worksheet.source, warning=True)

@@ -83,7 +83,7 @@ def test_two_ratings_are_an_error_only_for_someone_who_played():
         ("Name,Rapid rating\nBo Ek,1500", "error", "recognised as rating"),
         ("Name,Rating\n", "warning", "no players"),
         ("Name,Rating\nStig Absent,1500", "warning", "Nobody in this sheet"),
-        ("No,Name,Rating,R1,R2,R3\n1,Bo Ek,1500,W2,L3,W4", "error", "recognised as player2"),
+        ("No,Name,Rating,R1,R2,R3\n1,Bo Ek,1500,+2,-3,+4", "error", "recognised as player2"),
     ],
 )
 def test_sheet_that_gives_nothing_says_why(sheet, kind, words):

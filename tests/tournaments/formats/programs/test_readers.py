@@ -7,14 +7,12 @@ from hypothesis import strategies as st
 from tests.tournaments.formats.programs import samples
 from tournaments.formats.programs import pgn, tou, trf, tsh
 from tournaments.formats.records import Status
-from tournaments.formats.sheets import swiss_perfect
 
 SAMPLES = {
     trf: samples.TRF,
     tou: samples.TOU,
     tsh: samples.TSH,
     pgn: samples.PGN,
-    swiss_perfect: samples.SWISS_PERFECT,
 }
 SHEETS = [
     "",
@@ -59,7 +57,7 @@ def check(reading, files):
 
 @each_reader
 def test_reader_recognises_only_its_own_format(reader):
-    texts = [*SAMPLES.values(), *SHEETS]
+    texts = [*SAMPLES.values(), samples.SWISS_PERFECT, *SHEETS]
     assert [text for text in texts if reader.recognises(text)] == [SAMPLES[reader]]
     assert reader.recognises(samples.TSH_CONFIG) == (reader is tsh)
 

@@ -17,8 +17,9 @@ from tests.tournaments.formats.programs.samples import (
     section,
     warnings,
 )
+from tournaments.formats.files import read_results
+from tournaments.formats.reading import Source
 from tournaments.formats.records import Entrant
-from tournaments.formats.sheets import swiss_perfect
 
 LINED_UP = """\
 No Name        Feder Intl Id Loc Id Rtg  Total  1   2
@@ -37,7 +38,7 @@ NO,NAME,FEDER,INTL ID,LOC ID,RTG,TOTAL,1,2
 
 
 def read(text, options=NAMED):
-    return swiss_perfect.read("open.txt", text, options)
+    return read_results([Source("open.txt", text.encode())], options)
 
 
 def read_round(one, other):
@@ -63,7 +64,6 @@ def test_crosstable_gives_players_and_games(text):
         2: Entrant("Brisk, Otto", outside_id="national:4417", line=4),
         3: Entrant("Corvin, Ida", line=5),
     }
-    assert swiss_perfect.recognises(text)
     assert (reading.format, reading.problems) == ("Swiss Perfect", [])
 
 

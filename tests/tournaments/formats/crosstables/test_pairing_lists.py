@@ -1,0 +1,83 @@
+"""Swiss-Manager's pairing lists."""
+
+import datetime as dt
+
+import pytest
+
+from tests.tournaments.formats.crosstables.samples import PAIRINGS, read, told
+from tests.tournaments.formats.programs.samples import NO_OPTIONS, errors, names, warnings
+
+SWISS = """\
+Harbour Open
+Round 1 on 2024/03/23 at 1900
+Bo.;No.;;White;Rtg;Pts.;Result;Pts.;;Black;Rtg;No.
+1;2;;Brisk, Otto;1980;0;0 - 1;0;FM;Alund, Vera;2105;1
+2;3;;Corvin, Ida;1750;0;1;;;bye;;
+3;4;;Dunker, Per;0;0;½;;;not paired;;
+4;5;;Ekwall, Siv;0;0;0;;;not paired;;
+"""
+GERMAN = (
+    SWISS.replace("Round 1 on", "1. Runde am")
+    .replace(
+        "Bo.;No.;;White;Rtg;Pts.;Result;Pts.;;Black;Rtg;No.",
+        "Br.;Nr.;;Weiß;Elo;Pkt.;Erg.;Pkt.;;Schwarz;Elo;Nr.",
+    )
+    .replace("not paired", "nicht ausgelost")
+)
+
+
+def test_list_gives_its_games_name_and_days():
+    reading = read(PAIRINGS, NO_OPTIONS)
+    assert told(reading) == [
+        ("1", "AD", (1, 0), "played"),
+        ("1", "BC", (1, 0), "played"),
+        ("2", "AB", (0.5, 0.5), "played"),
+        ("2", "DC", (1, 0), "played"),
+        ("3", "BD", (1, 0), "forfeit"),
+        ("3", "CA", (0, 1), "played"),
+    ]
+    [event] = reading.events
+    days = dt.date(2024, 3, 23), dt.date(2024, 3, 25)
+    assert (event.name, event.start_date, event.date) == ("Club Cup 2024", *days)
+    assert reading.problems == []
+
+
+@pytest.mark.parametrize("text", [SWISS, GERMAN])
+def test_bye_has_its_points_and_one_worth_nothing_is_an_absence(text):
+    reading = read(text, NO_OPTIONS)
+    assert told(reading) == [
+        ("1", "BA", (0, 1), "played"),
+        ("1", "C", (1,), "bye"),
+        ("1", "D", (0.5,), "bye"),
+    ]
+    assert [name[0] for name in names(reading).values()] == list("ABCDE")
+
+
+def test_round_to_come_is_one_warning_and_not_the_last_day():
+    reading = read(PAIRINGS.replace("+ - -", "").replace("0 - 1", ""), NO_OPTIONS)
+    assert [line for line, _text in warnings(reading)] == [13]
+    assert (len(told(reading)), reading.events[0].date) == (4, dt.date(2024, 3, 23))
+
+
+def test_page_of_one_later_round_is_warned_about():
+    [(_line, text)] = warnings(read(SWISS.replace("Round 1", "Round 3")))
+    assert text.startswith("The list lacks these rounds: 1, 2.")
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        ("2;2;1980;;Brisk, Otto;1;;Corvin, Ida;1750;3;", "“1” is not a result"),
+        ("2;2;1980;;Brisk, Otto;1 - 7;;Corvin, Ida;1750;3;", "“1 - 7” is not a result"),
+        ("2;2;1980;;Brisk, Otto;1 - 0;;;1750;3;", "lacks a player"),
+        ("2;2;1980;Brisk, Otto;1 - 0;;Corvin, Ida;1750;3;", "lacks a player"),
+    ],
+)
+def test_damage_is_named_with_its_line(new, words):
+    [(line, text)] = errors(read(PAIRINGS.replace(PAIRINGS.splitlines()[5], new)))
+    assert (line, words in text) == (6, True)
+
+
+def test_start_number_with_two_names_is_an_error():
+    text = PAIRINGS.replace("Brisk, Otto;+", "Brusk, Otto;+")
+    assert errors(read(text)) == [(13, "The start number 2 is used twice.")]

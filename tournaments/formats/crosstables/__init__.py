@@ -1,0 +1,1 @@
+"""Results as they are published: crosstables, round-robin grids and pairing lists."""
