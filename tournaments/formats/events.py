@@ -21,10 +21,7 @@ def read_opened(
 ) -> Reading:
     """Without a reader, the one file is a sheet."""
     name = files[0].name
-    if reader:
-        reading = _read_with(reader, files, options)
-    else:
-        reading = _read_sheet(files[0], options)
+    reading = _read_with(reader, files, options) if reader else _read_sheet(files[0], options)
     _check_events(reading, name)
     reading.problems = for_display([*reading.problems, *garbled_names(reading, options, name)])
     return reading

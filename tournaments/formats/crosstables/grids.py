@@ -94,11 +94,16 @@ def _is_grid(spans: Sequence[range], rows: Sequence[Row]) -> bool:
 def read(table: Table, players: Crosstable) -> list[GameRecord]:
     start = table.spans[0].start
     columns = find_columns(table.headings, table.body[: len(table.spans)], range(start))
+    table.spans = _own_spans(table)
     rows = _player_rows(table, columns)
     if len(rows) != len(table.spans):
         message = _("The grid has columns for %(columns)s players, and rows for %(rows)s.")
-        values = {"columns": len(table.spans), "rows": len(rows)}
-        players.problems.append(Problem(message, values, table.source, table.headings.line))
+        players.problems.append(table.problem(message, columns=len(table.spans), rows=len(rows)))
+        return []
+    after = table.spans[-1].stop
+    if _is_lost_column(table, after):
+        message = _("The column “%(heading)s” has results, but not the name of the next row.")
+        players.problems.append(table.problem(message, heading=table.headings.cell(after)))
         return []
     by_number = dict(enumerate(rows, 1))
     texts = {
@@ -111,7 +116,7 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
     def read_row(_text: str, number: int) -> CrosstableRow:
         if not _DIAGONAL.fullmatch(own := texts[number][number - 1]):
             message = _(
-                "This player’s own column has “%(text)s”. Are the rows in the columns’ order?"
+                "This player’s own column has “%(text)s”. Is a row out of order?"
             )
             raise Unreadable(message, text=own[:20])
         for other, text in enumerate(texts[number], 1):
@@ -129,15 +134,21 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
     return games
 
 
-def _player_rows(table: Table, columns: Columns) -> list[Row]:
-    """The rows down to the last that has a column or a result. Names end `spans` where they do."""
+def _own_spans(table: Table) -> list[range]:
+    """Where names head the columns, those down to the last that has a row."""
     start = table.spans[0].start
-    if places.place_in(table.headings.cells[start]) != 1:
-        for index, span in enumerate(table.spans):
-            cells = table.body[index].cells[:start] if index < len(table.body) else ()
-            if not _names(table.headings.cell(span.start), cells):
-                del table.spans[index:]
-                break
+    if places.place_in(table.headings.cells[start]) == 1:
+        return table.spans
+    for index, span in enumerate(table.spans):
+        cells = table.body[index].cells[:start] if index < len(table.body) else ()
+        if not _names(table.headings.cell(span.start), cells):
+            return table.spans[: max(index, 2)]
+    return table.spans
+
+
+def _player_rows(table: Table, columns: Columns) -> list[Row]:
+    """The rows that a column stands for, and any others with a result."""
+    start = table.spans[0].start
     rows = []
     for index, row in enumerate(table.body):
         is_due = index < len(table.spans) and name_in(row, columns) and len(row.cells) > start
@@ -145,6 +156,15 @@ def _player_rows(table: Table, columns: Columns) -> list[Row]:
         if is_due or (has_result and not _is_sum(row, start)):
             rows.append(row)
     return rows
+
+
+def _is_lost_column(table: Table, column: int) -> bool:
+    """Whether the grid goes on: the next column is crossed out in the next row, and only there."""
+    size = len(table.spans)
+    texts = [row.cell(column) for row in table.body[: size + 1]]
+    if len(texts) <= size or not texts[-1] or not _DIAGONAL.fullmatch(texts[-1]):
+        return False
+    return any(map(_outcomes, texts[:-1]))
 
 
 def _is_sum(row: Row, start: int) -> bool:
@@ -173,7 +193,7 @@ def _read_cell(text: str, has_own_scores: bool) -> list[_Outcome]:
     if (outcomes := _outcomes(text)) or _DIAGONAL.fullmatch(text):
         return outcomes
     message = _(
-        "“%(text)s” is not a result in a grid. Write 1, ½, 0, + or -, or scores as 412:377."
+        "“%(text)s” is not a result. Write 1, ½, 0, + or -, or scores such as 412:377."
     )
     raise Unreadable(message, text=text[:20])
 

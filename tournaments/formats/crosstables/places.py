@@ -54,7 +54,7 @@ def numbers_in(table: Table, rows: Sequence[Row], column: int | None) -> list[in
 def check_points(
     table: Table, rows: Mapping[int, Row], players: Crosstable, games: list[GameRecord]
 ) -> Mapping[int, int]:
-    """Hold the points column against the games. Returns each player's points as the table counts."""
+    """Hold the points column against the games. Returns the points as the table counts."""
     earned = add_up(games)
     stated = [n for n, each in enumerate(table.headings.cells) if field_of(each) == "total"]
     for column in stated[:1] or [table.spans[-1].stop]:  # Swiss-Manager can call them "TB1".
@@ -97,8 +97,7 @@ def set_ranks(
             return
     if known and any(row.cell(known[0]) for row in rows.values()):
         message = _("The column “%(heading)s” does not follow the points, so it is no final rank.")
-        values = {"heading": headings[known[0]]}
-        players.problems.append(Problem(message, values, table.source, table.headings.line, True))
+        players.problems.append(table.problem(message, warning=True, heading=headings[known[0]]))
 
 
 def _total(text: str) -> int | None:

@@ -184,7 +184,7 @@ def _sections(
             section.is_grid = table.style == GRID
         if (games := _played(section, options)) and games in seen:
             message = _("This table has the same games as an earlier one, and was not read.")
-            problems.append(Problem(message, {}, table.source, table.headings.line, warning=True))
+            problems.append(table.problem(message, warning=True))
             continue
         seen.append(games)
         problems += own

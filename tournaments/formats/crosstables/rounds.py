@@ -204,8 +204,7 @@ def _translate_colours(table: Table, players: Crosstable) -> None:
         colours = {letter: "w" if letter == white else "b" for letter in letters}
     elif letters:
         message = _("It is not known which of “%(letters)s” is White, so colours are not read.")
-        values = {"letters": ", ".join(letters)}
-        players.problems.append(Problem(message, values, table.source, table.headings.line, True))
+        players.problems.append(table.problem(message, warning=True, letters=", ".join(letters)))
     for row in players.rows.values():
         row.sides[:] = [_coloured(side, colours.get(side.colour, "")) for side in row.sides]
 
