@@ -67,7 +67,8 @@ def name_in(row: Row, columns: Columns) -> str:
     first = row.cell(columns.get("first_name", columns.get("name")))
     if "last_name" in columns:
         return ", ".join(filter(None, [row.cell(columns["last_name"]), first]))
-    return row.cell(columns.get("name"))
+    # Swiss-Manager marks a player who has a fixed board.
+    return row.cell(columns.get("name")).removesuffix("*)").strip()
 
 
 def read_entrant(row: Row, columns: Columns) -> Entrant:

@@ -18,7 +18,7 @@ from tournaments.formats.crosstables.columns import (
 from tournaments.formats.crosstables.table import Row, Table, spans_from, without_result
 from tournaments.formats.crosstables.title_rows import is_interim
 from tournaments.formats.outcomes import LEAST_TOP_SCORE, both_scores
-from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import REVERSED, GameRecord, Result, Status
 from tournaments.formats.sheets.crosstable import Crosstable, CrosstableRow, PlayerLine
@@ -53,12 +53,14 @@ def table_under(source: str, headings: Row, below: Sequence[Row]) -> Table | Non
         return None
     filled = [column for column, heading in enumerate(headings.cells) if heading]
     for index, start in enumerate(filled[:_MOST_COLUMNS_BEFORE]):
-        if not start or not _DIAGONAL.fullmatch(below[0].joined(range(start, start + 1))):
+        is_numbered = places.place_in(headings.cells[start]) == 1
+        corner = below[0].joined(range(start, start + 1))
+        if not start or not (is_numbered or _DIAGONAL.fullmatch(corner)):
             continue
         starts = []
         for number, column in enumerate(filled[index:], 1):
             heading = headings.cells[column]
-            if places.place_in(headings.cells[start]) == 1:
+            if is_numbered:
                 fits = places.place_in(heading) == number
             else:  # Past the rows in sight, reading the grid finds where the names end.
                 fits = number > len(below) or _names(heading, below[number - 1].cells[:start])
@@ -115,9 +117,7 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
 
     def read_row(_text: str, number: int) -> CrosstableRow:
         if not _DIAGONAL.fullmatch(own := texts[number][number - 1]):
-            message = _(
-                "This player’s own column has “%(text)s”. Is a row out of order?"
-            )
+            message = _("This player’s own column has “%(text)s”. Is a row out of order?")
             raise Unreadable(message, text=own[:20])
         for other, text in enumerate(texts[number], 1):
             # What crosses out the diagonal is no result anywhere.
@@ -192,9 +192,7 @@ def _read_cell(text: str, has_own_scores: bool) -> list[_Outcome]:
         return [_Outcome(scores=(int(text),))]
     if (outcomes := _outcomes(text)) or _DIAGONAL.fullmatch(text):
         return outcomes
-    message = _(
-        "“%(text)s” is not a result. Write 1, ½, 0, + or -, or scores such as 412:377."
-    )
+    message = _("“%(text)s” is not a result. Write 1, ½, 0, + or -, or scores such as 412:377.")
     raise Unreadable(message, text=text[:20])
 
 

@@ -161,6 +161,8 @@ def _person(row: Row, columns: Columns, options: Options) -> _Person:
 
 def _game(round: str, row: Row, text: str, seats: int) -> GameRecord | None:
     """A row's game without its seats. It has none without a result, or for a bye worth nothing."""
+    if not _RESULT.fullmatch(text) and any(map(_RESULT.fullmatch, row.cells)):
+        raise Unreadable(_("This row’s result is not under its heading. Is a cell missing?"))
     if seats == 1 and _ALONE.fullmatch(text):
         if (result := result_of(text)) in (None, Result.LOSS):
             return None

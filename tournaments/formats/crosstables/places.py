@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from tournaments.formats.crosstables.columns import Columns, field_of
 from tournaments.formats.crosstables.table import Row, Table
-from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import GameRecord
 from tournaments.formats.sheets.crosstable import NOBODY, Crosstable
@@ -57,7 +57,9 @@ def check_points(
     """Hold the points column against the games. Returns the points as the table counts."""
     earned = add_up(games)
     stated = [n for n, each in enumerate(table.headings.cells) if field_of(each) == "total"]
-    for column in stated[:1] or [table.spans[-1].stop]:  # Swiss-Manager can call them "TB1".
+    after = range(table.spans[-1].stop, len(table.headings.cells))
+    unknown = [column for column in after if not field_of(table.headings.cell(column))]
+    for column in (stated or unknown)[:1]:  # Swiss-Manager can call the points "TB1".
         totals = {number: _total(rows[number].cell(column)) for number in players.rows}
         given = {number: total for number, total in totals.items() if total is not None}
         wrong = sum(total != earned[number] for number, total in given.items())

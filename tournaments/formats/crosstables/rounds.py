@@ -23,7 +23,7 @@ from tournaments.formats.crosstables.columns import (
 )
 from tournaments.formats.crosstables.table import Row, Table, spans_from, without_result
 from tournaments.formats.crosstables.title_rows import is_interim
-from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import GameRecord
 from tournaments.formats.sheets.crosstable import (

@@ -70,7 +70,7 @@ def test_page_of_one_later_round_is_warned_about():
         ("2;2;1980;;Brisk, Otto;1;;Corvin, Ida;1750;3;", "“1” is not a result"),
         ("2;2;1980;;Brisk, Otto;1 - 7;;Corvin, Ida;1750;3;", "“1 - 7” is not a result"),
         ("2;2;1980;;Brisk, Otto;1 - 0;;;1750;3;", "lacks a player"),
-        ("2;2;1980;Brisk, Otto;1 - 0;;Corvin, Ida;1750;3;", "lacks a player"),
+        ("2;2;1980;Brisk, Otto;1 - 0;;Corvin, Ida;1750;3;", "not under its heading"),
     ],
 )
 def test_damage_is_named_with_its_line(new, words):
