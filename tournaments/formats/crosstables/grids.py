@@ -26,6 +26,7 @@ from tournaments.formats.sheets.crosstable import Crosstable, CrosstableRow, Pla
 GRID = "Round robin"
 
 _DIAGONAL = re.compile(r"[*xXхХ×#■█●•\\/_. -]*")
+_CROSS = re.compile(r"[*xXхХ×■█ ]+")
 _SIGN = re.compile(rf"{HALF}|[01](?:[.,]0(?![0-9.,]))?|[+-]|[WDL]", re.IGNORECASE)
 _BETWEEN = re.compile(r"[ /;,|*.]*")
 _WHOLE_RESULT = re.compile(rf"(1) ?[-:] ?0|(0) ?[-:] ?1|({HALF}) ?[-:] ?{HALF}")
@@ -63,13 +64,18 @@ def table_under(source: str, headings: Row, below: Sequence[Row]) -> Table | Non
             if is_numbered:
                 fits = places.place_in(heading) == number
             else:  # Past the rows in sight, reading the grid finds where the names end.
-                fits = number > len(below) or _names(heading, below[number - 1].cells[:start])
+                fits = number > len(below) or _is_of(heading, column, below[number - 1], start)
             if not fits:
                 break
             starts.append(column)
         if len(starts) > 1 and _is_grid(spans := spans_from(headings, starts), below):
             return Table(source, headings, spans, GRID)
     return None
+
+
+def _is_of(heading: str, column: int, row: Row, start: int) -> bool:
+    """Whether a column is a row's own: it is crossed out there, or has its name."""
+    return bool(_CROSS.fullmatch(row.cell(column))) or _names(heading, row.cells[:start])
 
 
 def _names(heading: str, cells: Sequence[str]) -> bool:
@@ -101,11 +107,6 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
     if len(rows) != len(table.spans):
         message = _("The grid has columns for %(columns)s players, and rows for %(rows)s.")
         players.problems.append(table.problem(message, columns=len(table.spans), rows=len(rows)))
-        return []
-    after = table.spans[-1].stop
-    if _is_lost_column(table, after):
-        message = _("The column “%(heading)s” has results, but not the name of the next row.")
-        players.problems.append(table.problem(message, heading=table.headings.cell(after)))
         return []
     by_number = dict(enumerate(rows, 1))
     texts = {
@@ -140,8 +141,8 @@ def _own_spans(table: Table) -> list[range]:
     if places.place_in(table.headings.cells[start]) == 1:
         return table.spans
     for index, span in enumerate(table.spans):
-        cells = table.body[index].cells[:start] if index < len(table.body) else ()
-        if not _names(table.headings.cell(span.start), cells):
+        heading = table.headings.cell(span.start)
+        if index >= len(table.body) or not _is_of(heading, span.start, table.body[index], start):
             return table.spans[: max(index, 2)]
     return table.spans
 
@@ -156,15 +157,6 @@ def _player_rows(table: Table, columns: Columns) -> list[Row]:
         if is_due or (has_result and not _is_sum(row, start)):
             rows.append(row)
     return rows
-
-
-def _is_lost_column(table: Table, column: int) -> bool:
-    """Whether the grid goes on: the next column is crossed out in the next row, and only there."""
-    size = len(table.spans)
-    texts = [row.cell(column) for row in table.body[: size + 1]]
-    if len(texts) <= size or not texts[-1] or not _DIAGONAL.fullmatch(texts[-1]):
-        return False
-    return any(map(_outcomes, texts[:-1]))
 
 
 def _is_sum(row: Row, start: int) -> bool:

@@ -80,10 +80,10 @@ def read(table: Table, options: Options, problems: list[Problem]) -> SectionReco
             seated = _seated(table, row, sides, options)
             try:
                 game = _game(round, row, row.joined(table.spans[0]), len(seated))
+                who = [_person(row, columns, options) for columns in seated]
             except Unreadable as error:
                 problems.append(error.at(table.source, row.line))
                 continue
-            who = [_person(row, columns, options) for columns in seated]
             for person, columns in zip(who, seated, strict=True):
                 people.setdefault(person, read_entrant(row, columns))
             if game:
@@ -127,10 +127,12 @@ def _sides(table: Table, boards: Sequence[Row]) -> list[Columns]:
     """White's columns and Black's."""
     result, width = table.spans[0].start, len(table.headings.cells)
     games = [row for row in boards if _RESULT.fullmatch(row.cell(result))]
-    return [
-        find_columns(table.headings, games[:4], among)
-        for among in (range(1, result), range(result + 1, width))
-    ]
+    white = find_columns(table.headings, games[:4], range(1, result))
+    black = find_columns(table.headings, games[:4], range(result + 1, width))
+    if "number" not in white or "number" not in black:
+        white.pop("number", None)
+        black.pop("number", None)
+    return [white, black]
 
 
 def _is_board(table: Table, row: Row, sides: Sequence[Columns]) -> bool:
@@ -156,6 +158,8 @@ def _seated(table: Table, row: Row, sides: list[Columns], options: Options) -> l
 
 def _person(row: Row, columns: Columns, options: Options) -> _Person:
     number = start_number(row.cell(columns.get("number")))
+    if "number" in columns and not number:
+        raise Unreadable(_("This line has no start number."))
     return _Person(number, options.key_of(name_in(row, columns)))
 
 

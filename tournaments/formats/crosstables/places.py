@@ -118,7 +118,8 @@ def _ranks(rows: Mapping[int, Row], column: int) -> dict[int, int | None]:
     ranks: dict[int, int | None] = {}
     above = None
     for number, place in places.items():
-        ranks[number] = above = place or (above if is_in_order else None)
+        is_shared = is_in_order and rows[number].cell(column) in ("", "=")
+        ranks[number] = above = place or (above if is_shared else None)
     return ranks
 
 

@@ -10,7 +10,7 @@ from tournaments.formats.crosstables.cells import SWISS_PERFECT
 from tournaments.formats.crosstables.grids import GRID
 from tournaments.formats.crosstables.pairing_lists import PAIRING_LIST
 from tournaments.formats.crosstables.places import place_in
-from tournaments.formats.crosstables.splitting import Splitter, splitters
+from tournaments.formats.crosstables.splitting import Splitter, splitters, whole_rows
 from tournaments.formats.crosstables.table import LOOK_AHEAD, Row, Table
 from tournaments.formats.decoding import Text
 from tournaments.formats.opening import Opened
@@ -74,7 +74,7 @@ def _top(rows: Iterable[Cells]) -> list[Row]:
 def _splitter(text: str) -> Splitter | None:
     top = text[:_TOP_CHARACTERS]
     for split in splitters(top):
-        if _begins_table(_top(map(split, top.split("\n")))):
+        if _begins_table(_top(map(split, whole_rows(top.split("\n"))))):
             return split
     return None
 
@@ -104,7 +104,8 @@ def _worksheets(opened: Opened, problems: list[Problem]) -> Iterator[Worksheet]:
         if len(lines) > limits.CROSSTABLE_ROWS and lines.pop().strip():
             problems.append(_too_long(opened.name))
         elif split := _splitter(opened.text):
-            yield Worksheet(opened.name, "", [split(line)[: limits.COLUMNS] for line in lines])
+            rows = [split(line)[: limits.COLUMNS] for line in whole_rows(lines)]
+            yield Worksheet(opened.name, "", rows)
         return
     for sheet in opened.worksheets:
         if sheet.is_hidden:

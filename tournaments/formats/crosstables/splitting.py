@@ -1,9 +1,9 @@
-"""The ways to cut a text into cells. Each line is cut alone, since page text can hold anything."""
+"""The ways to cut a text into cells. A stray quotation mark in a page's text spoils one line."""
 
 import csv
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from federation.names.folding import tidy
@@ -15,6 +15,10 @@ _DELIMITERS = "\t;|,"
 _LINED_UP = re.compile(
     r"^ *+(?:No|Nr|Rk|Rank|Pos|#)\.? *+(?:Name|Player)\b.*+", re.IGNORECASE | re.MULTILINE
 )
+_OPENS_CELL = re.compile(r'(?:^|[\t;|,])"[^"]*+$')
+_CLOSES_CELL = re.compile(r'[^"]*+"(?:[\t;|,]|$)')
+_MOST_LINES = 40
+"""Of one row: a grid's headings can have a line break in each name."""
 _HEADING = re.compile(r"(?:Intl|Loc) Id|\S+", re.IGNORECASE)
 _LEADS_WITH_NUMBER = re.compile(r"\s*[0-9]{1,6}\.?\s|.*[0-9]:[WDL+=-]", re.IGNORECASE)
 
@@ -27,6 +31,25 @@ def splitters(top: str) -> Iterator[Splitter]:
     if header := _LINED_UP.search(top.replace("\xa0", " ")):
         starts = [heading.start() for heading in _HEADING.finditer(header[0])]
         yield partial(_cut, tidy(header[0]), starts)
+
+
+def whole_rows(lines: Sequence[str]) -> Iterator[str]:
+    """The lines, but a quoted cell with a line break in it is whole on the first of its lines."""
+    taken = 0
+    for index, line in enumerate(lines):
+        if index < taken:
+            yield ""
+            continue
+        if line.count('"') % 2 and _OPENS_CELL.search(line):
+            quotes = 1
+            for last in range(index + 1, min(index + _MOST_LINES, len(lines))):
+                if '"' in lines[last] and not _CLOSES_CELL.match(lines[last]):
+                    break
+                quotes += lines[last].count('"')
+                if quotes % 2 == 0:
+                    taken = last + 1
+                    break
+        yield " ".join(lines[index : max(taken, index + 1)])
 
 
 def _split(delimiter: str, line: str) -> Cells:

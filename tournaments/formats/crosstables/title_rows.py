@@ -51,13 +51,13 @@ def event_name(titles: Sequence[Row]) -> str:
     updates = [index for index, text in enumerate(texts) if _UPDATED.search(text)]
     if updates and (above := _plain(titles[: updates[-1]])):
         return above[-1]
-    plain = _plain(titles)
-    if len(plain) > 3 and not any(map(_CAPTION.search, texts[-2:])):
+    captions = [index for index, text in enumerate(texts) if _CAPTION.search(text)]
+    above = _plain(titles[: captions[-1]]) if captions else []
+    plain = above or _plain(titles)
+    if not plain or (len(plain) > 3 and not above):
         return ""
     dated = [text for text in plain[-3:] if _YEAR.search(text)]
-    if dated or not plain:
-        return dated[0] if dated else ""
-    return plain[-1] if any(map(_CAPTION.search, texts[-2:])) else plain[0]
+    return dated[0] if dated else plain[-1 if above else 0]
 
 
 def section_title(titles: Sequence[Row]) -> tuple[str, list[Row]]:

@@ -1,1 +1,1 @@
-"""Sheets: CSV, workbooks and crosstables."""
+"""Sheets: CSV and workbooks, and the checks of a line per player."""

@@ -1,4 +1,4 @@
-"""A line per player with a cell per round: what TRF, TOU, tsh and Swiss Perfect have in common."""
+"""A line per player with a cell per round: what TRF, TOU, tsh and crosstables have in common."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -28,6 +28,8 @@ def test_grid_gives_games_without_rounds_and_its_ranks():
         SCORES,
         SCORES.replace(";x", ";"),
         SCORES.replace(":", " – "),
+        SCORES.replace(";Vera Alund;Otto Brisk;Ida Corvin", ";A;B;C"),
+        SCORES.replace(";Vera Alund;Otto Brisk;", ';"Vera\nAlund";"Otto\nBrisk";'),
         SCORES.replace(";Vera Alund;Otto Brisk;Ida Corvin", "Hráč;Vera;Brisk O.;IC"),
         SCORES.replace(";Vera Alund;Otto Brisk;Ida Corvin", "Jméno;1.;2.;3."),
         ";Vera;Otto;Ida\nVera;x;412:377;350:401\nOtto;;x;390:390\nIda;;;x",
@@ -90,7 +92,11 @@ def test_points_that_are_counted_otherwise_get_one_warning():
         (GRID.replace("*;½;1;1", "1;½;1;1"), 3, "own column"),
         (GRID.rsplit("\n", 2)[0], 2, "columns for 4 players, and rows for 3"),
         (SCORES.replace("377:412", "377:421"), 3, "disagree"),
-        (SCORES.replace(";Ida Corvin", ";Eva Corvin"), 2, "for 2 players, and rows for 3"),
+        (
+            SCORES.replace(";Ida Corvin", ";Eva").replace(";x", ";"),
+            2,
+            "for 2 players, and rows for 3",
+        ),
     ],
 )
 def test_damage_is_named_with_its_line(text, line, words):
