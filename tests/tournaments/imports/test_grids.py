@@ -79,3 +79,12 @@ def test_pasted_grid_is_shown_with_a_column_per_opponent(chess, officer, client)
 def test_blank_text_is_no_file(chess, officer):
     page = officer.client.post(reverse("upload_results"), {"pool": chess.pk, "pasted": " \n"})
     assert "No file was given." in text_of(page)
+
+
+def test_pairing_list_as_a_correction_brings_rounds_and_keeps_the_ranks(chess):
+    send(chess, GRID, *DAY)
+    send(chess, PAIRINGS, "--replace")
+    [section] = stored().sections
+    assert [game.round for game in section.games] == list("112233")
+    assert [each.rank for each in section.entrants.values()] == [2, 1, 4, 3]
+    assert not section.has_outdated_ranks

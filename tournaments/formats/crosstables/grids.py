@@ -25,7 +25,8 @@ from tournaments.formats.sheets.crosstable import Crosstable, CrosstableRow, Pla
 
 GRID = "Round robin"
 
-_DIAGONAL = re.compile(r"[*xXхХ×#■█●•\\/_. -]*")
+_DIAGONAL = re.compile(r"[*xXхХ×#•\\/_. \u2580-\u27bf-]*")
+"""With any block, shape or chess piece."""
 _CROSS = re.compile(r"[*xXхХ×■█ ]+")
 _SIGN = re.compile(rf"{HALF}|[01](?:[.,]0(?![0-9.,]))?|[+-]|[WDL]", re.IGNORECASE)
 _BETWEEN = re.compile(r"[ /;,|*.]*")
@@ -52,6 +53,7 @@ def table_under(source: str, headings: Row, below: Sequence[Row]) -> Table | Non
     """The grid that a row heads, if its columns are the rows below and cross them at a diagonal."""
     if len(below) < 2:
         return None
+    below = _in_column_order(headings, below)
     filled = [column for column, heading in enumerate(headings.cells) if heading]
     for index, start in enumerate(filled[:_MOST_COLUMNS_BEFORE]):
         is_numbered = places.place_in(headings.cells[start]) == 1
@@ -71,6 +73,21 @@ def table_under(source: str, headings: Row, below: Sequence[Row]) -> Table | Non
         if len(starts) > 1 and _is_grid(spans := spans_from(headings, starts), below):
             return Table(source, headings, spans, GRID)
     return None
+
+
+def _in_column_order(headings: Row, rows: Sequence[Row]) -> list[Row]:
+    """Where whole names head the columns, the rows may have been sorted, such as by points."""
+    named = {name: n for n, name in enumerate(headings.cells) if n and has_letters(name)}
+    for column in range(min(_MOST_COLUMNS_BEFORE, len(headings.cells))):
+        own: dict[int, Row] = {}
+        for row in rows:
+            place = named.get(row.cell(column), 0)
+            if place <= column or place in own:
+                break
+            own[place] = row
+        if len(own) > 1:
+            return [*(own[place] for place in sorted(own)), *rows[len(own) :]]
+    return list(rows)
 
 
 def _is_of(heading: str, column: int, row: Row, start: int) -> bool:
@@ -101,6 +118,7 @@ def _is_grid(spans: Sequence[range], rows: Sequence[Row]) -> bool:
 
 def read(table: Table, players: Crosstable) -> list[GameRecord]:
     start = table.spans[0].start
+    table.body = _in_column_order(table.headings, table.body)
     columns = find_columns(table.headings, table.body[: len(table.spans)], range(start))
     table.spans = _own_spans(table)
     rows = _player_rows(table, columns)
@@ -113,7 +131,8 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
         number: [row.joined(span) for span in table.spans] for number, row in by_number.items()
     }
     figures = (text for row in texts.values() for text in row if _OWN_SCORE.fullmatch(text))
-    has_own_scores = max(map(int, figures), default=0) >= LEAST_TOP_SCORE
+    # "110" is three games.
+    has_own_scores = any(int(text) >= LEAST_TOP_SCORE and text.strip("01") for text in figures)
     cells: dict[tuple[int, int], list[_Outcome]] = {}
 
     def read_row(_text: str, number: int) -> CrosstableRow:
@@ -197,6 +216,8 @@ def _pair(
         cells[other, one] for one, other in pairs
     )
     meetings = max((len(cell) for cell in cells.values()), default=1)
+    sizes = [len(cell) for cell in cells.values() if cell]
+    is_double = 2 * sizes.count(2) >= len(sizes)
     games, unfinished = [], []
     for one, other in pairs:
         own, theirs = cells[one, other], cells[other, one]
@@ -204,7 +225,8 @@ def _pair(
             own = own or [each.mirrored() for each in theirs]
             theirs = [each.mirrored() for each in own]
         line = players.rows[one].entrant.line
-        own, theirs = _with_lost_zero(own, theirs), _with_lost_zero(theirs, own)
+        if is_double:
+            own, theirs = _with_lost_zero(own, theirs), _with_lost_zero(theirs, own)
         found = list(_games(own, theirs, is_half))
         if len(found) == len(own) == len(theirs):
             games += [game._replace(seats=(one, other), line=line) for game in found]

@@ -55,11 +55,22 @@ def table_under(source: str, headings: Row, below: Sequence[Row]) -> Table | Non
         spans = spans_from(headings, starts)
         texts = [text for row in below for span in spans if (text := row.joined(span))]
         for style in GRAMMARS:
-            games = sum(is_game(style, text) for text in texts)
-            is_enough = games and (style == SWISS_PERFECT or 5 * games >= len(texts))
-            if is_enough and not any(is_game(style, cell) for cell in headings.cells):
+            is_heading = not any(is_game(style, cell) for cell in headings.cells)
+            if is_heading and _are_rounds(style, texts, spans, below):
                 return Table(source, headings, spans, style)
     return None
+
+
+def _are_rounds(style: str, texts: list[str], spans: list[range], rows: Sequence[Row]) -> bool:
+    games = [text for text in texts if is_game(style, text)]
+    if style == SWISS_PERFECT or not games:
+        return bool(games)
+    if style == US_CHESS:  # Divisions and boards are also called "D1" or "W2".
+        is_numbered = any(places.place_in(row.cell(0)) for row in rows)
+        has_winner = any(text[0] in "WLwl" for text in games)
+        if not has_winner or (len(spans) == 1 and not is_numbered):
+            return False
+    return 5 * len(games) >= len(texts)
 
 
 def read(table: Table, players: Crosstable) -> list[GameRecord]:

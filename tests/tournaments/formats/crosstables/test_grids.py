@@ -28,6 +28,8 @@ def test_grid_gives_games_without_rounds_and_its_ranks():
         SCORES,
         SCORES.replace(";x", ";"),
         SCORES.replace(":", " – "),
+        SCORES.replace(";x", ";♞"),
+        "\n".join(SCORES.splitlines()[n] for n in (0, 1, 4, 2, 3)),
         SCORES.replace(";Vera Alund;Otto Brisk;Ida Corvin", ";A;B;C"),
         SCORES.replace(";Vera Alund;Otto Brisk;", ';"Vera\nAlund";"Otto\nBrisk";'),
         SCORES.replace(";Vera Alund;Otto Brisk;Ida Corvin", "Hráč;Vera;Brisk O.;IC"),
@@ -87,6 +89,7 @@ def test_points_that_are_counted_otherwise_get_one_warning():
     [
         (GRID.replace("*;½;1;1", "*;1;1;1"), 3, "Alund, Vera and Brisk, Otto (line 4) disagree"),
         (GRID.replace("*;½;1;1", "*;;1;1"), 3, "disagree"),
+        (GRID.replace("*;½;1;1", "*;½;11;1"), 3, "disagree"),
         (GRID.replace("*;½;1;1", "*;2;1;1"), 3, "“2” is not a result"),
         (GRID.replace("*;½;1;1", "*;3:1;1;1"), 3, "“3:1” is not a result"),
         (GRID.replace("*;½;1;1", "1;½;1;1"), 3, "own column"),

@@ -80,6 +80,8 @@ def test_tables_are_results_in_a_folder():
         "event,player1,player2,result\nCup,w12,l3,1-0\nCup,d4,w12,0-1\n",
         "Round 1 on 2024/03/23\nBoard,White,Result,Black\n1,Vera,1 - 0,Otto\n",
         "Round 1\nBo.,White,Result,Black,Rated\n1,Vera,1 - 0,Otto,no\n",
+        "file,tournament,section\na.csv,Cup,D1P\nb.csv,Cup,D2\nc.csv,Cup,D3\n",
+        "file,tournament,section\na.csv,Cup,W1A\nb.csv,Cup,W2\nc.csv,Cup,W3\n",
         "Name,1,2,3\nVera,1,0,1\nOtto,0,1,1\nIda,1,1,0\n",
         "Name,Class 1,Class 2\nVera,5b,6b\nOtto,4b,5b\n",
     ],
