@@ -12,18 +12,22 @@ FIDE, NATIONAL = "fide:", "national:"
 
 
 def with_table_ranks(event: Event, pool: Pool) -> Event:
-    """The event with the rank that its page shows for each entrant."""
+    """The event with the rank that its page shows for each entrant.
+
+    Those without a game share the last, since pairing programs want one for everyone.
+    """
     sections = []
     for section in event.sections:
         ranks = {row.entrant.id: row.rank for row in section_table(section, event, pool).rows}
-        entrants = {n: replace(e, rank=ranks.get(e.id)) for n, e in section.entrants.items()}
+        last = len(ranks) + 1
+        entrants = {n: replace(e, rank=ranks.get(e.id, last)) for n, e in section.entrants.items()}
         sections.append(replace(section, entrants=entrants))
     return replace(event, sections=sections)
 
 
 def with_private_details(event: Event) -> Event:
     """The event with birth years, and each player's FIDE id or else national one. For staff."""
-    years, outside_ids = {}, dict[str, str]()
+    years, outside_ids = dict[str, int | None](), dict[str, str]()
     for ids in chunks({each.id for part in event.sections for each in part.entrants.values()}):
         years.update(
             Player.objects.filter(public_id__in=ids).values_list("public_id", "birth_year")

@@ -205,6 +205,7 @@ class Standing(Out):
     """The arbiter's. The section's `ranking` says whether it counts."""
     player: PlayerRef
     points: float
+    """With the tournament's own points per result and any bonus, which a game's `points` lack."""
     tie_breaks: dict[str, float]
     """All that are in force, in their order. Without scores, those that need them are left out."""
     rating: RatingChange | None

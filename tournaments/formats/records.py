@@ -61,7 +61,7 @@ _POINTS = {
     Result.HALF_ZERO: (POINT // 2, 0),
     Result.ZERO_HALF: (0, POINT // 2),
 }
-BYE_RESULTS = {
+BYE_RESULTS: Mapping[Result | None, Result | None] = {
     None: None,
     Result.WIN: None,
     Result.DRAW: Result.DRAW,

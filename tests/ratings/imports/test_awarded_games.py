@@ -156,6 +156,7 @@ def test_trf_has_the_ratings_from_before_and_tou_has_latin_names(client):
     pool = make_pool("elo")
     send_players('id,name,rating,games,as_of\n1,"Ким, Ида",1820,9,2019-01-01', "--pool", "elo")
     send(pool, 'Open,2020-01-05,1,"Ким, Ида",400,Jan Åberg,300')
+    command("recalculate")
     revision = Revision.objects.get()
     lines = exported(client, revision, "trf").splitlines()[-2:]
     assert [line[48:52].strip() for line in lines] == ["1820", ""]
@@ -164,3 +165,10 @@ def test_trf_has_the_ratings_from_before_and_tou_has_latin_names(client):
     page = text_of(client.get(revision.get_absolute_url()))
     assert "TOU leaves out ids, accents and letters that are not Latin." in page
     assert "TRF leaves out ids, scores." in page
+
+
+def test_entrant_without_a_game_is_ranked_last(client):
+    make_pool("elo")
+    with_file("import_results", f"{TRF}001    4      Dale, Una\n", "--pool", "elo", "--approve")
+    lines = exported(client, Revision.objects.get(), "trf").splitlines()
+    assert [int(line[85:89]) for line in lines if line.startswith("001")] == [1, 3, 2, 4]

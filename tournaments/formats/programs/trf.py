@@ -222,7 +222,7 @@ class _PlayerLines:
             if row.total is None or (section.scoring == USUAL_SCORING and not any(parts)):
                 continue
             table.rows[number] = row._replace(total=None)
-            possible = (points - sum(some) for some in product(*((0, part) for part in parts)))
+            possible = (points - sum(some) for some in product(*((Fraction(), p) for p in parts)))
             if all(abs(each * POINT - row.total) > 1 for each in possible):
                 message = _(
                     "%(name)s has %(stated)s in the points column, but %(earned)s from games."

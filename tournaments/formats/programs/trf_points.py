@@ -114,7 +114,7 @@ def add_ranks(section: SectionRecord, ranks: Mapping[int, int]) -> None:
     """Keep the rank column if it can be the final one, in the order of the points.
 
     Programs also fill it with zeros, start numbers or the ranks of an earlier round. Some give no
-    rank to those who left early.
+    rank to those who left early, and the ranks below such a player are then too good.
     """
     seated = {seat for game in section.games for seat in game.seats}
     points, ranked = totals(section), [number for number in seated if ranks[number]]
@@ -125,8 +125,10 @@ def add_ranks(section: SectionRecord, ranks: Mapping[int, int]) -> None:
         return
     if table[0][1] == table[-1][1] and all(ranks[number] == number for number in ranked):
         return
+    least = max((points[number] for number in seated if not ranks[number]), default=table[-1][1])
     for number in ranked:
-        section.entrants[number] = replace(section.entrants[number], rank=ranks[number])
+        if points[number] >= least:
+            section.entrants[number] = replace(section.entrants[number], rank=ranks[number])
 
 
 def _start_numbers(text: str) -> list[int]:

@@ -128,3 +128,8 @@ def test_rank_column_is_kept_only_if_it_can_be_final(ranks, extra, is_kept):
     lines = [f"{line[:85]}{rank:>4}{line[89:]}" for line, rank in zip(THREE, ranks, strict=True)]
     kept = tuple(each.rank or 0 for each in section(read(*lines, extra)).entrants.values())
     assert kept == (ranks if is_kept else (0, 0, 0))
+
+
+def test_ranks_below_a_player_without_one_are_dropped():
+    lines = [f"{line[:85]}{rank:>4}{line[89:]}" for line, rank in zip(THREE, "12 ", strict=True)]
+    assert [each.rank for each in section(read(*lines)).entrants.values()] == [1, None, None]
