@@ -7,10 +7,10 @@ from dataclasses import replace
 from federation.models import Pool
 from tournaments.approval.differences import section_names
 from tournaments.exports import with_private_details, with_table_ranks
-from tournaments.formats.decoding import Text
-from tournaments.formats.reading import Options
+from tournaments.formats.files import read_results
+from tournaments.formats.reading import Options, Source
 from tournaments.formats.records import NO_BONUS, Event, SectionRecord
-from tournaments.formats.registry import WRITERS, Reader, reader_for
+from tournaments.formats.registry import WRITERS
 from tournaments.models import Revision
 from tournaments.storage import load_event
 
@@ -35,11 +35,8 @@ def _exported_from(pool: Pool, sent: Event) -> Event | None:
         if not writer.fits(stored):
             continue
         text = str(writer.write(with_private_details(with_table_ranks(stored, pool))))
-        file = Text("", text, "utf-8")
-        reader = reader_for(file)
-        assert isinstance(reader, Reader)
-        options = Options(usernames=pool.has_usernames)
-        exported = reader.read([file], options).events
+        options = Options(encoding="utf-8", usernames=pool.has_usernames)
+        exported = read_results([Source(writer.extension, text.encode())], options).events
         if exported and _says_the_same(sent, exported[0]):
             for section, origin in zip(stored.sections, sent.sections, strict=True):
                 section.source = origin.source

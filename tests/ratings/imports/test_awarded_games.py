@@ -159,7 +159,7 @@ def test_trf_has_the_ratings_from_before_and_tou_has_latin_names(client):
     command("recalculate")
     revision = Revision.objects.get()
     lines = exported(client, revision, "trf").splitlines()[-2:]
-    assert [line[48:52].strip() for line in lines] == ["1820", ""]
+    assert [line[48:52].strip() for line in lines] == ["1820", "1550"]
     lines = exported(client, revision, "tou").splitlines()[3:5]
     assert [line[:20].strip() for line in lines] == ["Ida Kim", "Jan Aberg"]
     page = text_of(client.get(revision.get_absolute_url()))
