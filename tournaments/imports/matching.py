@@ -269,7 +269,7 @@ class _Matcher:
             values["players"] = _labels(others[:MOST_CANDIDATES])
             text = _("“%(name)s” is taken for %(player)s, but in the other order is %(players)s.")
             yield warning(text, "order")
-        elif person in self.other_way and self.order.leaning(person) < 0:
+        elif person in self.other_way and not self.order.is_usual(person):
             text = _("“%(name)s” is taken for %(player)s, with the names in the other order.")
             yield warning(text, "order")
 

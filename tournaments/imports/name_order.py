@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from federation.models import Player
+from tournaments.formats.records import Entrant
 from tournaments.imports.known_players import KnownPlayers
 from tournaments.imports.people import Person
 
@@ -35,17 +36,22 @@ class NameOrder:
         self._taken_by[id(player)].append(person)
 
     def leaning(self, person: Person) -> int:
-        """How many more of their file's names fit a stored player turned than as they stand."""
+        """How many more of their file's names fit a player turned than as they stand."""
         return self._leanings[person.source]
+
+    def is_usual(self, person: Person) -> bool:
+        """Whether the other names in a turned person's file bear out that it turns names."""
+        return self.leaning(person) > 1
 
     @cached_property
     def _leanings(self) -> Counter[str]:
         counts: Counter[str] = Counter()
         for person in self._people:
-            entrant = person.entrant
-            if " " in entrant.name and not (entrant.id or entrant.outside_id):
-                turned = any(each.pk for each in self._known.turned(entrant))
-                straight = any(each.pk for each in self._known.fitting(entrant))
+            named = Entrant(person.entrant.name)  # Whatever id it has, a name shows an order.
+            if " " in named.name:
+                stored = any(each.pk for each in self._known.turned(named))
+                turned = stored or bool(self.turned(person))
+                straight = any(each.pk for each in self._known.fitting(named))
                 for file in _files(person):
                     counts[file] += turned - straight
         return counts

@@ -26,10 +26,10 @@ def register(*names):
     ],
 )
 def test_name_in_the_other_order_finds_its_player(pool, ours, written):
-    register(ours)
-    assert send(pool, game(written, "Bo")).err == ""
-    send(pool, game(written, "Bo"))
-    assert (set(ratings(pool)), Player.objects.count()) == ({ours, "Bo"}, 2)
+    register(ours, "Bo Ek")
+    assert send(pool, game(written, "Ek Bo")).err == ""
+    send(pool, game(written, "Ek Bo"))
+    assert (set(ratings(pool)), Player.objects.count()) == ({ours, "Bo Ek"}, 2)
     assert pool.tournaments.count() == 1
 
 
@@ -60,10 +60,25 @@ def test_name_that_is_a_players_in_each_order(pool):
         send(pool, game("Peter Martin", "Ek Bo", day=6))
 
 
-def test_lone_turned_name_is_pointed_out(pool):
-    register("Peter Martin", "Bo Ek", "Ann Ash")
-    rows = f"{game('Martin Peter', 'Bo Ek')}\n{game('Ann Ash', 'Bo Ek', day=6)}"
-    assert "“Martin Peter” is taken for Peter Martin" in send(pool, rows).err
+@pytest.mark.parametrize("opponent", ["Bo Ek", "Ann Ash"])
+def test_lone_turned_name_is_pointed_out(pool, opponent):
+    register("Peter Martin", "Bo Ek")
+    assert "“Martin Peter” is taken for Peter" in send(pool, game("Martin Peter", opponent)).err
+
+
+@pytest.mark.parametrize("column", ["id", "fide_id"])
+@pytest.mark.parametrize(("other", "is_pointed_out"), [("Ek, Bo", True), ("Bo, Ek", False)])
+def test_names_with_ids_show_their_lists_order(db, column, other, is_pointed_out):
+    send_players("name\nPeter Martin\nBo Ek")
+    said = send_players(f'{column},name\n1001,"Peter, Martin"\n1002,"{other}"').err
+    assert ("“Peter, Martin” is taken for Peter Martin" in said) == is_pointed_out
+    assert Player.objects.filter(merged_into=None).count() == 2
+
+
+def test_lone_turned_name_among_new_people_is_pointed_out(pool, tmp_path):
+    (tmp_path / "a.csv").write_text(sheet(game("Peter Martin", "Bo Ek")))
+    (tmp_path / "b.csv").write_text(sheet(game("Martin Peter", "Bo Ek", day=9)))
+    assert "in the other order" in command("import_results", tmp_path, "--pool", pool.slug).err
 
 
 def test_both_orders_in_one_file_are_two_people(pool):
@@ -75,7 +90,7 @@ def test_both_orders_in_one_file_are_two_people(pool):
 def test_new_people_in_two_files_of_one_import_are_added_once(pool, tmp_path):
     (tmp_path / "a.csv").write_text(sheet(game("Novak, Jan", "Ek, Bo")))
     (tmp_path / "b.csv").write_text(sheet(game("Ek Bo", "Novak Jan", day=9)))
-    command("import_results", tmp_path, "--pool", pool.slug, "--approve")
+    assert command("import_results", tmp_path, "--pool", pool.slug, "--approve").err == ""
     assert set(Player.objects.values_list("name", flat=True)) == {"Novak, Jan", "Ek, Bo"}
 
 
