@@ -10,7 +10,7 @@ from tournaments.formats.folders.paths import without_shared_folder
 from tournaments.formats.opening import for_display, garbled_names, open_file, read_tables
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.programs import tsh_archive, tsh_config
+from tournaments.formats.programs import tsh, tsh_archive, tsh_config
 from tournaments.formats.reading import Options, Reading, Source
 from tournaments.formats.registry import reader_for
 from tournaments.formats.sheets import fide_list, workbooks
@@ -54,7 +54,7 @@ def read_players(source: Source, details: Mapping[str, str], options: Options) -
 
 
 def without_secrets(source: Source) -> Source:
-    """What may be stored of a file. A config.tsh or a tsh archive can hold a server's password."""
+    """What may be stored of a file. Any of tsh's can hold passwords."""
     if workbooks.recognises(source.content):
         return source
     # Even a file that will be refused as unreadable must lose its secrets.
@@ -63,10 +63,14 @@ def without_secrets(source: Source) -> Source:
     errors = "replace" if encoding.lower().startswith(("utf-16", "utf-32")) else "surrogateescape"
     text = with_line_feeds(source.content.decode(encoding, errors)).lstrip("\ufeff")
     if tsh_archive.recognises(text):
-        return Source(source.name, tsh_archive.public_archive(text).encode(encoding, errors))
-    if tsh_config.is_config(text):
-        return Source(source.name, tsh_config.public_config(text).encode(encoding, errors))
-    return source
+        public = tsh_archive.public_archive(text)
+    elif tsh_config.is_config(text):
+        public = tsh_config.public_config(text)
+    elif tsh.is_division(text):
+        public = "\n".join(map(tsh.public_line, text.split("\n")))
+    else:
+        return source
+    return Source(source.name, public.encode(encoding, errors))
 
 
 def all_text(source: Source) -> str:

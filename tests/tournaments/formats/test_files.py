@@ -59,8 +59,22 @@ def test_config_is_stored_without_its_secrets(encoding, line_end):
     assert stored.content.decode(encoding) == "division A a.t\nconfig event_name = 'Vårcupen'\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("Åke 1500 2; 400; password hunter2; board 1; p12 1", "Åke 1500 2; 400; p12 1"),
+        ("Åke 1500; ; password hunter2", "Åke 1500; "),
+        ("Åke 1500 2; password hunter2", "Åke 1500 2;?"),
+    ],
+)
+def test_division_is_stored_without_its_passwords(encoding, line, kept):
+    stored = without_secrets(Source("a.t", f"# hunter2\r\n{line}\r\n".encode(encoding)))
+    assert stored.content.decode(encoding) == f"\n{kept}\n"
+
+
 def test_other_files_are_stored_as_they_are():
-    for file in (source(DIVISION), source(SHEET), Source("book", write_xlsx(template_rows()))):
+    for file in (source(TOU), source(SHEET), Source("book", write_xlsx(template_rows()))):
         assert without_secrets(file) == file
 
 

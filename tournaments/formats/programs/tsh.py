@@ -36,6 +36,9 @@ _ENDS_IN_RATING = re.compile(r" (?:0|[0-9]{3,})(?: [0-9]+)*$")
 _ID = re.compile(r" ?: ?([A-Z]{2})([0-9]{3,12})$")
 _PLAYER_LINE = re.compile(r"[^;0-9][^;]*?(?: [0-9]+){2} ?;[ 0-9-]*+(?:; ?(?:[a-z][^;]*+)?)*+")
 _ENTRY_TIME = re.compile(r"; *rtime [0-9 ]*?([0-9]{9,10}) *(?:;|$)", re.MULTILINE)
+_START_OF_PLAYER = re.compile(r"[^;=]*[0-9]\s*+;")
+_FIELD_THAT_IS_READ = re.compile(r"\s*+(?:p12|rtime)[\s0-9]*+")
+_WITH_PASSWORD = re.compile(r"^[^;\n]*[ \t]-?[0-9.]++ *+;(?:.*;)? password \S", re.MULTILINE)
 _CLOCK_SLACK = dt.timedelta(days=7)
 
 
@@ -43,6 +46,25 @@ def recognises(text: str) -> bool:
     sample = [tidy(line.text) for line in islice(_player_lines(text[:100_000]), 10)]
     matching = sum(bool(_PLAYER_LINE.fullmatch(line)) for line in sample)
     return 2 * matching > len(sample) or is_config(text)
+
+
+def is_division(text: str) -> bool:
+    """Also one that cannot be read, such as that of a tournament which has not begun."""
+    return recognises(text) or ("; password " in text and bool(_WITH_PASSWORD.search(text)))
+
+
+def public_line(line: str) -> str:
+    """Without the fields that are not read, since tsh keeps players' passwords in one.
+
+    What is no player's line becomes "?", which is as unreadable.
+    """
+    if not line.strip() or line.lstrip().startswith("#"):
+        return ""
+    if not _START_OF_PLAYER.match(line):
+        return "?"
+    first, scores, *others = line.split(";")
+    scores = "?" if "password" in scores else scores  # Where a semicolon is lost.
+    return ";".join([first, scores, *filter(_FIELD_THAT_IS_READ.fullmatch, others)])
 
 
 def read_files(files: Sequence[Text], options: Options) -> Reading:

@@ -14,8 +14,6 @@ from tournaments.formats.sheets.crosstable import Crosstable
 from tournaments.formats.titles import add_event
 
 _MARK = re.compile(r"^[ \t]*+#[ \t]*+(begin|end)_file[ \t]++name ?=(.*)", re.MULTILINE)
-_PLAYER_LINE = re.compile(r"[^;=]*[0-9]\s*+;")
-_FIELD_THAT_IS_READ = re.compile(r"\s*+(?:p12|rtime)[\s0-9]*+")
 
 
 class _Division(NamedTuple):
@@ -37,7 +35,7 @@ def public_archive(text: str) -> str:
     ]
     for division in _divisions(lines, "", []):
         for index in division.lines:
-            public[index] = _public_player(lines[index])
+            public[index] = tsh.public_line(lines[index])
     return "\n".join(public)
 
 
@@ -88,19 +86,6 @@ def _divisions(lines: list[str], source: str, problems: list[Problem]) -> Iterat
             refuse(_("The division %(file)s has no #begin_file line."), file, index)
     if begun:
         refuse(unended, begun, start)
-
-
-def _public_player(line: str) -> str:
-    """Without the fields that are not read, since tsh keeps players' passwords in one.
-
-    What is no player's line becomes "?", which is as unreadable.
-    """
-    if not line.strip() or line.lstrip().startswith("#"):
-        return ""
-    if not _PLAYER_LINE.match(line):
-        return "?"
-    fields = line.split(";")
-    return ";".join([*fields[:2], *filter(_FIELD_THAT_IS_READ.fullmatch, fields[2:])])
 
 
 def _config(
