@@ -1,7 +1,7 @@
 // The page that takes files of results.
 
 const form = document.querySelector("[name=folder]").form;
-const { files, folder, paths } = form.elements;
+const { files, folder, pasted, paths } = form.elements;
 
 // The server is told only the last part of a file's name, and two folders can both have an "a.t".
 form.addEventListener("submit", () => {
@@ -12,4 +12,10 @@ form.addEventListener("submit", () => {
 form.addEventListener("change", () => {
   const areTooMany = files.files.length + folder.files.length > files.dataset.most;
   files.setCustomValidity(areTooMany ? document.querySelector("[data-too-many]").textContent : "");
+});
+
+// Likewise a text above 2.5 MB, in which a line break is two bytes.
+pasted.addEventListener("input", () => {
+  const isTooLong = new Blob([pasted.value.replaceAll("\n", "\r\n")]).size > 2_000_000;
+  pasted.setCustomValidity(isTooLong ? document.querySelector("[data-too-long]").textContent : "");
 });

@@ -61,8 +61,8 @@ def outside_id(text: str, scheme: str = "") -> str:
 
 def rating(text: str) -> int | None:
     """The rating in a cell, or None: programs write "no rating" as a blank, a zero or a dash."""
-    number = re.fullmatch(r"[0-9]{1,4}", text.strip())
-    return (int(number[0]) or None) if number else None
+    number = re.fullmatch(r"([0-9]{1,4}|[1-9][ .,][0-9]{3})(?:[.,]00?)?", text.strip())
+    return (int(re.sub("[ .,]", "", number[1])) or None) if number else None
 
 
 def given(**details: Any) -> dict[str, Any]:

@@ -15,14 +15,14 @@ _HEADINGS = vocabulary(
         "rank": "rk, rank, final rank, place, pl, pos, position, rg, rang, platz, por, poradie,"
         "poř, pořadí, miesto, umiestnenie, plac, placering, plats, место, м",
         "name": "name, player, player name, white, black, meno, hráč, namn, spelare, имя, игрок,"
-        "фио, участник",
-        "first_name": "first name, given name, krstné meno, förnamn",
-        "last_name": "last name, surname, priezvisko, efternamn, фамилия",
+        "фио, участник, nombre, nom, nome, naam, navn, jméno, nazwisko, név",
+        "first_name": "first name, given name, krstné meno, förnamn, vorname, prénom, imię",
+        "last_name": "last name, surname, priezvisko, efternamn, фамилия, nachname, apellidos",
         "federation": "fed, feder, federation, country, land, фед",
         "club": "club, club city, klub, klubb, verein ort, клуб, клуб город",
         "fide_id": "fide id, intl id, id fide, код fide",
         "national_id": "loc id, uscf id",
-        "rating": "rtg, rating, elo, rtgi, eloi, rejting, рейт, рейтинг",
+        "rating": "rtg, rtng, rating, elo, rtgi, eloi, rejting, рейт, рейтинг",
         "national_rating": "loc, rtgn, elon",
         "total": "pts, points, total, tot, score, pkt, body, spolu, poäng, summa, очки",
     }
@@ -64,11 +64,12 @@ def _has_names(cells: list[str]) -> bool:
 
 
 def name_in(row: Row, columns: Columns) -> str:
-    first = row.cell(columns.get("first_name", columns.get("name")))
-    if "last_name" in columns:
-        return ", ".join(filter(None, [row.cell(columns["last_name"]), first]))
+    """Beside a column for one part of the name, "Name" is the other."""
+    parts = [columns[each] for each in ("last_name", "name", "first_name") if each in columns]
+    if len(parts) == 3:
+        del parts[1]
     # Swiss-Manager marks a player who has a fixed board.
-    return row.cell(columns.get("name")).removesuffix("*)").strip()
+    return ", ".join(filter(None, map(row.cell, parts))).removesuffix("*)").strip()
 
 
 def read_entrant(row: Row, columns: Columns) -> Entrant:

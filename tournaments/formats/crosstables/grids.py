@@ -18,12 +18,12 @@ from tournaments.formats.crosstables.columns import (
 from tournaments.formats.crosstables.table import Row, Table, spans_from, without_result
 from tournaments.formats.crosstables.title_rows import is_interim
 from tournaments.formats.outcomes import LEAST_TOP_SCORE, both_scores
-from tournaments.formats.problems import Unreadable
+from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import REVERSED, GameRecord, Result, Status
 from tournaments.formats.sheets.crosstable import Crosstable, CrosstableRow, PlayerLine
 
-GRID = "Round robin"
+GRID = _("Round robin")
 
 _DIAGONAL = re.compile(r"[*xXхХ×#•\\/_. \u2580-\u27bf-]*")
 """With any block, shape or chess piece."""
@@ -150,8 +150,17 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
         points = places.check_points(table, by_number, players, games)
         if not unfinished and not is_interim(table.titles):
             places.set_ranks(table, by_number, players, points)
-    players.problems += without_result(table.source, unfinished)
+    players.problems += without_result(table.source, unfinished) + _only_forfeits(table, games)
     return games
+
+
+def _only_forfeits(table: Table, games: Sequence[GameRecord]) -> list[Problem]:
+    """Some clubs write +, = and - for games that were played."""
+    won = {game.status for game in games if game.points[0] != game.points[1]}
+    if won != {Status.FORFEIT}:
+        return []
+    message = _("Every win here is a forfeit, and is not rated. For a game, write 1 and 0.")
+    return [table.problem(message, warning=True)]
 
 
 def _own_spans(table: Table) -> list[range]:

@@ -34,11 +34,12 @@ from tournaments.formats.sheets.crosstable import start_number
 from tournaments.formats.sheets.headings import RESULTS
 from tournaments.formats.titles import UNSTATED, Stated
 
-PAIRING_LIST = "Swiss-Manager pairings"
+PAIRING_LIST = _("Swiss-Manager pairings")
 
 _RESULT = re.compile(rf"(?:[01+-]|{HALF}) ?[-:] ?(?:[01+-]|{HALF})")
 _ALONE = re.compile(rf"[01+-]|{HALF}|")
 _TITLE = re.compile(r"\D{0,20}?([0-9]{1,3})(?![0-9])\D{0,30}")
+_UNDATED_TITLE = re.compile(r"([0-9]{1,3})\. ?[^\W\d]{1,20}")
 _ITS_FIELDS = {"", "player1", "player2", "result", "score1", "score2", "club1", "club2"}
 
 
@@ -57,11 +58,17 @@ def table_under(
     found: Counter[int] = Counter()
     for row in boards:
         found.update(column for column, cell in enumerate(row.cells) if _RESULT.fullmatch(cell))
-    if not found or not set(RESULTS.understand(headings.cells)) <= _ITS_FIELDS:
+    if not found:
         return None
     [(result, _count)] = found.most_common(1)
+    fields = RESULTS.understand(headings.cells)
+    on_both_sides = set(fields[:result]) & set(fields[result + 1 :])
+    is_black_first = "player1" in fields[result:]
+    if is_black_first or not set(fields) <= _ITS_FIELDS | on_both_sides:
+        return None
     has_title_columns = "" in headings.cells[1:result] and "" in headings.cells[result:-1]
-    if headings.cells[0] != "Bo." and not (has_title_columns and DAY.search(text_of(above))):
+    is_no_sheet = DAY.search(text_of(above)) or RESULTS.missing(fields)
+    if headings.cells[0] != "Bo." and not (has_title_columns and is_no_sheet):
         return None
     table = Table(source, headings, [range(result, result + 1)], PAIRING_LIST)
     return table if all("name" in side for side in _sides(table, boards)) else None
@@ -92,6 +99,7 @@ def read(table: Table, options: Options, problems: list[Problem]) -> SectionReco
                 unfinished.append(row.line)
     problems += without_result(table.source, unfinished)
     problems += _missing_rounds(table, {game.round for game, _who in games})
+    problems += _listed_twice(table, games, people)
 
     numbers = {person: number for number, person in enumerate(sorted(people), 1)}
     entered = {number: people[person] for person, number in numbers.items()}
@@ -112,13 +120,17 @@ def days(table: Table, section: SectionRecord) -> tuple[Stated, Stated]:
     return stated.get(rounds[0], UNSTATED), stated[rounds[-1]]
 
 
+def has_result(row: Row) -> bool:
+    return any(map(_RESULT.fullmatch, row.cells))
+
+
 def _round_of(row: Row) -> str:
     """The round in a title such as "Round 2 on 2024/03/23 at 10:45", in any language."""
     if len(row.filled) > 2 or start_number(row.cells[0]):
         return ""
     text = text_of(row)
     day = DAY.search(text)
-    title = _TITLE.fullmatch(text[: day.start()]) if day else None
+    title = _TITLE.fullmatch(text[: day.start()]) if day else _UNDATED_TITLE.fullmatch(text)
     number = title[1] if title and has_letters(title[0]) else titled_round(text)
     return number and str(int(number))
 
@@ -136,7 +148,7 @@ def _sides(table: Table, boards: Sequence[Row]) -> list[Columns]:
 
 
 def _is_board(table: Table, row: Row, sides: Sequence[Columns]) -> bool:
-    if any(map(_RESULT.fullmatch, row.cells)):
+    if has_result(row):
         return True
     name = name_in(row, sides[0])
     is_heading = field_of(name) == "name" or row.cell(0) == table.headings.cell(0)
@@ -165,7 +177,7 @@ def _person(row: Row, columns: Columns, options: Options) -> _Person:
 
 def _game(round: str, row: Row, text: str, seats: int) -> GameRecord | None:
     """A row's game without its seats. It has none without a result, or for a bye worth nothing."""
-    if not _RESULT.fullmatch(text) and any(map(_RESULT.fullmatch, row.cells)):
+    if not _RESULT.fullmatch(text) and has_result(row):
         raise Unreadable(_("This row’s result is not under its heading. Is a cell missing?"))
     if seats == 1 and _ALONE.fullmatch(text):
         if (result := result_of(text)) in (None, Result.LOSS):
@@ -190,6 +202,21 @@ def _missing_rounds(table: Table, rounds: set[str]) -> list[Problem]:
         return []
     message = _("The list lacks these rounds: %(rounds)s. Send all of a tournament’s together.")
     return [table.problem(message, warning=True, rounds=", ".join(missing))]
+
+
+def _listed_twice(
+    table: Table, games: Sequence[tuple[GameRecord, list[_Person]]], people: dict[_Person, Entrant]
+) -> list[Problem]:
+    """An error for each round that has a player twice, as when its page is pasted twice."""
+    lines: dict[tuple[str, _Person], int] = {}
+    problems: dict[str, Problem] = {}
+    message = _("%(name)s is already in round %(round)s, on line %(line)s. Is it here twice?")
+    for game, who in games:
+        for person in who:
+            if (line := lines.setdefault((game.round, person), game.line)) != game.line:
+                values = {"name": people[person].name, "round": game.round, "line": line}
+                problems.setdefault(game.round, Problem(message, values, table.source, game.line))
+    return list(problems.values())
 
 
 def _shared_numbers(table: Table, people: dict[_Person, Entrant]) -> list[Problem]:

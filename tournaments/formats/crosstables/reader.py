@@ -137,11 +137,8 @@ def _tables(source: str, rows: list[Row]) -> Iterator[Table]:
     """A worksheet's tables. Headings that are repeated on a new page go on with the same one."""
     table: Table | None = None
     for index, row in enumerate(rows):
-        if table and table.style == GRID and len(table.body) < min(len(table.spans), LOOK_AHEAD):
-            found = None
-        else:
-            found = _table_at(source, rows, index)
-        if not found:
+        found = None if table and _is_within(table, row) else _table_at(source, rows, index)
+        if not found or (table and table.style == found.style == PAIRING_LIST):
             if table:
                 table.body.append(row)
             continue
@@ -154,15 +151,21 @@ def _tables(source: str, rows: list[Row]) -> Iterator[Table]:
             found.titles = rows[:index]
         table = found
         if table.style == PAIRING_LIST:
-            table.titles, table.body = table.titles[:-1], rows[index - 1 :]
-            break
+            table.titles, table.body = table.titles[:-1], [rows[index - 1], row]
     if table:
         yield table
 
 
+def _is_within(table: Table, row: Row) -> bool:
+    """Whether the next row is plainly the table's own, and so heads no other."""
+    if table.style == PAIRING_LIST:
+        return row.cells == table.headings.cells or pairing_lists.has_result(row)
+    return table.style == GRID and len(table.body) < min(len(table.spans), LOOK_AHEAD)
+
+
 def _goes_on(table: Table, found: Table, first: Row) -> bool:
     is_same = found.headings.cells == table.headings.cells
-    return is_same and table.style != GRID and place_in(first.cell(0)) != 1
+    return is_same and table.style != GRID and place_in(first.filled[0]) != 1
 
 
 def _trailing_text(body: Sequence[Row]) -> list[Row]:

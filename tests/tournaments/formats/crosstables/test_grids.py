@@ -105,3 +105,10 @@ def test_points_that_are_counted_otherwise_get_one_warning():
 def test_damage_is_named_with_its_line(text, line, words):
     [(found, said)] = errors(read(text))
     assert (found, words in said) == (line, True)
+
+
+def test_grid_whose_wins_are_all_forfeits_is_a_warning():
+    text = "No;Name;1;2;3\n1;Alund;x;+;=\n2;Brisk;-;x;+\n3;Corvin;=;-;x\n"
+    [problem] = read(text).problems
+    assert problem.warning
+    assert problem.text().startswith("Every win here is a forfeit, and is not rated.")

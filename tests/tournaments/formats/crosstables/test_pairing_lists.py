@@ -81,3 +81,45 @@ def test_damage_is_named_with_its_line(new, words):
 def test_start_number_with_two_names_is_an_error():
     text = PAIRINGS.replace("Brisk, Otto;+", "Brusk, Otto;+")
     assert errors(read(text)) == [(13, "The start number 2 is used twice.")]
+
+
+def test_round_that_is_pasted_twice_is_refused():
+    again = "".join(PAIRINGS.splitlines(keepends=True)[-4:])
+    [problem] = read(PAIRINGS + again).errors
+    assert problem.line == 17
+    assert problem.text() == "Brisk, Otto is already in round 3, on line 13. Is it here twice?"
+
+
+def test_columns_that_both_players_have_do_not_make_it_a_sheet():
+    text = """\
+Round 1 on 2024/03/23
+Bo.;No.;;White;Typ;Gr;FED;Rtg;Result;;Black;Typ;Gr;FED;Rtg;No.
+1;2;;Brisk, Otto;U12;A;SVK;1980;0 - 1;FM;Alund, Vera;U14;A;SWE;2105;1
+"""
+    assert told(read(text)) == [("1", "BA", (0, 1), "played")]
+
+
+def test_list_in_another_language_needs_no_days():
+    text = GERMAN.replace(" am 2024/03/23 at 1900", "").replace("Erg.", "Ergebnis")
+    text = text.replace("Weiß", "Name").replace("Schwarz", "Name")
+    assert told(read(text)) == [
+        ("1", "BA", (0, 1), "played"),
+        ("1", "C", (1,), "bye"),
+        ("1", "D", (0.5,), "bye"),
+    ]
+
+
+def test_table_below_a_list_is_another_section():
+    grid = "Juniors\nNo.;Name;1;2\n1;Ekwall, Siv;*;1\n2;Falk, Bo;0;*\n"
+    reading = read(PAIRINGS + grid)
+    assert [len(each.games) for each in reading.events[0].sections] == [6, 1]
+    assert ("", "EF", (1, 0), "played") in told(reading)
+
+
+def test_result_is_whites_also_when_black_is_on_the_left():
+    text = """\
+Round 1 on 2024/03/23
+No.;Black;;Result;White;;No.;Bo.
+2;Brisk, Otto;;1 - 0;Alund, Vera;FM;1;1
+"""
+    assert [game[1:] for game in told(read(text))] == [("AB", (1, 0), "played")]

@@ -176,3 +176,29 @@ def test_points_that_the_games_do_not_give_are_a_warning():
     assert warnings(read(BY_START.replace("-½", "-0"))) == [
         (8, "Ekwall Siv has 0.5 in the points column, but 0 from games.")
     ]
+
+
+@pytest.mark.parametrize(
+    "headings", ["Name;First name", "Nom;Prénom", "Surname;Name", "Nachname;Vorname"]
+)
+def test_name_in_two_columns(headings):
+    text = f"No.;{headings};1.Rd\n1;Alund;Vera;2w1\n2;Alund;Otto;1b0\n"
+    entrants = section(read(text)).entrants.values()
+    assert [each.name for each in entrants] == ["Alund, Vera", "Alund, Otto"]
+
+
+def test_team_before_a_name_in_another_language_is_not_the_player():
+    text = "No.;Equipo;Nombre;1.Rd\n1;Puerto;Alund Vera;2w1\n2;Sierra;Brisk Otto;1b0\n"
+    assert told(read(text)) == [("1", "AB", (1, 0), "played")]
+
+
+def test_two_tables_beside_an_empty_column_are_two_sections():
+    text = BY_START + BY_START.replace("Harbour", "Junior").replace("Alund", "Falk")
+    reading = read("".join(f";{line}\n" for line in text.splitlines()))
+    assert reading.errors == []
+    assert [len(each.games) for each in reading.events[0].sections] == [5, 5]
+
+
+@pytest.mark.parametrize("rating", ["2105.0", "2105,00", "2,105", "2.105", "2 105"])
+def test_rating_as_a_spreadsheet_shows_it(rating):
+    assert section(read(BY_START.replace("2105", rating))).entrants[1].rating == 2105
