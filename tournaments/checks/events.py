@@ -47,7 +47,7 @@ def check_event(
         findings.extend(_placeholders(section, pool))
         findings.extend(_doubtful_scores(section, index))
         findings.extend(_scores_among_points(section))
-        findings.extend(_outdated_ranks(section, index, event, pool))
+        findings.extend(_unused_ranks(section, index, event, pool))
     return [*findings, *check_rounds(event, typed)]
 
 
@@ -115,13 +115,18 @@ def _undated_after_a_stage(event: Event) -> Iterator[Finding]:
             yield Finding(text % values, section.name, f"undated:{index}")
 
 
-def _outdated_ranks(
+def _unused_ranks(
     section: SectionRecord, index: int, event: Event, pool: Pool
 ) -> Iterator[Finding]:
-    if (
-        section.has_outdated_ranks
-        and section_table(section, event, pool).ranking is Ranking.OUTDATED
-    ):
+    if not section.ranks():
+        return
+    ranking = section_table(section, event, pool).ranking
+    if ranking is Ranking.AGAINST_POINTS:
+        text = _(
+            "The arbiter's ranks do not follow the points in this table, so they are not used."
+        )
+        yield Finding(text, section.name, f"ranks:{index}")
+    elif ranking is Ranking.OUTDATED:
         text = _(
             "A result has changed since the arbiter's ranks were given, so the tie-breaks decide. "
             "To use the ranks again, save them under “Order of tied players”."

@@ -15,6 +15,8 @@ class Ranking(StrEnum):
     COMPUTED = "computed"
     GIVEN = "given"
     PARTLY_GIVEN = "partly_given"
+    ORDER_GIVEN = "order_given"
+    """The arbiter has left a few out and counted on, so the ranks are not places in the table."""
     OUTDATED = "outdated"
     AGAINST_POINTS = "against_points"
 
@@ -38,16 +40,28 @@ def ranking_of(rows: Sequence[StandingsRow], *, are_outdated: bool) -> Ranking:
         return Ranking.OUTDATED
     groups = []
     for places, group in by_points(rows):
-        groups.append((places, [row.given_rank for row in group if row.given_rank]))
+        if ranks := [row.given_rank for row in group if row.given_rank]:
+            groups.append((places, ranks))
+    if not all(max(above) < min(below) for (_, above), (_, below) in pairwise(groups)):
+        return Ranking.AGAINST_POINTS
     if len(given) == len(rows):
         # A whole list may count on after a shared rank, or have gaps for those who never played.
-        in_order = all(max(above) < min(below) for (_, above), (_, below) in pairwise(groups))
-        return Ranking.GIVEN if in_order else Ranking.AGAINST_POINTS
-    fit = all(rank in places for places, ranks in groups for rank in ranks)
-    return Ranking.PARTLY_GIVEN if fit else Ranking.AGAINST_POINTS
+        return Ranking.GIVEN
+    if all(rank in places for places, ranks in groups for rank in ranks):
+        return Ranking.PARTLY_GIVEN
+    return Ranking.ORDER_GIVEN if 2 * len(given) > len(rows) else Ranking.AGAINST_POINTS
 
 
-def in_given_order(rows: Sequence[StandingsRow]) -> list[StandingsRow]:
+def by_given_order(rows: Sequence[StandingsRow]) -> list[StandingsRow]:
+    """Rank rows by their places, with those whom the arbiter left out last among equal points."""
+    ordered = sorted(rows, key=lambda row: (-row.points, not row.given_rank, row.given_rank or 0))
+    first_lines: dict[object, int] = {}
+    for line, row in enumerate(ordered, 1):
+        row.rank, row.line = first_lines.setdefault(row.given_rank or row.merit, line), line
+    return ordered
+
+
+def by_given_ranks(rows: Sequence[StandingsRow]) -> list[StandingsRow]:
     """Rank anew rows whose given ranks hold. The others keep their order, in the places left."""
     ranked: list[StandingsRow] = []
     for places, group in by_points(rows):

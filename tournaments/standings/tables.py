@@ -15,7 +15,7 @@ from tournaments.formats.records import (
 )
 from tournaments.models import Revision
 from tournaments.standings.opposition import real_opposition, swiss_opposition, swiss_rounds
-from tournaments.standings.ranks import Ranking, in_given_order, ranking_of
+from tournaments.standings.ranks import Ranking, by_given_order, by_given_ranks, ranking_of
 from tournaments.standings.rows import GameSide, StandingsRow, has_scores, levels, rows_of
 from tournaments.standings.tie_breaks import NEED_SCORES, values_of
 
@@ -42,6 +42,11 @@ class Standings:
     @property
     def sets_ranks_aside(self) -> bool:
         return self.ranking in (Ranking.OUTDATED, Ranking.AGAINST_POINTS)
+
+    @property
+    def has_rank_column(self) -> bool:
+        """Whether the arbiter's ranks stand beside the table's own."""
+        return self.sets_ranks_aside or self.ranking is Ranking.ORDER_GIVEN
 
     @property
     def is_grid(self) -> bool:
@@ -123,7 +128,9 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str], first_day: dt.d
         ranked.extend(level)
     ranking = ranking_of(ranked, are_outdated=section.has_outdated_ranks)
     if ranking in (Ranking.GIVEN, Ranking.PARTLY_GIVEN):
-        ranked = in_given_order(ranked)
+        ranked = by_given_ranks(ranked)
+    elif ranking is Ranking.ORDER_GIVEN:
+        ranked = by_given_order(ranked)
     rounds = list(dict.fromkeys(game.round for game in in_round_order(section.games)))
     has_unrated = any(game.status is Status.UNRATED for game in section.games)
     return Standings(

@@ -44,6 +44,9 @@ def ranking_note(table: Standings) -> str:
     notes = {
         Ranking.GIVEN: _("The ranks are the arbiter's, and go before the tie-breaks."),
         Ranking.PARTLY_GIVEN: _("Ranks marked ° are the arbiter's, and go before the tie-breaks."),
+        Ranking.ORDER_GIVEN: _(
+            "The order is the arbiter's, whose own ranks leave some players out."
+        ),
         Ranking.OUTDATED: _(
             "The arbiter's ranks were given before a result was changed, so they are not used."
         ),

@@ -79,12 +79,13 @@ COMPUTED = "1Ann 2Cy 3Ed 4Fay 5Di 6Bo"
         ("3.,4=,1.0,T4,1st,6", "given", "1Cy 1Ed 3Ann 4Di 4Bo 6Fay", "are the arbiter's"),
         (",,,,1,", "partly_given", "1Ed 2Ann 3Cy 4Fay 5Di 6Bo", "°1 Ed"),
         ("2,,,,,", "partly_given", "1Cy 2Ann 3Ed 4Fay 5Di 6Bo", "Ranks marked °"),
+        ("2,3,1,5,,3", "order_given", "1Cy 2Ann 3Ed 4Fay 4Bo 6Di", "The order is the arbiter's"),
         ("1,2,3,4,5,6", "against_points", COMPUTED, "do not follow the points"),
         (",1,,,,", "against_points", COMPUTED, "Arbiter's rank"),
     ],
 )
 def test_files_ranks_are_shown_exported_and_read_again(pool, client, ranks, ranking, order, note):
-    enter(pool, ranks)
+    assert ("not used" in enter(pool, ranks).err) == (ranking == "against_points")
     assert shown(client) == (ranking, order)
     assert note in page(client)
     exported = command("export_results", "--pool", pool.slug).out

@@ -92,7 +92,10 @@ def set_ranks(
         tried += [0] * (is_shared or len(rows) >= _TOO_MANY_FOR_CHANCE)
     for column in tried:
         ranks = _ranks(rows, column)
-        if ranks and _follow(ranks, points, players) and (known or _are_places(ranks)):
+        follow = ranks and _follow(ranks, points, players)
+        # A table sets aside ranks that are against the points. The rows' numbers may be a seeding.
+        is_final = known and any(rank not in (None, number) for number, rank in ranks.items())
+        if (follow and (known or _are_places(ranks))) or (is_final and len(known) == 1):
             for number, row in players.rows.items():
                 entrant = replace(row.entrant, rank=ranks[number])
                 players.rows[number] = row._replace(entrant=entrant)

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 
 from federation.names.folding import tidy
 from tournaments.formats import limits
@@ -111,24 +110,21 @@ class PointRecords:
 
 
 def add_ranks(section: SectionRecord, ranks: Mapping[int, int]) -> None:
-    """Keep the rank column if it can be the final one, in the order of the points.
+    """Keep the rank column, unless a program has only filled it in.
 
-    Programs also fill it with zeros, start numbers or the ranks of an earlier round. Some give no
-    rank to those who left early, and the ranks below such a player are then too good.
+    That is with one number for all, or with start numbers that the points do not bear out.
     """
     seated = {seat for game in section.games for seat in game.seats}
-    points, ranked = totals(section), [number for number in seated if ranks[number]]
-    table = sorted((ranks[number], points[number]) for number in ranked)
-    if 2 * len(ranked) <= len(seated) or table[0][0] != 1 or table[-1][0] > len(ranks):
+    given = {number: ranks[number] for number in sorted(seated) if ranks[number]}
+    if len(given) == len(seated) and len(set(given.values())) == 1:
         return
-    if any(upper[1] < lower[1] for upper, lower in pairwise(table)):
-        return
-    if table[0][1] == table[-1][1] and all(ranks[number] == number for number in ranked):
-        return
-    least = max((points[number] for number in seated if not ranks[number]), default=table[-1][1])
-    for number in ranked:
-        if points[number] >= least:
-            section.entrants[number] = replace(section.entrants[number], rank=ranks[number])
+    if len(given) == len(seated) and all(rank == number for number, rank in given.items()):
+        earned = totals(section)
+        points = [earned[number] for number in given]
+        if points[0] == points[-1] or points != sorted(points, reverse=True):
+            return
+    for number, rank in given.items():
+        section.entrants[number] = replace(section.entrants[number], rank=rank)
 
 
 def _start_numbers(text: str) -> list[int]:

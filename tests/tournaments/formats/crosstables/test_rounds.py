@@ -96,6 +96,11 @@ def test_unknown_letters_for_the_colours_are_not_guessed():
     assert [line for line, text in warnings(reading) if "colours are not read" in text] == [3]
 
 
+def test_final_ranks_are_kept_also_against_the_points():
+    text = "No.;Name;1.Rd;Rk.\n1;Ann;3w1;4\n2;Bo;4b1;1\n3;Cy;1b0;2\n4;Di;2w0;"
+    assert ranks(read(text)) == {"A": 4, "B": 1, "C": 2, "D": None}
+
+
 def test_final_ranks_are_kept():
     assert ranks(read(BY_START)) == {"A": 2, "B": 1, "C": 3, "D": 5, "E": 4}
     assert ranks(read(BY_RANK)) == {"B": 1, "A": 1, "C": 3, "E": 4, "D": 5}

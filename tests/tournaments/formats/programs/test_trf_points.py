@@ -120,8 +120,10 @@ def test_damaged_record_is_an_error_on_its_line(record):
         ((1, 2, 3), "", False),
         ((0, 0, 0), "", False),
         ((1, 0, 2), "", True),
-        ((1, 0, 0), "", False),
-        ((1, 30, 2), "", False),
+        ((1, 0, 0), "", True),
+        ((3, 1, 2), "", True),
+        ((1, 1, 1), "", False),
+        ((1, 30, 2), "", True),
     ],
 )
 def test_rank_column_is_kept_only_if_it_can_be_final(ranks, extra, is_kept):
@@ -130,6 +132,6 @@ def test_rank_column_is_kept_only_if_it_can_be_final(ranks, extra, is_kept):
     assert kept == (ranks if is_kept else (0, 0, 0))
 
 
-def test_ranks_below_a_player_without_one_are_dropped():
+def test_ranks_below_a_player_without_one_are_kept():
     lines = [f"{line[:85]}{rank:>4}{line[89:]}" for line, rank in zip(THREE, "12 ", strict=True)]
-    assert [each.rank for each in section(read(*lines)).entrants.values()] == [1, None, None]
+    assert [each.rank for each in section(read(*lines)).entrants.values()] == [1, 2, None]
