@@ -208,8 +208,11 @@ def _plan_replacement(
     correction = as_correction(item.event, stored, marks)
     as_named = replace(correction.event, name=correction.old.name)
     only_seats = not replacing and same_results(correction.old, as_named)
+    only_ranks = not replacing and same_results(*map(without_ranks, (correction.old, as_named)))
+    # A file that was entered before its ranks were read is still the same file.
+    adds_ranks = only_ranks and not correction.old.has_ranks
     if refusal := _why_not_replaced(stored, by):
-        if only_seats:
+        if only_seats or adds_ranks:
             item.skip(stored.tournament_id, state_of(stored))
         else:
             yield item.error(refusal)
@@ -224,17 +227,22 @@ def _plan_replacement(
         item.skip(stored.tournament_id, state_of(stored))
         text = _("The results are the same, but not who sits first. A correction changes that.")
         yield Finding(text, item.label, "seats", "replace")
+    elif only_ranks:
+        text = _(
+            "%(event)s is already entered, and only its final ranks differ. To show the "
+            "file's, send it as a correction."
+        )
+        if adds_ranks:
+            item.skip(stored.tournament_id, state_of(stored))
+            yield Finding(text % {"event": item.label}, item.label, "new_ranks", "replace")
+        else:
+            yield item.error(text, option="replace")
     elif not replacing:
         text = _("%(event)s is already entered, and this version differs from it.")
         if same_results(without_starts(correction.old), without_starts(as_named)):
             text = _(
                 "%(event)s is already entered, and only its starting ratings differ. To keep "
                 "those that are here, send it without any."
-            )
-        elif same_results(without_ranks(correction.old), without_ranks(as_named)):
-            text = _(
-                "%(event)s is already entered, and only its final ranks differ. To show the "
-                "file's, send it as a correction."
             )
         yield item.error(text, option="replace")
     elif item.event.is_single_game and item.state_here == WITHDRAWN:

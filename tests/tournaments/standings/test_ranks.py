@@ -134,9 +134,11 @@ def test_of_two_files_with_the_same_games_the_one_with_ranks_is_taken(
 
 def test_other_ranks_come_by_a_correction_that_reaches_no_list(pool, client):
     enter(pool)
-    with pytest.raises(CommandError, match="only its final ranks differ"):
-        enter(pool, ",,,,1,")
+    assert "only its final ranks differ" in enter(pool, ",,,,1,").err
+    assert Revision.objects.count() == 1
     enter(pool, ",,,,1,", flags=["--replace"])
+    with pytest.raises(CommandError, match="only its final ranks differ"):
+        enter(pool, ",,1,,,")
     assert shown(client)[1].startswith("1Ed")
     assert "Rank of Ed" in page(client)
     assert Change.objects.exclude(version=None).latest("pk").reaches.year == 9999
