@@ -8,7 +8,7 @@ from tournaments.formats.records import USUAL_SCORING, Entrant, Event, GameRecor
 
 
 def of_sheets(event: Event) -> Iterator[str]:
-    yield from _starts(event)
+    yield from _of_all(event)
     yield from _own_points(event)
 
 
@@ -44,12 +44,14 @@ def _of_programs(event: Event) -> Iterator[str]:
         yield _("the days of sections")
     if any(game.status is Status.BYE and not game.points[0] for game in _games(event)):
         yield _("byes without points")
-    yield from _starts(event)
+    yield from _of_all(event)
 
 
-def _starts(event: Event) -> Iterator[str]:
+def _of_all(event: Event) -> Iterator[str]:
     if any(each.start for each in _entrants(event)):
         yield _("starting ratings")
+    if event.tie_breaks:
+        yield _("the tournament's own tie-breaks")
 
 
 def _own_points(event: Event) -> Iterator[str]:

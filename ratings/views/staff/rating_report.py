@@ -41,4 +41,5 @@ def rating_report(request: StaffRequest, pk: int) -> HttpResponse:
     )
     if names := [e.name for e in section.entrants.values() if not e.outside_id.startswith(FIDE)]:
         note += " " + _("These have no FIDE id: %(names)s.") % {"names": "; ".join(names)}
-    return render_form(request, form, _("Rating report"), _("Download"), back=revision, note=note)
+    title, button = _("Rating report"), _("Download")
+    return render_form(request, form, title, button, back=revision, note=note, is_download=True)

@@ -117,6 +117,13 @@ def test_sheet_keeps_them_and_a_trf_can_take_them_away(client, harbour):
     assert "The points include bonuses" not in page
 
 
+def test_links_say_that_no_file_has_a_tournaments_own_tie_breaks(client, harbour):
+    Revision.objects.update(tie_breaks=["wins"])
+    page = text_of(client.get(harbour.get_absolute_url()))
+    assert "TRF leaves out ids, the tournament's own tie-breaks." in page
+    assert "CSV leaves out the tournament's own tie-breaks, points per result" in page
+
+
 def test_exported_results_move_to_another_pool(harbour):
     other = make_pool("elo", "other")
     results = command("export_results", "--pool", "elo").out
@@ -132,6 +139,7 @@ def test_only_staff_get_ids_and_birth_years(client, officer, harbour):
     address = reverse("rating_report", args=[harbour.tournament_id])
     assert address not in client.get(harbour.get_absolute_url()).text
     assert "no FIDE id: Brisk, Otto; Corvin, Ida." in text_of(officer.client.get(address))
+    assert "data-download" in officer.client.get(address).text  # So it can be pressed again.
     typed = {"city": "Tromsø", "country": "nor", "arbiter": "Una Dale"}
     lines = officer.client.post(address, typed).text.splitlines()
     assert {"022 Tromsø", "032 NOR", "102 Una Dale"} <= set(lines)

@@ -1,5 +1,7 @@
 """A section as a line per player and a cell per round, for the writers of such formats."""
 
+from dataclasses import replace
+
 from federation.names.folding import tidy
 from tournaments.formats import entrants, limits
 from tournaments.formats.records import GameRecord, SectionRecord, Status, is_numbered
@@ -12,6 +14,16 @@ def fits(section: SectionRecord) -> bool:
         return False
     cells = [(seat, game.round) for game in section.games for seat in game.seats]
     return bool(cells) and len(set(cells)) == len(cells) and all(map(_has_cell, section.games))
+
+
+def without_gaps(section: SectionRecord) -> SectionRecord:
+    """The section with its players numbered 1, 2, 3 … in their order, as other programs need."""
+    places = {number: place for place, number in enumerate(sorted(section.entrants), 1)}
+    return replace(
+        section,
+        entrants={place: section.entrants[number] for number, place in places.items()},
+        games=[g._replace(seats=tuple(places[seat] for seat in g.seats)) for g in section.games],
+    )
 
 
 def lay_out(section: SectionRecord) -> dict[int, list[GameRecord | None]]:

@@ -12,7 +12,7 @@ from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.programs.pgn_scanner import COLOURS, TaggedGame
 from tournaments.formats.programs.pgn_sites import is_casual, is_from_site
 from tournaments.formats.reading import Options
-from tournaments.formats.records import Entrant, GameRecord, Result, Status
+from tournaments.formats.records import BYE_RESULTS, REVERSED, Entrant, GameRecord, Result, Status
 from tournaments.formats.titles import UNSTATED
 
 _UNKNOWN = re.compile(r"N[.,]? ?N\.?|unknown", re.IGNORECASE)
@@ -195,6 +195,5 @@ def _outcome(game: TaggedGame) -> tuple[Result | None, bool]:
 
 
 def _bye(game: TaggedGame, seat: int, result: Result, *, as_white: bool) -> GameRecord:
-    won = result is (Result.WIN if as_white else Result.LOSS)
-    earned = None if won else Result.DRAW if result is Result.DRAW else Result.LOSS
+    earned = BYE_RESULTS[result if as_white else REVERSED.get(result, result)]
     return GameRecord(game.round, (seat,), (), earned, Status.BYE, line=game.line)

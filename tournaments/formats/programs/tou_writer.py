@@ -43,13 +43,11 @@ def _names_differ(event: Event) -> bool:
 def write(event: Event) -> str:
     """The file's text, for an event that `fits`."""
     lines = [f"*M{event.date:%d.%m.%Y} {tidy(event.name)}"]
-    for section in event.sections:
+    for section in map(grid.without_gaps, event.sections):
         lines += [_title(section), _NO_BEST_WORD]
-        rows = grid.lay_out(section)
-        places = {number: place for place, number in enumerate(rows, 1)}
-        for number, games in rows.items():
+        for number, games in grid.lay_out(section).items():
             name = _written(section.entrants[number].name).ljust(tou.NAME_WIDTH)
-            lines.append(name + "".join(_cell(number, game, places) for game in games))
+            lines.append(name + "".join(_cell(number, game) for game in games))
     return "\n".join([*lines, tou.END]) + "\n"
 
 
@@ -57,12 +55,12 @@ def _title(section: SectionRecord) -> str:
     return f"*{tidy(section.name) or 'A'}"
 
 
-def _cell(number: int, game: GameRecord | None, places: dict[int, int]) -> str:
+def _cell(number: int, game: GameRecord | None) -> str:
     if game is None or game.status is Status.BYE:
-        return f" {_BYES[game.points[0]] if game else 0:>4} {places[number]:>3}"
+        return f" {_BYES[game.points[0]] if game else 0:>4} {number:>3}"
     seat = game.seats.index(number)
     code = _BANDS[game.points[seat]][0] + game.scores[seat]
-    opponent = f"{'' if seat else '+'}{places[game.seats[1 - seat]]}"
+    opponent = f"{'' if seat else '+'}{game.seats[1 - seat]}"
     return f" {code:>4} {opponent:>3}"
 
 

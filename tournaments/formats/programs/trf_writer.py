@@ -20,7 +20,6 @@ from tournaments.formats.scoring import totals
 
 LONGEST_NAME = trf.NAME.stop - trf.NAME.start
 
-_HIGHEST_NUMBER = 9999
 _CODES = {  # For no points, a half and a whole one.
     Status.PLAYED: "0=1",
     Status.UNRATED: "LDW",
@@ -30,15 +29,12 @@ _CODES = {  # For no points, a half and a whole one.
 
 
 def fits(event: Event) -> bool:
-    if len(event.sections) != 1 or not tidy(event.name):
-        return False
-    section = event.sections[0]
-    return grid.fits(section) and max(section.entrants) <= _HIGHEST_NUMBER
+    return len(event.sections) == 1 and bool(tidy(event.name)) and grid.fits(event.sections[0])
 
 
 def write(event: Event, arbiter: str = "") -> str:
     """The file's text, for an event that `fits`. Scores are left out and long names are cut."""
-    (section,) = event.sections
+    section = grid.without_gaps(event.sections[0])
     rows = grid.lay_out(section)
     rounds = len(next(iter(rows.values())))
     header = {
@@ -75,6 +71,11 @@ def _point_records(section: SectionRecord, *, has_further_byes: bool) -> list[st
         fields = zip("WDLAP", scoring, strict=True)
         values = (f"{letter}{_points(value):>4}" for letter, value in fields)
         lines.append(f"{trf_points.SCORING}  {'    '.join(values)}")
+        win, draw, loss, absence, bye = map(_points, scoring)
+        lines.append(  # The same for JaVaFo and the programs that follow it.
+            f"XXS W={win} D={draw} WL={loss} BL={loss} FL={absence} ZPB={absence} "
+            f"PAB={bye} FPB={bye}"
+        )
     if has_further_byes and scoring.bye != scoring.win:
         lines.append(f"{trf_points.BONUS} F{_points(scoring.bye):>12}")
     for number, each in section.entrants.items():

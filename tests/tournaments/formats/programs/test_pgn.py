@@ -102,6 +102,11 @@ def test_game_against_a_dummy_is_a_bye():
     assert names(reading) == {1: "Vera", 2: "Otto"}
 
 
+def test_bye_is_worth_the_players_own_side_of_an_award():
+    halves = [game("", Black="BYE", Result="1/2-0"), game("", White="bye", Result="1/2-0")]
+    assert [each.points for each in read(*halves).events[0].sections[0].games] == [(6,), (0,)]
+
+
 def test_unfinished_game_is_left_out_with_a_warning():
     reading = read(game(), game(Black="Ida", Result="*"))
     assert (len(games(reading)), len(names(reading))) == (1, 3)

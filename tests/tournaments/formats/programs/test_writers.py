@@ -1,5 +1,6 @@
 import datetime as dt
 from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 from hypothesis import assume, given, settings
@@ -17,7 +18,7 @@ from tests.tournaments.formats.programs.samples import (
     WIN,
 )
 from tournaments.formats.programs import tou, tou_writer, trf, trf_writer
-from tournaments.formats.records import Entrant, Event, GameRecord, SectionRecord, Status
+from tournaments.formats.records import Entrant, Event, GameRecord, Scoring, SectionRecord, Status
 
 DAY = dt.date(2024, 3, 4)
 PEOPLE = {
@@ -89,9 +90,9 @@ def test_trf_reads_back_the_same(name, section):
     assert reading.problems == []
     (back,) = reading.events
     assert (back.name, back.start_date, back.date) == (tidy(name), written.start_date, DAY)
-    assert {number: one.name for number, one in back.sections[0].entrants.items()} == {
-        number: tidy(one.name)[:33].strip() for number, one in section.entrants.items()
-    }
+    assert [one.name for one in back.sections[0].entrants.values()] == [
+        tidy(one.name)[:33].strip() for _number, one in sorted(section.entrants.items())
+    ]
     assert outcomes(back.sections[0], with_scores=False) == outcomes(section, with_scores=False)
 
 
@@ -121,6 +122,27 @@ def test_trf_has_each_value_in_its_columns():
     assert line[91:] == "   2 b 1  0000 - H"
 
 
+def test_trf_leaves_no_start_number_out():
+    people = {**PEOPLE, 5: replace(PEOPLE[5], bonus=Decimal(1))}
+    lines = trf_writer.write(event(GameRecord("1", (5, 1), result=WIN), people=people)).splitlines()
+    assert [(line[4:8], line[91:]) for line in lines[-4:-1]] == [
+        ("   1", "   3 b 0"),
+        ("   2", "0000 - Z"),
+        ("   3", "   1 w 1"),
+    ]
+    assert lines[-1] == "299           1.0  000 0003"
+
+
+def test_trf_gives_its_own_points_in_both_usual_records():
+    written = event(GAME)
+    assert "XXS" not in trf_writer.write(written)
+    written.sections[0].scoring = Scoring(*map(Decimal, ("3", "2", "1", "0", "1.5")))
+    assert trf_writer.write(written).splitlines()[-2:] == [
+        "162  W 3.0    D 2.0    L 1.0    A 0.0    P 1.5",
+        "XXS W=3.0 D=2.0 WL=1.0 BL=1.0 FL=0.0 ZPB=0.0 PAB=1.5 FPB=1.5",
+    ]
+
+
 def test_tou_numbers_players_by_their_lines():
     assert tou_writer.write(event(GAME, GameRecord("1", (5,), status=BYE))).split("\n") == [
         "*M04.03.2024 Harbour Open",
@@ -147,7 +169,7 @@ def test_tou_numbers_players_by_their_lines():
         (event(GAME, people={**PEOPLE, 2: Entrant("Bye")}), False, False),
         (event(GAME, people={**PEOPLE, 2: Entrant("*Otto")}), True, False),
         (event(GAME, people={**PEOPLE, 2: Entrant("Otto 1961")}), True, False),
-        (event(GAME, people={**PEOPLE, 10_000: Entrant("Una")}), False, True),
+        (event(GAME, people={**PEOPLE, 10_000: Entrant("Una")}), True, True),
         (event(GameRecord("1", (1, 2), result=WIN)), True, False),
         (event(GameRecord("1", (1, 2), (100, 0), WIN, FORFEIT)), True, False),
         (event(GAME._replace(scores=(1200, 1000))), True, False),
