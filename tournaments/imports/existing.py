@@ -234,7 +234,7 @@ def _plan_replacement(
         )
         if adds_ranks:
             item.skip(stored.tournament_id, state_of(stored))
-            yield Finding(text % {"event": item.label}, item.label, "new_ranks", "replace")
+            yield Finding(text % {"event": item.label}, "", "new_ranks", "replace")
         else:
             yield item.error(text, option="replace")
     elif not replacing:

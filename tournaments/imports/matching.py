@@ -125,15 +125,17 @@ class _Matcher:
         if self.linking and (holder := known.holder_of(entrant.id)):
             return holder
         exact = self._possible(person, self._fitting(person))
+        is_contested = exact and self.order.is_contested(person)
         if self.linking and entrant.outside_id and not (entrant.id or known.identified(entrant)):
             exact = [each for each in exact if not _born_apart(person, each)]
-            if len(exact) == 1 and all(_born_apart(e, exact[0]) for e in person.namesakes):
+            is_only = len(exact) == 1 and not is_contested
+            if is_only and all(_born_apart(e, exact[0]) for e in person.namesakes):
                 return exact[0]
         # A username is one person's, so it finds its player even with an id that is new.
         goes_by_name = self.linking or known.usernames or entrant.id in self.member_numbers
         if entrant.id and not (goes_by_name and not is_generated(entrant.id)):
             exact = []
-        if len(exact) > 1 or (exact and person.namesakes):
+        if len(exact) > 1 or (exact and (person.namesakes or is_contested)):
             if of_the_club := self._by_club(person, exact):
                 return of_the_club
             if not (entrant.id and self._club_is_taken(person, exact)):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from federation.models import Player
+from federation.names.folding import turned_keys
 from tournaments.formats.records import Entrant
 from tournaments.imports.known_players import KnownPlayers
 from tournaments.imports.people import Person
@@ -31,6 +32,16 @@ class NameOrder:
             if all(_files(person).isdisjoint(_files(each)) for each in others):
                 players.append(player)
         return players
+
+    def is_contested(self, person: Person) -> bool:
+        """Whether a file of turned names also has this name turned, which may be our player's."""
+        if self._known.usernames or self._known.identified(person.entrant):
+            return False
+        for key in turned_keys(person.entrant.name):
+            for other in self._named.get(key, []):
+                if _files(other) & _files(person):
+                    return self.leaning(person) > 0
+        return False
 
     def note(self, person: Person, player: Player) -> None:
         self._taken_by[id(player)].append(person)

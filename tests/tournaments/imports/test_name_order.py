@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 from django.core.management import CommandError
 
@@ -85,6 +87,20 @@ def test_both_orders_in_one_file_are_two_people(pool):
     register("Peter Martin")
     send(pool, game("Martin Peter", "Peter Martin"))
     assert set(ratings(pool)) == {"Peter Martin", "Martin Peter"}
+
+
+@pytest.mark.parametrize("names", list(permutations(["Peter Martin", "Martin Peter"])))
+def test_both_orders_in_a_turned_file_are_a_question(pool, names):
+    register("Peter Martin", "Bo Ek", "Ann Ash")
+    with pytest.raises(CommandError, match="“Peter Martin” could be"):
+        send(pool, f"{game(names[0], 'Ek Bo')}\n{game(names[1], 'Ash Ann')}")
+
+
+@pytest.mark.parametrize("names", list(permutations(["Peter, Martin", "Martin, Peter"])))
+def test_both_orders_in_a_list_with_outside_ids_are_a_question(db, names):
+    send_players("name\nMartin Peter\nEk Bo")
+    with pytest.raises(CommandError, match="“Peter, Martin” could be"):
+        send_players('fide_id,name\n1001,"{}"\n1002,"{}"\n1003,"Ek, Bo"'.format(*names))
 
 
 def test_new_people_in_two_files_of_one_import_are_added_once(pool, tmp_path):
