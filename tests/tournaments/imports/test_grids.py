@@ -1,7 +1,6 @@
 """A grid and a pairing list of one tournament, and a table that is pasted."""
 
 import pytest
-from django.core.management import CommandError
 from django.urls import reverse
 
 from tests.office import make_pool, press, text_of, with_file
@@ -39,8 +38,8 @@ def test_grid_without_ranks_is_the_tournament_of_its_pairing_list(chess):
 def test_grid_as_a_correction_keeps_the_rounds_and_colours(chess):
     send(chess, PAIRINGS)
     before = stored()
-    with pytest.raises(CommandError):
-        send(chess, GRID, *DAY)
+    assert "only its final ranks differ" in send(chess, GRID, *DAY).err
+    assert stored() == before
     send(chess, GRID, *DAY, "--replace")
     after = stored()
     assert (after.start_date, after.sections[0].games) == (
