@@ -40,6 +40,7 @@ _RESULT = re.compile(rf"(?:[01+-]|{HALF}) ?[-:] ?(?:[01+-]|{HALF})")
 _ALONE = re.compile(rf"[01+-]|{HALF}|")
 _TITLE = re.compile(r"\D{0,20}?([0-9]{1,3})(?![0-9])\D{0,30}")
 _UNDATED_TITLE = re.compile(r"([0-9]{1,3})\. ?[^\W\d]{1,20}")
+_LEAST_HEADINGS = 4
 _ITS_FIELDS = {"", "player1", "player2", "result", "score1", "score2", "club1", "club2"}
 
 
@@ -48,11 +49,21 @@ class _Person(NamedTuple):
     key: str
 
 
+def title_among(above: Sequence[Row]) -> Row | None:
+    """The round's title in the rows above its headings. Notes can stand between them."""
+    for row in reversed(above):
+        if _round_of(row):
+            return row
+        if len(row.filled) >= _LEAST_HEADINGS:
+            break
+    return None
+
+
 def table_under(
-    source: str, above: Row | None, headings: Row, below: Sequence[Row]
+    source: str, above: Sequence[Row], headings: Row, below: Sequence[Row]
 ) -> Table | None:
     """The list that a row heads. One that only has the usual headings is an ordinary sheet."""
-    if not above or not _round_of(above) or len(headings.filled) < 4:
+    if len(headings.filled) < _LEAST_HEADINGS or not (title := title_among(above)):
         return None
     boards = [row for row in below if start_number(row.cell(0))]
     found: Counter[int] = Counter()
@@ -67,7 +78,7 @@ def table_under(
     if is_black_first or not set(fields) <= _ITS_FIELDS | on_both_sides:
         return None
     has_title_columns = "" in headings.cells[1:result] and "" in headings.cells[result:-1]
-    is_no_sheet = DAY.search(text_of(above)) or RESULTS.missing(fields)
+    is_no_sheet = DAY.search(text_of(title)) or RESULTS.missing(fields)
     if headings.cells[0] != "Bo." and not (has_title_columns and is_no_sheet):
         return None
     table = Table(source, headings, [range(result, result + 1)], PAIRING_LIST)

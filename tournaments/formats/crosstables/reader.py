@@ -121,11 +121,15 @@ def _too_long(source: str) -> Problem:
     return Problem(message, {"limit": limits.CROSSTABLE_ROWS}, source)
 
 
+def _above(rows: Sequence[Row], index: int) -> Sequence[Row]:
+    return rows[max(index - _MOST_TITLES, 0) : index]
+
+
 def _table_at(source: str, rows: Sequence[Row], index: int) -> Table | None:
     headings = rows[index]
     if len(headings.filled) < 2:
         return None
-    above, below = rows[index - 1] if index else None, rows[index + 1 : index + 1 + LOOK_AHEAD]
+    above, below = _above(rows, index), rows[index + 1 : index + 1 + LOOK_AHEAD]
     return (
         pairing_lists.table_under(source, above, headings, below)
         or rounds.table_under(source, headings, below)
@@ -150,8 +154,11 @@ def _tables(source: str, rows: list[Row]) -> Iterator[Table]:
         else:
             found.titles = rows[:index]
         table = found
-        if table.style == PAIRING_LIST:
-            table.titles, table.body = table.titles[:-1], [rows[index - 1], row]
+        if table.style == PAIRING_LIST and (
+            title := pairing_lists.title_among(_above(rows, index))
+        ):
+            table.titles = [each for each in table.titles if each.line < title.line]
+            table.body = [title, row]
     if table:
         yield table
 

@@ -123,3 +123,13 @@ No.;Black;;Result;White;;No.;Bo.
 2;Brisk, Otto;;1 - 0;Alund, Vera;FM;1;1
 """
     assert [game[1:] for game in told(read(text))] == [("AB", (1, 0), "played")]
+
+
+@pytest.mark.parametrize("note", ["Played in the town hall", "Boards 1 and 2 are live\nNo phones"])
+@pytest.mark.parametrize("rounds", [1, 3])
+def test_note_under_a_rounds_title_changes_nothing(note, rounds):
+    reading = read(PAIRINGS.replace("\nBo.;", f"\n{note}\nBo.;", rounds), NO_OPTIONS)
+    assert told(reading) == told(read(PAIRINGS, NO_OPTIONS))
+    [event] = reading.events
+    assert (event.name, event.start_date) == ("Club Cup 2024", dt.date(2024, 3, 23))
+    assert reading.problems == []
