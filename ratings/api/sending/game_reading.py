@@ -20,7 +20,7 @@ from tournaments.formats.dates import YEARS
 from tournaments.formats.outcomes import both_scores, is_draw, read_score
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.reading import Options
-from tournaments.formats.records import Event, Status
+from tournaments.formats.records import Event, Result, Status
 from tournaments.formats.sheets.headings import SEATS
 from tournaments.formats.sheets.results import read_events
 from tournaments.formats.sheets.statuses import read_verdict
@@ -72,8 +72,13 @@ def _score(value: object) -> str:
 
 
 def _result(value: object) -> str:
-    if not both_scores(text := _text(value)):
-        read_verdict(text, "", "", "")
+    if both_scores(text := _text(value)):
+        return text
+    if read_verdict(text, "", "", "") == (Result.NEITHER, Status.PLAYED):
+        raise _refusal(
+            "0-0 is mostly a game that was not played. Send -/- for a forfeit by both. "
+            "A played 0-0 needs a file with the status played."
+        )
     return text
 
 

@@ -153,7 +153,7 @@ def test_every_error_is_given_at_once_with_its_place_and_nothing_is_stored(site)
         (game(players=[bo, {"id": "a b", "name": "Ann", "score": 2}]), ""),
         (game(players=[bo, {"id": "404", "score": 2}]), ""),
         (game(result="3-1"), ".result"),
-        (game(result="0-0"), ""),
+        (game(result="0-0"), ".result"),
         (game(rated="perhaps"), ".rated"),
         (game(abandoned=True), ".abandoned"),
         (game(abandoned=[3]), ""),
@@ -188,6 +188,14 @@ def test_every_error_is_given_at_once_with_its_place_and_nothing_is_stored(site)
 def test_bad_request_is_refused_with_its_place(site, body, expected):
     assert places(site.post(body)) == expected
     assert not Tournament.objects.exists()
+
+
+def test_error_for_no_points_names_a_result_that_can_be_sent(site):
+    [refusal] = site.post({"games": [game(first=None, second=None, result="0-0")]}).json()["detail"]
+    assert "Send -/- for a forfeit by both." in refusal["msg"]
+    site.send(game(first=None, second=None, result="-/-"))
+    [sent] = stored().sections[0].games
+    assert (sent.result, sent.status) == (Result.NEITHER, Status.FORFEIT)
 
 
 def test_game_twice_in_a_request_is_stored_once(site):
