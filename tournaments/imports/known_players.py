@@ -29,6 +29,8 @@ class Wanted:
     def __init__(self, people: Sequence[Person], answers: Mapping[str, str]) -> None:
         self.entrants = [each.entrant for each in people]
         self.outside_ids = [value for each in self.entrants for value in each.outside_ids]
+        numbers = [each.id for each in self.entrants if each.id and not is_generated(each.id)]
+        self.outside_ids += map(as_outside_id, numbers)
         self.chosen = [each.lstrip(RESPELL).removeprefix("id/") for each in answers.values()]
 
     def players(self) -> QuerySet[Player]:
@@ -50,9 +52,9 @@ class KnownPlayers:
     def __init__(
         self, wanted: Wanted | None, *, usernames: bool, tentative: bool, by_fide_id: bool = False
     ) -> None:
-        """With `wanted`, no name is near another. Without `tentative`, the spellings that only a
-        draft has find nobody. With `by_fide_id`, all who are looked for have one that can be
-        trusted, so a player with another is not near them.
+        """With `wanted`, no name is near another. Without `tentative`, the spellings and numbers
+        that only a draft has find nobody. With `by_fide_id`, all who are looked for have one that
+        can be trusted, so a player with another is not near them.
         """
         self.usernames = usernames
         self.key_of: NameKey = username_key if usernames else name_key
@@ -109,6 +111,8 @@ class KnownPlayers:
         if wanted and not wanted.outside_ids:
             return
         outside_ids = OutsideId.objects.filter(own)
+        if not tentative:
+            outside_ids = outside_ids.exclude(tentative=True, value__startswith=_NUMBER)
         for pk, value, record in outside_ids.values_list("player", "value", "entered_as"):
             if owner := stored.get(pk):
                 self.learn(owner, self._key(owner), value)
@@ -141,18 +145,25 @@ class KnownPlayers:
             if self._by_outside_id.setdefault(value, player) is player:
                 self._outside_ids[id(player)].add(value)
 
-    def holder_of(self, number: str) -> Player | None:
-        """The player with a generated id whom results have given this number."""
+    def holder_of(self, number: str, name: str = "") -> Player | None:
+        """The player whom results have given this number.
+
+        Once they have another id of the federation's, as after a merge, the name must fit too.
+        """
         holder = self._by_outside_id.get(as_outside_id(number))
-        return holder if holder and is_generated(holder.public_id) else None
+        if holder and (is_generated(holder.public_id) or (name and self.could_be(holder, name))):
+            return holder
+        return None
 
     def is_unnumbered(self, player: Player) -> bool:
         has_number = any(each.startswith(_NUMBER) for each in self._outside_ids[id(player)])
         return bool(player.pk) and is_generated(player.public_id) and not has_number
 
-    def record_of(self, player: Player, entrant: Entrant) -> Player | None:
+    def record_of(self, player: Player, entrant: Entrant, *, by_number: bool) -> Player | None:
         """The record merged into a player that an entrant's id or name comes from, if any."""
         said = [entrant.id] if entrant.id else [*entrant.outside_ids, self.key_of(entrant.name)]
+        if by_number and entrant.id not in ("", player.public_id):
+            said.append(as_outside_id(entrant.id))
         return next(filter(None, (self._merged.get((player.pk, each)) for each in said)), None)
 
     def candidate(self, player: Player) -> Candidate:

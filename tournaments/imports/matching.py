@@ -83,8 +83,10 @@ class _Matcher:
         self.also_called: dict[str, list[Player]] = defaultdict(list)
         """By a name's key, the players whose ids the file has under that name."""
         for person in () if linking else people:
-            if holder := known.holder_of(person.entrant.id):
+            if holder := known.holder_of(person.entrant.id, person.entrant.name):
                 known.by_id.setdefault(person.entrant.id, holder)
+        self.renamed: set[Person] = set()
+        """Those in a list whose number results have given to a player of another name."""
         with_ids = (self.known.by_id.get(person.entrant.id) for person in people)
         self.named_by_id = {player.pk for player in with_ids if player}
         new_ids = [each for each in people if each.entrant.id not in known.by_id]
@@ -123,6 +125,8 @@ class _Matcher:
         if by_id := known.by_id.get(entrant.id):
             return by_id
         if self.linking and (holder := known.holder_of(entrant.id)):
+            if self._is_another_name(holder, entrant.name):
+                self.renamed.add(person)
             return holder
         exact = self._possible(person, self._fitting(person))
         is_contested = exact and self.order.is_contested(person)
@@ -213,11 +217,14 @@ class _Matcher:
         if not (person.answer or person.is_ambiguous or entrant.id or entrant.outside_id):
             club = known.club_of(player)
             person.other_club = club if other_clubs(person.club, club) else ""
-        person.entered_as = known.record_of(player, entrant)
+        person.entered_as = known.record_of(player, entrant, by_number=not self.linking)
 
     def _note_number(self, person: Person) -> None:
         number, player = person.entrant.id, person.player
-        is_theirs = self.known.holder_of(number) is player or self.known.is_unnumbered(player)
+        if number == player.public_id:
+            return
+        holder = self.known.holder_of(number, person.entrant.name)
+        is_theirs = holder is player or self.known.is_unnumbered(player)
         if number in self.member_numbers and is_theirs and not is_generated(number):
             person.kept_number = as_outside_id(number)
 
@@ -262,7 +269,9 @@ class _Matcher:
                 values["players"] = _labels(near)
                 text = _("“%(name)s” is a new player, and resembles %(players)s.")
                 yield warning(text, "similar", DOUBT if person.candidates else "")
-        elif person.has_known_id and self._is_another_name(player, entrant.name):
+        elif person in self.renamed or (
+            person.has_known_id and self._is_another_name(player, entrant.name)
+        ):
             yield _id_of_another(player, entrant, person.source)
         elif person.has_drafted_spelling:
             text = _("“%(name)s” is taken for %(player)s, which so far only a draft says.")

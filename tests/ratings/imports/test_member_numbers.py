@@ -4,8 +4,10 @@ import pytest
 from django.core.management import CommandError
 
 from federation.models import OutsideId, Player
+from ratings.players.merge import merge_players, undo_merge
 from tests.folders import HEADINGS, write_folder
-from tests.office import command
+from tests.office import command, send_players
+from tests.ratings.api.sending.program import Program, game
 from tournaments.models import Batch
 
 NUMBERED = HEADINGS.strip() + ",Winner Number,Opponent Number\n"
@@ -15,14 +17,14 @@ NUMBERED = HEADINGS.strip() + ",Winner Number,Opponent Number\n"
 def send(pool, tmp_path):
     """Imports, as one folder, a tournament for each month in which this winner beats Bo Ek."""
 
-    def send(winners):
+    def send(winners, *, approve=True):
         files = {"index.csv": "file,tournament,date\n"}
         for month, (name, *number) in winners.items():
             game = f"1,{name},{400 + month},Bo Ek,300"
             files[f"{month}.csv"] = f"{NUMBERED}{game},{number[0]},5" if number else HEADINGS + game
             files["index.csv"] += f"{month}.csv,Cup {month},2020-{month:02}-01\n"
         folder = write_folder(tmp_path / str(min(winners)), files)
-        return command("import_results", folder, "--pool", pool.slug, "--approve").err
+        return command("import_results", folder, "--pool", pool.slug, *["--approve"] * approve).err
 
     return send
 
@@ -68,7 +70,8 @@ def test_player_list_gives_the_number_to_its_holder_and_not_to_a_namesake(pool, 
     send({1: ["Ada Lind"]})
     send({2: ["Ada Lind", 78]})
     write_folder(tmp_path, {"list.csv": "id,name\n79,Ada Lind\n78,Eva Berg"})
-    command("import_players", tmp_path / "list.csv")
+    said = command("import_players", tmp_path / "list.csv").err
+    assert "The id 78 belongs to Ada Lind, and the file says “Eva Berg”" in said
     assert games_of_winners(pool) == {("78", "Eva Berg"): "2"}
     assert Player.objects.get(public_id="79").name == "Ada Lind"
 
@@ -83,3 +86,38 @@ def test_two_names_under_one_number_in_one_import_are_pointed_out(send):
 def test_newcomers_without_a_number_stay_apart(pool, send, none):
     assert "Warning" not in send({1: ["Ada Lind", none], 2: ["Eva Berg", none]})
     assert games_of_winners(pool) == {("P1", "Ada Lind"): "1", ("P2", "Eva Berg"): "1"}
+
+
+def test_number_finds_its_player_among_usernames(pool, send):
+    pool.names = pool.Names.USERNAMES
+    pool.save()
+    send({1: ["ada"]})
+    send({2: ["ada", 78]})
+    send({3: ["eva", 78]})
+    assert games_of_winners(pool) == {("P1", "ada"): "3"}
+
+
+def test_number_finds_its_player_in_a_game_that_a_program_sends(pool, send):
+    send({1: ["Ada Lind"]})
+    send({2: ["Ada Lind", 78]})
+    players = [{"id": 78, "name": "Ada Lind", "score": 400}, {"id": 5, "score": 300}]
+    Program(pool).send(game(players=players))
+    assert games_of_winners(pool) == {("P1", "Ada Lind"): "3"}
+
+
+def test_number_follows_a_merge_and_takes_its_later_games_back(pool, send):
+    send({1: ["Ada Lind"]})
+    send({2: ["Ada Lind", 78]})
+    send({3: ["Eva Berg", 500]})
+    merge = merge_players(*(Player.objects.get(public_id=id) for id in ("P1", "500")), by=None)
+    assert "Warning" not in send({2: ["Ada Lind", 78], 4: ["Ada Lind", 78]})
+    assert games_of_winners(pool) == {("500", "Eva Berg"): "4"}
+    undo_merge(merge, by=None)
+    assert games_of_winners(pool) == {("P1", "Ada Lind"): "3", ("500", "Eva Berg"): "1"}
+
+
+def test_number_that_only_a_draft_has_gives_no_games_to_a_listed_player(pool, send):
+    send({1: ["Ada Lind"]})
+    send({2: ["Ada Lind", 78]}, approve=False)
+    send_players("id,name\n78,Eva Berg\n87,Ada Lind")
+    assert games_of_winners(pool) == {("87", "Ada Lind"): "1"}
