@@ -1,6 +1,7 @@
 """A section's played games as a run of numbers, which reads several times faster than its rows.
 
-Only a plain section is packed: two seats a game, nobody gave up, and scores in all games or none.
+Only a plain section is packed: two seats that share each point, nobody gave up, and scores in all
+games or none.
 """
 
 import struct

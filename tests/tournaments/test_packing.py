@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from tournaments.formats.records import GameRecord, Result, Status
 from tournaments.packing import pack, unpack
 
+PLAIN = (None, Result.WIN, Result.DRAW, Result.LOSS)
 SCORES = st.integers(-1_000_000, 1_000_000)
 
 
@@ -27,7 +28,7 @@ def games(draw):
 def test_section_is_packed_whole_or_not_at_all(section):
     played = [game for game in section if game.status is Status.PLAYED]
     is_plain = len({len(game.scores) for game in played}) < 2 and not any(
-        len(game.seats) > 2 or game.abandoned or game.result is Result.NEITHER for game in played
+        len(game.seats) > 2 or game.abandoned or game.result not in PLAIN for game in played
     )
     packed = pack(section)
     assert (packed is not None) == is_plain
