@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import Value
 from django.utils.text import slugify
 
 from federation.database import chunks
@@ -86,13 +87,14 @@ def history_rows(pool: Pool) -> Iterator[list[object]]:
         "day", "order", "player__key", "player__public_id"
     ).values_list(
         *("section__revision__name", "section__name", "played"),
-        *("player__public_id", "player__name", "before", "after", "games", "day", "state"),
+        *("player__public_id", "player__name", "before", "after", "games", "day"),
+        "state" if traits.has_deviation else Value(""),
     ):
         row = [*occasion, _stored(before, decimals), _stored(after, decimals), games]
         if is_monthly:
             row.append(day.isoformat()[:7])
-        if deviation := system.deviation(system.state_type(*state)):
-            row.append(Decimal(f"{deviation:.2f}"))
+        if state:
+            row.append(Decimal(f"{system.deviation(system.state_type(*state)):.2f}"))
         yield row
 
 
