@@ -1,7 +1,8 @@
 """The engine's whole input."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -49,6 +50,14 @@ class RatedSection:
             yield player
         for game in self.games:
             yield from game.players
+
+
+def added_up(unplayed: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Counts of unplayed games with each player once, since a merge can give one two entries."""
+    counts: Counter[int] = Counter()
+    for player, count in unplayed:
+        counts[player] += count
+    return list(counts.items())
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from typing import Any
 from ratings.engine.history import History, RatedGame, RatedSection, Rules, SetRating, Start
 from ratings.engine.listing import Listed, ListingRule, make_list
 from ratings.engine.replay import replay
+from tournaments.formats.records import rating_text
 
 FORMAT, VERSIONS = "ratingdesk-proof", (1, 2)
 """The second adds `starts` and `unplayed` to a section. A proof without them is of the first."""
@@ -44,7 +45,7 @@ def write_proof(
             "unlisted": sorted(ids[player] for player in listing.unlisted),
         },
         "set_ratings": [
-            [ids[each.player], str(each.day), _exactly(each.rating), each.games, each.deviation]
+            [ids[each.player], str(each.day), rating_text(each.rating), each.games, each.deviation]
             for each in history.set_ratings
         ],
         "sections": [_written(section, ids) for section in history.sections],
@@ -69,14 +70,10 @@ def _written(section: RatedSection, ids: Mapping[int, str]) -> dict[str, object]
         "games": games,
     }
     if section.starts:
-        written["starts"] = [[ids[p], _exactly(rating), n] for p, rating, n in section.starts]
+        written["starts"] = [[ids[p], rating_text(rating), n] for p, rating, n in section.starts]
     if section.unplayed:
         written["unplayed"] = [[ids[player], count] for player, count in section.unplayed]
     return written
-
-
-def _exactly(rating: Decimal) -> str:
-    return f"{rating.normalize():f}"
 
 
 @dataclass(frozen=True)

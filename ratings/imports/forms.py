@@ -16,6 +16,7 @@ from federation.models import DETAILS, Pool
 from federation.names.folding import LONGEST_NAME
 from ratings.imports.file_table import FileTable
 from ratings.imports.upload_forms import ManyFiles, SourcesField
+from tournaments.formats import limits
 from tournaments.formats.reading import Options
 from tournaments.formats.sheets.headings import RESULT_FIELDS, SEATS
 from tournaments.imports.player_lists import PLAYER_FIELDS
@@ -190,7 +191,10 @@ class OldListReadingForm(ReadingForm):
 class ListReadingForm(ReadingForm):
     as_of = DayField(label=_("Date of the ratings"), required=False)
     games = forms.IntegerField(
-        label=_("Games, where a row has none"), required=False, min_value=0, max_value=1_000_000
+        label=_("Games, where a row has none"),
+        required=False,
+        min_value=0,
+        max_value=limits.EARLIER_GAMES,
     )
     sheet_fields = PLAYER_FIELDS
 
@@ -200,6 +204,6 @@ class FileRatingsForm(forms.Form):
         label=_("Their earlier games"),
         required=False,
         min_value=0,
-        max_value=1_000_000,
+        max_value=limits.EARLIER_GAMES,
         help_text=_("Leave empty to rate them as established players."),
     )

@@ -1,7 +1,6 @@
 """What merging and moving share: giving entries to another player."""
 
 import datetime as dt
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from federation.models import Player, Pool
 from ratings.engine import history as engine
-from ratings.engine.history import RatedSection, Start
+from ratings.engine.history import RatedSection, Start, added_up
 from ratings.models import SetRating
 from tournaments.approval.rated_entries import IS_RATED
 from tournaments.juniors import aged, is_junior, mark_juniors
@@ -73,10 +72,7 @@ def with_games_moved(
         if is_junior(target.birth_year, section.last_day):
             juniors |= {new[source.pk]}
         starts = [Start(new.get(player, player), rating, n) for player, rating, n in section.starts]
-        counts: Counter[int] = Counter()
-        for player, count in section.unplayed:
-            counts[new.get(player, player)] += count
-        unplayed = list(counts.items())
+        unplayed = added_up((new.get(player, player), n) for player, n in section.unplayed)
         return replace(section, games=games, juniors=juniors, starts=starts, unplayed=unplayed)
 
     return replace(history, sections=[given(s) if where(s) else s for s in history.sections])

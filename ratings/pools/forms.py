@@ -18,6 +18,7 @@ from federation.names.folding import tidy
 from ratings.engine.protocol import Period
 from ratings.engine.systems import SYSTEMS
 from ratings.models import traits_of
+from tournaments.formats import limits
 from tournaments.wording import tie_breaks_label
 
 
@@ -178,7 +179,7 @@ class SetRatingForm(forms.Form):
         label=_("Games played by then"),
         required=False,
         min_value=0,
-        max_value=1_000_000,
+        max_value=limits.EARLIER_GAMES,
         help_text=_("Leave empty to keep the count of their games here."),
     )
     deviation = forms.FloatField(

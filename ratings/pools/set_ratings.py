@@ -20,10 +20,10 @@ from ratings.previews.projection import Alteration, with_set_ratings
 from ratings.runs.load import make_history
 from tournaments.approval.rated_entries import IS_RATED
 from tournaments.checks.findings import Finding
+from tournaments.formats import limits
 from tournaments.leftovers import clear_away
 from tournaments.models import Entry
 
-HIGHEST_RATING = 99_999
 WIDEST_DEVIATION = 350
 
 
@@ -55,7 +55,7 @@ class SetRatingCheck:
         values = {"player": player.name, "day": day, "rating": rating, "pool": self._pool}
         if day > self._today or day.year < EARLIEST_YEAR:
             return Finding(_("A rating cannot be set for %(day)s.") % values)
-        if not 0 < rating <= HIGHEST_RATING:
+        if not 0 < rating <= limits.RATING:
             return Finding(_("The rating %(rating)s is not between 1 and 99999.") % values)
         if rating != round(rating, decimals):
             return Finding(_("%(rating)s has more decimals than %(pool)s keeps.") % values)

@@ -60,7 +60,7 @@ class CalculatorForm(forms.Form):
         label=_("Earlier games"),
         required=False,
         min_value=0,
-        max_value=1_000_000,
+        max_value=limits.EARLIER_GAMES,
         help_text=_("For a typed rating. Empty means an established player."),
     )
     deviation = forms.IntegerField(

@@ -12,7 +12,7 @@ from ratings.engine.replay import Rulebook
 from ratings.models import traits_of
 from ratings.runs.load import make_history
 from ratings.runs.store import rows_before
-from tournaments.formats.records import Entrant, Event, SectionRecord, StartingRating
+from tournaments.formats.records import Entrant, Event, SectionRecord, StartingRating, rating_text
 from tournaments.imports.striking import strike_key
 from tournaments.models import Entry, Section
 from tournaments.schedule import slot_of
@@ -41,7 +41,7 @@ class GivenStart(NamedTuple):
     @property
     def named(self) -> str:
         """What strikes it once it is stored."""
-        return f"{self.entrant.id}:{self.start.rating.normalize():f}"
+        return f"{self.entrant.id}:{rating_text(self.start.rating)}"
 
 
 @dataclass

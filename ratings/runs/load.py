@@ -1,7 +1,7 @@
 """From the database to the engine's `History`."""
 
 import datetime as dt
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from django.db.models import Q
 from federation.database import chunks
 from federation.models import Pool
 from ratings.engine import history as engine
-from ratings.engine.history import RatedGame, RatedSection, Start
+from ratings.engine.history import RatedGame, RatedSection, Start, added_up
 from ratings.models import SetRating
 from tournaments.formats.records import (
     GameRecord,
@@ -194,10 +194,8 @@ def proposed_section(
         if each.start
     ]
     if pool.counts_unplayed:
-        counts: Counter[int] = Counter()  # A merge can give a player two start numbers.
-        for number, count in unplayed_counts(record.games).items():
-            counts[players[number]] += count
-        section.unplayed = list(counts.items())
+        counts = unplayed_counts(record.games).items()
+        section.unplayed = added_up((players[number], count) for number, count in counts)
     return section
 
 

@@ -231,6 +231,12 @@ def _changed_ranks(old: SectionRecord, new: SectionRecord) -> Iterator[tuple[str
         yield _("The arbiter's ranks"), was, states[new.has_outdated_ranks]
 
 
+def earlier_sections(old: Event, new: Event) -> dict[str, SectionRecord]:
+    """The old version of each section that has one, by the section's new name."""
+    names = section_names(old, new)
+    return {names[each.name]: each for each in old.sections if each.name in names}
+
+
 def changed_starts(old: SectionRecord, new: SectionRecord) -> list[tuple[str, str, str]]:
     """The name of each player whose starting rating differs, with both versions in words."""
     names, versions = {}, []

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tournaments.approval.differences import section_names
+from tournaments.approval.differences import earlier_sections
 from tournaments.formats.records import Event, SectionRecord
 from tournaments.models import Tournament
 from tournaments.standings import section_table
@@ -23,8 +23,7 @@ def with_ranks(sent: Event, stored: Event, tournament: Tournament) -> Event:
         rows = section_table(section, stored, tournament.pool).rows
         return {row.entrant.id: row.rank for row in rows}
 
-    names = section_names(stored, sent)
-    by_name = {names[each.name]: each for each in stored.sections if each.name in names}
+    by_name = earlier_sections(stored, sent)
     sections = []
     for section in sent.sections:
         old, given = by_name.get(section.name), section.ranks()

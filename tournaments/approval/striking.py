@@ -10,6 +10,7 @@ from federation.changes import log
 from federation.database import chunks, require_writing
 from federation.models import Change, Player, User
 from federation.refusals import Refused
+from tournaments.formats.records import rating_text
 from tournaments.models import Entry, Revision
 
 
@@ -29,7 +30,7 @@ def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: U
     waiting = {each.pk: each for each in revisions if each.state != Revision.State.APPROVED}
     found = {}
     for pk, revision, given in own.values_list("pk", "section__revision", source):
-        if revision in waiting and f"{given.normalize():f}" == rating:
+        if revision in waiting and rating_text(given) == rating:
             found[pk] = revision
     if not found:
         raise Refused(_("This changed after you opened it. Look at it again before you go on."))

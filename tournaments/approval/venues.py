@@ -6,13 +6,14 @@ from django.utils.translation import gettext_lazy as _
 from federation.database import writing
 from federation.fields import LineField
 from federation.names.folding import LONGEST_NAME
+from tournaments.formats.list_files import FEDERATION_CODE
 from tournaments.models import Section, Tournament
 
 
 class RatingReportForm(forms.Form):
     city = LineField(label=_("City"), max_length=LONGEST_NAME)
     country = forms.RegexField(
-        r"^[A-Za-z]{3}\Z",
+        FEDERATION_CODE,
         strip=True,
         label=_("Host federation"),
         help_text=_("FIDE's three letters, such as SWE."),

@@ -154,6 +154,11 @@ USUAL_SCORING = Scoring()
 NO_BONUS = Decimal(0)
 
 
+def rating_text(rating: Decimal) -> str:
+    """A given rating in the same digits however it was stored: 1850.5000 is "1850.5"."""
+    return f"{rating.normalize():f}"
+
+
 class StartingRating(NamedTuple):
     """A rating held elsewhere. It counts if the player has none when their section is rated."""
 
@@ -225,22 +230,26 @@ class SectionRecord:
             return False
         return any(game.status is Status.UNRATED for game in self.games)
 
+    def seated(self) -> set[int]:
+        """The start numbers of those who have a game, a forfeit or a bye."""
+        return {seat for game in self.games for seat in game.seats}
+
     def starts(self) -> dict[int, StartingRating]:
         """By start number, the starting ratings of those who have a game, a forfeit or a bye."""
         given = {number: each.start for number, each in self.entrants.items() if each.start}
-        seated = {seat for game in self.games for seat in game.seats} if given else set()
+        seated = self.seated() if given else set()
         return {number: start for number, start in given.items() if number in seated}
 
     def ranks(self) -> dict[str, int]:
         """By id, the given ranks of those who have a game, a forfeit or a bye."""
         given = [(each.rank, n, each.id) for n, each in self.entrants.items() if each.rank]
-        seated = {seat for game in self.games for seat in game.seats} if given else set()
+        seated = self.seated() if given else set()
         return {id: rank for rank, number, id in sorted(given, reverse=True) if number in seated}
 
     def bonuses(self) -> dict[str, Decimal]:
         """By player's id, the bonus points of those in the table who have any."""
         given = {number: each for number, each in self.entrants.items() if each.bonus}
-        seated = {seat for game in self.games for seat in game.seats} if given else set()
+        seated = self.seated() if given else set()
         found: dict[str, Decimal] = {}
         for number, each in given.items():
             if number in seated:

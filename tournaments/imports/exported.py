@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from federation.models import Pool
-from tournaments.approval.differences import section_names
+from tournaments.approval.differences import earlier_sections
 from tournaments.exports import with_private_details, with_table_ranks
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
@@ -64,8 +64,7 @@ def _essence(section: SectionRecord) -> object:
 
 def with_own_points(sent: Event, stored: Event) -> Event:
     """An event with what only a TRF can give: points per result, bonuses and the place of play."""
-    names = section_names(stored, sent)
-    by_name = {names[each.name]: each for each in stored.sections if each.name in names}
+    by_name = earlier_sections(stored, sent)
     sections = []
     for section in sent.sections:
         if old := by_name.get(section.name):

@@ -23,7 +23,7 @@ from tournaments.entry.entrants import (
     remove_entrant,
 )
 from tournaments.entry.starting_ratings import StartingRatingForm, entries_of, give_start
-from tournaments.formats.records import StartingRating
+from tournaments.formats.records import StartingRating, rating_text
 from tournaments.models import Section
 from tournaments.storage import load_sections
 from tournaments.views.drafts import open_section
@@ -113,7 +113,7 @@ def starting_rating(request: StaffRequest, pk: int, position: int, public_id: st
     with refusals_as_messages(request):
         entrant = max(entries_of(contents, public_id).values(), key=lambda each: bool(each.start))
         given = entrant.start or entrant.struck
-        initial = given._asdict() | {"rating": f"{given.rating.normalize():f}"} if given else {}
+        initial = given._asdict() | {"rating": rating_text(given.rating)} if given else {}
         form = StartingRatingForm(posted(request), initial=initial)
         if "remove" in request.POST:
             give_start(section, public_id, None, by=request.user)

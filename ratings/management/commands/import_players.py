@@ -10,6 +10,7 @@ from federation.refusals import Refused
 from ratings.management.importing import ImportCommand, add_federation_option, read_list_source
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import plan_list
+from tournaments.formats import limits
 from tournaments.formats.reading import Options
 from tournaments.imports.player_lists import read_player_list
 
@@ -32,7 +33,7 @@ class Command(ImportCommand):
         pool = find_pool(options["pool"]) if options["pool"] else None
         if not pool and (options["as_of"] or games is not None):
             raise Refused(_("--as-of and --games need --pool, to say where the ratings go."))
-        if not 0 <= (games or 0) <= 1_000_000:
+        if not 0 <= (games or 0) <= limits.EARLIER_GAMES:
             raise Refused(_("--games must be a count of games."))
         how = Options(
             date_order=options["date_order"],

@@ -17,7 +17,7 @@ from tournaments.formats.opening import (
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
-from tournaments.formats.records import Entrant, StartingRating
+from tournaments.formats.records import Entrant, StartingRating, rating_text
 from tournaments.formats.sheets.headings import Layout, player_layout, vocabulary, word_key
 from tournaments.formats.sheets.players import read_listed
 from tournaments.formats.sheets.starting_columns import starting_rating
@@ -45,11 +45,7 @@ class RatingRow(NamedTuple):
 
     def __str__(self) -> str:
         name = self.person.name + f" ({self.person.id})" * bool(self.person.id)
-        return f"{name}, {rating_text(self.start) if self.start else '—'}"
-
-
-def rating_text(start: StartingRating) -> str:
-    return f"{start.rating.normalize():f}"
+        return f"{name}, {rating_text(self.start.rating) if self.start else '—'}"
 
 
 @cache

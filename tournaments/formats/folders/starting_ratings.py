@@ -8,11 +8,11 @@ from functools import cache
 from federation.names.folding import fold, is_turned, turned_keys
 from federation.names.resemblance import NameIndex, resemble
 from tournaments.formats.entrants import is_dummy, other_clubs
-from tournaments.formats.folders.rating_sheets import RatingRow, rating_text
+from tournaments.formats.folders.rating_sheets import RatingRow
 from tournaments.formats.problems import Problem, Question
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
-from tournaments.formats.records import Entrant, SectionRecord, StartingRating
+from tournaments.formats.records import Entrant, SectionRecord, StartingRating, rating_text
 
 _MOST_CHOICES = 5
 _NONE = "none"
@@ -156,7 +156,7 @@ class _Matcher:
         start = rows[int(answer)].start if answer in choices else None
         if start:
             message, warning = _("%(name)s starts from %(rating)s, as you chose."), True
-            values["rating"] = rating_text(start)
+            values["rating"] = rating_text(start.rating)
         elif answer == _NONE:
             message, warning = _("%(name)s gets no starting rating, as you chose."), True
         self.problems.append(Problem(message, values, *place, warning, question=question))

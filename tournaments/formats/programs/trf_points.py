@@ -114,7 +114,7 @@ def add_ranks(section: SectionRecord, ranks: Mapping[int, int]) -> None:
 
     That is with one number for all, or with start numbers that the points do not bear out.
     """
-    seated = {seat for game in section.games for seat in game.seats}
+    seated = section.seated()
     given = {number: ranks[number] for number in sorted(seated) if ranks[number]}
     if len(given) == len(seated) and len(set(given.values())) == 1:
         return

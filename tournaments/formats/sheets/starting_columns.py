@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from federation.names.folding import LONGEST_NAME
 from tournaments.formats import limits
+from tournaments.formats.bounds import too_long
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
@@ -63,7 +64,6 @@ def starting_rating(
         raise Unreadable(_("The rating %(rating)s is not between 1 and 99999."), rating=str(rating))
     if games and games > limits.EARLIER_GAMES:
         raise Unreadable(_("“%(text)s” is not a number of games."), text=str(games))
-    if len(source) > LONGEST_NAME:
-        message = _("“%(text)s…” is longer than %(limit)s characters.")
-        raise Unreadable(message, text=source[:30], limit=LONGEST_NAME)
+    for fault in too_long([source], LONGEST_NAME):
+        raise fault
     return StartingRating(round(rating, _STORED_DECIMALS), games, source)
