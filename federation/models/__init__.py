@@ -1,6 +1,8 @@
 from django.db.models import TextField as SearchTextField  # The first migration calls it so.
 
 from federation.models.accounts import Role, User
+from federation.models.categories import Category, PlayerCategory
+from federation.models.memberships import Membership
 from federation.models.players import (
     DETAILS,
     Alias,
@@ -17,13 +19,16 @@ from federation.models.tokens import Token
 __all__ = [
     "DETAILS",
     "Alias",
+    "Category",
     "Change",
     "Club",
     "Detail",
     "Federation",
     "Logo",
+    "Membership",
     "OutsideId",
     "Player",
+    "PlayerCategory",
     "PlayerQuerySet",
     "Pool",
     "Role",

@@ -46,7 +46,7 @@ def refuse_merge(source: Player, target: Player) -> None:
 
 @writing()
 def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
-    """Give one record's entries, set ratings, spellings and outside ids to another.
+    """Give one record's entries, and all else that is its own, to another.
 
     Its name becomes a spelling. All of it is marked with `entered_as`, for the undo.
     """
@@ -67,13 +67,15 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
 
 
 def _movable(giver: Player, taker: Player) -> list[QuerySet[Any]]:
-    """A player's rows, without the spellings and the days of set ratings that the other has too."""
+    """The rows that follow a merge, without those of which the other has the like."""
     same_day = taker.set_ratings.filter(pool=OuterRef("pool"), day=OuterRef("day"))
     return [
         giver.entries.all(),
         giver.set_ratings.exclude(Exists(same_day)),
         giver.aliases.exclude(key=taker.key).exclude(key__in=taker.aliases.values("key")),
         giver.outside_ids.all(),
+        giver.memberships.all(),
+        giver.categories.exclude(category__in=taker.categories.values("category")),
     ]
 
 
@@ -101,8 +103,7 @@ def give_back(merge: Merge, *, by: User | None) -> None:
     outdate_drafts(entries)
     for rows in _movable(target, source):
         rows.filter(its_own).update(player=source)
-    for own in (source.entries, source.set_ratings, source.aliases, source.outside_ids):
-        own.filter(entered_as=source).update(entered_as=None)
+        rows.model.objects.filter(player=source, entered_as=source).update(entered_as=None)
     target.set_ratings.filter(its_own).update(entered_as=None)
     target.aliases.filter(its_own).delete()
     for namesake in target.merged.filter(key=source.key, erased=False).exclude(pk=source.pk):

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from federation.models import DETAILS, Alias, Club, OutsideId, Player, Pool
+from federation.models import DETAILS, Club, Player, Pool
 from ratings.lists import columns
 from ratings.models import ListRow
 from ratings.players.erase import erase_player
@@ -21,6 +21,7 @@ from tournaments.models import Entry, Revision
 SEARCHED = {
     "Federation": "name contact privacy",
     "User": "name",
+    "Category": "name",
     "Club": "name",
     "Pool": "name thresholds age_groups",
     "Change": "reason",
@@ -36,6 +37,12 @@ SEARCHED = {
     "OfficialList": "reason",
     "Run": "error",
 }
+DELETED = {
+    "Alias",
+    "Membership",
+    "OutsideId",
+    "PlayerCategory",
+}
 PERSONAL = {
     Entry: {"start_source"},
     Player: {"name", "key", "search_text", *(each.name for each in DETAILS)},
@@ -49,7 +56,8 @@ def test_every_column_of_a_persons_own_rows_is_kept_or_known_to_be_personal():
 
 
 def test_every_table_about_players_is_kept_or_known_to_be_deleted():
-    assert {table for table, _column in links_to_player()} - set(KEPT) == {Alias, OutsideId}
+    deleted = {table for table, _column in links_to_player()} - set(KEPT)
+    assert {table.__name__ for table in deleted} == DELETED
 
 
 def test_every_text_and_json_column_is_spared_or_known_to_be_searched():

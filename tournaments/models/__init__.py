@@ -1,0 +1,29 @@
+from tournaments.models.games import Entry, Game, PackedGames, Section
+from tournaments.models.imports import Batch, Upload, UploadedFile
+from tournaments.models.reports import Report, new_token
+from tournaments.models.tournaments import (
+    ReplacedDraft,
+    Revision,
+    RevisionQuerySet,
+    Tournament,
+    WithdrawnId,
+    prefetch_match_names,
+)
+
+__all__ = [
+    "Batch",
+    "Entry",
+    "Game",
+    "PackedGames",
+    "ReplacedDraft",
+    "Report",
+    "Revision",
+    "RevisionQuerySet",
+    "Section",
+    "Tournament",
+    "Upload",
+    "UploadedFile",
+    "WithdrawnId",
+    "new_token",
+    "prefetch_match_names",
+]
