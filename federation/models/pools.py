@@ -86,6 +86,11 @@ class Pool(models.Model):
     list_interval = models.PositiveSmallIntegerField(
         _("prepare an official list"), choices=Interval, null=True, blank=True
     )
+    results_due_days = models.PositiveSmallIntegerField(
+        _("days to send results in"),
+        default=14,
+        help_text=_("After an announced tournament's last day. Later than that, they are overdue."),
+    )
     prepared_until = models.DateField(null=True)
     """The last cut-off for which that was done."""
     version = models.PositiveIntegerField(default=0)
@@ -150,6 +155,9 @@ class Change(models.Model):
         STRIKE = "strike", _("Starting rating struck")
         UNSTRIKE = "unstrike", _("Starting rating put back")
         DISCARD = "discard", _("Draft discarded")
+        ANNOUNCEMENT = "announcement", _("Announcement saved")
+        CANCELLATION = "cancellation", _("Tournament cancelled")
+        REMOVAL = "removal", _("Announcement removed")
         PUBLICATION = "publication", _("Official list published")
         IMPORT = "import", _("File imported")
         PLAYER = "player", _("Player saved")

@@ -1,3 +1,4 @@
+from tournaments.models.announcements import Announcement
 from tournaments.models.games import Entry, Game, PackedGames, Section
 from tournaments.models.imports import Batch, Upload, UploadedFile
 from tournaments.models.reports import Report, new_token
@@ -11,6 +12,7 @@ from tournaments.models.tournaments import (
 )
 
 __all__ = [
+    "Announcement",
     "Batch",
     "Entry",
     "Game",
