@@ -150,6 +150,7 @@ class Change(models.Model):
         MOVE = "move", _("Entry moved to another player")
         AGE = "age", _("Player's details corrected")
         LISTING = "listing", _("Who is listed changed")
+        MEMBERSHIP = "membership", _("Membership changed")
         SUBMISSION = "submission", _("Tournament submitted")
         RETURN = "return", _("Tournament returned")
         STRIKE = "strike", _("Starting rating struck")
