@@ -88,6 +88,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "federation.templatetags.capture",
                 "federation.templatetags.figures",
+                "federation.templatetags.titles",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

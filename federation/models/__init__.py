@@ -14,11 +14,13 @@ from federation.models.players import (
 )
 from federation.models.pools import Change, Pool, TieBreak, all_tie_breaks, usual_tie_breaks
 from federation.models.site import Federation, Logo
+from federation.models.titles import Award, Title
 from federation.models.tokens import Token
 
 __all__ = [
     "DETAILS",
     "Alias",
+    "Award",
     "Category",
     "Change",
     "Club",
@@ -34,6 +36,7 @@ __all__ = [
     "Role",
     "SearchTextField",
     "TieBreak",
+    "Title",
     "Token",
     "User",
     "all_tie_breaks",

@@ -51,6 +51,7 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
     def unused(self) -> Self:
         """The records that no entry, rating, list or other record refers to, merged or not."""
         own = self.filter(entries=None, set_ratings=None, history=None, listings=None)
+        own = own.filter(awards=None, merged_awards=None)
         return own.filter(merged=None, merged_entries=None, merged_set_ratings=None)
 
     def search(

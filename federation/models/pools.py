@@ -162,6 +162,8 @@ class Change(models.Model):
         PUBLICATION = "publication", _("Official list published")
         IMPORT = "import", _("File imported")
         PLAYER = "player", _("Player saved")
+        AWARD = "award", _("Title awarded")
+        UNAWARD = "unaward", _("Title taken away")
         DELETION = "deletion", _("Player deleted")
         ERASURE = "erasure", _("Player erased")
         SETTINGS = "settings", _("Settings saved")

@@ -1,12 +1,14 @@
 """Players, with their ratings, histories and games."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from django.http import HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
 
-from federation.models import DETAILS, Player, Pool
+from federation.models import DETAILS, Player, PlayerCategory, Pool
+from federation.players.titles import awards_of, titles_held
 from ratings.api import schemas
 from ratings.api.games import refer_to_section, show_game
 from ratings.api.lists import refer_to_list
@@ -35,7 +37,7 @@ class Merged(Exception):
 def players(request: HttpRequest, paging: Query[Paging]) -> Page[schemas.Player]:
     """Everyone with an approved result, a rating or a place on an official list."""
     found = public_players().select_related("club")
-    return page_of(request, paging, found, lambda page: map(_show, page))
+    return page_of(request, paging, found, _show_all)
 
 
 @router.get("/players/{id}", response=schemas.PlayerDetail)
@@ -43,7 +45,12 @@ def player(request: HttpRequest, id: str) -> schemas.PlayerDetail:
     """One player, with their ratings in each pool. A merged id redirects, here and below."""
     found = _find(id)
     ratings = [_ratings(request, found, pool) for pool in pools_of(found)]
-    return schemas.PlayerDetail(**dict(_show(found)), ratings=ratings)
+    awards = [
+        schemas.Award(title=each.title.short, name=each.title.name, date=each.day)
+        for each in awards_of(found)
+    ]
+    [shown] = _show_all([found])
+    return schemas.PlayerDetail(**dict(shown), awards=awards, ratings=ratings)
 
 
 @router.get("/players/{id}/history/{pool}", response=Page[schemas.HistoryStep])
@@ -105,11 +112,21 @@ def _find(id: str) -> Player:
     return asked
 
 
-def _show(player: Player) -> schemas.Player:
-    details = {
-        detail.name: player.plain_detail(detail.name) for detail in DETAILS if detail.is_public
-    }
-    return schemas.Player(id=player.public_id, name=player.name, **details)
+def _show_all(players: list[Player]) -> Iterator[schemas.Player]:
+    titles, categories = titles_held(each.public_id for each in players), defaultdict(list)
+    placed = PlayerCategory.objects.filter(player__in=players)
+    for pk, name in placed.values_list("player", "category__name"):
+        categories[pk].append(name)
+    for player in players:
+        details = {each.name: player.plain_detail(each.name) for each in DETAILS if each.is_public}
+        title = titles.get(player.public_id)
+        yield schemas.Player(
+            id=player.public_id,
+            name=player.name,
+            title=title.short if title else None,
+            categories=sorted(categories[player.pk]),
+            **details,
+        )
 
 
 def _show_start(entry: Entry) -> schemas.StartingRating:

@@ -112,7 +112,22 @@ def _with_columns() -> Any:
     return create_model("Line", __base__=Rating, player=(PlayerOnList, ...), **fields)
 
 
-Player: Any = _with_details("Player", DETAILS)
+_Described: Any = _with_details("Described", DETAILS)
+
+
+class Player(_Described):
+    title: str | None
+    """The short form of the highest title."""
+    categories: list[str]
+
+
+class Award(Out):
+    title: str
+    """The short form."""
+    name: str
+    date: dt.date
+
+
 PlayerOnList: Any = _with_details("PlayerOnList", [d for d in DETAILS if d.name in BY_NAME])
 Line: Any = _with_columns()
 
@@ -130,6 +145,8 @@ class PoolRatings(Out):
 
 
 class PlayerDetail(Player):
+    awards: list[Award]
+    """Every title, the highest first."""
     ratings: list[PoolRatings]
 
 
@@ -204,6 +221,8 @@ class Standing(Out):
     given_rank: int | None
     """The arbiter's. The section's `ranking` says whether it counts."""
     player: PlayerRef
+    title: str | None
+    """The short form of the highest title that the player held on the last day."""
     points: float
     """With the tournament's own points per result and any bonus, which a game's `points` lack."""
     tie_breaks: dict[str, float]

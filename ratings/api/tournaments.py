@@ -8,6 +8,8 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
 
+from federation.models import Title
+from federation.players.titles import HeldTitles
 from ratings.api import schemas
 from ratings.api.games import show_game
 from ratings.api.pagination import Page, Paging, page_of
@@ -55,6 +57,7 @@ def tournament(request: HttpRequest, id: int) -> schemas.TournamentDetail:
     sections, league = played_sections(revision, event), league_table(event, pool)
     tables = {row: section_table(section, event, pool) for row, section in sections.items()}
     changes = changes_in(pool, sections)
+    titles = HeldTitles({row.entrant.id for table in tables.values() for row in table.rows})
     return schemas.TournamentDetail(
         **heading,
         being_rated=is_being_rated(pool, revision),
@@ -64,11 +67,11 @@ def tournament(request: HttpRequest, id: int) -> schemas.TournamentDetail:
                 name=row.name,
                 date=row.last_day,
                 ranking=table.ranking,
-                standings=_show_table(table, changes[row]),
+                standings=_show_table(table, changes[row], titles.on(row.last_day)),
             )
             for row, table in tables.items()
         ],
-        league=_show_table(league, {}) if league else None,
+        league=_show_table(league, {}, titles.on(revision.date)) if league else None,
     )
 
 
@@ -121,13 +124,17 @@ def _show(revision: Revision) -> schemas.Tournament:
     )
 
 
-def _show_table(table: Standings, changes: Mapping[str, HistoryRow]) -> list[schemas.Standing]:
+def _show_table(
+    table: Standings, changes: Mapping[str, HistoryRow], held: Mapping[str, Title]
+) -> list[schemas.Standing]:
+    titles = {id: title.short for id, title in held.items()}
     rated = {id: schemas.RatingChange.model_validate(row) for id, row in changes.items()}
     return [
         schemas.Standing(
             rank=row.rank,
             given_rank=row.given_rank,
             player=schemas.PlayerRef.model_validate(row.entrant),
+            title=titles.get(row.entrant.id),
             points=float(row.points),
             tie_breaks={name.value: float(value) for name, value in row.tie_breaks.items()},
             rating=rated.get(row.entrant.id),

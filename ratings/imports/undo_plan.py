@@ -125,7 +125,7 @@ class UndoPlan:
         """Those of these players whom nothing has once the import is undone."""
         staying = Revision.objects.exclude(self._goes)
         entered = staying.filter(sections__entries__player=OuterRef("pk"))
-        idle = Player.objects.filter(~Exists(entered), listings=None).order_by()
+        idle = Player.objects.filter(~Exists(entered), listings=None, awards=None).order_by()
         unset, unused = {each.pk for each in self.set_ratings}, set[int]()
         for ids in chunks(players):
             unused.update(idle.filter(pk__in=ids).values_list("pk", flat=True))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F
 from django.utils.formats import date_format
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from federation.models import Pool
@@ -21,6 +21,7 @@ from federation.templatetags.figures import change, figure
 from ratings.engine.systems import SYSTEMS
 from ratings.lists.age_groups import AgeGroups
 from ratings.lists.deviations import deviations
+from ratings.lists.player_cells import categories_cell, title_cell
 from ratings.models import ListRow, traits_of
 
 Convert = Callable[[Any], Any]
@@ -47,6 +48,8 @@ class ListColumn:
     """What both a `LiveRating` and a `ReplayRow` have, or a path such as "player__country"."""
     convert: Callable[[ListContext], Convert] | None = None
     """Makes the function from the source's value to the column's."""
+    subquery: Callable[[dt.date], tuple[Any, Convert | None] | None] | None = None
+    """For a source with several rows to a player: makes its `CellSource`, if it is in use."""
     applies: Callable[[Pool], object] = lambda pool: True
     """Whether a pool's lists have it."""
     since_previous: Any = None
@@ -101,6 +104,14 @@ COLUMNS = [
     ),
     ListColumn("name", _("Player"), str, "player__name", always_shown=True),
     ListColumn(
+        "title",
+        pgettext_lazy("of a player", "Title"),
+        str,
+        "player__awards",
+        subquery=title_cell,
+        about="The short form of the highest title that was held on the list's day.",
+    ),
+    ListColumn(
         "age_groups",
         _("Age group"),
         list[str],
@@ -111,6 +122,17 @@ COLUMNS = [
         style=WIDE_ONLY,
         filter="group",
         about="As of this year or, on an official list, of the year of its cut-off.",
+    ),
+    ListColumn(
+        "categories",
+        _("Category"),
+        list[str],
+        "player__categories",
+        subquery=categories_cell,
+        show=", ".join,
+        style=WIDE_ONLY,
+        filter="category",
+        about="As they are now or, on an official list, as when it was first published.",
     ),
     ListColumn("club", _("Club"), str, "player__club__name", style=WIDE_ONLY, filter="club"),
     ListColumn("country", _("Country"), str, "player__country", style=WIDE_ONLY, filter="country"),
@@ -178,7 +200,10 @@ def sources_for(context: ListContext) -> dict[str, CellSource]:
     """By name, the columns that a live or replayed list has."""
     sources = {}
     for column in COLUMNS:
-        if column.source and column.applies(context.pool):
+        if column.subquery:
+            if cell := column.subquery(context.until):
+                sources[column.name] = CellSource(*cell)
+        elif column.source and column.applies(context.pool):
             convert = column.convert(context) if column.convert else None
             sources[column.name] = CellSource(column.source, convert)
     return sources

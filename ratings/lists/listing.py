@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 
 from federation.database import snapshot
 from federation.models import Federation, Player, Pool
+from federation.players.titles import watched_thresholds
 from ratings.engine.listing import Effect, ListingRule, effect, make_list
 from ratings.engine.replay import ReplayRow
 from ratings.models import LiveRating
@@ -31,7 +32,9 @@ def effect_of(alteration: Alteration) -> Effect:
     """
     stored, pool = Pool.objects.get(pk=alteration.pool.pk), alteration.pool
     before, after = before_and_after(alteration)
-    return effect(_listed_ratings(stored, before), _listed_ratings(pool, after), pool.thresholds)
+    return effect(
+        _listed_ratings(stored, before), _listed_ratings(pool, after), watched_thresholds(pool)
+    )
 
 
 def effect_of_events(pool: Pool, preview: Preview, only: Collection[int] | None = None) -> Effect:
@@ -43,7 +46,9 @@ def effect_of_events(pool: Pool, preview: Preview, only: Collection[int] | None 
             before[player] = was
         if now and was != now:
             after[player] = now
-    return effect(_listed_ratings(pool, before), _listed_ratings(pool, after), pool.thresholds)
+    return effect(
+        _listed_ratings(pool, before), _listed_ratings(pool, after), watched_thresholds(pool)
+    )
 
 
 def _listed_ratings(pool: Pool, latest: Mapping[int, ReplayRow]) -> dict[int, float]:

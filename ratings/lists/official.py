@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from federation.models import Change, Player
+from federation.players.titles import watched_thresholds
 from ratings.engine.listing import Effect, effect
 from ratings.lists.columns import KEPT
 from ratings.lists.lines import ListLine
@@ -31,7 +32,23 @@ def store_rows(official: OfficialList, lines: Iterable[ListLine]) -> None:
         if was := earlier.get(line.player):
             row.previous_rank, row.previous_rating = was.rank, was.rating
         rows.append(row)
+    if official.replaces:
+        _keep_categories(rows, official.replaces)
     ListRow.objects.bulk_create(rows)
+
+
+def _keep_categories(rows: list[ListRow], replaced: OfficialList) -> None:
+    """Give a revision the categories of the one before, since categories have no dates.
+
+    Someone who is new to it has their present ones, of those that it has.
+    """
+    was = by_survivor(replaced.rows.only("of", "player", "categories"))
+    known = {name for row in was.values() for name in row.categories}
+    for row in rows:
+        if row.player_id in was:
+            row.categories = was[row.player_id].categories
+        else:
+            row.categories = [name for name in row.categories if name in known]
 
 
 def previous_and_replaced(
@@ -53,7 +70,8 @@ def by_survivor(rows: Iterable[ListRow]) -> dict[int, ListRow]:
 def effect_against(official: OfficialList, other: OfficialList | None) -> Effect:
     before = by_survivor(other.rows.all()) if other else {}
     after = dict(official.rows.values_list("player", "rating"))
-    return effect({p: row.rating for p, row in before.items()}, after, official.pool.thresholds)
+    thresholds = watched_thresholds(official.pool)
+    return effect({p: row.rating for p, row in before.items()}, after, thresholds)
 
 
 def is_outdated(preview: OfficialList) -> bool:

@@ -7,10 +7,12 @@ from itertools import filterfalse
 from operator import attrgetter, itemgetter
 from typing import Any
 
+from django.db.models import F
+
 from federation.models import Player, Pool
 from ratings.engine.listing import Listed, make_list
 from ratings.engine.replay import ReplayRow
-from ratings.lists.columns import FILTERED, CellSource, ListContext, sources_for
+from ratings.lists.columns import BY_NAME, FILTERED, CellSource, ListContext, sources_for
 from ratings.lists.lines import Filter, Lines, ListLine, is_blank, values_in
 from ratings.lists.listing import listing_of
 from ratings.previews.projection import Alteration, project
@@ -32,10 +34,9 @@ def make_lines(
 ) -> list[ListLine]:
     """A line for each listed player, by rank and then by name."""
     ranks = {each.player: each.rank for each in listed}
-    paths = [each.lookup for each in sources.values() if each.lookup.startswith("player__")]
-    players = Player.objects.values_list(
-        "pk", "public_id", *(path.removeprefix("player__") for path in paths)
-    )
+    paths = [each.lookup for name, each in sources.items() if BY_NAME[name].is_personal]
+    own = (path.removeprefix("player__") if isinstance(path, str) else path for path in paths)
+    players = Player.objects.annotate(player=F("pk")).values_list("pk", "public_id", *own)
     found = sorted((each for each in players if each[0] in ranks), key=lambda each: ranks[each[0]])
     # A column at a time, which is faster than a line at a time.
     pks, public_ids, *details = (list(map(itemgetter(n), found)) for n in range(len(paths) + 2))

@@ -12,6 +12,7 @@ from django_tables2.data import TableListData
 
 from federation.models import Pool
 from federation.tables import FIGURE
+from federation.templatetags.titles import title_mark
 from ratings.lists.columns import COLUMNS, ListColumn
 from ratings.lists.lines import Lines, ListLine
 from ratings.models import OfficialList
@@ -38,6 +39,7 @@ class RatingListTable(tables.Table):
             heading = tables.Column(
                 title, attrs=column.style, initial_sort_descending=column.best_is_highest
             )
+            heading.visible = column.name != "title"  # A page has it beside the name.
             headings.append((column.name, heading))
         unused = [] if len(lines) < len(lines.whole) else ["rank"]
         super().__init__(_TableLines(lines), extra_columns=headings, exclude=unused)
@@ -54,6 +56,8 @@ class RatingListTable(tables.Table):
             cells[column.name] = "" if value is None else column.show(value)
         address = f"{reverse('player', args=[line.public_id])}?pool={self.pool.slug}"
         cells["name"] = format_html('<a href="{}">{}</a>', address, line.name)
+        if line.title:
+            cells["name"] += title_mark(line.title)
         if deviation := cells.get("deviation"):
             layout = '{}<small class="narrow-only">{}</small>'
             cells["rating"] = format_html(layout, cells["rating"], deviation)
@@ -63,7 +67,7 @@ class RatingListTable(tables.Table):
 
     def as_rows(self) -> Iterator[list[object]]:
         """What is shown, for a download: every page, with the ids, and figures as numbers."""
-        columns = list(self.columns)
+        columns = self.columns.all()
         yield [str(_("Id")), *(str(column.header) for column in columns)]
         for line in self.data:
             cells = (getattr(line, column.name) for column in columns)

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from federation.models import Player, Pool, User
+from federation.models.titles import LONGEST_SHORT_FORM
 from federation.names.folding import LONGEST_NAME
 from federation.stock_texts import NameField
 
@@ -91,6 +92,8 @@ class ListRow(models.Model):
     club = models.CharField(max_length=LONGEST_NAME, blank=True)
     country = models.CharField(max_length=40, blank=True)
     age_groups = models.JSONField(default=list)
+    categories = models.JSONField(default=list)
+    title = models.CharField(max_length=LONGEST_SHORT_FORM, blank=True, default="")
     rating = models.FloatField()
     deviation = models.FloatField(null=True)
     games = models.PositiveIntegerField(null=True)

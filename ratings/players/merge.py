@@ -73,6 +73,7 @@ def _movable(giver: Player, taker: Player) -> list[QuerySet[Any]]:
         giver.entries.all(),
         giver.set_ratings.exclude(Exists(same_day)),
         giver.aliases.exclude(key=taker.key).exclude(key__in=taker.aliases.values("key")),
+        giver.awards.all(),
         giver.outside_ids.all(),
         giver.memberships.all(),
         giver.categories.exclude(category__in=taker.categories.values("category")),

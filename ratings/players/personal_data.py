@@ -15,6 +15,7 @@ from federation.models import (
     OutsideId,
     Player,
     Pool,
+    Title,
     Token,
     User,
 )
@@ -68,7 +69,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Player: "public_id name key search_text country",
     Alias: "name key",
     OutsideId: "value",
-    ListRow: "name country",
+    ListRow: "name country title",
     Batch: "overwritten added listed key",
     User: "username email password",
     # Codes, ids and numbers.
@@ -76,6 +77,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Federation: "time_zone colour logo_stamp",
     Logo: "content_type",
     Pool: "slug system tie_breaks",
+    Title: "short",
     Token: "digest",
     Rules: "settings",
     Game: "abandoned",

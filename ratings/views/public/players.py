@@ -9,8 +9,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from federation.database import snapshot
-from federation.models import Player, Pool
+from federation.models import Category, Player, Pool
 from federation.pages import View
+from federation.players.titles import awards_of
 from ratings.models import pool_decimals
 from ratings.queries.careers import career
 from ratings.queries.histories import chart_of, pages_by_year, peak_of, steps_of, trace_of
@@ -48,7 +49,8 @@ def chosen_pool(request: HttpRequest, player: Player, pools: list[Pool]) -> Pool
 @about_a_player
 def player(request: HttpRequest, player: Player) -> HttpResponse:
     pools = pools_of(player)
-    context: dict[str, Any] = {"player": player, "pools": pools}
+    context: dict[str, Any] = {"player": player, "pools": pools, "awards": awards_of(player)}
+    context["categories"] = Category.objects.filter(players__player=player)
     if pools:
         pool = chosen_pool(request, player, pools)
         steps, restatements = steps_of(player, pool), restatements_of(player, pool)

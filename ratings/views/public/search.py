@@ -6,6 +6,7 @@ from django.shortcuts import render
 from federation.database import snapshot
 from federation.models import Player
 from federation.players.nearest import found_or_nearest
+from federation.players.titles import titles_held
 from ratings.queries.positions import main_ratings
 from ratings.queries.search import search
 from ratings.visibility import public_players
@@ -19,6 +20,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
         "text": text,
         "found": found,
         "ratings": main_ratings(found.players + found.nearest),
+        "held_titles": titles_held(each.public_id for each in found.players + found.nearest),
         "as_you_type": as_you_type,
     }
     return render(

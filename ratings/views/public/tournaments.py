@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from federation.database import snapshot
 from federation.models import User
 from federation.pages import get_or_gone, number_in, paged
+from federation.players.titles import titles_held
 from federation.tables import FIGURE, WIDE_ONLY
 from ratings.models import pool_decimals
 from ratings.queries.calendar import tournament_years, tournaments_in
@@ -95,13 +96,16 @@ def _results(
     shown = next((row for row in sections if str(row.position) == position), None)
     if not shown and not combined:
         shown = next(iter(sections))
+    table = section_table(sections[shown], event, pool) if shown else combined
+    ids = (row.entrant.id for row in (table.rows if table else []))
     return {
         "sections": sections,
         "section": shown,
         "is_unrated": sections[shown].is_unrated if shown else False,
         "is_all_unrated": all(each.is_unrated for each in sections.values()),
         "is_league": combined is not None,
-        "table": section_table(sections[shown], event, pool) if shown else combined,
+        "table": table,
+        "held_titles": titles_held(ids, shown.last_day if shown else revision.date),
         "changes": changes_in(pool, [shown])[shown] if shown else {},
         "decimals": pool_decimals(pool),
         "is_owed": is_being_rated(pool, revision),

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import pytest
 
-from federation.models import Club, Federation, Player
+from federation.models import Category, Club, Federation, Player, Title
 from ratings.engine.listing import make_list
 from ratings.lists.columns import COLUMNS, KEPT, ListContext, sources_for
 from ratings.lists.lines import Filter
@@ -30,6 +30,8 @@ def invent_pool(seed):
     limit = max(listing_of(pool).active_since, dt.date(2020, 1, 1))
     days = [limit + dt.timedelta(days=offset) for offset in (-1, 0, 0, 1, 1)]
     clubs = [None, *(Club.objects.create(name=name) for name in ("Östmere", "Saltholm"))]
+    categories = [Category.objects.create(name=name) for name in ("Women", "Студенты")]
+    titles = [Title.objects.create(short=short, precedence=n) for n, short in enumerate("MG")]
     for number in range(dice.choice([3, 25, 25])):
         player = Player.objects.create(
             public_id=number,
@@ -39,6 +41,10 @@ def invent_pool(seed):
             birth_year=dice.choice([None, today.year - 17, today.year - 18, 1950]),
             unlisted=dice.random() < 0.1,
         )
+        for category in dice.sample(categories, dice.choice([0, 1, 2])):
+            player.categories.create(category=category)
+        for title in dice.sample(titles, dice.choice([0, 1, 2])):
+            player.awards.create(title=title, day=limit)
         rating, games = dice.choice([1500, 1500.25, 1600, 1700]), dice.choice([4, 5, 5, 6, 6])
         pool.live_ratings.create(
             player=player,
@@ -93,6 +99,8 @@ def test_lines_are_the_same_under_every_filter_and_order(seed, kind):
         Filter({"age_groups": "Юниоры"}),
         Filter({"age_groups": "U30", "country": "SWE"}),
         Filter({"age_groups": "Seniors"}),
+        Filter({"categories": "Студенты"}),
+        Filter({"categories": "Women", "age_groups": "U30"}),
         Filter(played_since=limit),
     ]
     dice = random.Random(seed)

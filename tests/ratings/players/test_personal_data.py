@@ -23,6 +23,7 @@ SEARCHED = {
     "User": "name",
     "Category": "name",
     "Club": "name",
+    "Title": "name",
     "Pool": "name thresholds age_groups",
     "Change": "reason",
     "Batch": "files",
@@ -39,6 +40,7 @@ SEARCHED = {
 }
 DELETED = {
     "Alias",
+    "Award",
     "Membership",
     "OutsideId",
     "PlayerCategory",
