@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path, register_converter
 
 from federation.converters import DayConverter, NumberConverter
-from federation.views import backups, branding, own_account, players, signing_in, tokens
+from federation.views import backups, branding, categories, own_account, players, signing_in, tokens
 from federation.views.accounts import accounts, edit_account, make_link, remove_device
 from federation.views.branding import edit_federation
 
@@ -29,6 +29,10 @@ signed_in = [
 officers = [
     path("players/", players.players, name="players"),
     path("players/<str:public_id>/delete/", players.delete_player, name="delete_player"),
+    path("categories/", categories.categories, name="categories"),
+    path("categories/new/", categories.edit_category, name="new_category"),
+    path("categories/<number:pk>/", categories.category, name="category"),
+    path("categories/<number:pk>/edit/", categories.edit_category, name="edit_category"),
     path("clubs/", players.clubs, name="clubs"),
     path("clubs/new/", players.edit_club, name="new_club"),
     path("clubs/<number:pk>/", players.edit_club, name="edit_club"),

@@ -31,6 +31,8 @@ FIELDS = {
     "evening": ["change_pool"],
     "review_batch": ["tick"],
     "set_rating": ["remove"],
+    "category": ["names"],
+    "title_candidates": ["tick-1", "day-1"],
     "edit_pool": ["drop"],
     "same_day_order": ["swap"],
     "accept_ratings": ["player", "version"],

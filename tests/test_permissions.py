@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from federation.accounts.setup import setup_token
 from federation.backups import automatic
-from federation.models import Club, Logo, Player, Token
+from federation.models import Category, Club, Logo, Player, Title, Token
 from ratings.lists.publishing import ask_for_preview
 from ratings.models import Heartbeat, Merge, Run
 from ratings.players.merge import merge_players
@@ -118,6 +118,16 @@ ADDRESSES = [
     ("delete_player", "post", "player", OFFICERS),
     ("set_rating", "get", "player", OFFICERS),
     ("upload_players", "get", "", OFFICERS),
+    ("titles", "get", "", OFFICERS),
+    ("new_title", "get", "", OFFICERS),
+    ("edit_title", "get", "title", OFFICERS),
+    ("title_candidates", "get", "title", OFFICERS),
+    ("new_award", "get", "player", OFFICERS),
+    ("edit_award", "get", "award", OFFICERS),
+    ("categories", "get", "", OFFICERS),
+    ("new_category", "get", "", OFFICERS),
+    ("category", "get", "category", OFFICERS),
+    ("edit_category", "get", "category", OFFICERS),
     ("clubs", "get", "", OFFICERS),
     ("new_club", "get", "", OFFICERS),
     ("edit_club", "get", "club", OFFICERS),
@@ -189,7 +199,11 @@ def things(token, pool, director, officer, monkeypatch):
     Logo.objects.create(content=b"", content_type="image/png")
     evening = save_evening(director, pool, ("Ann", 100, "Bo", 0), ("Bo", 400, "Ann", 300))
     command("add_token", "Site", "--pool", pool.slug)
+    title = Title.objects.create(short="M", name="Master", precedence=1, pool=pool, rating=1)
     return {
+        "title": title.pk,
+        "award": title.awards.create(player=Player.objects.get(name="Bo"), day="2020-01-01").pk,
+        "category": Category.objects.create(name="Women").pk,
         "token": token,
         "evening": evening.key,
         "uploaded": evening.pk,

@@ -5,6 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.models.players import Player
 
+MOST_CATEGORIES = 50
+"""A list gives each a bit of one 64-bit number."""
+
 
 class Category(models.Model):
     name = models.CharField(_("Name"), max_length=40, unique=True)

@@ -6,6 +6,7 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from federation.models.players import Player
 from federation.models.pools import Pool
@@ -58,7 +59,12 @@ class AwardQuerySet(models.QuerySet["Award"]):
 class Award(models.Model):
     """That a player holds a title from a day on. After a merge, they can have it twice."""
 
-    title = models.ForeignKey(Title, models.PROTECT, related_name="awards")
+    title = models.ForeignKey(
+        Title,
+        models.PROTECT,
+        related_name="awards",
+        verbose_name=pgettext_lazy("of a player", "Title"),
+    )
     player = models.ForeignKey(Player, models.PROTECT, related_name="awards")
     day = models.DateField()
     entered_as = models.ForeignKey(Player, models.PROTECT, null=True, related_name="merged_awards")

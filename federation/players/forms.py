@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from federation.fields import EARLIEST_YEAR, LineField
-from federation.models import DETAILS, Club, Federation, Player
+from federation.models import DETAILS, Category, Club, Federation, Player, Title
 from federation.names.folding import (
     ID_PATTERN,
     LONGEST_NAME,
@@ -104,6 +104,15 @@ class NewPlayerForm(forms.ModelForm):  # type: ignore[type-arg]
         return player
 
 
+class _ShownField(forms.CharField):
+    """What the page showed when it was opened, which is never itself an edit."""
+
+    widget = forms.HiddenInput
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return False
+
+
 class PlayerForm(NewPlayerForm):
     """All that an officer keeps of a player."""
 
@@ -143,6 +152,27 @@ class PlayerForm(NewPlayerForm):
             for name in self.fields.keys() - {"public_id", "namesake"}:
                 is_sent = self.add_initial_prefix(name) in self.data
                 self.fields[name].show_hidden_initial = is_sent or not self.is_bound
+        if not player.erased and Category.objects.exists():
+            self._offer_categories()
+
+    def _offer_categories(self) -> None:
+        own = list(
+            self.instance.categories.values_list("category", flat=True) if self.instance.pk else []
+        )
+        self.fields["in_categories"] = forms.ModelMultipleChoiceField(
+            Category.objects.all(),
+            label=_("Categories"),
+            required=False,
+            initial=own,
+            widget=forms.CheckboxSelectMultiple,
+            help_text=_("A category is public: anyone can see who is in it."),
+        )
+        shown = " ".join(map(str, own))
+        self.fields["shown_categories"] = _ShownField(required=False, initial=shown)
+
+    @property
+    def has_titles(self) -> bool:
+        return Title.objects.exists()
 
     def clean(self) -> None:
         """Take only what was changed on the page, which may be from before an import or an undo."""
@@ -181,7 +211,18 @@ class PlayerForm(NewPlayerForm):
             change_spellings(player, added=former + added, removed=removed)
             added, removed = self._edit_of("outside_id_lines")
             change_outside_ids(player, added=added, removed=removed)
+        if "in_categories" in self.fields:
+            self._save_categories(player)
         return player
+
+    def _save_categories(self, player: Player) -> None:
+        ticked, shown = self.cleaned_data["in_categories"], self.cleaned_data["shown_categories"]
+        for category in Category.objects.all():
+            was_ticked = str(category.pk) in shown.split()
+            if category in ticked and not was_ticked:
+                player.categories.get_or_create(category=category)
+            elif was_ticked and category not in ticked:
+                player.categories.filter(category=category).delete()
 
     def _edit_of(self, field: str) -> tuple[list[str], list[str]]:
         """The lines that were added to what the page showed, and those that were removed."""

@@ -80,6 +80,8 @@ def change_outside_ids(player: Player, *, added: Iterable[str], removed: Iterabl
 @writing()
 def delete_player(player: Player, *, by: User) -> None:
     """Remove a player who was added by mistake and whom nothing refers to."""
+    if player.awards.exists():
+        raise Refused(_("%(player)s holds a title, and cannot be deleted.") % {"player": player})
     try:
         player.delete()
     except ProtectedError:

@@ -102,9 +102,11 @@ def give_back(merge: Merge, *, by: User | None) -> None:
     days = first_days(entries, target.set_ratings.filter(its_own) | source.set_ratings.all())
     _log_merge(days, Change.What.UNMERGE, source, target, by)
     outdate_drafts(entries)
+    leaving = list(target.categories.filter(its_own).values_list("category", flat=True))
     for rows in _movable(target, source):
         rows.filter(its_own).update(player=source)
         rows.model.objects.filter(player=source, entered_as=source).update(entered_as=None)
+    _replace_categories(leaving, source, target)
     target.set_ratings.filter(its_own).update(entered_as=None)
     target.aliases.filter(its_own).delete()
     for namesake in target.merged.filter(key=source.key, erased=False).exclude(pk=source.pk):
@@ -116,6 +118,14 @@ def give_back(merge: Merge, *, by: User | None) -> None:
     source.merged_into = None
     source.save()
     standing.delete()
+
+
+def _replace_categories(leaving: list[int], source: Player, target: Player) -> None:
+    """Let another merged record give the categories that it had in common with one that leaves."""
+    for other in target.merged.exclude(pk=source.pk):
+        common = other.categories.filter(category__in=leaving)
+        common = common.exclude(category__in=target.categories.values("category"))
+        common.update(player=target, entered_as=Coalesce("entered_as", "player"))
 
 
 def note_junior_years(record: Player) -> None:

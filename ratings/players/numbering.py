@@ -54,6 +54,8 @@ def take_number_back(merge: Merge, *, by: User | None) -> None:
     player, numbered = merge.source, merge.source.survivor
     for own in (numbered.entries, numbered.set_ratings, numbered.aliases, numbered.outside_ids):
         own.filter(entered_as=None).update(entered_as=player)
+    for held in (numbered.awards, numbered.categories):
+        held.filter(entered_as=None).update(entered_as=player)
     give_back(merge, by=by)
     _hand_over(numbered, player)
 

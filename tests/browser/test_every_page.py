@@ -76,6 +76,9 @@ STAFF = """
     /desk/drafts/{submitted}/review/ /reports/{report}/ /password/ /office/players/
     /office/players/{player}/ /office/players/{player}/set-rating/ /office/players/{player}/erase/
     /office/players/{player}/move-entry/ /office/duplicates/ /office/merge/ /office/clubs/
+    /office/titles/ /office/titles/1/ /office/titles/2/reached/ /office/awards/1/
+    /office/players/{player}/titles/ /office/categories/ /office/categories/1/
+    /office/categories/1/edit/
     /office/imports/ /office/imports/1/undo/ /office/log/ /office/lists/ /office/lists/{preview}/
     /office/tournaments/{tournament}/order/ /office/pools/ /office/new-pool/ /office/pools/classic/
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/

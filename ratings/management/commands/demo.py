@@ -14,6 +14,7 @@ from federation.models import Federation, Player, Pool, Role, User
 from federation.refusals import Refused
 from ratings.demo import DemoData
 from ratings.lists.publishing import ask_for_preview, publish_list
+from ratings.management.demo_titles import add_categories, add_titles
 from ratings.management.rating import rate_now, work_now
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import plan_list
@@ -94,6 +95,8 @@ def _store_demo() -> None:
     send(standard, invented.chess_tournaments("Standard"))
     send(online, invented.chess_tournaments("Online"))
     send(spread, invented.spread_tournaments())
+    add_titles(words, by=officer)
+    add_categories(by=officer)
     for pool in (words, standard, online, spread):
         for days_ago in (400, 220, 35):
             month = (invented.today - dt.timedelta(days=days_ago)).replace(day=1)

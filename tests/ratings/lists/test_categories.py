@@ -1,0 +1,142 @@
+"""Categories: who is in them, and the lists that they filter."""
+
+import csv
+import io
+
+import pytest
+from django.urls import reverse
+
+from federation.models import Category, Player, PlayerCategory
+from federation.models.categories import MOST_CATEGORIES
+from ratings.lists.errata import errata
+from ratings.models import ListRow, OfficialList
+from ratings.players.erase import erase_player
+from ratings.players.merge import merge_players, undo_merge
+from ratings.runs.live import rate_pool
+from tests.office import command, edit_player, player_page, send, send_players, text_of
+
+PLAYERS = "id,name,club,rating\n1,Ann,A,2000\n2,Bo,A,1900\n3,Cy,B,1800\n4,Di,A,1700"
+
+
+def add(officer, name):
+    return officer.client.post(reverse("new_category"), {"name": name})
+
+
+def put(officer, name, names, do="add"):
+    address = reverse("category", args=[Category.objects.get(name=name).pk])
+    return officer.client.post(address, {"names": names, "do": do}, follow=True)
+
+
+def listed(client, address):
+    text = client.get(f"{address}&download=csv").content.decode("utf-8-sig")
+    return [f"{row['#']} {row['Player']}" for row in csv.DictReader(io.StringIO(text))]
+
+
+def placed():
+    rows = PlayerCategory.objects.filter(player__merged_into=None)
+    return sorted(map(" ".join, rows.values_list("player__name", "category__name")))
+
+
+def player(name):
+    return Player.objects.get(name=name)
+
+
+@pytest.fixture
+def categories(officer, pool):
+    send_players(PLAYERS, "--pool", "elo", "--as-of", "2019-12-31", "--games", "50")
+    rate_pool(pool)
+    add(officer, "Women")
+    add(officer, "Students")
+    put(officer, "Women", "Ann\nCy\n4")
+    put(officer, "Students", "Bo\nDi")
+
+
+@pytest.mark.parametrize("address", ["?", "?as_of=2020-01-01", "lists/2020-01-31/?"])
+def test_every_list_is_filtered_with_places_of_its_own(categories, client, address):
+    command("publish_list", "--pool", "elo", "--date", "2020-01-31")
+    address = f"/ratings/elo/{address}"
+    assert listed(client, f"{address}&category=Women") == ["1 Ann", "2 Cy", "3 Di"]
+    assert listed(client, f"{address}&category=Women&club=A") == ["1 Ann", "2 Di"]
+    assert listed(client, f"{address}&category=Students") == ["1 Bo", "2 Di"]
+    assert listed(client, f"{address}&category=Nobody") == []
+
+
+def test_api_and_a_players_page_name_the_categories(categories, client):
+    lines = client.get("/api/v1/pools/elo/ratings").json()["items"]
+    expected = [["Women"], ["Students"], ["Women"], ["Students", "Women"]]
+    assert [each["categories"] for each in lines] == expected
+    assert [
+        each["categories"] for each in client.get("/api/v1/players").json()["items"]
+    ] == expected
+    assert "Students · Women" in text_of(client.get("/players/4/"))
+
+
+def test_official_list_and_its_revisions_keep_their_categories(categories, officer, client):
+    publish = "publish_list", "--pool", "elo", "--date", "2020-01-31"
+    command(*publish)
+    put(officer, "Students", "Bo", "take-out")
+    put(officer, "Students", "Ann")
+    command(*publish, "--reason", "Again")
+    second, first = OfficialList.objects.all()
+    for official in (first, second):
+        address = f"{official.get_absolute_url()}?category=Students"
+        assert listed(client, address) == ["1 Bo", "2 Di"]
+    assert (errata(second), second.checksum) == ([], first.checksum)
+    assert listed(client, "/ratings/elo/?category=Students") == ["1 Ann", "2 Di"]
+    erase_player(player("Di"), [], {}, by=None)
+    assert [row.categories for row in ListRow.objects.filter(player__erased=True)] == [[], []]
+    assert placed() == ["Ann Students", "Ann Women", "Cy Women"]
+
+
+def test_without_categories_no_page_speaks_of_them(officer, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    rate_pool(pool)
+    for address in ("/ratings/elo/", "/ratings/elo/?download=csv", "/office/players/P1/"):
+        assert "categor" not in officer.client.get(address).text.lower()
+
+
+def test_a_players_form_changes_only_what_was_ticked_on_it(categories, officer):
+    page = player_page(officer, 1)
+    put(officer, "Students", "Ann")
+    edit_player(officer, 1, page, in_categories=[])
+    assert [each for each in placed() if "Ann" in each] == ["Ann Students"]
+    edit_player(officer, 1, in_categories=[Category.objects.get(name="Women").pk])
+    assert [each for each in placed() if "Ann" in each] == ["Ann Women"]
+
+
+def test_names_are_checked_and_stay_text(categories, officer):
+    assert "already a category" in text_of(add(officer, " women "))
+    assert "separate categories" in text_of(add(officer, "Women, 50+"))
+    add(officer, "<i>Odd</i>")
+    put(officer, "<i>Odd</i>", "Ann")
+    for address in ("/office/players/1/", "/players/1/", "/ratings/elo/"):
+        page = officer.client.get(address).text
+        assert ("&lt;i&gt;Odd" in page, "<i>Odd" in page) == (True, False)
+
+
+def test_the_last_category_that_there_can_be_filters_too(categories, officer, client):
+    for number in range(3, MOST_CATEGORIES + 1):
+        Category.objects.create(name=f"C{number}").players.create(player=player("Cy"))
+    assert f"at most {MOST_CATEGORIES}" in text_of(add(officer, "One more"))
+    assert listed(client, f"/ratings/elo/?category=C{MOST_CATEGORIES}") == ["1 Cy"]
+
+
+def test_renaming_and_deleting(categories, officer):
+    women, students = (
+        reverse("edit_category", args=[c.pk]) for c in Category.objects.order_by("pk")
+    )
+    officer.client.post(women, {"name": "Ladies", "seen": "Women"})
+    stale = officer.client.post(women, {"name": "Girls", "seen": "Women"})
+    assert "changed after you opened it" in text_of(stale)
+    officer.client.post(students, {"delete": ""})
+    assert placed() == ["Ann Ladies", "Cy Ladies", "Di Ladies"]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_merges_are_undone_in_any_order(categories, order):
+    before = placed()
+    merges = [merge_players(player(name), player("Bo"), by=None) for name in ("Ann", "Cy")]
+    undo_merge(merges[order[0]], by=None)
+    assert [each for each in placed() if "Bo" in each] == ["Bo Students", "Bo Women"]
+    undo_merge(merges[order[1]], by=None)
+    assert placed() == before
