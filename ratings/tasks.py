@@ -12,9 +12,12 @@ from celery.signals import worker_ready
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
+from federation.accounts.links import self_service_is_on
 from federation.celery import app
 from federation.database import Busy
 from federation.models import Pool
+from ratings.following.follows import discard_old_requests
+from ratings.following.sending import send_due_mail
 from ratings.lists.publishing import prepare_due_lists
 from ratings.models import Heartbeat, Run
 from ratings.queued_runs import do_queued
@@ -25,6 +28,7 @@ from tournaments.imports.store import discard_old_uploads
 LOOK_EVERY = 0.25
 SEND_AGAIN_AFTER = 5.0
 SCHEDULE_EVERY = 60.0
+MAIL_EVERY = 1.0
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +57,7 @@ def keep_schedule() -> None:
     prepare_due_lists()
     discard_old_uploads()
     discard_routine_runs()
+    discard_old_requests()
     SessionStore.clear_expired()
 
 
@@ -64,6 +69,20 @@ def _log_failure(run: Run | None) -> None:
 @worker_ready.connect
 def start_watch(**signal: Any) -> None:
     threading.Thread(target=_watch, name="owed-work", daemon=True).start()
+    if self_service_is_on():
+        threading.Thread(target=_send_mail, name="mail", daemon=True).start()
+
+
+def _send_mail() -> None:
+    """Write to followers. It is no task, since ratings would wait behind a slow mail server."""
+    while True:
+        try:
+            send_due_mail()
+        except Exception:
+            logger.exception("Could not look for mail to send")
+            connection.close()
+            time.sleep(SEND_AGAIN_AFTER)
+        time.sleep(MAIL_EVERY)
 
 
 def _owed() -> Iterator[tuple["Task[..., None]", tuple[int, ...], int, float]]:

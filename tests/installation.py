@@ -104,12 +104,12 @@ class Installation:
         return self.folder / name
 
     @contextmanager
-    def serving(self, backing_up=False):
+    def serving(self, backing_up=False, port=0):
         if not backing_up:  # `serve` takes this for today's backup, and starts no process for one.
             (self.folder / "data" / "backups").mkdir(parents=True, exist_ok=True)
             today = dt.datetime.now(dt.UTC).date()
             (self.folder / "data" / "backups" / f"ratingdesk-{today}.zip").touch()
-        command = [*MANAGE, "serve", "--port", "0"]
+        command = [*MANAGE, "serve", "--port", str(port)]
         with subprocess.Popen(
             command, env=self.environment, cwd=self.folder, stdout=subprocess.PIPE, text=True
         ) as self.process:

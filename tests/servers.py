@@ -1,8 +1,11 @@
-"""PostgreSQL and Redis servers of our own, on loopback, that tests may also stop and freeze.
+"""PostgreSQL, Redis and mail servers of our own, on loopback, that tests may also stop and freeze.
 
 `python -m tests.servers COMMAND…` runs a command with DATABASE_URL naming such a PostgreSQL.
 """
 
+import asyncio
+import email
+import email.policy
 import os
 import shutil
 import socket
@@ -15,6 +18,7 @@ from pathlib import Path
 import pytest
 import redis
 import trustme
+from aiosmtpd.controller import Controller
 
 from tests.installation import eventually
 
@@ -114,6 +118,60 @@ class Redis:
         with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
             return client.ping()
         return False
+
+
+class MailServer:
+    """Keeps the letters that it takes, and can refuse an address or leave a letter unanswered."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"smtp://127.0.0.1:{self.port}"
+        self.letters, self.asked_for = [], []
+        self.refusals = {}
+        """By sender or recipient, the code to answer with."""
+        self.verdict = "250 OK"
+        self.is_silent = False
+        self.controller = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    def start(self):
+        self.controller = Controller(self, "127.0.0.1", self.port, ready_timeout=30)
+        self.controller.start()
+
+    def stop(self):
+        if self.controller:
+            self.controller.stop()
+        self.controller = None
+
+    def to(self, address):
+        return [each for each in self.letters if each["To"] == address]
+
+    async def handle_MAIL(self, server, session, envelope, address, options):  # noqa: N802
+        if address in self.refusals:
+            return f"{self.refusals[address]} Not from <{address}>"
+        envelope.mail_from = address
+        return "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        self.asked_for.append(address)
+        if address in self.refusals:
+            return f"{self.refusals[address]} Not to <{address}>"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.verdict.startswith("250"):
+            letter = email.message_from_bytes(envelope.content, policy=email.policy.default)
+            self.letters.append(letter)
+        while self.is_silent:
+            await asyncio.sleep(0.05)
+        return self.verdict
 
 
 if __name__ == "__main__":

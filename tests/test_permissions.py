@@ -9,8 +9,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from federation.accounts.setup import setup_token
 from federation.backups import automatic
 from federation.models import Category, Club, Logo, Player, Title, Token
+from ratings.following.follows import ask_to_follow
 from ratings.lists.publishing import ask_for_preview
-from ratings.models import Heartbeat, Merge, Run
+from ratings.models import Follow, Heartbeat, Merge, Run
 from ratings.players.merge import merge_players
 from tests.club_nights import save_evening
 from tests.office import command, decide, draft, send_players, sheet, upload
@@ -44,6 +45,9 @@ ADDRESSES = [
     ("choose_rival", "get", "player", EVERYONE),
     ("head_to_head", "get", "player P2", EVERYONE),
     ("feed", "get", "player", EVERYONE),
+    ("confirm_follow", "get", "follow", EVERYONE),
+    ("unfollow", "get", "follow", EVERYONE),
+    ("follow", "get", "player", []),  # It is open only with mail, and then to everyone.
     ("public_clubs", "get", "", EVERYONE),
     ("club", "get", "club", EVERYONE),
     ("search", "get", "", EVERYONE),
@@ -200,11 +204,13 @@ def things(token, pool, director, officer, monkeypatch):
     evening = save_evening(director, pool, ("Ann", 100, "Bo", 0), ("Bo", 400, "Ann", 300))
     command("add_token", "Site", "--pool", pool.slug)
     title = Title.objects.create(short="M", name="Master", precedence=1, pool=pool, rating=1)
+    ask_to_follow(Player.objects.get(public_id="P1"), "a@example.invalid", language="en", client="")
     return {
         "title": title.pk,
         "award": title.awards.create(player=Player.objects.get(name="Bo"), day="2020-01-01").pk,
         "category": Category.objects.create(name="Women").pk,
         "token": token,
+        "follow": Follow.objects.get().token,
         "evening": evening.key,
         "uploaded": evening.pk,
         "program": Token.objects.get().pk,

@@ -60,7 +60,7 @@ def account_of_link(pk: int, token: str) -> User | None:
 
 
 def self_service_is_on() -> bool:
-    """Whether anyone may ask for a password link.
+    """Whether anyone may ask for a link by mail: for a password, or to follow a player.
 
     That takes mail and the site's own address, since a stranger's request must not say where a link
     leads.

@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from federation.accounts.links import end_all_links
 from federation.backups import rows, schema
 from federation.backups.manifest import FORMAT, MANIFEST, Manifest, Versioned, member
+from federation.backups.signals import restored
 from federation.database import is_sqlite, writing
 from federation.installing import make_room
 from federation.refusals import Refused
@@ -43,6 +44,7 @@ def restore_backup(file: Path) -> Manifest:
                 _migrate(schema.known_migrations().keys())
                 call_command("migrate", verbosity=0)  # for content types and permissions
                 end_all_links()  # Some may have been ended since, and the key may be another.
+                restored.send(None)
         except DatabaseError as error:
             text = _("Nothing was restored. The database said: %(error)s")
             raise Refused(text % {"error": error}) from None

@@ -20,6 +20,7 @@ _LEFT_OUT = {
     "contenttypes",
     "auth.permission",
     "auth.group_permissions",
+    "ratings.followrequest",
     "ratings.heartbeat",
 }
 """Apps and models whose rows are short-lived, or are made by `migrate`."""

@@ -1,3 +1,4 @@
+from ratings.models.following import Follow, FollowRequest, Outbox
 from ratings.models.history import HistoryRow, LiveRating
 from ratings.models.inputs import (
     Distinction,
@@ -13,12 +14,15 @@ from ratings.models.runs import Heartbeat, Restatement, Run
 
 __all__ = [
     "Distinction",
+    "Follow",
+    "FollowRequest",
     "Heartbeat",
     "HistoryRow",
     "ListRow",
     "LiveRating",
     "Merge",
     "OfficialList",
+    "Outbox",
     "Proof",
     "Restatement",
     "Rules",

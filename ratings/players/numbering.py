@@ -56,6 +56,7 @@ def take_number_back(merge: Merge, *, by: User | None) -> None:
         own.filter(entered_as=None).update(entered_as=player)
     for held in (numbered.awards, numbered.categories):
         held.filter(entered_as=None).update(entered_as=player)
+    numbered.follows.exclude(address__in=player.follows.values("address")).update(player=player)
     give_back(merge, by=by)
     _hand_over(numbered, player)
 

@@ -22,11 +22,14 @@ from federation.models import (
 from ratings.lists import columns
 from ratings.models import (
     Distinction,
+    Follow,
+    FollowRequest,
     HistoryRow,
     ListRow,
     LiveRating,
     Merge,
     OfficialList,
+    Outbox,
     Restatement,
     Rules,
     Run,
@@ -72,6 +75,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     ListRow: "name country title",
     Batch: "overwritten added listed key",
     User: "username email password",
+    Follow: "address language token",
     # Codes, ids and numbers.
     Club: "key",
     Federation: "time_zone colour logo_stamp",
@@ -92,6 +96,8 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Run: "request result",
     Restatement: "through",
     Merge: "junior_years",
+    FollowRequest: "client mailbox",
+    Outbox: "versions",
 }
 """Every other text or JSON column, unless it has choices, is searched for the person's name."""
 

@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Q, Subquery
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
+from federation.accounts.links import self_service_is_on
 from federation.database import chunks
 from federation.models import Player, Pool
 from federation.templatetags.figures import figure
@@ -23,6 +24,7 @@ from tournaments.models import Revision, Section, prefetch_match_names
 
 register = template.Library()
 register.simple_tag(verdicts_so_far)
+register.simple_tag(self_service_is_on, name="following_is_on")
 
 
 @register.filter

@@ -39,7 +39,10 @@ games = [GameRecord("1", (1, 2), scores) for scores in [(400, 300), (100, 0)]]
 with writing():
     typed = Edits([TypedGame(0, 0, "", game, pair) for game in games])
     night = save_evening(evening, club, datetime.date(2020, 1, 5), typed)
+now = datetime.datetime.now(datetime.UTC)
+follow = pair[0].follows.create(address="a@example.invalid", asked_at=now)
 print(json.dumps({
+    "follow": follow.token,
     "workings": [
         f"/tournaments/{r.section.revision.tournament_id}/{r.section.position}/{r.player.public_id}/"
         for r in rows.values()
@@ -69,6 +72,7 @@ PUBLIC = """
     /players/1001/versus/1002/ /tournaments/{tournament}/ /tournaments/{league}/
     /tournaments/{tournament}/report/ /ratings/club/games/ /players/1001/?pool=club
     /players/1001/games/?pool=club /tournaments/{game}/
+    /following/{follow}/ /following/{follow}/stop/
 """
 STAFF = """
     /desk/ /desk/new-tournament/ /desk/new-match/club/ /desk/upload/ /desk/uploads/1/ /desk/runs/

@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from federation.accounts.links import self_service_is_on
 from federation.database import snapshot
 from federation.models import Club, Pool
 from federation.pages import absolute
@@ -55,6 +56,8 @@ def sitemap(request: HttpRequest) -> HttpResponse:
 def robots(request: HttpRequest) -> HttpResponse:
     """robots.txt, which keeps crawlers from the endless addresses of filters and calculations."""
     closed = ["/desk/", "/office/", "/reports/", "/preferences/", "/*?", "/*/versus/"]
+    if self_service_is_on():
+        closed += ["/following/", "/players/*/follow/"]
     lines = ["User-agent: *", "Allow: /sitemap", *(f"Disallow: {path}" for path in closed)]
     address = absolute(request, reverse("sitemap"))
     lines.append(f"Sitemap: {address}")

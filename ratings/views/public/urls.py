@@ -5,6 +5,7 @@ from ratings.views.public import (
     crawlers,
     downloads,
     feed,
+    following,
     games,
     health,
     latest_games,
@@ -35,6 +36,7 @@ one_player = [
     path("versus/", games.choose_rival, name="choose_rival"),
     path("versus/<str:other_id>/", games.head_to_head, name="head_to_head"),
     path("feed.atom", feed.feed, name="feed"),
+    path("follow/", following.follow, name="follow"),
 ]
 
 one_tournament = [
@@ -51,6 +53,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("tournaments/<number:pk>/", include(one_tournament)),
     path("clubs/", clubs.clubs, name="public_clubs"),
     path("clubs/<number:pk>/", clubs.club, name="club"),
+    path("following/<slug:token>/", following.confirm_follow, name="confirm_follow"),
+    path("following/<slug:token>/stop/", following.unfollow, name="unfollow"),
     path("search/", search.search_page, name="search"),
     path("suggest-players/", search.suggest_players, name="suggest_players"),
     path("sitemap.xml", crawlers.sitemap, name="sitemap"),

@@ -40,6 +40,7 @@ SEARCHED = {
 }
 DELETED = {
     "Alias",
+    "Follow",
     "Award",
     "Membership",
     "OutsideId",

@@ -1,0 +1,1 @@
+"""Following a player by mail: asking and confirming, what is new, and the sending."""
