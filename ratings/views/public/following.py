@@ -1,5 +1,6 @@
 """Following a player by mail: the form, and the two pages that a message links to."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -25,7 +26,8 @@ def follow(request: HttpRequest, public_id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             address, client = form.cleaned_data["address"], client_address(request) or ""
-            follows.ask_to_follow(player, address, language=get_language(), client=client)
+            language = get_language() or settings.LANGUAGE_CODE
+            follows.ask_to_follow(player, address, language=language, client=client)
             text = _(
                 "Look in your mail, and confirm within three days. No message comes if the "
                 "address already follows this player, or was given more than %(most)s times in "

@@ -199,7 +199,7 @@ def test_two_hundred_games_and_a_second_pool_make_one_short_message(pool):
 def test_monthly_system_tells_the_months_change_as_such(wait, client):
     """K is 40. She expects ½ of each game, since a month is rated from its first ratings."""
     fide = make_pool("fide")
-    send_players("id,rating\nP1,1800\nP2,1800", "--pool", "fide", "--as-of", "2019-12-31")
+    send_players("name,rating\nAnn,1800\nBo,1800", "--pool", "fide", "--as-of", "2019-12-31")
     assert rated_and_sent() == []
     send(fide, OPEN)
     body = told()
@@ -216,7 +216,7 @@ def test_monthly_system_tells_the_months_change_as_such(wait, client):
 
 def test_player_without_a_rating_is_told_so():
     fide = make_pool("fide")
-    send_players("id,rating\nP2,1800", "--pool", "fide", "--as-of", "2019-12-31")
+    send_players("name,rating\nBo,1800", "--pool", "fide", "--as-of", "2019-12-31")
     send(fide, OPEN)
     body = told()
     assert (body.count("Unrated"), "→" in body) == (2, False)

@@ -50,7 +50,7 @@ def add_followers(site, mail, count):
     site.run("shell", "--command", FOLLOW.format(count=count))
 
 
-def submit(address, **fields):
+def submit(address, /, **fields):
     """Open a page and send its form, as a browser without JavaScript does."""
     open = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar())).open
     page = open(address).read().decode()
@@ -69,7 +69,8 @@ def test_serve_confirms_tells_and_unsubscribes_and_rates_while_the_mail_hangs(tm
         assert "You now follow Ann" in submit(re.search(r"http\S+", letter.get_content())[0])
 
         mail.is_silent = True
-        submit(f"{site.address}/players/P2/follow/", address="other@example.invalid")
+        for number in range(18):  # Each hangs for 5 seconds: in all, longer than the test waits.
+            submit(f"{site.address}/players/P2/follow/", address=f"fan{number}@example.invalid")
         eventually(lambda: mail.letters[1:])
         approve(site, RECENT)
         eventually(lambda: b"1563" in fetch(f"{site.address}/players/P1/").read())
