@@ -3,13 +3,13 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from federation.models import Club, Player, PlayerQuerySet
-from ratings.models import HistoryRow, ListRow
+from ratings.models import FrozenLine, HistoryRow, ListRow, Placing
 from tournaments.formats.records import Kind
 from tournaments.models import Entry, Revision
 
 
 def public_players() -> PlayerQuerySet:
-    """The players with an approved result, a rating or a place on a published list.
+    """The players with an approved result, a rating, or a place on a list or in a series.
 
     Someone who so far is only in a draft, or only in the register, is not public.
     """
@@ -18,6 +18,8 @@ def public_players() -> PlayerQuerySet:
         Exists(HistoryRow.objects.filter(**own))
         | Exists(Entry.objects.filter(section__revision__state=Revision.State.APPROVED, **own))
         | Exists(ListRow.objects.filter(of__revision__isnull=False, **own))
+        | Exists(Placing.objects.filter(**own))
+        | Exists(FrozenLine.objects.filter(**own))
         | Exists(
             ListRow.objects.filter(of__revision__isnull=False, player__merged_into=OuterRef("pk"))
         )

@@ -15,6 +15,7 @@ from ratings.models import Follow, Heartbeat, Merge, Run
 from ratings.players.merge import merge_players
 from tests.club_nights import save_evening
 from tests.office import command, decide, draft, send_players, sheet, upload
+from tests.ratings.seasons.steps import add_tournaments, new_series
 from tournaments.approval.reports import report_result
 from tournaments.models import Batch
 
@@ -48,6 +49,20 @@ ADDRESSES = [
     ("confirm_follow", "get", "follow", EVERYONE),
     ("unfollow", "get", "follow", EVERYONE),
     ("follow", "get", "player", []),  # It is open only with mail, and then to everyone.
+    ("all_series", "get", "", EVERYONE),
+    ("series", "get", "series", EVERYONE),
+    ("api:all_series", "get", "", EVERYONE),
+    ("api:series", "get", "series", EVERYONE),
+    ("api:series_rows", "get", "series", EVERYONE),
+    ("new_series", "get", "", OFFICERS),
+    ("manage_series", "get", "series", OFFICERS),
+    ("edit_series", "get", "series", OFFICERS),
+    ("new_series_class", "get", "series", OFFICERS),
+    ("edit_series_class", "get", "series series_class", OFFICERS),
+    ("add_series_tournaments", "get", "series", OFFICERS),
+    ("new_series_placings", "get", "series", OFFICERS),
+    ("edit_series_event", "get", "series series_event", OFFICERS),
+    ("freeze_series", "get", "series", OFFICERS),
     ("public_clubs", "get", "", EVERYONE),
     ("club", "get", "club", EVERYONE),
     ("search", "get", "", EVERYONE),
@@ -205,12 +220,17 @@ def things(token, pool, director, officer, monkeypatch):
     command("add_token", "Site", "--pool", pool.slug)
     title = Title.objects.create(short="M", name="Master", precedence=1, pool=pool, rating=1)
     ask_to_follow(Player.objects.get(public_id="P1"), "a@example.invalid", language="en", client="")
+    series = new_series(officer)
+    add_tournaments(officer, series)
     return {
         "title": title.pk,
         "award": title.awards.create(player=Player.objects.get(name="Bo"), day="2020-01-01").pk,
         "category": Category.objects.create(name="Women").pk,
         "token": token,
         "follow": Follow.objects.get().token,
+        "series": series.pk,
+        "series_class": series.classes.get().pk,
+        "series_event": series.events.first().pk,
         "evening": evening.key,
         "uploaded": evening.pk,
         "program": Token.objects.get().pk,

@@ -52,6 +52,8 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         """The records that no entry, rating, list or other record refers to, merged or not."""
         own = self.filter(entries=None, set_ratings=None, history=None, listings=None)
         own = own.filter(awards=None, merged_awards=None)
+        own = own.filter(placings=None, merged_placings=None)
+        own = own.filter(frozen_lines=None, merged_frozen_lines=None)
         return own.filter(merged=None, merged_entries=None, merged_set_ratings=None)
 
     def search(

@@ -165,6 +165,7 @@ class Change(models.Model):
         AWARD = "award", _("Title awarded")
         UNAWARD = "unaward", _("Title taken away")
         DELETION = "deletion", _("Player deleted")
+        SERIES = "series", _("Series saved")
         ERASURE = "erasure", _("Player erased")
         SETTINGS = "settings", _("Settings saved")
 

@@ -15,7 +15,7 @@ from federation.models import Player, Pool
 from federation.refusals import Refused
 from ratings.engine import history as engine
 from ratings.imports.undo_details import DetailsPlan
-from ratings.models import SetRating
+from ratings.models import Series, SetRating
 from ratings.players.entries import earliest, first_days, first_days_of
 from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
@@ -126,6 +126,7 @@ class UndoPlan:
         staying = Revision.objects.exclude(self._goes)
         entered = staying.filter(sections__entries__player=OuterRef("pk"))
         idle = Player.objects.filter(~Exists(entered), listings=None, awards=None).order_by()
+        idle = idle.filter(placings=None, frozen_lines=None)
         unset, unused = {each.pk for each in self.set_ratings}, set[int]()
         for ids in chunks(players):
             unused.update(idle.filter(pk__in=ids).values_list("pk", flat=True))
@@ -135,6 +136,11 @@ class UndoPlan:
             learnt = staying.exclude(learnt={}).values_list("learnt", flat=True)
             unused -= ids_in(chain(self._listed.values(), learnt.iterator()))["player"]
         return unused.difference(*map(entered_in, self.drafts.values()))
+
+    def series_losing_results(self) -> list[str]:
+        """The names of the series that follow their results, and have one of its tournaments."""
+        losing = Series.objects.filter(events__tournament__revisions__batch=self.batch)
+        return [each.name for each in losing.filter(frozen_at=None).distinct()]
 
     def first_days(self) -> dict[Pool, dt.date]:
         """For each pool, the first day that the undo touches.

@@ -11,11 +11,13 @@ from ratings.models.inputs import (
 )
 from ratings.models.lists import ListRow, OfficialList, Proof
 from ratings.models.runs import Heartbeat, Restatement, Run
+from ratings.models.seasons import FrozenLine, Placing, Series, SeriesClass, SeriesEvent
 
 __all__ = [
     "Distinction",
     "Follow",
     "FollowRequest",
+    "FrozenLine",
     "Heartbeat",
     "HistoryRow",
     "ListRow",
@@ -23,10 +25,14 @@ __all__ = [
     "Merge",
     "OfficialList",
     "Outbox",
+    "Placing",
     "Proof",
     "Restatement",
     "Rules",
     "Run",
+    "Series",
+    "SeriesClass",
+    "SeriesEvent",
     "SetRating",
     "established_games",
     "pool_decimals",

@@ -75,6 +75,8 @@ def _movable(giver: Player, taker: Player) -> list[QuerySet[Any]]:
         giver.aliases.exclude(key=taker.key).exclude(key__in=taker.aliases.values("key")),
         giver.awards.all(),
         giver.outside_ids.all(),
+        giver.placings.all(),
+        giver.frozen_lines.all(),
         giver.memberships.all(),
         giver.categories.exclude(category__in=taker.categories.values("category")),
     ]

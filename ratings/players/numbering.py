@@ -54,7 +54,7 @@ def take_number_back(merge: Merge, *, by: User | None) -> None:
     player, numbered = merge.source, merge.source.survivor
     for own in (numbered.entries, numbered.set_ratings, numbered.aliases, numbered.outside_ids):
         own.filter(entered_as=None).update(entered_as=player)
-    for held in (numbered.awards, numbered.categories):
+    for held in (numbered.awards, numbered.categories, numbered.placings, numbered.frozen_lines):
         held.filter(entered_as=None).update(entered_as=player)
     numbered.follows.exclude(address__in=player.follows.values("address")).update(player=player)
     give_back(merge, by=by)

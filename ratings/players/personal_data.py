@@ -24,15 +24,18 @@ from ratings.models import (
     Distinction,
     Follow,
     FollowRequest,
+    FrozenLine,
     HistoryRow,
     ListRow,
     LiveRating,
     Merge,
     OfficialList,
     Outbox,
+    Placing,
     Restatement,
     Rules,
     Run,
+    SeriesClass,
     SetRating,
 )
 from tournaments.models import (
@@ -64,6 +67,8 @@ KEPT: dict[ModelClass, str] = {
     Change: "id pool version what earliest reaches tournament_id player reason by at",
     Merge: "id source by at junior_years",
     Distinction: "id one other",
+    Placing: "id event player entered_as first last game_points",
+    FrozenLine: "id series player entered_as rank last_rank results",
 }
 """The columns that stay in the person's own rows. In any other table, their rows are deleted."""
 
@@ -98,6 +103,8 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Merge: "junior_years",
     FollowRequest: "client mailbox",
     Outbox: "versions",
+    SeriesClass: "scale",
+    FrozenLine: "results",
 }
 """Every other text or JSON column, unless it has choices, is searched for the person's name."""
 

@@ -71,8 +71,8 @@ PUBLIC = """
     /players/{player}/?pool=classic /players/{player}/games/ /players/{player}/versus/
     /players/1001/versus/1002/ /tournaments/{tournament}/ /tournaments/{league}/
     /tournaments/{tournament}/report/ /ratings/club/games/ /players/1001/?pool=club
-    /players/1001/games/?pool=club /tournaments/{game}/
     /following/{follow}/ /following/{follow}/stop/
+    /series/ /series/1/ /players/1001/games/?pool=club /tournaments/{game}/
 """
 STAFF = """
     /desk/ /desk/new-tournament/ /desk/new-match/club/ /desk/upload/ /desk/uploads/1/ /desk/runs/
@@ -88,6 +88,9 @@ STAFF = """
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
     /two-factor/ /office/backups/ /desk/club-nights/{evening}/ /desk/batches/{night}/
     /desk/batches/{imported}/ /office/tokens/ /office/sent-games/1/
+    /office/new-series/ /office/series/1/ /office/series/1/classes/1/ /office/series/1/freeze/
+    /office/series/1/add-tournaments/?first=2000-01-01 /office/series/1/events/1/
+    /office/series/1/new-placings/
     /desk/drafts/{submitted}/1/ranks/ /desk/drafts/{submitted}/tie-breaks/
     /desk/drafts/{submitted}/ /desk/drafts/{submitted}/1/starting-rating/{visitor}/
 """

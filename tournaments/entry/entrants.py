@@ -103,4 +103,4 @@ def mendable_players(revision: Revision) -> QuerySet[Player]:
     new = Player.objects.filter(pk__in=here.values("player"), set_ratings=None, listings=None)
     left_behind = left_by_undone()["player"].intersection(new.values_list("pk", flat=True))
     others = Q(pk__in=elsewhere.values("player")) | Q(pk__in=left_behind)
-    return new.filter(merged=None).exclude(others)
+    return new.filter(merged=None, placings=None, frozen_lines=None).exclude(others)

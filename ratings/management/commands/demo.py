@@ -16,9 +16,11 @@ from ratings.demo import DemoData
 from ratings.lists.publishing import ask_for_preview, publish_list
 from ratings.management.demo_titles import add_categories, add_titles
 from ratings.management.rating import rate_now, work_now
+from ratings.models import Series, SeriesClass, SeriesEvent
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import plan_list
 from ratings.pools.rules import add_pool
+from ratings.seasons.editing import add_tournaments, offers_for, save_class, save_series
 from tournaments.approval.bundle_checks import check_bundle
 from tournaments.approval.bundle_decisions import submit_events
 from tournaments.approval.bundles import Bundle
@@ -105,6 +107,7 @@ def _store_demo() -> None:
             publish_list(preview, by=admin)
     send(words, [late])
     words.tournaments.update(director=director)
+    _add_season(words, invented.today, by=officer)
 
     plan = plan_results(words, Reading(events=[invented.latest_tournament()]))
     [waiting] = import_results(plan, files="saltholm.csv", by=director, approve=False)
@@ -114,6 +117,22 @@ def _store_demo() -> None:
         club, "Lakeland Online", invented.sent_games("web", [1]), trusted=False, by=admin
     )
     _submit_evening(club, invented.last_night(), by=director)
+
+
+def _add_season(pool: Pool, today: dt.date, *, by: User) -> None:
+    """A year's tournaments as qualifiers. The league is left out."""
+    series = Series(name="Championship Race", qualifying=8, tie_rule=Series.TieRule.COUNTBACK)
+    series.first_day, series.last_day = (
+        today - dt.timedelta(days=420),
+        today + dt.timedelta(days=30),
+    )
+    save_series(series, None, by=by)
+    scale = ["30", "24", "20", "17", "15", "13", "11", "9", "8", "7", "6", "5", "4", "3", "2"]
+    qualifiers = SeriesClass(series=series, name="Qualifiers", scale=scale, beyond=1, best=5)
+    save_class(qualifiers, series.version, by=by)
+    offers = offers_for(series, series.first_day, today)
+    own = [each for each in offers if each.pool == pool.name and "League" not in each.name]
+    add_tournaments(qualifiers, own, SeriesEvent.Divisions.RUN_ON, by=by)
 
 
 def _send_by_token(pool: Pool, name: str, games: list[Event], *, trusted: bool, by: User) -> None:

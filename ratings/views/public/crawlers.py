@@ -12,7 +12,7 @@ from federation.accounts.links import self_service_is_on
 from federation.database import snapshot
 from federation.models import Club, Pool
 from federation.pages import absolute
-from ratings.models import OfficialList
+from ratings.models import OfficialList, Series
 from ratings.visibility import public_clubs, public_players
 from tournaments.formats.records import Kind
 from tournaments.models import Revision
@@ -26,6 +26,7 @@ def _paths() -> list[str]:
     lists = OfficialList.objects.in_force().select_related("pool")
     pages: list[Pool | OfficialList | Club] = [*Pool.objects.all(), *lists, *public_clubs()]
     paths = [each.get_absolute_url() for each in pages]
+    paths += (each.get_absolute_url() for each in Series.objects.all())
     tournaments = Revision.objects.rated().filter(kind=Kind.TOURNAMENT).order_by()
     for pk in sorted(tournaments.values_list("tournament", flat=True)):
         paths.append(reverse("tournament", args=[pk]))

@@ -13,6 +13,7 @@ from ratings.views.public import (
     players,
     pool_pages,
     search,
+    seasons,
     tournaments,
 )
 from ratings.views.public.home import home
@@ -51,6 +52,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("players/<str:public_id>/", include(one_player)),
     path("tournaments/", tournaments.tournaments, name="tournaments"),
     path("tournaments/<number:pk>/", include(one_tournament)),
+    path("series/", seasons.all_series, name="all_series"),
+    path("series/<number:pk>/", seasons.series, name="series"),
     path("clubs/", clubs.clubs, name="public_clubs"),
     path("clubs/<number:pk>/", clubs.club, name="club"),
     path("following/<slug:token>/", following.confirm_follow, name="confirm_follow"),

@@ -70,12 +70,17 @@ def _ask_undo(plan: UndoPlan) -> Confirmation:
     prefetch_match_names(plan.typed)
     revisions = [each.revision for each in plan.imported]
     replacing = [each for each in revisions if each.tournament_id in plan.drafts]
-    counts = [(_("Events"), plan.revisions.count()), (_("Set ratings"), len(plan.set_ratings))]
+    counts: list[tuple[str, object]] = [
+        (_("Events"), plan.revisions.count()),
+        (_("Set ratings"), len(plan.set_ratings)),
+    ]
     named = [
         (_("Players who are deleted"), _named(leaving)),
         (_("Players whose details are put back"), _named(plan.details.restored.keys() - leaving)),
         *[(_("Ids that are taken back"), str(len(plan.numbers)))] * bool(plan.numbers),
     ]
+    if series := plan.series_losing_results():
+        counts.append((_("Season tables that change"), ", ".join(series)))
     is_crowd = len(players) > MOST_SHOWN
     # In a crowd any game may keep someone from being deleted, and only another undo adds to them.
     people = Batch.objects.exclude(undone_at=None).count() if is_crowd else named

@@ -11,6 +11,7 @@ from ratings.views.staff import (
     rating_report,
     review,
     runs,
+    seasons,
     set_ratings,
     setup,
     titles,
@@ -37,7 +38,18 @@ directors = [
     path("runs/<number:pk>/", runs.run, name="run"),
 ]
 
-officers = [
+one_series = [
+    path("", seasons.manage_series, name="manage_series"),
+    path("rules/", seasons.edit_series, name="edit_series"),
+    path("new-class/", seasons.edit_class, name="new_series_class"),
+    path("classes/<number:class_pk>/", seasons.edit_class, name="edit_series_class"),
+    path("add-tournaments/", seasons.add_tournaments, name="add_series_tournaments"),
+    path("new-placings/", seasons.edit_event, name="new_series_placings"),
+    path("events/<number:event_pk>/", seasons.edit_event, name="edit_series_event"),
+    path("freeze/", seasons.freeze_series, name="freeze_series"),
+]
+
+officers: list[URLPattern | URLResolver] = [
     path("sent-games/<number:pk>/", bundle_review.review_sent_games, name="review_sent_games"),
     path("drafts/<number:pk>/accept-ratings/", review.accept_ratings, name="accept_ratings"),
     path("tournaments/<number:pk>/withdraw/", tournaments.withdraw, name="withdraw"),
@@ -59,6 +71,8 @@ officers = [
     path("upload-players/", uploads.new_upload, {"content": "players"}, name="upload_players"),
     path("imports/", imports.batches, name="imports"),
     path("imports/<number:pk>/undo/", imports.undo_import, name="undo_import"),
+    path("new-series/", seasons.edit_series, name="new_series"),
+    path("series/<number:pk>/", include(one_series)),
     path("log/", log.change_log, name="log"),
 ]
 
@@ -76,5 +90,5 @@ admins = [
 urlpatterns: list[URLPattern | URLResolver] = [
     path("set-up/<slug:token>/", setup.set_up, name="set_up"),
     path("desk/", include(directors)),
-    path("office/", include(officers + admins)),
+    path("office/", include([*officers, *admins])),
 ]

@@ -37,6 +37,9 @@ SEARCHED = {
     "SetRating": "reason",
     "OfficialList": "reason",
     "Run": "error",
+    "Series": "name",
+    "SeriesClass": "name",
+    "SeriesEvent": "name section",
 }
 DELETED = {
     "Alias",

@@ -1,0 +1,1 @@
+"""Season tables: series of tournaments, and the points that their places give."""

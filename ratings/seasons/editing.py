@@ -1,0 +1,189 @@
+"""Writes to a series: its rules, its classes and its tournaments, and freezing its table."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from django.db.models import RestrictedError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from federation.changes import log
+from federation.database import writing
+from federation.models import Change, User
+from federation.names.folding import fold
+from federation.refusals import Refused
+from ratings.models import FrozenLine, Series, SeriesClass, SeriesEvent
+from ratings.seasons.tables import as_frozen, season_table
+from ratings.visibility import public_tournaments
+from tournaments.leftovers import clear_away
+from tournaments.models import Announcement
+
+MOST_EVENTS = 200
+MOST_OFFERED = 300
+
+
+class Stale(Refused):
+    """The series was edited after the page was opened."""
+
+
+class Offer(NamedTuple):
+    """A tournament that can be added to a series."""
+
+    date: dt.date
+    name: str
+    tournament: int
+    pool: str
+
+
+@contextmanager
+def editing(series: Series, version: int | None, what: str, *, by: User | None) -> Iterator[None]:
+    """Write to a series, and log it. With a version, only if nobody has edited it since."""
+    with writing():
+        stored = _stored(series)
+        if stored.frozen_at:
+            raise Refused(_("This table is frozen. Thaw it to change anything."))
+        if version not in (None, stored.version):
+            text = _(
+                "The series was changed after you opened this page, so nothing was saved. Look at "
+                "it in another tab, and send this again if it still holds."
+            )
+            raise Stale(text)
+        series.version = stored.version + 1
+        Series.objects.filter(pk=series.pk).update(version=series.version)
+        _log(series, what, by)
+        yield
+
+
+@writing()
+def save_series(series: Series, version: int | None, *, by: User | None) -> None:
+    others = Series.objects.exclude(pk=series.pk).values_list("name", flat=True)
+    if series.name.casefold() in map(str.casefold, others):
+        raise Refused(_("There is already a series of this name."))
+    if series.pk:
+        with editing(series, version, _("Rules"), by=by):
+            series.frozen_at = None
+            series.save()
+    else:
+        series.save()
+        _log(series, _("New series"), by)
+
+
+def delete_series(series: Series, version: int, *, by: User | None) -> None:
+    with editing(series, version, _("Delete"), by=by):
+        series.delete()
+        clear_away()
+
+
+def save_class(of_class: SeriesClass, version: int, *, by: User | None) -> None:
+    with editing(of_class.series, version, of_class.name, by=by):
+        others = of_class.series.classes.exclude(pk=of_class.pk).values_list("name", flat=True)
+        if of_class.name.casefold() in map(str.casefold, others):
+            raise Refused(_("There is already a class of this name."))
+        of_class.save()
+
+
+def delete_class(of_class: SeriesClass, version: int, *, by: User | None) -> None:
+    with editing(of_class.series, version, f"{_('Delete')}: {of_class}", by=by):
+        try:
+            of_class.delete()
+        except RestrictedError:
+            raise Refused(_("This class has events. Move or remove them first.")) from None
+
+
+def offers_for(series: Series, first: dt.date, last: dt.date) -> list[Offer]:
+    """The public tournaments that end in these days and are not in the series, earliest first.
+
+    One more than `MOST_OFFERED` says that there are too many.
+    """
+    own = series.events.exclude(tournament=None).values("tournament")
+    revisions = public_tournaments().filter(date__range=(first, last)).order_by("date")
+    announced = Announcement.objects.awaited().filter(last_day__range=(first, last))
+    offers: list[Offer] = []
+    for rows, day in ((revisions, "date"), (announced.order_by("last_day"), "last_day")):
+        columns = day, "name", "tournament", "tournament__pool__name"
+        found = rows.exclude(tournament__in=own).values_list(*columns)
+        offers += map(Offer._make, found[: MOST_OFFERED + 1])
+    return sorted(offers)[: MOST_OFFERED + 1]
+
+
+def add_tournaments(
+    of_class: SeriesClass, offers: Iterable[Offer], divisions: str, *, by: User | None
+) -> None:
+    """Add tournaments, which were offered in this turn to write.
+
+    One that was taken back and has come again gets its old event, with that one's class.
+    """
+    series, offers = of_class.series, list(offers)
+    with editing(series, None, ", ".join(each.name for each in offers), by=by):
+        lost = series.events.filter(tournament=None, is_placings=False)
+        gone = {(fold(each.name), each.date): each for each in lost}
+        for date, name, tournament, _pool in offers:
+            event = gone.pop((fold(name), date), None) or SeriesEvent(
+                series=series, of_class=of_class, name=name, date=date, divisions=divisions
+            )
+            event.tournament_id = tournament
+            save_within_limit(event)
+
+
+def save_within_limit(event: SeriesEvent) -> None:
+    if not event.pk and event.series.events.count() >= MOST_EVENTS:
+        raise Refused(_("The limit is %(limit)s events in a series.") % {"limit": MOST_EVENTS})
+    event.save()
+
+
+def save_event(event: SeriesEvent, version: int, *, by: User | None) -> None:
+    with editing(event.series, version, event.name, by=by):
+        event.save(update_fields=["of_class", "divisions", "section"])
+
+
+def remove_event(event: SeriesEvent, version: int, *, by: User | None) -> None:
+    with editing(event.series, version, f"{_('Remove')}: {event}", by=by):
+        event.delete()
+        clear_away()
+
+
+def freeze_table(series: Series, stamp: str, *, by: User | None) -> None:
+    """Store the table, if it is still the one with this stamp."""
+    season_table(_stored(series))  # Its standings are then at hand in the turn to write.
+    with writing():
+        table = season_table(series := _stored(series))
+        shown = table.stamp == stamp
+        with editing(series, None, _("Freeze the table"), by=by):
+            if not shown:
+                text = _("This changed after you opened it. Look at it again before you go on.")
+                raise Refused(text)
+            if open_questions := [each for each in table.columns if each.needs_officer]:
+                raise Refused(*(f"{each.name}: {each.remark}." for each in open_questions))
+            for column in table.columns:
+                event = column.event
+                event.name, event.date = column.name, column.date
+                event.frozen_state, event.frozen_divisions = column.state, column.divisions
+                event.save()
+            FrozenLine.objects.bulk_create(as_frozen(series, line) for line in table.lines)
+            series.frozen_at = timezone.now()
+            series.save()
+
+
+@writing()
+def thaw_table(series: Series, version: int, *, by: User | None) -> None:
+    series = _stored(series)
+    if not series.frozen_at or series.version != version:
+        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+    series.frozen_lines.all().delete()
+    series.events.update(frozen_state="", frozen_divisions="")
+    series.frozen_at, series.version = None, series.version + 1
+    series.save()
+    _log(series, _("Thaw the table"), by)
+    clear_away()
+
+
+def _stored(series: Series) -> Series:
+    if stored := Series.objects.filter(pk=series.pk).first():
+        return stored
+    raise Refused(_("This series has been deleted."))
+
+
+def _log(series: Series, what: str, by: User | None) -> None:
+    log(Change.What.SERIES, by=by, reason=f"{series.name}: {what}")
