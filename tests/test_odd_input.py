@@ -27,6 +27,7 @@ PARAMETERS = ["page", "page_size", "pool", "q", "run", "section", "year", "round
 FIELDS = {
     "entrants": ["player", "remove", "replace", "q"],
     "duplicates": ["one", "other"],
+    "entry_list": ["file", "who-1"],
     "round": ["row"],
     "evening": ["change_pool"],
     "review_batch": ["tick"],

@@ -14,6 +14,7 @@ from ratings.lists.publishing import ask_for_preview
 from ratings.models import Follow, Heartbeat, Merge, Run
 from ratings.players.merge import merge_players
 from tests.club_nights import save_evening
+from tests.entry_lists import seed
 from tests.office import command, decide, draft, send_players, sheet, upload
 from tests.ratings.seasons.steps import add_tournaments, new_series
 from tournaments.approval.reports import report_result
@@ -102,6 +103,10 @@ ADDRESSES = [
     ("desk", "get", "", STAFF),
     ("new_tournament", "get", "", STAFF),
     ("new_match", "get", "pool", STAFF),
+    ("new_entry_list", "get", "", STAFF),
+    ("entry_list", "get", "entry_list", OWNER),
+    ("entry_list_details", "get", "entry_list", OWNER),
+    ("entry_list_name", "get", "entry_list entered", OWNER),
     ("new_evening", "post", "", STAFF),
     ("evening", "get", "evening", OWNER),
     ("review_batch", "get", "uploaded", OWNER),
@@ -222,6 +227,7 @@ def things(token, pool, director, officer, monkeypatch):
     ask_to_follow(Player.objects.get(public_id="P1"), "a@example.invalid", language="en", client="")
     series = new_series(officer)
     add_tournaments(officer, series)
+    entry_list = seed(director, pool, "Ann\nBo\nAnn Newby")
     return {
         "title": title.pk,
         "award": title.awards.create(player=Player.objects.get(name="Bo"), day="2020-01-01").pk,
@@ -231,6 +237,8 @@ def things(token, pool, director, officer, monkeypatch):
         "series": series.pk,
         "series_class": series.classes.get().pk,
         "series_event": series.events.first().pk,
+        "entry_list": entry_list.pk,
+        "entered": entry_list.names.first().pk,
         "evening": evening.key,
         "uploaded": evening.pk,
         "program": Token.objects.get().pk,

@@ -1,5 +1,6 @@
 """A stored tournament with what another program's file needs beside its games."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from federation.database import chunks
@@ -25,19 +26,27 @@ def with_table_ranks(event: Event, pool: Pool) -> Event:
     return replace(event, sections=sections)
 
 
-def with_private_details(event: Event) -> Event:
-    """The event with birth years, and each player's FIDE id or else national one. For staff."""
-    years, outside_ids = dict[str, int | None](), dict[str, str]()
-    for ids in chunks({each.id for part in event.sections for each in part.entrants.values()}):
-        years.update(
-            Player.objects.filter(public_id__in=ids).values_list("public_id", "birth_year")
-        )
+def outside_ids_of(public_ids: Iterable[str]) -> dict[str, str]:
+    """By our id, each player's FIDE id or else national one."""
+    outside_ids: dict[str, str] = {}
+    for ids in chunks(public_ids):
         # A merge can leave a player with two. The record that was kept has the first.
         rows = OutsideId.objects.filter(player__public_id__in=ids)
         known = rows.values_list("player__public_id", "value", "entered_as")
         for id, value, _was in sorted(known, key=lambda r: (r[1].startswith(NATIONAL), bool(r[2]))):
             if value.startswith((FIDE, NATIONAL)):
                 outside_ids.setdefault(id, value)
+    return outside_ids
+
+
+def with_private_details(event: Event) -> Event:
+    """The event with birth years, and each player's FIDE id or else national one. For staff."""
+    public_ids = {each.id for part in event.sections for each in part.entrants.values()}
+    years, outside_ids = dict[str, int | None](), outside_ids_of(public_ids)
+    for ids in chunks(public_ids):
+        years.update(
+            Player.objects.filter(public_id__in=ids).values_list("public_id", "birth_year")
+        )
     sections = []
     for section in event.sections:
         entrants = {}

@@ -155,6 +155,8 @@ class Change(models.Model):
         RETURN = "return", _("Tournament returned")
         STRIKE = "strike", _("Starting rating struck")
         UNSTRIKE = "unstrike", _("Starting rating put back")
+        ENTRY_LIST = "entry_list", _("Entry list saved")
+        ENTRY_LIST_GONE = "entry_list_gone", _("Entry list deleted")
         DISCARD = "discard", _("Draft discarded")
         ANNOUNCEMENT = "announcement", _("Announcement saved")
         CANCELLATION = "cancellation", _("Tournament cancelled")

@@ -17,7 +17,7 @@ from ratings.players.mentions import BLANK
 from ratings.players.merge import note_junior_years
 from ratings.players.personal_data import KEPT, blank_values, links_to_player
 from tournaments.juniors import aged, mark_juniors
-from tournaments.models import Batch, Entry, ReplacedDraft, Upload
+from tournaments.models import Batch, Entry, EntryListName, ReplacedDraft, Upload
 from tournaments.replaced_drafts import blank_sources
 
 
@@ -38,6 +38,7 @@ def erase_player(
         _blank_texts(erasure)
         Alias.objects.filter(pk__in=erasure.spellings_of_others).delete()
         Upload.objects.filter(pk__in=[each.pk for each in erasure.uploads]).delete()
+        EntryListName.objects.filter(player=None, name__contains=BLANK).delete()
         _remove_details(erasure.records)
         log(Change.What.ERASURE, by=by, player=erasure.records[0])
     try:

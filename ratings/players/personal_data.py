@@ -41,6 +41,8 @@ from ratings.models import (
 from tournaments.models import (
     Batch,
     Entry,
+    EntryList,
+    EntryListName,
     Game,
     Report,
     Revision,
@@ -89,6 +91,8 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Title: "short",
     Token: "digest",
     Rules: "settings",
+    EntryList: "sizes",
+    EntryListName: "others",
     Game: "abandoned",
     Tournament: "game_id",
     WithdrawnId: "game_id",

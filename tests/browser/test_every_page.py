@@ -41,8 +41,14 @@ with writing():
     night = save_evening(evening, club, datetime.date(2020, 1, 5), typed)
 now = datetime.datetime.now(datetime.UTC)
 follow = pair[0].follows.create(address="a@example.invalid", asked_at=now)
+from ratings.seeding.entry_lists import start_entry_list
+from ratings.seeding.pasting import read_pasted
+seeded = EntryList(director=admin, pool=pool, name="Open", day=preview.cut_off, sizes=[2])
+start_entry_list(seeded, read_pasted(f"1001\\n1002\\n{name}x\\nJan Newby", pool))
 print(json.dumps({
     "follow": follow.token,
+    "seeded": seeded.pk,
+    "entered": seeded.names.first().pk,
     "workings": [
         f"/tournaments/{r.section.revision.tournament_id}/{r.section.position}/{r.player.public_id}/"
         for r in rows.values()
@@ -87,6 +93,8 @@ STAFF = """
     /office/tournaments/{tournament}/order/ /office/pools/ /office/new-pool/ /office/pools/classic/
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/
     /two-factor/ /office/backups/ /desk/club-nights/{evening}/ /desk/batches/{night}/
+    /desk/new-entry-list/ /desk/entry-lists/{seeded}/ /desk/entry-lists/{seeded}/details/
+    /desk/entry-lists/{seeded}/{entered}/
     /desk/batches/{imported}/ /office/tokens/ /office/sent-games/1/
     /office/new-series/ /office/series/1/ /office/series/1/classes/1/ /office/series/1/freeze/
     /office/series/1/add-tournaments/?first=2000-01-01 /office/series/1/events/1/

@@ -191,6 +191,8 @@ class Entrant:
     """The final rank in the section, as its file or its director gave it."""
     bonus: Decimal = NO_BONUS
     """Points that are added in the standings. A penalty is negative."""
+    is_newcomer: bool = False
+    """Whether an entry list has settled that they are none of the players."""
 
     @property
     def outside_ids(self) -> list[str]:

@@ -102,7 +102,7 @@ class _Matcher:
     def match(self, person: Person) -> list[Person]:
         """Match a person or, where several players have the name, each of its appearances."""
         entrant, parts = person.entrant, [person]
-        is_bare = not entrant.id and not entrant.outside_id
+        is_bare = not (entrant.id or entrant.outside_id or entrant.is_newcomer)
         if is_bare and len(person.appearances) > 1 and len(self._fitting(person)) > 1:
             parts = person.in_each_section()
         for part in parts:
@@ -124,6 +124,8 @@ class _Matcher:
         known, entrant = self.known, person.entrant
         if by_id := known.by_id.get(entrant.id):
             return by_id
+        if entrant.is_newcomer:
+            return None
         if self.linking and (holder := known.holder_of(entrant.id)):
             if self._is_another_name(holder, entrant.name):
                 self.renamed.add(person)

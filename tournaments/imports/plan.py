@@ -21,7 +21,9 @@ from tournaments.imports.exported import as_stored
 from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, WhoIsWho, name_key_in, people_in
 from tournaments.imports.planned import ImportAction, PlannedEvent
+from tournaments.imports.seeded import as_seeded
 from tournaments.imports.striking import strike_in_upload
+from tournaments.models import EntryList
 from tournaments.schedule import slot_of
 
 
@@ -35,6 +37,8 @@ class ResultsPlan:
     """The key of each such starting rating, once a dry run has told."""
     is_ordered: bool = False
     """Whether an index has settled the order of each day's events, whenever they are approved."""
+    entry_lists: Sequence[EntryList] = ()
+    """Those that have said who is who."""
 
     @property
     def has_ratings(self) -> bool:
@@ -88,7 +92,9 @@ def plan_results(
 ) -> ResultsPlan:
     """Plan an import. `answers` say who is who, and `marks` and `again` answer their questions."""
     events = reading.events if reading.errors else as_stored(pool, reading.events)
+    events, entry_lists = as_seeded(pool, events)
     plan = plan_people(pool, events, answers or {}, member_numbers=reading.member_numbers)
+    plan.entry_lists = entry_lists
     plan.is_ordered = reading.has_index
     plan.findings += map(from_problem, reading.problems)
     if plan.is_settled and not reading.errors:

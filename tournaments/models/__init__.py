@@ -1,4 +1,5 @@
 from tournaments.models.announcements import Announcement
+from tournaments.models.entry_lists import EntryList, EntryListName
 from tournaments.models.games import Entry, Game, PackedGames, Section
 from tournaments.models.imports import Batch, Upload, UploadedFile
 from tournaments.models.reports import Report, new_token
@@ -15,6 +16,8 @@ __all__ = [
     "Announcement",
     "Batch",
     "Entry",
+    "EntryList",
+    "EntryListName",
     "Game",
     "PackedGames",
     "ReplacedDraft",

@@ -24,7 +24,7 @@ from tournaments.entry.match_form import MatchForm, present_moment
 from tournaments.entry.name_lookup import Entrants
 from tournaments.entry.points import settle_points
 from tournaments.formats.records import Event, Kind, SectionRecord
-from tournaments.models import Report
+from tournaments.models import EntryList, Report
 
 
 class DeskTable(tables.Table):
@@ -50,6 +50,16 @@ class DeskTable(tables.Table):
         fill_in([row.record for row in self.paginated_rows])
 
 
+class EntryListTable(tables.Table):
+    name = tables.Column(gettext_lazy("Tournament"), linkify=True)
+    day = tables.Column(gettext_lazy("Date"))
+    pool = tables.Column(gettext_lazy("Pool"), attrs=WIDE_ONLY)
+    director = tables.Column(gettext_lazy("Entered by"), attrs=WIDE_ONLY)
+
+    class Meta:
+        orderable = False
+
+
 @requires(Role.DIRECTOR)
 @snapshot()
 def desk(request: StaffRequest) -> HttpResponse:
@@ -71,6 +81,8 @@ def desk(request: StaffRequest) -> HttpResponse:
         for name, found in groups.items()
     }
     context = {**tables, "reports": reports[:50], "uploads": user.uploads.all()}
+    seeded = EntryList.objects.open_to(user).select_related("pool", "director")
+    context["entry_lists"] = paged(request, EntryListTable(seeded, prefix="seeded-"), per_page=5)
     return render(request, "tournaments/desk.html", context)
 
 

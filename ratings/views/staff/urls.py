@@ -12,6 +12,7 @@ from ratings.views.staff import (
     review,
     runs,
     seasons,
+    seeding,
     set_ratings,
     setup,
     titles,
@@ -34,6 +35,10 @@ directors = [
     path("uploads/<number:pk>/players/", upload_people.find_candidates, name="find_candidates"),
     path("batches/<number:pk>/", bundle_review.review_batch, name="review_batch"),
     path("tournaments/<number:pk>/report/", rating_report.rating_report, name="rating_report"),
+    path("new-entry-list/", seeding.new_entry_list, name="new_entry_list"),
+    path("entry-lists/<number:pk>/", seeding.entry_list, name="entry_list"),
+    path("entry-lists/<number:pk>/details/", seeding.entry_list_details, name="entry_list_details"),
+    path("entry-lists/<number:pk>/<number:row>/", seeding.entry_list_name, name="entry_list_name"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<number:pk>/", runs.run, name="run"),
 ]

@@ -31,6 +31,8 @@ SEARCHED = {
     "Revision": "name reason file_warnings acknowledged return_reason",
     "Section": "name unrated_before",
     "ReplacedDraft": "content people",
+    "EntryList": "name",
+    "EntryListName": "name club written",
     "Game": "round",
     "UploadedFile": "name",
     "Report": "text answer",
@@ -44,6 +46,7 @@ SEARCHED = {
 DELETED = {
     "Alias",
     "Follow",
+    "EntryListName",
     "Award",
     "Membership",
     "OutsideId",

@@ -1,6 +1,7 @@
 """A tournament as a FIDE TRF16 file, with TRF-26's records where it needs them."""
 
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -37,18 +38,7 @@ def write(event: Event, arbiter: str = "") -> str:
     section = grid.without_gaps(event.sections[0])
     rows = grid.lay_out(section)
     rounds = len(next(iter(rows.values())))
-    header = {
-        trf.TITLE: event.name,
-        trf.CITY: section.city,
-        trf.COUNTRY: section.country,
-        trf.FIRST_DAY: f"{event.start_date or event.date:%Y/%m/%d}",
-        trf.LAST_DAY: f"{event.date:%Y/%m/%d}",
-        "062": str(len(section.entrants)),
-        "072": str(sum(bool(each.rating) for each in section.entrants.values())),
-        **({"102": arbiter} if arbiter else {}),
-        trf.PAIRING_ROUNDS: str(rounds),
-    }
-    lines = [f"{record} {tidy(text)}" for record, text in header.items()]
+    lines = _header(event, rounds, arbiter)
     points, byes = totals(section), Counter[int]()
     # Where a Z earns something, a round that was missed altogether stays empty.
     absent = " " * trf.ROUND_WIDTH if section.scoring.absence else "  0000 - Z"
@@ -63,6 +53,30 @@ def write(event: Event, arbiter: str = "") -> str:
         lines.append(line)
     lines += _point_records(section, has_further_byes=max(byes.values(), default=0) > 1)
     return "\n".join(lines) + "\n"
+
+
+def write_entry_list(event: Event, rounds: int | None) -> str:
+    """The file from which a program pairs round 1. For that it needs the top seed's colour."""
+    lines = [*_header(event, rounds), "XXC white1"]
+    for number, entrant in event.sections[0].entrants.items():
+        lines.append(_player(number, replace(entrant, rank=number), Fraction()))
+    return "\n".join(lines) + "\n"
+
+
+def _header(event: Event, rounds: int | None, arbiter: str = "") -> list[str]:
+    section = event.sections[0]
+    header = {
+        trf.TITLE: event.name,
+        trf.CITY: section.city,
+        trf.COUNTRY: section.country,
+        trf.FIRST_DAY: f"{event.start_date or event.date:%Y/%m/%d}",
+        trf.LAST_DAY: f"{event.date:%Y/%m/%d}",
+        "062": str(len(section.entrants)),
+        "072": str(sum(bool(each.rating) for each in section.entrants.values())),
+        **({"102": arbiter} if arbiter else {}),
+        **({trf.PAIRING_ROUNDS: str(rounds)} if rounds else {}),
+    }
+    return [f"{record} {tidy(text)}" for record, text in header.items()]
 
 
 def _point_records(section: SectionRecord, *, has_further_byes: bool) -> list[str]:
