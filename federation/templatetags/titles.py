@@ -25,5 +25,5 @@ def titles_of(players: Iterable[Player], day: dt.date | None = None) -> dict[str
 def title_mark(title: Title | str | None) -> str:
     """What follows a name, with its space. A list's line has only the short form."""
     if isinstance(title, Title):
-        return format_html(' <abbr class="title-mark" title="{}">{}</abbr>', title.name, title)
-    return format_html(' <span class="title-mark">{}</span>', title) if title else ""
+        return format_html('&nbsp;<abbr class="title-mark" title="{}">{}</abbr>', title.name, title)
+    return format_html('&nbsp;<span class="title-mark">{}</span>', title) if title else ""

@@ -60,6 +60,8 @@ class ListColumn:
     """Whether sorting by it begins with the highest."""
     always_shown: bool = False
     """Other columns are left off a page on which nobody has a value."""
+    has_heading: bool = True
+    """Whether pages give it a column of its own, as downloads always do."""
     filter: str = ""
     """The parameter of the address that filters by it."""
     about: str | None = None
@@ -109,6 +111,7 @@ COLUMNS = [
         str,
         "player__awards",
         subquery=title_cell,
+        has_heading=False,
         about="The short form of the highest title that was held on the list's day.",
     ),
     ListColumn(
@@ -130,7 +133,7 @@ COLUMNS = [
         "player__categories",
         subquery=categories_cell,
         show=", ".join,
-        style=WIDE_ONLY,
+        has_heading=False,
         filter="category",
         about="As they are now or, on an official list, as when it was first published.",
     ),

@@ -39,7 +39,7 @@ class RatingListTable(tables.Table):
             heading = tables.Column(
                 title, attrs=column.style, initial_sort_descending=column.best_is_highest
             )
-            heading.visible = column.name != "title"  # A page has it beside the name.
+            heading.visible = column.has_heading
             headings.append((column.name, heading))
         unused = [] if len(lines) < len(lines.whole) else ["rank"]
         super().__init__(_TableLines(lines), extra_columns=headings, exclude=unused)

@@ -13,7 +13,7 @@ WOMEN = {
 
 def add_titles(pool: Pool, *, by: User) -> None:
     """Two titles, each awarded to all who have reached it but the latest two."""
-    master = Title(short="M", name="Master", precedence=1, pool=pool, rating=1900)
+    master = Title(short="M", name="Master", precedence=1, pool=pool, rating=1850)
     expert = Title(short="E", name="Expert", precedence=2, pool=pool)
     for title in (master, expert):
         save_title(title, by=by)
