@@ -23,6 +23,7 @@ from ratings.models import Heartbeat, Run
 from ratings.queued_runs import do_queued
 from ratings.runs.live import discard_routine_runs, is_due, run_owed
 from ratings.runs.store import pool_lock
+from tournaments.calendar.reminders import remind_directors
 from tournaments.imports.store import discard_old_uploads
 
 LOOK_EVERY = 0.25
@@ -59,6 +60,7 @@ def keep_schedule() -> None:
     discard_routine_runs()
     discard_old_requests()
     SessionStore.clear_expired()
+    remind_directors()
 
 
 def _log_failure(run: Run | None) -> None:

@@ -13,6 +13,7 @@ from ratings.following.follows import ask_to_follow
 from ratings.lists.publishing import ask_for_preview
 from ratings.models import Follow, Heartbeat, Merge, Run
 from ratings.players.merge import merge_players
+from tests.announcing import announced
 from tests.club_nights import save_evening
 from tests.entry_lists import seed
 from tests.office import command, decide, draft, send_players, sheet, upload
@@ -30,6 +31,15 @@ ADDRESSES = [
     ("player", "get", "player", EVERYONE),
     ("tournaments", "get", "", EVERYONE),
     ("tournament", "get", "tournament", EVERYONE),
+    ("calendar", "get", "", EVERYONE),
+    ("calendar_feed", "get", "", EVERYONE),
+    ("api:calendar", "get", "", EVERYONE),
+    ("new_announcement", "get", "", STAFF),
+    ("edit_announcement", "get", "announced", OWNER),
+    ("cancel_tournament", "post", "announced", OWNER),
+    ("remove_announcement", "get", "announced", OWNER),
+    ("enter_results", "post", "announced", OWNER),
+    ("join_results", "get", "announced", OWNER),
     ("export_tournament", "get", "tournament csv", EVERYONE),
     ("working", "get", "tournament 1 player", EVERYONE),
     ("new_report", "get", "tournament", EVERYONE),
@@ -239,6 +249,7 @@ def things(token, pool, director, officer, monkeypatch):
         "series_event": series.events.first().pk,
         "entry_list": entry_list.pk,
         "entered": entry_list.names.first().pk,
+        "announced": announced(director, pool, "Gala", "2020-03-05").pk,
         "evening": evening.key,
         "uploaded": evening.pk,
         "program": Token.objects.get().pk,

@@ -18,7 +18,7 @@ from federation.players.records import assign_ids, is_generated
 from federation.stock_texts import ERASED_PLAYER
 from tournaments.formats.records import Entrant, Event
 from tournaments.leftovers import ids_in
-from tournaments.models import Entry, ReplacedDraft, Revision, Tournament
+from tournaments.models import Announcement, Entry, ReplacedDraft, Revision, Tournament
 from tournaments.storage import load_event, store_events
 
 _EVENT = TypeAdapter(Event)
@@ -117,8 +117,9 @@ def put_back(replaced: ReplacedDraft) -> None:
         for number, each in section.entrants.items():
             section.entrants[number] = _as_now(each, replaced.people)
     tournament = replaced.tournament
-    tournament.pool = replaced.pool
-    tournament.save(update_fields=["pool"])
+    if not Announcement.objects.filter(pk=tournament.pk).exists():  # The calendar stays as it is.
+        tournament.pool = replaced.pool
+        tournament.save(update_fields=["pool"])
     draft = Revision(tournament=tournament, batch=replaced.batch, **replaced.content["revision"])
     store_events([(draft, event)])
     Revision.objects.filter(pk=draft.pk).update(version=F("version") + 1)

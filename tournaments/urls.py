@@ -1,6 +1,15 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.views import desk, drafts, entrants, evenings, ranks, reports, rounds
+from tournaments.views import (
+    announcements,
+    desk,
+    drafts,
+    entrants,
+    evenings,
+    ranks,
+    reports,
+    rounds,
+)
 
 public = [
     path("tournaments/<number:pk>/report/", reports.new_report, name="new_report"),
@@ -27,6 +36,14 @@ one_draft = [
     path("<number:position>/round/", rounds.enter_round, name="round"),
 ]
 
+one_announcement = [
+    path("", announcements.edit_announcement, name="edit_announcement"),
+    path("cancel/", announcements.cancel, name="cancel_tournament"),
+    path("remove/", announcements.remove, name="remove_announcement"),
+    path("enter/", announcements.enter_results, name="enter_results"),
+    path("join/", announcements.join, name="join_results"),
+]
+
 directors: list[URLPattern | URLResolver] = [
     path("", desk.desk, name="desk"),
     path("new-tournament/", desk.new_tournament, name="new_tournament"),
@@ -34,6 +51,8 @@ directors: list[URLPattern | URLResolver] = [
     path("new-club-night/", evenings.new_evening, name="new_evening"),
     path("club-nights/<uuid:key>/", evenings.evening, name="evening"),
     path("tournaments/<number:pk>/correct/", drafts.correct, name="correct"),
+    path("announce/", announcements.new_announcement, name="new_announcement"),
+    path("announcements/<number:pk>/", include(one_announcement)),
     path("drafts/<number:pk>/", include(one_draft)),
 ]
 

@@ -17,8 +17,9 @@ from ratings.players.numbering import take_number_back
 from ratings.pools.set_ratings import keep_game_counts
 from ratings.runs.live import rate_pool
 from ratings.runs.store import pool_lock
+from tournaments.calendar.results import delete_results
 from tournaments.leftovers import as_note, release_undone
-from tournaments.models import Batch, Revision, Tournament
+from tournaments.models import Batch, Revision
 from tournaments.replaced_drafts import put_back
 
 
@@ -110,7 +111,6 @@ def _undo_revisions(plan: UndoPlan) -> None:
             tournament.sent_as = None  # Sending that correction again is then no repeat.
         tournament.save()
         Revision.objects.filter(pk__in=[revision.pk for revision in each.revisions]).delete()
-    for ids in chunks(gone):
-        Tournament.objects.filter(pk__in=ids).delete()
+    delete_results(gone)
     for draft in drafts.values():
         put_back(draft)

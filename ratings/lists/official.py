@@ -10,7 +10,7 @@ from ratings.engine.listing import Effect, effect
 from ratings.lists.columns import KEPT
 from ratings.lists.lines import ListLine
 from ratings.models import ListRow, OfficialList
-from tournaments.models import Revision
+from tournaments.models import Announcement, AnnouncementQuerySet, Revision
 
 
 def store_rows(official: OfficialList, lines: Iterable[ListLine]) -> None:
@@ -89,6 +89,12 @@ def late_changes(preview: OfficialList) -> QuerySet[Change]:
         return Change.objects.none()
     changes = preview.pool.changes.filter(version__range=(last.version + 1, preview.version))
     return changes.reaching(last.cut_off).select_related("player", "by")
+
+
+def awaited(preview: OfficialList) -> AnnouncementQuerySet:
+    """Announced tournaments that ended by the cut-off, and whose results are not submitted."""
+    announced = Announcement.objects.with_state().awaited()
+    return announced.filter(tournament__pool=preview.pool, last_day__lte=preview.cut_off)
 
 
 def unapproved(preview: OfficialList) -> QuerySet[Revision]:

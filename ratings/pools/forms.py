@@ -5,6 +5,7 @@ from typing import Any
 
 from anyascii import anyascii
 from django import forms
+from django.core.validators import MaxValueValidator
 from django.template.loader import render_to_string
 from django.utils.formats import localize
 from django.utils.html import format_html
@@ -19,6 +20,7 @@ from ratings.engine.protocol import Period
 from ratings.engine.systems import SYSTEMS
 from ratings.models import traits_of
 from tournaments.formats import limits
+from tournaments.models import Announcement
 from tournaments.wording import tie_breaks_label
 
 
@@ -111,13 +113,16 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Pool
         fields = [
             *("name", "order", "names", "tie_breaks", "least_games", "idle_months"),
-            *("thresholds", "age_groups", "list_interval"),
+            *("thresholds", "age_groups", "list_interval", "results_due_days"),
         ]
         field_classes = {"name": LineField}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["names"].required = False  # Left out, it stays as it is.
+        is_left_out = self.is_bound and "results_due_days" not in self.data
+        if is_left_out or not Announcement.objects.exists():
+            del self.fields["results_due_days"]
         interval: Any = self.fields["list_interval"]
         interval.choices = [("", _("Never")), *Pool.Interval.choices]
         self.fields["age_groups"].help_text = format_lazy(
@@ -128,6 +133,11 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         if traits_of(self.instance).period is Period.MONTH:
             order: Any = self.fields["order"]
             order.choices = Pool.Order.choices[:1]
+
+    def clean_results_due_days(self) -> int:
+        days: int = self.cleaned_data["results_due_days"]
+        MaxValueValidator(365)(days)
+        return days
 
     def clean_names(self) -> str:
         return str(self.cleaned_data["names"] or self.instance.names)

@@ -65,6 +65,7 @@ print(json.dumps({
     "night": night.pk,
     "imported": Revision.objects.rated().exclude(batch=None).first().batch_id,
     "preview": preview.pk,
+    "announced": Announcement.objects.empty().first().pk,
     "day": str(preview.cut_off),
 }))
 """
@@ -79,8 +80,11 @@ PUBLIC = """
     /tournaments/{tournament}/report/ /ratings/club/games/ /players/1001/?pool=club
     /following/{follow}/ /following/{follow}/stop/
     /series/ /series/1/ /players/1001/games/?pool=club /tournaments/{game}/
+    /calendar/ /tournaments/{announced}/
 """
 STAFF = """
+    /desk/announce/ /tournaments/{announced}/ /desk/announcements/{announced}/
+    /desk/announcements/{announced}/join/ /desk/announcements/{announced}/remove/
     /desk/ /desk/new-tournament/ /desk/new-match/club/ /desk/upload/ /desk/uploads/1/ /desk/runs/
     /desk/runs/1/ /desk/drafts/{draft}/ /desk/drafts/{draft}/1/round/ /desk/drafts/{draft}/review/
     /desk/drafts/{submitted}/review/ /reports/{report}/ /password/ /office/players/

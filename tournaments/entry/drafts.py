@@ -9,7 +9,7 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from federation.changes import log
-from federation.database import chunks, require_writing, writing
+from federation.database import require_writing, writing
 from federation.models import Change, Pool, User
 from federation.names.folding import fold
 from federation.refusals import Refused
@@ -17,11 +17,13 @@ from tournaments.approval.bundle_decisions import log_bundle
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.permissions import may_edit, may_open
 from tournaments.approval.versions import refresh
+from tournaments.calendar.announcing import managed, note_edit
+from tournaments.calendar.results import delete_results, empty_tournament
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
 from tournaments.formats.records import NO_BONUS, Entrant, Event, SectionRecord, Status
 from tournaments.leftovers import clear_away, drop_spellings, note_players
-from tournaments.models import Batch, ReplacedDraft, Revision, Section, Tournament
+from tournaments.models import Announcement, Batch, ReplacedDraft, Revision, Section, Tournament
 from tournaments.replaced_drafts import outlasting, put_back
 from tournaments.schedule import follow_stages
 from tournaments.standings.ranks import outcomes
@@ -29,11 +31,30 @@ from tournaments.storage import load_event, load_sections, replace_contents, sto
 
 
 @writing()
-def start_draft(pool: Pool, event: Event, *, by: User | None) -> Revision:
+def start_draft(pool: Pool, event: Event, *, by: User | None, announced: int = 0) -> Revision:
+    """Start a new tournament, or the results of the `announced` one."""
     refuse_duplicate(pool, event)
-    revision = Revision(tournament=Tournament.objects.create(pool=pool, director=by), author=by)
+    if announced:
+        tournament = empty_tournament(announced, by)
+    else:
+        tournament = Tournament.objects.create(pool=pool, director=by)
+    if tournament.pool != pool:
+        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+    revision = Revision(tournament=tournament, author=by)
     store_events([(revision, event)])
     return revision
+
+
+@writing()
+def start_announced(pk: int, *, by: User) -> Revision:
+    """Start a draft with an announcement's name and days, or find the one that was started."""
+    announcement = managed(pk, by)
+    tournament, first, last = announcement.tournament, announcement.first_day, announcement.last_day
+    if (started := tournament.revisions.open().first()) and may_open(by, started):
+        return started
+    start = first if first < last else None
+    event = Event(announcement.name, last, start_date=start, sections=[SectionRecord()])
+    return start_draft(tournament.pool, event, by=by, announced=pk)
 
 
 @writing()
@@ -75,12 +96,14 @@ def editing(revision: Revision, by: User | None) -> Iterator[None]:
 def change_details(revision: Revision, details: Event, pool: Pool, *, by: User) -> None:
     """Change a draft's name and dates and, until its first approval, its pool.
 
-    The checks say if the games do not suit the new pool.
+    The checks say if the games do not suit the new pool. An announcement moves with its draft.
     """
     with editing(revision, by):
-        if not revision.tournament.current_id:
+        if not revision.tournament.current_id and revision.tournament.pool != pool:
             revision.tournament.pool = pool
             revision.tournament.save(update_fields=["pool"])
+            for announcement in Announcement.objects.filter(pk=revision.tournament_id):
+                note_edit(announcement, Change.What.ANNOUNCEMENT, by)
         revision.name, revision.date = details.name, details.date
         revision.time, revision.start_date = details.time, details.start_date
         refuse_duplicate(revision.tournament.pool, load_event(revision), revision.tournament)
@@ -135,8 +158,7 @@ def delete_drafts(drafts: Sequence[Revision], *, by: User | None) -> bool:
             is_back = True
         else:
             gone.append(tournament.pk)
-    for some in chunks(gone):
-        Tournament.objects.filter(pk__in=some).delete()
+    delete_results(gone)
     batches = {each.batch_id for each in drafts if each.batch_id}
     evenings = Batch.objects.filter(pk__in=batches).exclude(evening=None)
     evenings.filter(revisions=None, replaced_drafts=None, set_ratings=None).delete()

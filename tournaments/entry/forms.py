@@ -6,8 +6,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from federation.fields import DayField, LineField
-from federation.models import Pool
+from federation.models import Pool, User
 from federation.names.folding import LONGEST_NAME
+from tournaments.calendar.offers import NONE, choices_among
+from tournaments.calendar.results import days_of, fitting
 from tournaments.formats.records import Event, Kind, SectionRecord
 
 
@@ -50,6 +52,30 @@ class DetailsForm(forms.Form):
             self.kind,
             [SectionRecord()],
         )
+
+
+class NewTournamentForm(DetailsForm):
+    """It asks which announced tournament this is, once the days that were typed fit any."""
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        typed = DetailsForm(*args, **kwargs)
+        offered = []
+        if typed.is_valid():
+            offered = list(fitting(typed.cleaned_data["pool"], *days_of(typed.event()), user))
+        if offered or "announced" in self.data:
+            self.fields["announced"] = forms.ChoiceField(
+                label=_("Is it a tournament that was announced?"),
+                choices=list(choices_among(offered).items()),
+                widget=forms.RadioSelect,
+                error_messages=dict.fromkeys(
+                    ["required", "invalid_choice"], _("Choose one of these to go on.")
+                ),
+            )
+
+    def announced(self) -> int:
+        answer = self.cleaned_data.get("announced", NONE)
+        return 0 if answer == NONE else int(answer)
 
 
 class SectionForm(forms.Form):

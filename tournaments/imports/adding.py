@@ -37,6 +37,8 @@ class NewEvent(NamedTuple):
     file_warnings: str
     learnt: Mapping[str, list[int]]
     sent_as: int | None
+    announced: int | None
+    """The tournament that it fills, which has no revision."""
 
 
 def add_events(
@@ -51,7 +53,8 @@ def add_events(
 
     `players` has the row for each public id.
     """
-    ids, revision_ids = (reserve_ids(model, len(events)) for model in (Tournament, Revision))
+    reserved, revision_ids = (reserve_ids(model, len(events)) for model in (Tournament, Revision))
+    ids = [new.announced or pk for pk, new in zip(reserved, events, strict=True)]
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     stamps = {State.DRAFT: (None, None), State.SUBMITTED: (now, None), State.APPROVED: (None, now)}
     tournaments, revisions, contents, approvals = [], [], [], []
@@ -59,7 +62,12 @@ def add_events(
         event, current = new.event, revision if new.state is State.APPROVED else None
         date, time = _text(event.date), _text(event.time)
         played = (date, time) if current and event.kind is Kind.MATCH else (None, None)
-        tournaments.append((pk, current, new.place, event.game_id, new.sent_as, *played))
+        row = (pk, current, new.place, event.game_id, new.sent_as, *played)
+        if new.announced:
+            values = dict(zip(_OF_A_TOURNAMENT[1:], row[1:], strict=True))
+            Tournament.objects.filter(pk=pk).update(**values)
+        else:
+            tournaments.append(row)
         details = str(event.kind), event.name, date, time, _text(event.start_date)
         notes = new.file_warnings, json.dumps(new.learnt) if new.learnt else "{}"
         own = json.dumps(event.tie_breaks) if event.tie_breaks else "[]"

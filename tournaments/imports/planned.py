@@ -48,6 +48,8 @@ class PlannedEvent:
     """Whether it stays unapproved when the import is approved, as a suspected duplicate does."""
     sent_as: int | None = None
     """A digest of the game as a program sent it."""
+    announced: int | None = None
+    """The id of the announced tournament that it is added to, in place of a new one."""
 
     @property
     def label(self) -> str:

@@ -130,7 +130,9 @@ class EventWriter:
         has_its_turn = self.approve or self.plan.is_ordered or item.event.is_single_game
         place = next(self.places) if has_its_turn else None
         learnt = self._learnt_of(item.people)
-        return NewEvent(item.event, state, place, _file_warnings(item), learnt, item.sent_as)
+        return NewEvent(
+            item.event, state, place, _file_warnings(item), learnt, item.sent_as, item.announced
+        )
 
     def _add(self, new: dict[PlannedEvent, NewEvent]) -> None:
         if new:

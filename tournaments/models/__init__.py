@@ -1,4 +1,4 @@
-from tournaments.models.announcements import Announcement
+from tournaments.models.announcements import Announcement, AnnouncementQuerySet, FormerAddress
 from tournaments.models.entry_lists import EntryList, EntryListName
 from tournaments.models.games import Entry, Game, PackedGames, Section
 from tournaments.models.imports import Batch, Upload, UploadedFile
@@ -14,10 +14,12 @@ from tournaments.models.tournaments import (
 
 __all__ = [
     "Announcement",
+    "AnnouncementQuerySet",
     "Batch",
     "Entry",
     "EntryList",
     "EntryListName",
+    "FormerAddress",
     "Game",
     "PackedGames",
     "ReplacedDraft",

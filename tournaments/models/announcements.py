@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from federation.models import Pool
 from federation.names.folding import LONGEST_NAME
 from tournaments.models.tournaments import Revision, Tournament
 
@@ -20,10 +21,16 @@ def _has_results() -> Exists:
     return Exists(Revision.objects.filter(tournament=OuterRef("tournament"), state__in=sent))
 
 
+def _has_draft() -> Exists:
+    unsent = [Revision.State.DRAFT, Revision.State.RETURNED]
+    return Exists(Revision.objects.filter(tournament=OuterRef("tournament"), state__in=unsent))
+
+
 class AnnouncementQuerySet(models.QuerySet["Announcement"]):
     def with_state(self) -> Self:
         """With all that `Announcement.state` and a line of the calendar need."""
-        return self.select_related("tournament__pool").annotate(has_results=_has_results())
+        related = self.select_related("tournament__pool", "tournament__director")
+        return related.annotate(has_results=_has_results(), has_draft=_has_draft())
 
     def awaited(self) -> Self:
         """Those whose results have yet to be submitted."""
@@ -31,8 +38,15 @@ class AnnouncementQuerySet(models.QuerySet["Announcement"]):
 
     def empty(self) -> Self:
         """Those that results can fill: not cancelled, and without even a draft."""
-        revisions = Revision.objects.filter(tournament=OuterRef("tournament"))
-        return self.filter(~Exists(revisions), cancelled=False)
+        return self.awaited().filter(~_has_draft())
+
+    def overdue(self, today: dt.date) -> Self:
+        late = Q(pk=None)
+        for pool in Pool.objects.all():
+            late |= Q(
+                tournament__pool=pool, last_day__lt=today - dt.timedelta(pool.results_due_days)
+            )
+        return self.awaited().filter(late)
 
     def during(self, first: dt.date, last: dt.date) -> Self:
         return self.filter(first_day__lte=last, last_day__gte=first)
@@ -66,11 +80,13 @@ class Announcement(models.Model):
     changed_at = models.DateTimeField(auto_now=True)
     reminded_at = models.DateTimeField(null=True)
     """When its director was told that the results are overdue."""
+    reminder_failed_at = models.DateTimeField(null=True)
 
     objects = AnnouncementQuerySet.as_manager()
 
     has_results: bool
-    """Whether they are submitted or approved. Set by `with_state`."""
+    """Whether they are submitted or approved. Set by `with_state`, as is the next."""
+    has_draft: bool
 
     class Meta:
         ordering = ["first_day", "last_day", "tournament_id"]
@@ -94,3 +110,10 @@ class Announcement(models.Model):
         if self.cancelled:
             return self.State.CANCELLED
         return self.State.RECEIVED if self.has_results else self.State.ANNOUNCED
+
+
+class FormerAddress(models.Model):
+    """The id that an announcement had before it was joined to results. That address leads on."""
+
+    id = models.BigIntegerField(primary_key=True)
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="former_addresses")

@@ -1,5 +1,6 @@
 """Where staff begin: what waits for them, and the forms that start something new."""
 
+import datetime as dt
 from operator import attrgetter
 from typing import Any
 
@@ -12,19 +13,23 @@ from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
-from federation.models import Pool, Role
+from federation.models import Pool, Role, User
 from federation.pages import paged, posted, refusals_on, render_form
 from federation.refusals import Refused
 from federation.tables import WIDE_ONLY
 from tournaments.approval.desk_lines import approved_lines, fill_in, open_lines
+from tournaments.calendar.results import fillable_by
 from tournaments.entry.drafts import start_draft
-from tournaments.entry.forms import DetailsForm
+from tournaments.entry.forms import NewTournamentForm
 from tournaments.entry.game_rows import match_rows
 from tournaments.entry.match_form import MatchForm, present_moment
 from tournaments.entry.name_lookup import Entrants
 from tournaments.entry.points import settle_points
 from tournaments.formats.records import Event, Kind, SectionRecord
-from tournaments.models import EntryList, Report
+from tournaments.models import Announcement, EntryList, Report
+
+SOON = dt.timedelta(days=7)
+"""So long before an announced tournament, the form for a new one offers it."""
 
 
 class DeskTable(tables.Table):
@@ -83,16 +88,33 @@ def desk(request: StaffRequest) -> HttpResponse:
     context = {**tables, "reports": reports[:50], "uploads": user.uploads.all()}
     seeded = EntryList.objects.open_to(user).select_related("pool", "director")
     context["entry_lists"] = paged(request, EntryListTable(seeded, prefix="seeded-"), per_page=5)
-    return render(request, "tournaments/desk.html", context)
+    return render(request, "tournaments/desk.html", context | _announcements(user))
+
+
+def _announcements(user: User) -> dict[str, Any]:
+    """The overdue results, of which an officer sees everyone's, and the user's other events."""
+    awaited = Announcement.objects.with_state().awaited()
+    own = awaited.filter(tournament__director=user)
+    overdue = list((awaited if user.is_officer else own).overdue(timezone.localdate()))
+    return {"overdue": overdue, "announced": [each for each in own if each not in overdue]}
 
 
 @requires(Role.DIRECTOR)
 def new_tournament(request: StaffRequest) -> HttpResponse:
-    form = DetailsForm(posted(request), initial={"date": timezone.localdate()})
+    user, today = request.user, timezone.localdate()
+    form = NewTournamentForm(posted(request), user=user, initial={"date": today})
     if form.is_valid():
         with refusals_on(form):
-            return redirect(start_draft(form.cleaned_data["pool"], form.event(), by=request.user))
-    return render_form(request, form, _("New tournament"), _("Continue to the entrants"))
+            pool, announced = form.cleaned_data["pool"], form.announced()
+            return redirect(start_draft(pool, form.event(), by=user, announced=announced))
+    return render_form(
+        request,
+        form,
+        _("New tournament"),
+        _("Continue to the entrants"),
+        template="tournaments/calendar/new_tournament.html",
+        announced=fillable_by(user).filter(first_day__lte=today + SOON).reverse(),
+    )
 
 
 @requires(Role.DIRECTOR)

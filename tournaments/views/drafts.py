@@ -27,7 +27,7 @@ from tournaments.entry.drafts import (
 from tournaments.entry.entrants import mendable_players, start_number
 from tournaments.entry.forms import DetailsForm, SectionForm
 from tournaments.formats.records import Kind, SectionRecord, is_numbered
-from tournaments.models import Revision, Section, Tournament
+from tournaments.models import Announcement, Revision, Section, Tournament
 from tournaments.schedule import follow_stages
 from tournaments.standings import section_table
 from tournaments.storage import load_sections
@@ -94,6 +94,8 @@ def details(request: StaffRequest, pk: int) -> HttpResponse:
     initial = {**vars(revision), "pool": revision.tournament.pool}
     form = DetailsForm(posted(request), initial=initial, kind=Kind(revision.kind))
     form.fields["pool"].disabled = revision.is_correction
+    if not revision.is_correction and Announcement.objects.filter(pk=revision.tournament_id):
+        form.fields["pool"].help_text = _("Its announcement moves to the same pool.")
     if revision.follows_stages and not revision.sections.filter(date=None).exists():
         form.fields["date"].help_text = _("A league's dates follow its stages that have games.")
     if form.is_valid():

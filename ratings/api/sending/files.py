@@ -20,6 +20,7 @@ from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.files import read_results, without_secrets
 from tournaments.formats.folders.archives import Unpacker
 from tournaments.formats.reading import DateOrder, Options, Source
+from tournaments.imports.announced import warn_of_announcements
 from tournaments.imports.plan import plan_results
 from tournaments.imports.planned import ImportAction, PlannedEvent
 from tournaments.imports.store import import_results
@@ -94,6 +95,7 @@ def send_files(
             marks=options.marks or "",
             again=options.again or "",
         )
+        warn_of_announcements(plan)
         note_use(token, sum(item.games for item in plan.events))
         errors = errors_in(plan.findings)
         if not errors and not dry_run:

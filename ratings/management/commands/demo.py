@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.utils.crypto import get_random_string
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from federation.accounts.tokens import add_token
@@ -25,6 +26,7 @@ from tournaments.approval.bundle_checks import check_bundle
 from tournaments.approval.bundle_decisions import submit_events
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.decisions import submit_revision
+from tournaments.calendar.announcing import Details, announce, set_cancelled
 from tournaments.checks.events import check_event
 from tournaments.entry.evening_times import NightTime
 from tournaments.entry.evenings import Edits, Evening, TypedGame, save_evening
@@ -117,6 +119,23 @@ def _store_demo() -> None:
         club, "Lakeland Online", invented.sent_games("web", [1]), trusted=False, by=admin
     )
     _submit_evening(club, invented.last_night(), by=director)
+    _announce(words, chess, invented.today, by=director)
+
+
+def _announce(words: Pool, chess: Pool, today: dt.date, *, by: User) -> None:
+    """Tournaments on the coming weekends, a cancelled one, and one whose results are overdue."""
+    saturday = today + dt.timedelta(days=(5 - today.weekday()) % 7)
+    for name, pool, weeks, days, place in [
+        ("Harbour Cup", words, -4, 1, "The Old Customs House, Saltholm"),
+        ("Lakeland Masters", words, 1, 2, "Town Hall, Eastmere"),
+        ("Library Rapid", chess, 3, 1, "Central Library, Eastmere"),
+        ("Island Open", words, 5, 2, "Ferry Inn, Saltholm"),
+        ("Lakeland Championship", words, 10, 2, "Grand Hotel, Eastmere"),
+    ]:
+        first = saturday + dt.timedelta(weeks=weeks)
+        last, link = first + dt.timedelta(days=days - 1), f"https://example.org/{slugify(name)}"
+        announcement = announce(Details(name, pool, by, first, last, place, link), by=by)
+        set_cancelled(announcement.pk, name == "Island Open", by=by)
 
 
 def _add_season(pool: Pool, today: dt.date, *, by: User) -> None:

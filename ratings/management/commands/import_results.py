@@ -28,6 +28,7 @@ from ratings.previews.proposals import Preview
 from ratings.previews.starting_ratings import GivenStarts
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
+from tournaments.imports.announced import warn_of_announcements
 from tournaments.imports.marks import DROP, KEEP
 from tournaments.imports.plan import ResultsPlan, plan_results
 from tournaments.imports.planned import ImportAction
@@ -82,6 +83,14 @@ class Command(ImportCommand):
             "--again", choices=[SKIP, ADD], default="", help="games that equal ones that are here"
         )
         parser.add_argument(
+            "--announcement",
+            action="append",
+            default=[],
+            type=int,
+            metavar="ID",
+            help="the announced tournament that these are the results of",
+        )
+        parser.add_argument(
             "--accept-ratings", action="store_true", help="set the file's ratings of visitors"
         )
         parser.add_argument(
@@ -119,6 +128,7 @@ class Command(ImportCommand):
             bar.update()
             with snapshot() if dry_run else writing():
                 plan = plan_results(pool, reading, **answers)
+                warn_of_announcements(plan, options["announcement"], hint=True)
                 reading.events.clear()  # The plan has its own, and a history's take much memory.
                 bar.update()
                 # A replay finds no warnings in single games.

@@ -4,7 +4,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand, find_pool, iso_date
-from federation.models import Player
+from federation.models import Federation, Player
 from ratings.engine.listing import Shift
 from ratings.lists import official
 from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
@@ -59,6 +59,12 @@ class Command(OfficeCommand):
         self.list_names(_("Changes to earlier periods:"), late)
         waiting = (f"{each} ({each.date})" for each in official.unapproved(preview))
         self.list_names(_("Not approved, and so not counted:"), waiting)
+        overdue = official.awaited(preview).overdue(Federation.today())
+        awaited = (
+            f"{each} ({each.last_day})" + f": {_('Overdue')}" * (each in overdue)
+            for each in official.awaited(preview)
+        )
+        self.list_names(_("Announced, and without results") + ":", awaited)
         for repair in preview.run.causes:
             event = Tournament.objects.get(pk=repair.tournament_id or 0).current
             self.stderr.write(f"{repair.get_what_display()}: {event}")

@@ -15,7 +15,7 @@ from federation.pages import absolute
 from ratings.models import OfficialList, Series
 from ratings.visibility import public_clubs, public_players
 from tournaments.formats.records import Kind
-from tournaments.models import Revision
+from tournaments.models import Announcement, Revision
 
 MOST_ADDRESSES = 50_000
 """That the protocol allows in one sitemap."""
@@ -28,7 +28,9 @@ def _paths() -> list[str]:
     paths = [each.get_absolute_url() for each in pages]
     paths += (each.get_absolute_url() for each in Series.objects.all())
     tournaments = Revision.objects.rated().filter(kind=Kind.TOURNAMENT).order_by()
-    for pk in sorted(tournaments.values_list("tournament", flat=True)):
+    if announced := set(Announcement.objects.values_list("pk", flat=True)):
+        paths.append(reverse("calendar"))
+    for pk in sorted(announced.union(tournaments.values_list("tournament", flat=True))):
         paths.append(reverse("tournament", args=[pk]))
     # Reversing an address for each of tens of thousands would take seconds.
     before, _id, after = reverse("player", args=["ID"]).rpartition("ID")
@@ -59,7 +61,12 @@ def robots(request: HttpRequest) -> HttpResponse:
     closed = ["/desk/", "/office/", "/reports/", "/preferences/", "/*?", "/*/versus/"]
     if self_service_is_on():
         closed += ["/following/", "/players/*/follow/"]
-    lines = ["User-agent: *", "Allow: /sitemap", *(f"Disallow: {path}" for path in closed)]
+    lines = [
+        "User-agent: *",
+        "Allow: /sitemap",
+        "Allow: /calendar.ics",
+        *(f"Disallow: {path}" for path in closed),
+    ]
     address = absolute(request, reverse("sitemap"))
     lines.append(f"Sitemap: {address}")
     for number in range(2, ceil(len(_paths()) / MOST_ADDRESSES) + 1):

@@ -5,25 +5,26 @@ from typing import Any
 
 import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.database import snapshot
 from federation.models import User
-from federation.pages import get_or_gone, number_in, paged
+from federation.pages import Gone, get_or_gone, number_in, paged
 from federation.players.titles import titles_held
 from federation.tables import FIGURE, WIDE_ONLY
 from ratings.models import pool_decimals
 from ratings.queries.calendar import tournament_years, tournaments_in
 from ratings.queries.matches import match_lines
 from ratings.queries.results import changes_in, field_sizes, is_being_rated, played_sections
+from ratings.views.public.calendar import announced
 from tournaments.approval.differences import differences
-from tournaments.approval.permissions import may_manage
+from tournaments.approval.permissions import may_manage, may_open
 from tournaments.approval.striking import struck_in
 from tournaments.formats.records import Event
 from tournaments.formats.registry import WRITERS, extensions_for
-from tournaments.models import Revision, Tournament
+from tournaments.models import Announcement, FormerAddress, Revision, Tournament
 from tournaments.standings import league_table, section_table
 from tournaments.storage import load_event, load_events
 
@@ -59,14 +60,19 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 @snapshot()
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     gone = _("These results have been taken back, or are not public yet.")
-    found = get_or_gone(Tournament.objects.select_related("pool", "current"), str(gone), pk=pk)
-    user = request.user
+    if not (found := Tournament.objects.select_related("pool", "current").filter(pk=pk).first()):
+        return redirect(get_or_gone(FormerAddress.objects.all(), str(gone), pk=pk).tournament)
+    user, announcement = request.user, Announcement.objects.with_state().filter(pk=pk).first()
     submitted = found.revisions.filter(state=Revision.State.SUBMITTED)
-    revision = found.current or get_or_gone(
-        submitted if user.is_authenticated else submitted.public(), str(gone)
-    )
+    revision = found.current or (submitted if user.is_authenticated else submitted.public()).first()
+    if not revision:
+        if not announcement:
+            raise Gone(gone)
+        return announced(request, announcement)
     context: dict[str, Any] = {
         "tournament": found,
+        "announcement": announcement,
+        "may_open": isinstance(user, User) and may_open(user, revision),
         "revision": revision,
         "pool": found.pool,
         "may_manage": isinstance(user, User) and may_manage(user, found),

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from ratings.views.public import (
+    calendar,
     clubs,
     crawlers,
     downloads,
@@ -54,6 +55,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("tournaments/<number:pk>/", include(one_tournament)),
     path("series/", seasons.all_series, name="all_series"),
     path("series/<number:pk>/", seasons.series, name="series"),
+    path("calendar/", calendar.calendar, name="calendar"),
+    path("calendar.ics", calendar.calendar_feed, name="calendar_feed"),
     path("clubs/", clubs.clubs, name="public_clubs"),
     path("clubs/<number:pk>/", clubs.club, name="club"),
     path("following/<slug:token>/", following.confirm_follow, name="confirm_follow"),

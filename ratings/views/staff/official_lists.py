@@ -69,6 +69,8 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         "repairs": list(preview.run.causes),
         "late_changes": excerpt_of(official.late_changes(preview)),
         "unapproved": unapproved,
+        "awaited": official.awaited(preview),
+        "late": official.awaited(preview).overdue(timezone.localdate()),
         "decimals": pool_decimals(preview.pool),
     }
     template, lines = "ratings/staff/list_preview.html", official_lines(preview)

@@ -38,6 +38,7 @@ from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
 from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.reading import Reading, Source
+from tournaments.imports.announced import ask_about_announcements
 from tournaments.imports.marks import MARKS
 from tournaments.imports.matching import DOUBT, LINK
 from tournaments.imports.plan import ResultsPlan, plan_results
@@ -156,6 +157,7 @@ def _results_plan(
         struck=_struck(request),
         answers=form.who_is_who(),
     )
+    ask_about_announcements(plan, answers, request.user)
     hold_back(plan, request.user)
     return plan
 

@@ -1,0 +1,1 @@
+"""Announcing tournaments, and following them until they have results."""
