@@ -1,6 +1,6 @@
 """Events, rounds and games as they are named in messages."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from federation.models import TieBreak
+from federation.names.folding import name_key
 from federation.templatetags.figures import figure
 from tournaments.formats.records import (
     Event,
@@ -100,3 +101,11 @@ def game_label(section: SectionRecord, game: GameRecord) -> str:
         words = {Status.UNRATED: _("unrated"), Status.FORFEIT: _("forfeit"), Status.BYE: _("bye")}
         notes.append(words[game.status])
     return ", ".join([" – ".join(sides), *notes])
+
+
+def some_names(names: Collection[str], most: int = 15) -> str:
+    """The first names by the alphabet, and how many more there are."""
+    first = ", ".join(sorted(names, key=name_key)[:most])
+    if len(names) <= most:
+        return first
+    return _("%(names)s and %(count)s more") % {"names": first, "count": len(names) - most}

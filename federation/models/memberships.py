@@ -4,7 +4,8 @@ import datetime as dt
 from typing import Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Min, Q
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from federation.models.players import Player
@@ -15,15 +16,30 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         """The periods that include this day."""
         return self.exclude(first_day__gt=day).exclude(last_day__lt=day)
 
+    def in_order(self) -> Self:
+        return self.order_by(F("first_day").asc(nulls_first=True), "last_day", "pk")
+
+    def first_recorded_day(self) -> dt.date | None:
+        """The day before which nobody is known not to be a member, if there are any periods.
+
+        A period without a first day speaks of the year in which it ends.
+        """
+        first, last = self.aggregate(
+            first=Min("first_day"), last=Min("last_day", filter=Q(first_day=None))
+        ).values()
+        return min(filter(None, [first, last and last.replace(month=1, day=1)]), default=None)
+
 
 class Membership(models.Model):
     """A period in which a player is a member. A federation that has none does not use them."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
-    entered_as = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    entered_as = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="merged_memberships"
+    )
     """The merged record that it came from, so that the merge can be undone."""
-    first_day = models.DateField(_("member from"), null=True, blank=True)
-    last_day = models.DateField(_("member until"), null=True, blank=True)
+    first_day = models.DateField(_("Member from"), null=True, blank=True)
+    last_day = models.DateField(_("Member until"), null=True, blank=True)
     """Both days are included, and an empty one leaves that end open."""
 
     objects = MembershipQuerySet.as_manager()
@@ -34,3 +50,10 @@ class Membership(models.Model):
                 condition=Q(first_day__lte=F("last_day")), name="member_from_before_until"
             )
         ]
+
+    def __str__(self) -> str:
+        return " – ".join(date_format(day) if day else "…" for day in self.days)
+
+    @property
+    def days(self) -> tuple[dt.date | None, dt.date | None]:
+        return self.first_day, self.last_day

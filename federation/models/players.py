@@ -54,6 +54,7 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         own = own.filter(awards=None, merged_awards=None)
         own = own.filter(placings=None, merged_placings=None)
         own = own.filter(frozen_lines=None, merged_frozen_lines=None)
+        own = own.filter(memberships=None, merged_memberships=None)
         return own.filter(merged=None, merged_entries=None, merged_set_ratings=None)
 
     def search(

@@ -45,7 +45,7 @@ def save_period(
     is_there = player.memberships.filter(first_day=first_day, last_day=last_day).exists()
     if instead_of and not old and not is_there:
         raise Refused(_("This changed after you opened it. Look at it again before you go on."))
-    if old and (old.first_day, old.last_day) == (first_day, last_day):
+    if old and old.days == (first_day, last_day):
         return
     touched = []
     if not is_there:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import django_tables2 as tables
 from django.contrib import messages
-from django.db.models import Count, IntegerField
+from django.db.models import Count, Exists, IntegerField, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,7 +15,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.changes import log
 from federation.database import writing
 from federation.forms import describe_edit
-from federation.models import DETAILS, Change, Club, Detail, Player, Role
+from federation.models import DETAILS, Change, Club, Detail, Federation, Membership, Player, Role
 from federation.pages import paged, posted, refusals_as_messages, render_form
 from federation.players import records
 from federation.players.forms import ClubForm
@@ -35,8 +35,14 @@ class PlayerTable(tables.Table):
         default = ""
         empty_text = gettext_lazy("No players here. Add one, or upload a player list.")
 
-    def __init__(self, players: Iterable[Player]) -> None:
-        super().__init__(players, extra_columns=[(each.name, _column(each)) for each in DETAILS])
+    def __init__(self, players: Iterable[Player], *, has_members: bool) -> None:
+        columns = [(each.name, _column(each)) for each in DETAILS]
+        if has_members:
+            columns.append(("is_member", tables.Column(_("Member today"))))
+        super().__init__(players, extra_columns=columns)
+
+    def render_is_member(self, value: bool) -> str:
+        return _("Yes") if value else _("No")
 
 
 def _column(detail: Detail) -> tables.Column:
@@ -61,9 +67,15 @@ class ClubTable(tables.Table):
 @requires(Role.OFFICER)
 def players(request: StaffRequest) -> HttpResponse:
     text = request.GET.get("q", "").strip()
-    current = Player.objects.current()
+    current, has_members = Player.objects.current(), Membership.objects.exists()
+    if has_members:
+        periods = Membership.objects.on(Federation.today()).filter(player=OuterRef("pk"))
+        current = current.annotate(is_member=Exists(periods))
+        if (member := request.GET.get("member")) in ("yes", "no"):
+            current = current.filter(is_member=member == "yes")
     found = found_or_nearest(current, text) if text else current.select_related("club")
-    context = {"table": paged(request, PlayerTable(found)), "text": text}
+    table = paged(request, PlayerTable(found, has_members=has_members))
+    context = {"table": table, "text": text, "has_members": has_members}
     return render(request, "federation/players.html", context)
 
 

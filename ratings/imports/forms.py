@@ -73,6 +73,8 @@ _LABELS = {
     "outside_id": _("Outside ids"),
     "deviation": _("Deviation"),
     "unlisted": _("unlisted"),
+    "member_from": _("Member from"),
+    "member_until": _("Member until"),
     "fide_id": _("FIDE id"),
 }
 _SEAT_LABELS = {

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from federation.changes import log, record_change
 from federation.database import chunks, require_writing, writing
 from federation.models import Change, Pool, User
+from federation.players.memberships import remove_periods
 from federation.refusals import Refused
 from ratings.imports.undo_details import put_back_details
 from ratings.imports.undo_plan import UndoPlan
@@ -63,6 +64,7 @@ def carry_out_undo(plan: UndoPlan, *, by: User | None) -> None:
         for some in chunks(pks):
             SetRating.objects.filter(pk__in=some).update(batch=other)
     batch.set_ratings.all().delete()
+    remove_periods(plan.periods, by=by)
     put_back_details(plan.details, by)
     for merge in plan.numbers:
         take_number_back(merge, by=by)

@@ -11,12 +11,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from federation.database import chunks
-from federation.models import Player, Pool
+from federation.models import Membership, Player, Pool
 from federation.refusals import Refused
 from ratings.engine import history as engine
 from ratings.imports.undo_details import DetailsPlan
 from ratings.models import Series, SetRating
 from ratings.players.entries import earliest, first_days, first_days_of
+from ratings.players.memberships import periods_going
 from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
@@ -61,6 +62,7 @@ class UndoPlan:
             repeated = (own.pop(pk) for pk in listed.get("setrating", []) if pk in own)
             self.repeated_ratings[other] = [each.pk for each in repeated]
         self.set_ratings = list(own.values())
+        self.periods = periods_going(batch, self._listed.values())
         self.details = DetailsPlan(batch)
         self.numbers = numbers_to_take_back(batch)
         self.revisions = Revision.objects.filter(batch=batch)
@@ -103,11 +105,12 @@ class UndoPlan:
         return {"player": learnt["player"], "club": learnt["club"]}
 
     def players(self) -> set[int]:
-        """Those whose results, set ratings, details or ids it takes back or puts back."""
+        """Those whose results, set ratings, periods, details or ids it takes back or puts back."""
         tournaments = self.revisions.values("tournament")
         entries = Entry.objects.filter(section__revision__tournament__in=tournaments)
         players = set(entries.order_by().values_list("player", flat=True).distinct())
         players.update(each.player_id for each in self.set_ratings)
+        players.update(each.player_id for each in self.periods)
         players.update(each.pk for each in self.details.restored)
         return players | {each.source.survivor.pk for each in self.numbers}
 
@@ -128,10 +131,13 @@ class UndoPlan:
         idle = Player.objects.filter(~Exists(entered), listings=None, awards=None).order_by()
         idle = idle.filter(placings=None, frozen_lines=None)
         unset, unused = {each.pk for each in self.set_ratings}, set[int]()
+        ended = {each.pk for each in self.periods}
         for ids in chunks(players):
             unused.update(idle.filter(pk__in=ids).values_list("pk", flat=True))
             ratings = SetRating.objects.filter(player__in=ids).values_list("player", "pk")
             unused -= {player for player, pk in ratings if pk not in unset}
+            periods = Membership.objects.filter(player__in=ids).values_list("player", "pk")
+            unused -= {player for player, pk in periods if pk not in ended}
         if unused:
             learnt = staying.exclude(learnt={}).values_list("learnt", flat=True)
             unused -= ids_in(chain(self._listed.values(), learnt.iterator()))["player"]

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import zip_longest
 
-from federation.models import DETAILS, Player, Pool
+from federation.models import DETAILS, Membership, Player, Pool
 from ratings.models import HistoryRow
-from tournaments.formats.records import Entrant, ListedPlayer
+from tournaments.formats.records import Entrant, ListedPlayer, Period
 
 
 def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
-    """Every player, with a row for each of their set ratings in the pool."""
+    """Every player, with a row for each of their set ratings in the pool and their periods."""
     ratings = defaultdict(list)
     counts = {}
     if pool:
@@ -20,6 +21,11 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
         # Written out even where none was set, so that the list can be imported before its games.
         rows = HistoryRow.objects.filter(pool=pool, section=None)
         counts = {row[:2]: row[2] for row in rows.values_list("player", "day", "games")}
+    periods = defaultdict(list)
+    for pk, first, last in Membership.objects.in_order().values_list(
+        "player", "first_day", "last_day"
+    ):
+        periods[pk].append(Period(first, last))
     players = (
         Player.objects.current().select_related("club").prefetch_related("aliases", "outside_ids")
     )
@@ -32,15 +38,18 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
         )
         aliases = tuple(alias.name for alias in player.aliases.all())
         listed = ListedPlayer(person, aliases, unlisted=player.unlisted or None)
-        if not ratings[player.pk]:
-            yield listed
-        for each in ratings[player.pk]:
-            games = counts.get((player.pk, each.day), each.games)
+        own_periods = list(dict.fromkeys(periods[player.pk])) or [None]
+        for rating, period in zip_longest(ratings[player.pk], own_periods):
+            listed = replace(listed, membership=period)
+            if not rating:
+                yield listed
+                continue
+            games = counts.get((player.pk, rating.day), rating.games)
             yield replace(
                 listed,
-                rating=each.rating.normalize(),
+                rating=rating.rating.normalize(),
                 games=games,
-                as_of=each.day,
-                reason=each.reason,
-                deviation=Decimal(str(each.deviation)) if each.deviation else None,
+                as_of=rating.day,
+                reason=rating.reason,
+                deviation=Decimal(str(rating.deviation)) if rating.deviation else None,
             )

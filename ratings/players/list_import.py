@@ -10,6 +10,7 @@ from federation.names.folding import fold
 from ratings.models import SetRating
 from ratings.players.edit import record_edits
 from ratings.players.list_plan import ListPlan
+from ratings.players.memberships import NOTE, store_periods
 from ratings.players.numbering import give_numbers
 from tournaments.checks.findings import refuse_errors
 from tournaments.imports.register import Stated, add_spellings, all_ids, clubs_named, store_people
@@ -35,6 +36,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         SetRating.objects.bulk_create(plan.set_ratings)
         earliest = min(each.day for each in plan.set_ratings)
         record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
+    periods = store_periods(plan.periods, by=by)
     listed = all_ids(plan.people, rows)
     listed["club"] |= clubs
     merges = give_numbers(plan.numbers, by=by)
@@ -42,6 +44,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     added = tentative_among(listed)
     confirm(added)
     listed["setrating"] = {each.pk for each in [*plan.set_ratings, *plan.repeated_ratings]}
+    listed[NOTE] = periods
     batch.added = as_note(added, {"merge": [merge.pk for merge in merges]})
     batch.listed = as_note(listed)
     if plan.details or (batch.listed and not _is_here(batch)):

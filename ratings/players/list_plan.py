@@ -8,11 +8,12 @@ from typing import Any
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from federation.models import Player, Pool
+from federation.models import Membership, Player, Pool
 from federation.names.folding import fold
 from federation.players.records import is_generated
 from federation.stock_texts import FROM_A_LIST
 from ratings.models import SetRating, traits_of
+from ratings.players.memberships import PeriodsPlan, outlasted_warning, plan_periods
 from ratings.pools.set_ratings import SetRatingCheck
 from tournaments.checks.findings import Finding, file_place, from_problem
 from tournaments.formats.reading import Reading
@@ -39,6 +40,7 @@ class ListPlan:
     """Those that another import has set, and that it has too."""
     numbers: list[tuple[Player, str]] = field(default_factory=list)
     """The players who came from results, each with the id that the list gives them."""
+    periods: PeriodsPlan = field(default_factory=PeriodsPlan)
 
 
 def plan_list(
@@ -80,13 +82,19 @@ def plan_list(
             person.player.unlisted = bool(guests[person.key])
         elif not person.player.erased:
             _plan_details(plan, person, guests[person.key])
-    rated = []
+    rated, periods = [], []
     for row in reading.players:
         person = people[person_key(row.person, key_of)]
         plan.aliases += [Stated(person, alias) for alias in row.aliases]
+        if row.membership:
+            whose = {"player": person.player, "entered_as": person.entered_as}
+            periods.append(Membership(**whose, **row.membership._asdict()))
         if row.rating:
             count = games if row.games is None else row.games
             rated.append((person, replace(row, as_of=row.as_of or as_of, games=count)))
+    plan.periods = plan_periods(periods)
+    if warning := outlasted_warning(plan.periods):
+        plan.findings.append(Finding(warning, source, "outlasted"))
     if pool:
         plan.findings += _plan_ratings(plan, pool, rated, source)
     elif rated:

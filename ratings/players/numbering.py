@@ -57,6 +57,7 @@ def take_number_back(merge: Merge, *, by: User | None) -> None:
     for held in (numbered.awards, numbered.categories, numbered.placings, numbered.frozen_lines):
         held.filter(entered_as=None).update(entered_as=player)
     numbered.follows.exclude(address__in=player.follows.values("address")).update(player=player)
+    numbered.memberships.filter(entered_as=None).update(entered_as=player)
     give_back(merge, by=by)
     _hand_over(numbered, player)
 

@@ -93,6 +93,7 @@ STAFF = """
     /office/titles/ /office/titles/1/ /office/titles/2/reached/ /office/awards/1/
     /office/players/{player}/titles/ /office/categories/ /office/categories/1/
     /office/categories/1/edit/
+    /office/members/ /office/non-members/ /office/players/{player}/membership/
     /office/imports/ /office/imports/1/undo/ /office/log/ /office/lists/ /office/lists/{preview}/
     /office/tournaments/{tournament}/order/ /office/pools/ /office/new-pool/ /office/pools/classic/
     /office/pools/classic/compare/ /office/accounts/ /office/accounts/1/ /office/federation/

@@ -16,13 +16,14 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from federation.database import writing
-from federation.models import Alias, Club, OutsideId, Player
+from federation.models import Alias, Club, Membership, OutsideId, Player
 from federation.refusals import Refused
 from ratings.engine.replay import replay
 from ratings.imports.undo_plan import UndoPlan
 from ratings.models import HistoryRow, Merge, OfficialList, Run, SetRating
 from ratings.players.erase import erase_player
 from ratings.players.erase_plan import ErasePlan
+from ratings.players.memberships import add_members
 from ratings.players.merge import merge_players, undo_merge
 from ratings.players.personal_data import our_tables
 from ratings.queries.starting_ratings import counted_starts
@@ -145,9 +146,14 @@ class Office:
             born = self.dice.choice(["", "", 1980, 2010]) if number == player.public_id else ""
             alias = self.dice.choice(["", self.new_name()])
             rating = self.dice.choice(["", self.dice.randrange(1500, 2200)])
-            rows[player] = f"{number},{name},{self.any_club()},{born},{alias},{rating}"
+            until = ["", 2020, 2021][len(rows)]
+            rows[player] = f"{number},{name},{self.any_club()},{born},{alias},{rating},{until}"
         rated = "--pool", "main", "--as-of", self.any_day(), "--games", "40"
-        send_players("\n".join(["id,name,club,birth_year,aliases,rating", *rows.values()]), *rated)
+        headings = "id,name,club,birth_year,aliases,rating,member_until"
+        send_players("\n".join([headings, *rows.values()]), *rated)
+
+    def add_members(self):
+        add_members([self.someone(), self.someone()], None, dt.date(2020, 12, 31), by=self.officer)
 
     def own_drafts(self):
         """Not the first draft: discarding that cannot be undone."""
@@ -328,6 +334,7 @@ def contents():
             Entry.objects.values_list("player", "start_rating", "struck_rating"), key=str
         ),
         "set ratings": list(SetRating.objects.values_list("player", "day", "rating", "games")),
+        "periods": list(Membership.objects.values_list("player", "last_day")),
         "history": sorted(HistoryRow.objects.values_list("player", "day", "order", "after")),
         "revisions": [(None, each) for each in games],
     }
@@ -343,6 +350,7 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
         *[office.discard, office.approve, office.correct, office.edit, office.undo_merge] * 2,
         *[office.erase, office.type_evening, office.decide_on_all] * 3,
         *[office.type_start, office.type_start, office.strike] * 2,
+        *[office.add_members] * 2,
         *[office.publish] * (seed % 3),
     ]
     office.dice.shuffle(actions)

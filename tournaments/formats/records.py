@@ -295,9 +295,16 @@ class Event:
         return is_unnamed_match and len(self.sections) == len(self.sections[0].games) == 1
 
 
+class Period(NamedTuple):
+    """Of membership. Both days are included, and None leaves that end open."""
+
+    first_day: dt.date | None
+    last_day: dt.date | None
+
+
 @dataclass(frozen=True, slots=True)
 class ListedPlayer:
-    """A row of a player list. A player with several set ratings has a row for each."""
+    """A row of a player list. A player with several set ratings or periods has a row for each."""
 
     person: Entrant
     aliases: tuple[str, ...] = ()
@@ -307,6 +314,7 @@ class ListedPlayer:
     reason: str = ""
     deviation: Decimal | None = None
     unlisted: bool | None = None
+    membership: Period | None = None
 
 
 def round_name(text: str) -> str:

@@ -13,6 +13,7 @@ from federation.models import Federation, Pool, User
 from tournaments.checks.duplicates import DUPLICATE, check_duplicates
 from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, from_problem, warnings_in
+from tournaments.checks.members import check_members
 from tournaments.formats.entrants import given
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import Entrant, Event, in_round_order
@@ -105,6 +106,8 @@ def plan_results(
     check_events(plan)
     if plan.is_settled:
         plan.findings += _check_against_others(pool, plan.incoming, are_ordered=plan.is_ordered)
+        if not (by and by.is_token):  # The API never tells who is no member.
+            plan.findings += check_members(item.event for item in plan.incoming)
     if not plan.incoming:
         plan.findings = [
             each

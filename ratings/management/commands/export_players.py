@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from federation.management.base import find_pool
-from federation.models import DETAILS
+from federation.models import DETAILS, Membership
 from ratings.management.rating import ExportCommand, rate_now
 from ratings.players.list_export import listed_players
 from tournaments.formats.sheets.writer import player_rows
@@ -18,4 +18,5 @@ class Command(ExportCommand):
         found = find_pool(pool) if pool else None
         if found:
             rate_now(found)
-        self.write_rows(player_rows(listed_players(found), [each.name for each in DETAILS]))
+        details, with_periods = [each.name for each in DETAILS], Membership.objects.exists()
+        self.write_rows(player_rows(listed_players(found), details, with_periods=with_periods))

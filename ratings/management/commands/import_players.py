@@ -56,14 +56,19 @@ class Command(ImportCommand):
             for player, changed in plan.details:
                 values = ", ".join(f"{key} → {value}" for key, value in changed.items())
                 changes.append(f"{player.label}: {values}")
+            periods = [f"{each.player.label}: {each}" for each in plan.periods.new]
             if dry_run:
                 self.list_names(_("New players:"), new)
             else:
                 import_players(plan, files=file.name, by=None)
         self.list_names(_("Changed:"), changes)
+        if dry_run:
+            self.list_names(_("Periods of membership to add:"), periods)
         altered = {player.pk for player, _change in [*plan.details, *plan.numbers]}
         counts = {"new": len(new), "changed": len(altered), "ratings": len(plan.set_ratings)}
         text = _("New players: %(new)s. Changed: %(changed)s. Set ratings: %(ratings)s.")
         self.stdout.write(text % counts)
+        if periods or plan.periods.repeated:
+            self.stdout.write(_("New periods of membership: %(count)s.") % {"count": len(periods)})
         if dry_run:
             self.stdout.write(_("This was a dry run: nothing was changed."))

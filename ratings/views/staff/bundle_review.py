@@ -25,6 +25,7 @@ from tournaments.approval.bundles import Bundle
 from tournaments.approval.forms import BundleReturnForm
 from tournaments.approval.mail import mail_bundle_decision
 from tournaments.approval.striking import strike_start
+from tournaments.checks.members import check_members
 from tournaments.entry.drafts import discard_events
 from tournaments.entry.evenings import typing_key
 from tournaments.leftovers import ids_in
@@ -212,6 +213,7 @@ def _page(
         "listed": plan.events[:MOST_LISTED],
         "spellings": _spellings(revisions),
         "ticks": plan.ticks,
+        "non_members": check_members(each.event for each in plan.events),
         "versions": versions_of(revisions),
         "last": revisions[-1].pk,
         "stamp": _outcome(plan).stamp,

@@ -74,6 +74,8 @@ def _ask_undo(plan: UndoPlan) -> Confirmation:
         (_("Events"), plan.revisions.count()),
         (_("Set ratings"), len(plan.set_ratings)),
     ]
+    if plan.periods:
+        counts.append((_("Periods of membership"), len(plan.periods)))
     named = [
         (_("Players who are deleted"), _named(leaving)),
         (_("Players whose details are put back"), _named(plan.details.restored.keys() - leaving)),

@@ -13,7 +13,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.changes import log
 from federation.database import writing
 from federation.forms import describe_edit
-from federation.models import DETAILS, Change, Player, Role
+from federation.models import DETAILS, Change, Membership, Player, Role
 from federation.names.folding import name_key
 from federation.pages import get_or_gone, posted, refusals_as_messages, refusals_on, render_form
 from federation.players.forms import PlayerForm
@@ -61,7 +61,15 @@ def _edit_player(request: StaffRequest, public_id: str) -> HttpResponse:
                 messages.info(request, _("The former name stays as another spelling."))
             return redirect(saved)
     template = "federation/player_form.html"
-    return render_form(request, form, title, _("Save"), template=template, player=player)
+    return render_form(
+        request,
+        form,
+        title,
+        _("Save"),
+        template=template,
+        player=player,
+        has_members=Membership.objects.exists,
+    )
 
 
 @requires(Role.OFFICER)

@@ -36,6 +36,7 @@ from tournaments.checks.findings import (
     stored_warnings,
     warnings_in,
 )
+from tournaments.checks.members import check_members
 from tournaments.entry import rounds
 from tournaments.formats.records import Event, Status
 from tournaments.models import Revision
@@ -70,6 +71,7 @@ def _review(revision: Revision) -> Review:
     tournament, event = revision.tournament, load_event(revision)
     findings = decisions.check_revision(revision, event)
     findings += stored_warnings(revision.file_warnings)
+    findings += check_members([event])
     findings += check_duplicates(tournament.pool, [event], besides=[tournament.pk])[0]
     if errors := errors_in(findings):
         return Review(event, errors, warnings_in(findings), None)

@@ -28,6 +28,7 @@ CONTINUED_FIELDS = (*EVENT_FIELDS, "time", "round")
 """What a row can leave blank when it is the same as above."""
 
 RATING_FIELDS = ("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted")
+MEMBER_FIELDS = ("member_from", "member_until")
 
 _LONGEST_HEADING = 80
 _NUMBER = re.compile(r"^(winner|opponent|opp|loser)(?: ?s)? ?(?:number|num|no|nr)$")
@@ -137,6 +138,16 @@ _PLAYER_HEADINGS = vocabulary(
         "reason": "reason, dôvod, orsak, anledning, причина",
         "deviation": "deviation, rating deviation, rd, odchýlka, avvikelse, отклонение",
         "unlisted": "unlisted",
+        "member_from": "member from, member since, membership from, membership start,"
+        "membership starts, medlem från, medlem från och med, medlem fr o m, medlem sedan,"
+        "medlemskap från, člen od, členom od, členstvo od, začiatok členstva, член с,"
+        "член федерации с, членство с, начало членства",
+        "member_until": "member until, member to, member till, member through, membership until,"
+        "membership to, membership end, membership ends, membership expires, membership expiry,"
+        "paid until, medlem till, medlem till och med, medlem t o m, medlemskap till, betalt till,"
+        "člen do, členom do, členstvo do, koniec členstva, zaplatené do, член до, член по,"
+        "член федерации до, член федерации по, членство до, членство по, окончание членства,"
+        "оплачено до",
         "outside_id": "outside id, external id",
         "fide_id": "fide id, id fide, fide number, fide no, id фиде, код фиде",
     }
@@ -169,7 +180,7 @@ _MATTERS_IN_RESULTS = _starts(
 _MATTERS_IN_LISTS = _starts(
     "rating rtg elo. id. games name birth born club deviation provisional guest deceased licen "
     "rejting koeficient parti meno priezvisko naroden klub hosť namn född födelse gäst medlemsn "
-    "рейтинг эло. парти имя. фамилия рожден клуб гость"
+    "рейтинг эло. парти имя. фамилия рожден клуб гость member medlem člen член"
 )
 
 
@@ -329,7 +340,7 @@ def player_layout(details: Mapping[str, str], usernames: bool = False) -> Layout
         return fields
 
     return Layout(
-        (*player_columns(details), "first_name", "last_name", "fide_id"),
+        (*player_columns(details), *MEMBER_FIELDS, "first_name", "last_name", "fide_id"),
         understand,
         _missing_from_players,
         lambda heading, _cells: bool(_MATTERS_IN_LISTS.search(_words(heading))),

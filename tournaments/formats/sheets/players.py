@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from federation.names.folding import fold, outside_id_key
@@ -14,7 +15,14 @@ from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant, ListedPlayer
-from tournaments.formats.sheets.headings import YES_OR_NO, player_layout, vocabulary, word_key
+from tournaments.formats.sheets.headings import (
+    MEMBER_FIELDS,
+    YES_OR_NO,
+    player_layout,
+    vocabulary,
+    word_key,
+)
+from tournaments.formats.sheets.periods import read_period
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
 _RATING = re.compile(r"-?[0-9]{1,5}([.,][0-9]{1,20})?")
@@ -44,7 +52,8 @@ def read_listed(
     options: Options,
     problems: list[Problem],
 ) -> Iterator[ListedPlayer]:
-    dates = Dates((text for table in tables for text in table.column("as_of")), options.date_order)
+    dated = [table.column(field) for table in tables for field in ("as_of", *MEMBER_FIELDS)]
+    dates = Dates(chain(*dated), options.date_order)
     fields = player_layout(details).fields
     for table in tables:
         for line, row in zip(table.lines, table.rows(*fields), strict=True):
@@ -85,6 +94,7 @@ def _listed(
         reason=cells["reason"],
         deviation=None if _is_none(cells["deviation"]) else _rating(cells["deviation"]),
         unlisted=_yes_or_no(cells["unlisted"]) if cells["unlisted"] else None,
+        membership=read_period(cells["member_from"], cells["member_until"], dates),
     )
 
 

@@ -23,11 +23,13 @@ from tournaments.formats.records import (
 from tournaments.formats.sheets.delimited import FORMULA
 from tournaments.formats.sheets.headings import (
     EXPORT_FIELDS,
+    MEMBER_FIELDS,
     RANK_FIELDS,
     SEATS,
     START_FIELDS,
     player_columns,
 )
+from tournaments.formats.sheets.periods import period_cells
 
 _XLSX_ROWS = 2**20
 _FIRST_XLSX_YEAR = 1901
@@ -156,10 +158,10 @@ def _game_cells(game: GameRecord, section: SectionRecord) -> list[object]:
 
 
 def player_rows(
-    players: Iterable[ListedPlayer], details: Collection[str]
+    players: Iterable[ListedPlayer], details: Collection[str], *, with_periods: bool = False
 ) -> Iterator[list[object]]:
     """A player list, headings first."""
-    yield list(player_columns(details))
+    yield [*player_columns(details), *MEMBER_FIELDS * with_periods]
     for listed in players:
         person = listed.person
         yield [
@@ -167,6 +169,7 @@ def player_rows(
             *("|".join(listed.aliases), listed.rating, listed.games, listed.as_of),
             *(listed.reason, person.outside_id, listed.deviation),
             {True: "yes", False: "no", None: ""}[listed.unlisted],
+            *period_cells(listed.membership) * with_periods,
         ]
 
 
