@@ -3,7 +3,6 @@
 import datetime as dt
 from typing import NamedTuple
 
-from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from federation.changes import log
@@ -74,10 +73,7 @@ def remove_announcement(pk: int, *, by: User | None) -> None:
     _log(Change.What.REMOVAL, announcement, by)
     announcement.delete()
     if not tournament.revisions.exists():
-        try:
-            tournament.delete()
-        except ProtectedError:
-            raise Refused(_("A series has this tournament. Take it out of that first.")) from None
+        tournament.delete()
 
 
 def managed(pk: int, by: User | None) -> Announcement:

@@ -12,6 +12,7 @@ from federation.models import Player
 from tests.announcing import act, announced, edit
 from tests.office import (
     command,
+    confirm,
     decide,
     draft,
     make_pool,
@@ -24,6 +25,7 @@ from tests.office import (
     text_of,
     upload,
 )
+from tests.ratings.seasons.steps import new_series
 from tournaments.models import Announcement, Batch, Revision, Tournament
 
 GAME = "Secret,2020-01-05,1,Ann,400,Bo,300"
@@ -73,7 +75,8 @@ def test_typed_results_keep_the_address(client, director, officer, pool, cup):
     decide(officer, revision, "approve")
     assert state(client) == ["rated"]
     assert re.search("Inn.*Standings.*Ann", text_of(client.get(cup.get_absolute_url())))
-    officer.client.post(reverse("withdraw", args=[cup.pk]), {"reason": "Void"})
+    confirm(officer, reverse("withdraw", args=[cup.pk]), {"reason": "Void"})
+    assert state(client) == ["withdrawn"]
     assert Tournament.objects.get().pk == cup.pk
 
 
@@ -227,3 +230,13 @@ def test_director_cannot_join_or_see_anothers_results(director, stranger, pool, 
     theirs = draft(stranger, pool, GAME)
     assert "Secret" not in act(director, "join_results", cup, results=theirs.tournament_id).text
     assert Announcement.objects.empty().get() == cup
+
+
+@pytest.mark.parametrize("has_both", [False, True])
+def test_series_follows_a_join(has_both, officer, pool, cup):
+    send(pool, GAME)
+    rated, series = Revision.objects.get().tournament, new_series(officer)
+    for each in [cup.tournament, *[rated] * has_both]:
+        series.events.create(tournament=each, of_class=series.classes.get(), date="2020-01-05")
+    act(officer, "join_results", cup, results=rated.pk)
+    assert series.events.get().tournament == rated
