@@ -75,6 +75,7 @@ _LABELS = {
     "unlisted": _("unlisted"),
     "member_from": _("Member from"),
     "member_until": _("Member until"),
+    "categories": _("Categories"),
     "fide_id": _("FIDE id"),
 }
 _SEAT_LABELS = {

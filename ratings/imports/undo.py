@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change
 from federation.database import chunks, require_writing, writing
-from federation.models import Change, Pool, User
+from federation.models import Change, PlayerCategory, Pool, User
 from federation.players.memberships import remove_periods
 from federation.refusals import Refused
 from ratings.imports.undo_details import put_back_details
@@ -65,6 +65,8 @@ def carry_out_undo(plan: UndoPlan, *, by: User | None) -> None:
             SetRating.objects.filter(pk__in=some).update(batch=other)
     batch.set_ratings.all().delete()
     remove_periods(plan.periods, by=by)
+    for some in chunks(each.pk for each in plan.categories):
+        PlayerCategory.objects.filter(pk__in=some).delete()
     put_back_details(plan.details, by)
     for merge in plan.numbers:
         take_number_back(merge, by=by)

@@ -17,6 +17,7 @@ from ratings.engine import history as engine
 from ratings.imports.undo_details import DetailsPlan
 from ratings.models import Series, SetRating
 from ratings.players.entries import earliest, first_days, first_days_of
+from ratings.players.list_categories import categories_going
 from ratings.players.memberships import periods_going
 from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
@@ -63,6 +64,7 @@ class UndoPlan:
             self.repeated_ratings[other] = [each.pk for each in repeated]
         self.set_ratings = list(own.values())
         self.periods = periods_going(batch, self._listed.values())
+        self.categories = categories_going(batch, self._listed.values())
         self.details = DetailsPlan(batch)
         self.numbers = numbers_to_take_back(batch)
         self.revisions = Revision.objects.filter(batch=batch)
@@ -111,6 +113,7 @@ class UndoPlan:
         players = set(entries.order_by().values_list("player", flat=True).distinct())
         players.update(each.player_id for each in self.set_ratings)
         players.update(each.player_id for each in self.periods)
+        players.update(each.player_id for each in self.categories)
         players.update(each.pk for each in self.details.restored)
         return players | {each.source.survivor.pk for each in self.numbers}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import zip_longest
 
-from federation.models import DETAILS, Membership, Player, Pool
+from federation.models import DETAILS, Membership, Player, PlayerCategory, Pool
 from ratings.models import HistoryRow
 from tournaments.formats.records import Entrant, ListedPlayer, Period
 
@@ -26,6 +26,9 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
         "player", "first_day", "last_day"
     ):
         periods[pk].append(Period(first, last))
+    categories = defaultdict(list)
+    for pk, name in PlayerCategory.objects.values_list("player", "category__name"):
+        categories[pk].append(name)
     players = (
         Player.objects.current().select_related("club").prefetch_related("aliases", "outside_ids")
     )
@@ -38,6 +41,7 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
         )
         aliases = tuple(alias.name for alias in player.aliases.all())
         listed = ListedPlayer(person, aliases, unlisted=player.unlisted or None)
+        listed = replace(listed, categories=tuple(sorted(categories[player.pk])))
         own_periods = list(dict.fromkeys(periods[player.pk])) or [None]
         for rating, period in zip_longest(ratings[player.pk], own_periods):
             listed = replace(listed, membership=period)

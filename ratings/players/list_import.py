@@ -8,6 +8,7 @@ from federation.database import require_writing
 from federation.models import DETAILS, Change, Player, User
 from federation.names.folding import fold
 from ratings.models import SetRating
+from ratings.players import list_categories
 from ratings.players.edit import record_edits
 from ratings.players.list_plan import ListPlan
 from ratings.players.memberships import NOTE, store_periods
@@ -37,6 +38,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
         earliest = min(each.day for each in plan.set_ratings)
         record_change(plan.pool, Change.What.SET_RATING, by=by, earliest=earliest)
     periods = store_periods(plan.periods, by=by)
+    placed = list_categories.store_categories(plan.categories)
     listed = all_ids(plan.people, rows)
     listed["club"] |= clubs
     merges = give_numbers(plan.numbers, by=by)
@@ -44,7 +46,7 @@ def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
     added = tentative_among(listed)
     confirm(added)
     listed["setrating"] = {each.pk for each in [*plan.set_ratings, *plan.repeated_ratings]}
-    listed[NOTE] = periods
+    listed[NOTE], listed[list_categories.NOTE] = periods, placed
     batch.added = as_note(added, {"merge": [merge.pk for merge in merges]})
     batch.listed = as_note(listed)
     if plan.details or (batch.listed and not _is_here(batch)):

@@ -13,6 +13,7 @@ from federation.names.folding import fold
 from federation.players.records import is_generated
 from federation.stock_texts import FROM_A_LIST
 from ratings.models import SetRating, traits_of
+from ratings.players.list_categories import CategoriesPlan, plan_categories
 from ratings.players.memberships import PeriodsPlan, outlasted_warning, plan_periods
 from ratings.pools.set_ratings import SetRatingCheck
 from tournaments.checks.findings import Finding, file_place, from_problem
@@ -41,6 +42,7 @@ class ListPlan:
     numbers: list[tuple[Player, str]] = field(default_factory=list)
     """The players who came from results, each with the id that the list gives them."""
     periods: PeriodsPlan = field(default_factory=PeriodsPlan)
+    categories: CategoriesPlan = field(default_factory=CategoriesPlan)
 
 
 def plan_list(
@@ -82,16 +84,20 @@ def plan_list(
             person.player.unlisted = bool(guests[person.key])
         elif not person.player.erased:
             _plan_details(plan, person, guests[person.key])
-    rated, periods = [], []
+    rated, periods, categories = [], [], []
     for row in reading.players:
         person = people[person_key(row.person, key_of)]
         plan.aliases += [Stated(person, alias) for alias in row.aliases]
+        categories += [(person, name) for name in row.categories]
         if row.membership:
             whose = {"player": person.player, "entered_as": person.entered_as}
             periods.append(Membership(**whose, **row.membership._asdict()))
         if row.rating:
             count = games if row.games is None else row.games
             rated.append((person, replace(row, as_of=row.as_of or as_of, games=count)))
+    plan.categories = plan_categories(categories)
+    if warning := plan.categories.warning:
+        plan.findings.append(Finding(warning, source, "categories"))
     plan.periods = plan_periods(periods)
     if warning := outlasted_warning(plan.periods):
         plan.findings.append(Finding(warning, source, "outlasted"))

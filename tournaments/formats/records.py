@@ -315,6 +315,7 @@ class ListedPlayer:
     deviation: Decimal | None = None
     unlisted: bool | None = None
     membership: Period | None = None
+    categories: tuple[str, ...] = ()
 
 
 def round_name(text: str) -> str:

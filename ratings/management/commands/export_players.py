@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from federation.management.base import find_pool
-from federation.models import DETAILS, Membership
+from federation.models import DETAILS, Category, Membership
 from ratings.management.rating import ExportCommand, rate_now
 from ratings.players.list_export import listed_players
 from tournaments.formats.sheets.writer import player_rows
@@ -19,4 +19,10 @@ class Command(ExportCommand):
         if found:
             rate_now(found)
         details, with_periods = [each.name for each in DETAILS], Membership.objects.exists()
-        self.write_rows(player_rows(listed_players(found), details, with_periods=with_periods))
+        rows = player_rows(
+            listed_players(found),
+            details,
+            with_periods=with_periods,
+            with_categories=Category.objects.exists(),
+        )
+        self.write_rows(rows)

@@ -57,11 +57,13 @@ class Command(ImportCommand):
                 values = ", ".join(f"{key} → {value}" for key, value in changed.items())
                 changes.append(f"{player.label}: {values}")
             periods = [f"{each.player.label}: {each}" for each in plan.periods.new]
+            placed = [f"{each.player.label}: {each.category}" for each in plan.categories.new]
             if dry_run:
                 self.list_names(_("New players:"), new)
             else:
                 import_players(plan, files=file.name, by=None)
         self.list_names(_("Changed:"), changes)
+        self.list_names(_("Added to categories") + ":", placed)
         if dry_run:
             self.list_names(_("Periods of membership to add:"), periods)
         altered = {player.pk for player, _change in [*plan.details, *plan.numbers]}

@@ -74,6 +74,8 @@ def _ask_undo(plan: UndoPlan) -> Confirmation:
         (_("Events"), plan.revisions.count()),
         (_("Set ratings"), len(plan.set_ratings)),
     ]
+    if plan.categories:
+        counts.append((_("Added to categories"), len(plan.categories)))
     if plan.periods:
         counts.append((_("Periods of membership"), len(plan.periods)))
     named = [

@@ -13,7 +13,8 @@ from ratings.models import ListRow, OfficialList
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
 from ratings.runs.live import rate_pool
-from tests.office import command, edit_player, player_page, send, send_players, text_of
+from tests.office import command, edit_player, player_page, send, send_players, text_of, upload
+from tournaments.models import Batch
 
 PLAYERS = "id,name,club,rating\n1,Ann,A,2000\n2,Bo,A,1900\n3,Cy,B,1800\n4,Di,A,1700"
 
@@ -140,3 +141,39 @@ def test_merges_are_undone_in_any_order(categories, order):
     assert [each for each in placed() if "Bo" in each] == ["Bo Students", "Bo Women"]
     undo_merge(merges[order[1]], by=None)
     assert placed() == before
+
+
+def test_a_category_that_a_series_uses_stays(categories, officer):
+    women = Category.objects.get(name="Women")
+    women.series.create(name="Ladies' Tour", first_day="2020-01-01", last_day="2020-12-31")
+    address = reverse("edit_category", args=[women.pk])
+    answer = officer.client.post(address, {"delete": ""}, follow=True)
+    assert "limited to it: Ladies' Tour" in text_of(answer)
+    assert women.players.count() == 3
+
+
+def test_a_player_list_adds_to_categories_and_its_undo_takes_only_its_own(categories, officer):
+    before = placed()
+    rows = 'id,name,Categories\n1,Ann,"women, Students"\n2,Bo,\n3,Cy,Students\n5,Eve,Women|Poets'
+    text = text_of(officer.client.get(upload(officer, None, rows, page="upload_players")))
+    assert "public: anyone can see who is in it. Ann Students Cy Students Eve Women" in text
+    assert "added them as categories: Poets" in text
+    send_players(rows)
+    send_players("id,name,categories\n3,Cy,Students")
+    assert placed() == sorted([*before, "Ann Students", "Cy Students", "Eve Women"])
+    exported = [row["categories"] for row in command("export_players").rows]
+    assert exported == ["Students|Women", "Students", "Students|Women", "Students|Women", "Women"]
+    _founding, first, second = Batch.objects.order_by("pk")
+    command("undo_import", first.pk)
+    assert placed() == sorted([*before, "Cy Students"])
+    command("undo_import", second.pk)
+    assert placed() == before
+
+
+def test_a_list_that_gives_a_number_and_a_category_takes_both_back(officer, pool):
+    send(pool, "Open,2020-01-05,1,Ann,400,Bo,300")
+    add(officer, "Women")
+    send_players("id,name,categories\n7,Ann,Women")
+    assert PlayerCategory.objects.get().player.public_id == "7"
+    command("undo_import", Batch.objects.latest("pk").pk)
+    assert placed() == []

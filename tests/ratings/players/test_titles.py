@@ -67,6 +67,7 @@ def test_pages_show_the_highest_title_held_on_their_day(titled, client):
         "/ratings/elo/?as_of=2020-01-31": [],
         "/ratings/elo/?as_of=2020-02-01": ["E"],
         "/ratings/elo/?as_of=2020-04-01": ["M"],
+        "/": ["M"],
         first: [],
         second: ["E", "E"],
         "/players/1/": ["M"],

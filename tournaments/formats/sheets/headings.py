@@ -148,6 +148,7 @@ _PLAYER_HEADINGS = vocabulary(
         "člen do, členom do, členstvo do, koniec členstva, zaplatené do, член до, член по,"
         "член федерации до, член федерации по, членство до, членство по, окончание членства,"
         "оплачено до",
+        "categories": "categories, kategorier, kategórie, категории",
         "outside_id": "outside id, external id",
         "fide_id": "fide id, id fide, fide number, fide no, id фиде, код фиде",
     }
@@ -180,7 +181,8 @@ _MATTERS_IN_RESULTS = _starts(
 _MATTERS_IN_LISTS = _starts(
     "rating rtg elo. id. games name birth born club deviation provisional guest deceased licen "
     "rejting koeficient parti meno priezvisko naroden klub hosť namn född födelse gäst medlemsn "
-    "рейтинг эло. парти имя. фамилия рожден клуб гость member medlem člen член"
+    "рейтинг эло. парти имя. фамилия рожден клуб гость member medlem člen член "
+    "categor kategor категор"
 )
 
 
@@ -340,7 +342,14 @@ def player_layout(details: Mapping[str, str], usernames: bool = False) -> Layout
         return fields
 
     return Layout(
-        (*player_columns(details), *MEMBER_FIELDS, "first_name", "last_name", "fide_id"),
+        (
+            *player_columns(details),
+            *MEMBER_FIELDS,
+            "categories",
+            "first_name",
+            "last_name",
+            "fide_id",
+        ),
         understand,
         _missing_from_players,
         lambda heading, _cells: bool(_MATTERS_IN_LISTS.search(_words(heading))),

@@ -95,6 +95,7 @@ def _listed(
         deviation=None if _is_none(cells["deviation"]) else _rating(cells["deviation"]),
         unlisted=_yes_or_no(cells["unlisted"]) if cells["unlisted"] else None,
         membership=read_period(cells["member_from"], cells["member_until"], dates),
+        categories=_split(re.sub("[,;]", "|", cells["categories"])),
     )
 
 

@@ -158,10 +158,18 @@ def _game_cells(game: GameRecord, section: SectionRecord) -> list[object]:
 
 
 def player_rows(
-    players: Iterable[ListedPlayer], details: Collection[str], *, with_periods: bool = False
+    players: Iterable[ListedPlayer],
+    details: Collection[str],
+    *,
+    with_periods: bool = False,
+    with_categories: bool = False,
 ) -> Iterator[list[object]]:
     """A player list, headings first."""
-    yield [*player_columns(details), *MEMBER_FIELDS * with_periods]
+    yield [
+        *player_columns(details),
+        *MEMBER_FIELDS * with_periods,
+        *["categories"] * with_categories,
+    ]
     for listed in players:
         person = listed.person
         yield [
@@ -170,6 +178,7 @@ def player_rows(
             *(listed.reason, person.outside_id, listed.deviation),
             {True: "yes", False: "no", None: ""}[listed.unlisted],
             *period_cells(listed.membership) * with_periods,
+            *["|".join(listed.categories)] * with_categories,
         ]
 
 
