@@ -2,11 +2,13 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.db.models import Min, QuerySet, Window
 from django.db.models.functions import RowNumber
+from django.forms import BoundField
 from django.utils.translation import gettext as _
 
 from federation.fields import DayField
@@ -19,7 +21,8 @@ from tournaments.models import prefetch_match_names
 PER_PAGE = 100
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True)
+class Candidate:
     row: HistoryRow
     """The first that reached the rating."""
     rating_now: float | None
@@ -72,7 +75,7 @@ class CandidatesForm(forms.Form):
     def __init__(self, data: Any, candidates: list[Candidate]) -> None:
         super().__init__(data)
         self.candidates = candidates
-        self.ticked: list[tuple[Player, dt.date]] = []
+        self.ticked: dict[Player, dt.date] = {}
         for each in candidates:
             player = each.row.player
             tick = forms.BooleanField(required=False)
@@ -87,7 +90,7 @@ class CandidatesForm(forms.Form):
         names = [name for name in data if name.startswith("day-")]
         return [number_in(name.removeprefix("day-")) for name in names[:PER_PAGE]]
 
-    def rows(self) -> Iterator[tuple[Candidate, forms.BoundField, forms.BoundField]]:
+    def rows(self) -> Iterator[tuple[Candidate, BoundField, BoundField]]:
         for each in self.candidates:
             yield each, self[f"tick-{each.row.player_id}"], self[f"day-{each.row.player_id}"]
 
@@ -97,7 +100,7 @@ class CandidatesForm(forms.Form):
             raise forms.ValidationError(text)
         for each, tick, day in self.rows():
             if self.cleaned_data[tick.name] and self.cleaned_data.get(day.name):
-                self.ticked.append((each.row.player, self.cleaned_data[day.name]))
+                self.ticked[each.row.player] = self.cleaned_data[day.name]
             elif self.cleaned_data[tick.name] and day.name not in self.errors:
                 self.add_error(day.name, day.field.error_messages["required"])
         if not self.ticked and not self.errors:

@@ -108,7 +108,7 @@ def title_candidates(request: StaffRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form), writing():
             title = get_object_or_404(Title, pk=pk)
-            for player, day in form.ticked:
+            for player, day in form.ticked.items():
                 award_title(player, title, day, by=request.user)
             count = len(form.ticked)
             text = ngettext("%(count)s title awarded.", "%(count)s titles awarded.", count)
