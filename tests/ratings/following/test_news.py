@@ -1,5 +1,7 @@
 """What brings a message, and what the message says."""
 
+import datetime as dt
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -11,6 +13,7 @@ from ratings.models import Follow, Merge
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
 from ratings.players.move import move_entry
+from ratings.pools.rules import change_rules
 from ratings.runs.live import ask_for_full_run, rate_pool
 from tests.office import decide, draft, make_pool, send, send_players, text_of
 from tests.ratings.following.steps import (
@@ -122,6 +125,15 @@ def test_restatements_recalculations_and_corrected_scores_send_nothing(pool, wai
     assert rated_and_sent() == []
 
 
+def test_change_of_rules_sends_nothing(pool, admin, wait):
+    send(pool, OPEN)
+    told()
+    wait(days=1)
+    change_rules(pool, dt.date(2020, 1, 1), {"tournaments": "games", "novice_k": 40}, by=admin)
+    assert rated_and_sent() == []
+    assert player("Ann").live_ratings.get().rating == 1570
+
+
 def test_result_that_is_withdrawn_and_comes_back_is_not_told_twice(pool, wait):
     send(pool, OPEN)
     told()
@@ -199,7 +211,9 @@ def test_two_hundred_games_and_a_second_pool_make_one_short_message(pool):
 def test_monthly_system_tells_the_months_change_as_such(wait, client):
     """K is 40. She expects ½ of each game, since a month is rated from its first ratings."""
     fide = make_pool("fide")
-    send_players("name,rating\nAnn,1800\nBo,1800", "--pool", "fide", "--as-of", "2019-12-31")
+    send_players(
+        "name,rating,games\nAnn,1800,0\nBo,1800,0", "--pool", "fide", "--as-of", "2019-12-31"
+    )
     assert rated_and_sent() == []
     send(fide, OPEN)
     body = told()
@@ -216,7 +230,7 @@ def test_monthly_system_tells_the_months_change_as_such(wait, client):
 
 def test_player_without_a_rating_is_told_so():
     fide = make_pool("fide")
-    send_players("name,rating\nBo,1800", "--pool", "fide", "--as-of", "2019-12-31")
+    send_players("name,rating,games\nBo,1800,0", "--pool", "fide", "--as-of", "2019-12-31")
     send(fide, OPEN)
     body = told()
     assert (body.count("Unrated"), "→" in body) == (2, False)
