@@ -134,13 +134,15 @@ class SeriesEvent(models.Model):
     """A tournament's are copies, for when it is gone or the table is frozen."""
     divisions = models.CharField(max_length=10, choices=Divisions, blank=True)
     section = models.CharField(max_length=LONGEST_NAME, blank=True)
-    """The name of the one that counts."""
+    """The name of the one that counts. A tournament can have an event for each."""
     frozen_state = models.CharField(max_length=10, choices=State, blank=True)
     frozen_divisions = models.CharField(max_length=10, choices=Divisions, blank=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["series", "tournament"], name="once_in_a_series")
+            models.UniqueConstraint(
+                fields=["series", "tournament", "section"], name="once_in_a_series"
+            )
         ]
 
     def __str__(self) -> str:

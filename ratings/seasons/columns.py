@@ -29,6 +29,11 @@ class Column:
     number: int = 0
 
     @property
+    def title(self) -> str:
+        """With its section, if only one counts."""
+        return f"{self.name}, {self.event.section}" if self.event.section else self.name
+
+    @property
     def needs_officer(self) -> bool:
         return self.state in (State.GONE, State.UNDECIDED, State.NO_POINTS)
 
@@ -110,5 +115,7 @@ def _count(columns: list[Column], places: dict[int, Places]) -> None:
         elif column.places:
             if counted := column.places.counted(event.divisions, event.section):
                 column.state, (column.divisions, column.orders) = State.COUNTED, counted
+                if column.divisions == Divisions.ONE:
+                    column.date = column.places.days.get(event.section, column.date)
             else:
                 column.state = State.UNDECIDED

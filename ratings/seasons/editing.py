@@ -1,8 +1,10 @@
 """Writes to a series: its rules, its classes and its tournaments, and freezing its table."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import NamedTuple
 
 from django.db.models import RestrictedError
@@ -11,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from federation.changes import log
 from federation.database import writing
-from federation.models import Change, User
+from federation.models import Change, Pool, User
 from federation.names.folding import fold
 from federation.refusals import Refused
 from ratings.models import FrozenLine, Series, SeriesClass, SeriesEvent
@@ -92,7 +94,7 @@ def delete_class(of_class: SeriesClass, version: int, *, by: User | None) -> Non
             raise Refused(_("This class has events. Move or remove them first.")) from None
 
 
-def offers_for(series: Series, first: dt.date, last: dt.date) -> list[Offer]:
+def offers_for(series: Series, first: dt.date, last: dt.date, pool: Pool | None) -> list[Offer]:
     """The public tournaments that end in these days and are not in the series, earliest first.
 
     One more than `MOST_OFFERED` says that there are too many.
@@ -103,7 +105,8 @@ def offers_for(series: Series, first: dt.date, last: dt.date) -> list[Offer]:
     offers: list[Offer] = []
     for rows, day in ((revisions, "date"), (announced.order_by("last_day"), "last_day")):
         columns = day, "name", "tournament", "tournament__pool__name"
-        found = rows.exclude(tournament__in=own).values_list(*columns)
+        within = rows.filter(tournament__pool=pool) if pool else rows
+        found = within.exclude(tournament__in=own).values_list(*columns)
         offers += map(Offer._make, found[: MOST_OFFERED + 1])
     return sorted(offers)[: MOST_OFFERED + 1]
 
@@ -113,18 +116,20 @@ def add_tournaments(
 ) -> None:
     """Add tournaments, which were offered in this turn to write.
 
-    One that was taken back and has come again gets its old event, with that one's class.
+    One that was taken back and has come again gets its old events, with their classes.
     """
     series, offers = of_class.series, list(offers)
     with editing(series, None, ", ".join(each.name for each in offers), by=by):
         lost = series.events.filter(tournament=None, is_placings=False)
-        gone = {(fold(each.name), each.date): each for each in lost}
+        gone = defaultdict(dict[str, SeriesEvent])
+        for each in lost:
+            gone[fold(each.name), each.date][each.section] = each
         for date, name, tournament, _pool in offers:
-            event = gone.pop((fold(name), date), None) or SeriesEvent(
-                series=series, of_class=of_class, name=name, date=date, divisions=divisions
-            )
-            event.tournament_id = tournament
-            save_within_limit(event)
+            new = SeriesEvent(series=series, of_class=of_class, name=name, date=date)
+            new.divisions = divisions
+            for event in gone.pop((fold(name), date), {"": new}).values():
+                event.tournament_id = tournament
+                save_within_limit(event)
 
 
 def save_within_limit(event: SeriesEvent) -> None:
@@ -133,9 +138,16 @@ def save_within_limit(event: SeriesEvent) -> None:
     event.save()
 
 
-def save_event(event: SeriesEvent, version: int, *, by: User | None) -> None:
+def save_event(
+    event: SeriesEvent, more_sections: Iterable[str], version: int, *, by: User | None
+) -> None:
+    """Save how a tournament counts, and give these other sections of it an event each."""
     with editing(event.series, version, event.name, by=by):
         event.save(update_fields=["of_class", "divisions", "section"])
+        for section in more_sections:
+            other = copy(event)
+            other.pk, other.section = None, section
+            save_within_limit(other)
 
 
 def remove_event(event: SeriesEvent, version: int, *, by: User | None) -> None:

@@ -1,5 +1,6 @@
 """The places that a series' events have given, from their standings or their placings."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
@@ -24,6 +25,8 @@ class Places(NamedTuple):
 
     sections: list[tuple[str, Order]]
     league: Order | None
+    days: dict[str, dt.date]
+    """Of the sections that have their own."""
 
     def counted(self, divisions: str, section: str) -> tuple[Divisions, list[Order]] | None:
         """The choice that applies and the lists that it counts, unless one has yet to be made."""
@@ -82,4 +85,5 @@ def _places(revision: Revision, tied_places: str, version: Hashable) -> Places:
     played = [each for each in event.sections if each.games]
     sections = [(each.name, order_of(section_table(each, event, pool))) for each in played]
     league = league_table(event, pool)
-    return Places(sections, order_of(league) if league else None)
+    days = {each.name: each.date for each in played if each.date}
+    return Places(sections, order_of(league) if league else None, days)

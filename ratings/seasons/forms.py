@@ -9,7 +9,7 @@ from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 
 from federation.fields import DayField, LineField
-from federation.models import Category, Membership
+from federation.models import Category, Membership, Pool
 from ratings.models import Series, SeriesClass, SeriesEvent
 from ratings.seasons.columns import only_section
 from ratings.seasons.editing import Offer
@@ -17,6 +17,7 @@ from ratings.seasons.finishes import Places
 from ratings.seasons.scales import read_points, read_scale
 
 Divisions = SeriesEvent.Divisions
+APART = "apart"
 
 
 class VersionedForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -159,33 +160,46 @@ class TournamentForm(EventForm):
         super().__init__(*args, **kwargs)
         event = self.instance
         names = [name for name, _order in places.sections] if places else []
+        others = self.series.events.filter(tournament=event.tournament_id or 0).exclude(pk=event.pk)
+        taken = set(others.values_list("section", flat=True))
+        self._free = [name for name in dict.fromkeys(names) if name not in taken]
+        self.more_sections: list[str] = []
+        """Those that are to have an event of their own."""
         is_league = places and places.league is not None
         ways = [Divisions.LEAGUE] if is_league else [Divisions.RUN_ON, Divisions.EACH]
-        choices: list[tuple[str, Any]] = [(f"{way}:", way.label) for way in ways]
+        if len(names) < 2:
+            ways.insert(0, Divisions.UNDECIDED)
+        choices: dict[str, Any] = {} if taken else {f"{way}:": way.label for way in ways}
+        if len(self._free) > 1:
+            choices[APART] = _("Each section is an event of its own, which can have another class")
         if len(names) > 1:
-            self.fields["counts"].help_text = _("Its sections, in order: %(names)s.") % {
-                "names": escape(", ".join(names))
-            }
-            choices += [(f"one:{name}", only_section(name)) for name in names]
-        else:
-            choices.insert(0, (":", Divisions.UNDECIDED.label))
-            if event.divisions == Divisions.ONE:
-                choices.append((f"one:{event.section}", only_section(event.section)))
+            text = _("Its sections, in order: %(names)s.")
+            self.fields["counts"].help_text = text % {"names": escape(", ".join(names))}
+            choices |= {f"one:{name}": only_section(name) for name in self._free}
+        elif event.divisions == Divisions.ONE:
+            choices[f"one:{event.section}"] = only_section(event.section)
         self.fields["counts"].choices = choices  # type: ignore[attr-defined]
         self.initial["counts"] = f"{event.divisions}:{event.section}"
 
     def clean_counts(self) -> None:
         event = self.instance
-        event.divisions, _colon, event.section = self.cleaned_data["counts"].partition(":")
+        if self.cleaned_data["counts"] == APART:
+            own_first = sorted(self._free, key=lambda name: name != event.section)
+            event.divisions, (event.section, *self.more_sections) = Divisions.ONE, own_first
+        else:
+            event.divisions, _colon, event.section = self.cleaned_data["counts"].partition(":")
 
 
-class DaysForm(forms.Form):
+class OffersForm(forms.Form):
     first = DayField(label=_("First day"))
     last = DayField(label=_("Last day"))
+    pool = forms.ModelChoiceField(
+        Pool.objects.all(), label=_("Pool"), required=False, empty_label=_("All")
+    )
 
 
 class AddTournamentsForm(forms.Form):
-    tournaments = forms.TypedMultipleChoiceField(
+    tick = forms.TypedMultipleChoiceField(
         label=_("Tournaments"),
         coerce=int,
         widget=forms.CheckboxSelectMultiple,
@@ -208,8 +222,8 @@ class AddTournamentsForm(forms.Form):
     def __init__(self, series: Series, offers: list[Offer], *args: Any) -> None:
         super().__init__(*args)
         self.fields["of_class"] = _class_field(series)
-        self.fields["tournaments"].choices = [  # type: ignore[attr-defined]
+        self.fields["tick"].choices = [  # type: ignore[attr-defined]
             (each.tournament, f"{each.name} · {date_format(each.date)} · {each.pool}")
             for each in offers
         ]
-        self.order_fields(["tournaments", "of_class"])
+        self.order_fields(["tick", "of_class"])

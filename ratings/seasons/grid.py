@@ -40,7 +40,7 @@ def sheet_rows(table: SeasonTable) -> Iterator[list[object]]:
     """Every line, under headings. Figures stay numbers, so a last column names the dropped."""
     verdicts = {"yes": _("Qualifies"), "tied": _("Tied across the line"), "no": ""}
     has_line = bool(table.series.qualifying)
-    events = [f"{each.number}. {each.name} ({each.date})" for each in table.columns]
+    events = [f"{each.number}. {each.title} ({each.date})" for each in table.columns]
     headings = [_("Rank"), _("Id"), _("Player"), _("Total"), *[_("Qualifies")] * has_line]
     yield [*headings, *events, _("Dropped events")]
     for line, player, _total, qualifies, cells in grid_rows(table, table.lines):

@@ -59,18 +59,33 @@ class KnownNames:
         name, id = name_and_id(text)
         found = [self._by_id[id].survivor] if id in self._by_id else []
         found += (each for each, _spelling in self._called.get(name_key(name), []))
-        near = self._index.like(name_key(name))[:MOST_CANDIDATES]
+        near = self._near(name)[:MOST_CANDIDATES]
         spellings = self._spellings(near)
         found += [each for key in near for each, _spelling in spellings[key]][:MOST_CANDIDATES]
         return list(dict.fromkeys(found))
 
+    def _near(self, name: str) -> list[str]:
+        """The keys of the names that resemble this one, also as search reads another script."""
+        index, keys = self._index
+        near: list[str] = []
+        for text in map(str.strip, Player.keys_for(name).values()):
+            near += (key for other in [text, *index.like(text)] for key in keys.get(other, ()))
+        return list(dict.fromkeys(near))
+
     @cached_property
-    def _index(self) -> NameIndex:
+    def _index(self) -> tuple[NameIndex, dict[str, list[str]]]:
+        """An index of texts, and the keys that each stands for."""
+        keys = defaultdict(list)
+        players = Player.objects.current().filter(erased=False).order_by("pk")
+        for key, search_text in players.values_list("key", "search_text"):
+            for text in {key, search_text.strip()}:
+                keys[text].append(key)
+        for key in Alias.objects.filter(tentative=False).values_list("key", flat=True):
+            keys[key].append(key)
         index = NameIndex()
-        for rows in (Player.objects.filter(erased=False), Alias.objects.filter(tentative=False)):
-            for key in rows.order_by().values_list("key", flat=True):
-                index.add(key)
-        return index
+        for text in keys:
+            index.add(text)
+        return index, keys
 
     @staticmethod
     def _spellings(keys: Collection[str]) -> dict[str, list[tuple[Player, str]]]:

@@ -87,10 +87,12 @@ def _read_line(number: int, line: str, above: TypedPlacing | None) -> TypedPlaci
     name, points = line[place.end() :].rstrip(" ;,"), None
     if found := _GAME_POINTS.search(name):
         name, points = name[: found.start()], read_points(found[1].replace(" ", ""))
-    name = name.strip(' "')
+    name = re.sub(r"^[-–] | [-–]$", "", name).strip(' "')
+    if len(name.rpartition(" (")[0] or name) > LONGEST_NAME:
+        raise ValidationError(_("This is too long for a name."))
     if not fold(name):
         raise ValidationError(_("The name is missing."))
-    if ";" in name or re.search(r"[ ,][-+]?[0-9.½]+(?:[ ,][^(]*)?$", name):
+    if not name.endswith(")") and re.search(r";|[ ,][-+]?[0-9.½]+(?:[ ,]|$)", name):
         raise ValidationError(_("Give only the place, the name and, if you like, the game points."))
     return TypedPlacing(number, first, last, name, points)
 

@@ -47,6 +47,14 @@ def test_demos_club_pool_has_every_way_in_for_single_games(db):
     assert checked[-1].event.date > evening.batch.evening
 
 
+def test_demo_has_a_season_of_qualifiers_with_the_best_five_counting(db, client):
+    command("demo")
+    [series] = client.get("/api/v1/series").json()["items"]
+    rows = client.get(f"/api/v1/series/{series['id']}/rows").json()["items"]
+    assert max(len(row["results"]) for row in rows) > 5
+    assert max(sum(each["counts"] for each in row["results"]) for row in rows) == 5
+
+
 def test_demo_leaves_a_real_federation_alone(pool):
     with pytest.raises(CommandError, match="in use"):
         command("demo")

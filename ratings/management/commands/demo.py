@@ -109,7 +109,7 @@ def _store_demo() -> None:
             publish_list(preview, by=admin)
     send(words, [late])
     words.tournaments.update(director=director)
-    _add_season(words, invented.today, by=officer)
+    _add_season([words, spread], invented.today, by=officer)
 
     plan = plan_results(words, Reading(events=[invented.latest_tournament()]))
     [waiting] = import_results(plan, files="saltholm.csv", by=director, approve=False)
@@ -138,7 +138,7 @@ def _announce(words: Pool, chess: Pool, today: dt.date, *, by: User) -> None:
         set_cancelled(announcement.pk, name == "Island Open", by=by)
 
 
-def _add_season(pool: Pool, today: dt.date, *, by: User) -> None:
+def _add_season(pools: list[Pool], today: dt.date, *, by: User) -> None:
     """A year's tournaments as qualifiers. The league is left out."""
     series = Series(name="Championship Race", qualifying=8, tie_rule=Series.TieRule.COUNTBACK)
     series.first_day, series.last_day = (
@@ -149,9 +149,10 @@ def _add_season(pool: Pool, today: dt.date, *, by: User) -> None:
     scale = ["30", "24", "20", "17", "15", "13", "11", "9", "8", "7", "6", "5", "4", "3", "2"]
     qualifiers = SeriesClass(series=series, name="Qualifiers", scale=scale, beyond=1, best=5)
     save_class(qualifiers, series.version, by=by)
-    offers = offers_for(series, series.first_day, today)
-    own = [each for each in offers if each.pool == pool.name and "League" not in each.name]
-    add_tournaments(qualifiers, own, SeriesEvent.Divisions.RUN_ON, by=by)
+    for pool in pools:
+        offers = offers_for(series, series.first_day, today, pool)
+        own = [each for each in offers if "League" not in each.name]
+        add_tournaments(qualifiers, own, SeriesEvent.Divisions.RUN_ON, by=by)
 
 
 def _send_by_token(pool: Pool, name: str, games: list[Event], *, trusted: bool, by: User) -> None:

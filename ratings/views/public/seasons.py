@@ -50,6 +50,7 @@ def grid_context(request: HttpRequest, table: SeasonTable) -> dict[str, Any]:
         "rows": rows,
         "players": [row.player for row in rows],
         "sought": sought,
+        "unsettled": [each for each in table.columns if each.needs_officer],
         "has_tie_across": any(
             line.qualifies(table.series.qualifying) == "tied" for line in table.lines
         ),

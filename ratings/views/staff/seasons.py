@@ -26,7 +26,7 @@ from ratings.seasons.columns import columns_of
 from ratings.seasons.forms import (
     AddTournamentsForm,
     ClassForm,
-    DaysForm,
+    OffersForm,
     SeriesForm,
     TournamentForm,
     VersionedForm,
@@ -85,13 +85,13 @@ def edit_class(request: StaffRequest, pk: int, class_pk: int = 0) -> HttpRespons
 def add_tournaments(request: StaffRequest, pk: int) -> HttpResponse:
     series = _series(pk)
     own_days = {"first": series.first_day.isoformat(), "last": series.last_day.isoformat()}
-    days = DaysForm(own_days | request.GET.dict())
+    days = OffersForm(own_days | request.GET.dict())
     with writing() if request.method == "POST" else snapshot():
         offers = editing.offers_for(series, **days.cleaned_data) if days.is_valid() else []
         form = AddTournamentsForm(series, offers[: editing.MOST_OFFERED], posted(request))
         if form.is_valid():
             data = form.cleaned_data
-            ticked = [each for each in offers if each.tournament in data["tournaments"]]
+            ticked = [each for each in offers if each.tournament in data["tick"]]
             with refusals_on(form):
                 editing.add_tournaments(
                     data["of_class"], ticked, data["divisions"], by=request.user
@@ -119,9 +119,11 @@ def edit_event(request: StaffRequest, pk: int, event_pk: int = 0) -> HttpRespons
     form = TournamentForm(series, posted(request), instance=event, places=places)
     if form.is_valid():
         with _saving(form) as seen:
-            editing.save_event(event, seen, by=request.user)
+            editing.save_event(event, form.more_sections, seen, by=request.user)
             return redirect("manage_series", pk)
-    return _show(request, form, (column or event).name, delete=_("Remove from the series"))
+    return _show(
+        request, form, column.title if column else event.name, delete=_("Remove from the series")
+    )
 
 
 def _edit_placings(request: StaffRequest, event: SeriesEvent) -> HttpResponse:

@@ -37,7 +37,7 @@ def offered(user, series, query=""):
 def add_tournaments(user, series, *names, **more):
     """Tick those with these names, or all, for the latest class."""
     ticks = [each.tournament for each in offered(user, series) if not names or each.name in names]
-    data = {"tournaments": ticks, "of_class": series.classes.last().pk} | more
+    data = {"tick": ticks, "of_class": series.classes.last().pk} | more
     return post(user, "add_series_tournaments", series, **data)
 
 

@@ -36,6 +36,13 @@ def test_namesakes_typos_and_an_id_beside_another_name_are_asked_about(officer, 
     assert "".join(entered) == "4213"
 
 
+def test_name_in_another_script_is_asked_about(officer, series):
+    send_players("id,name\n9,Вера Ольховникова")
+    assert list(questions(placings(officer, series, "1 Vera Olkhovnikova")).values()) == [
+        ["9", "+"]
+    ]
+
+
 def test_newcomer_is_confirmed_first_and_goes_with_their_last_placing(officer, series):
     lines = "1 <b>Dunn</b>, Di\n2 Ann Ash"
     page = placings(officer, series, lines)

@@ -10,8 +10,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from federation.models import Category, Change, Player, Pool
+from ratings.imports.undo import undo_import
 from ratings.models import Series
 from ratings.seasons import player_lines
+from ratings.seasons.columns import columns_of
 from tests.office import HEADER, confirm, decide, draft, send, text_of
 from tests.ratings.seasons.steps import (
     RULES,
@@ -27,7 +29,7 @@ from tests.ratings.seasons.steps import (
     states,
     totals,
 )
-from tournaments.models import Announcement, Revision
+from tournaments.models import Announcement, Batch, Revision
 
 SPRING = all_play_all("Spring", "2020-03-01", "Ann Bo Cy")
 SUMMER = all_play_all("Summer", "2020-07-01", "Bo Cy Ann")
@@ -150,6 +152,21 @@ def test_divisions_count_only_once_an_officer_has_said_how(officer, pool, client
     assert totals(series) == expected
 
 
+def test_each_division_can_be_an_event_with_its_own_class_also_after_an_undo(officer, pool):
+    rate(pool, *DIVISIONS)
+    series = series_of(officer)
+    choose(officer, series, "apart")
+    new_class(officer, series, "Minor", "2 1")
+    second, minor = series.events.get(section="B").pk, series.classes.last().pk
+    for counts in ("one:B", "one:A", "run_on:"):  # The last two would count division A twice.
+        post(officer, "edit_series_event", series, second, counts=counts, of_class=minor)
+    assert totals(series) == {"Ann": 10, "Bo": 6, "Cy": 2, "Di": 1}
+    undo_import(Batch.objects.get(), by=None)
+    rate(pool, *DIVISIONS)
+    add_tournaments(officer, series)
+    assert totals(series) == {"Ann": 10, "Bo": 6, "Cy": 2, "Di": 1}
+
+
 def test_league_takes_no_rule_for_divisions(officer, pool):
     send(
         pool,
@@ -165,6 +182,9 @@ def test_league_takes_no_rule_for_divisions(officer, pool):
     assert states(series) == ["undecided"]
     choose(officer, series, "league:")
     assert totals(series) == {"Bo": 10, "Ann": 6, "Cy": 3}
+    choose(officer, series, "apart")
+    assert totals(series) == {"Bo": 6 + 10, "Ann": 10, "Cy": 6}
+    assert [str(each.date) for each in columns_of(series)] == ["2020-03-01", "2020-03-08"]
 
 
 @pytest.mark.parametrize(
@@ -208,7 +228,7 @@ def test_tournament_outside_the_dates_is_offered_only_if_sought_and_is_pointed_o
     assert offered(officer, series) == []
     [late] = offered(officer, series, "?last=2021-02-01")
     address = reverse("add_series_tournaments", args=[series.pk]) + "?last=2021-02-01"
-    data = {"tournaments": late.tournament, "of_class": series.classes.get().pk}
+    data = {"tick": late.tournament, "of_class": series.classes.get().pk}
     assert "Outside the series' dates" in text_of(officer.client.post(address, data, follow=True))
     officer.client.post(address, data)
     assert totals(series) == {"Ann": 10, "Bo": 6}

@@ -54,6 +54,7 @@ def read(text):
         "1 Ann Ash\n2 Bo\n2 Cy\n4 Di",
         "1. Ann Ash\r\n\r\n2= Bo\r\n=2 Cy\r\n4) Di\r\n",
         "Place\tName\n1\tAnn Ash\t\n2-3\tBo\t\n2–3\tCy\n4\tDi",
+        "1 - Ann Ash\n2 – Bo\n2 - Cy\n4 - Di",
         "1;Ann Ash;\nT2;Bo\n=;Cy\n4;Di",
         '4th,Di\n1st,"Ann Ash"\n2.-3. Bo\n= Cy',
     ],
