@@ -1,6 +1,6 @@
 """Who the names on an entry list are."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -68,25 +68,33 @@ def written_key(name: str, pool: Pool) -> str:
 
 
 def who_is_entered(pool: Pool, rows: Iterable[EntryListName]) -> list[Entered]:
-    """A name is a player's if it fits only them, and is doubtful if it fits several or is near."""
+    """A name is a player's if the two fit only each other. Any other likeness is a doubt."""
     rows = list(rows)
     names = {row.name for row in rows if not row.player_id}
     register = Register(pool, names)
     others = _survivors({pk for row in rows if not row.player_id for pk in row.others})
     near = {} if pool.has_usernames else _near({n for n in names if not register.called(n)})
+    called = {}
+    for row in rows:
+        if not row.player_id:
+            called[row] = _without(register.called(row.name), row, others)
+    claims = Counter(players[0] for players in called.values() if len(players) == 1)
     entered = []
     for row in rows:
         if row.player_id:
             entered.append(Entered(row, row.player))
-            continue
-        ruled_out = {others.get(pk) for pk in row.others}
-        called = [each for each in register.called(row.name) if each not in ruled_out]
-        if len(called) == 1:
-            entered.append(Entered(row, called[0]))
+        elif len(called[row]) == 1 and claims[called[row][0]] == 1:
+            entered.append(Entered(row, called[row][0]))
         else:
-            like = [each for each in near.get(row.name, []) if each not in ruled_out]
-            entered.append(Entered(row, None, called or like))
+            like = _without(near.get(row.name, []), row, others)
+            entered.append(Entered(row, None, called[row] or like))
     return entered
+
+
+def _without(players: list[Player], row: EntryListName, others: dict[int, Player]) -> list[Player]:
+    """These players, but for those who are known to be other people than a row's."""
+    ruled_out = {others.get(pk) for pk in row.others}
+    return [each for each in players if each not in ruled_out]
 
 
 def _survivors(pks: Collection[int]) -> dict[int, Player]:

@@ -5,14 +5,14 @@ results of about its day that have those names are given its players.
 """
 
 import datetime as dt
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from federation.models import Pool
 from tournaments.formats.entrants import given
-from tournaments.formats.records import Entrant, Event
+from tournaments.formats.records import Entrant, Event, SectionRecord
 from tournaments.imports.entry_names import Entered, who_is_entered, written_key
 from tournaments.models import EntryList, EntryListName
 
@@ -38,11 +38,17 @@ class _Downloaded:
     def _entered(self) -> dict[EntryListName, Entered]:
         return {each.row: each for each in who_is_entered(self.pool, set(self.rows.values()))}
 
-    def entrant_for(self, entrant: Entrant) -> Entrant:
+    def seeded(self, section: SectionRecord) -> SectionRecord:
+        """A name that stands twice was typed in for someone, and the list cannot say for whom."""
+        keys = {n: written_key(each.name, self.pool) for n, each in section.entrants.items()}
+        times, entrants = Counter(keys.values()), dict(section.entrants)
+        for number, key in keys.items():
+            if key in self.rows and times[key] == 1 and not entrants[number].id:
+                entrants[number] = self._as_entered(entrants[number], self.rows[key])
+        return replace(section, entrants=entrants)
+
+    def _as_entered(self, entrant: Entrant, row: EntryListName) -> Entrant:
         """A file's entrant as the list knows them, without the rating that came from the list."""
-        row = self.rows.get(written_key(entrant.name, self.pool))
-        if not row or entrant.id:
-            return entrant
         entered, seeded_at = self._entered[row], [rating for _name, rating in row.written]
         return replace(
             entrant,
@@ -57,16 +63,13 @@ class _Downloaded:
 def as_seeded(pool: Pool, events: Sequence[Event]) -> tuple[list[Event], list[EntryList]]:
     """The events with their entry lists' people for entrants, and those lists."""
     downloaded = [_Downloaded(each, pool) for each in pool.entry_lists.all()]
-    seeded, used = [], {}
+    seeded, used = [], []
     for event in events:
         if downloaded and not event.is_single_game and (own := _list_of(event, downloaded)):
-            sections = []
-            for section in event.sections:
-                entrants = {n: own.entrant_for(each) for n, each in section.entrants.items()}
-                sections.append(replace(section, entrants=entrants))
-            event, used[own.entry_list] = replace(event, sections=sections), True
+            event = replace(event, sections=list(map(own.seeded, event.sections)))
+            used.append(own.entry_list)
         seeded.append(event)
-    return seeded, list(used)
+    return seeded, list(dict.fromkeys(used))
 
 
 def _list_of(event: Event, downloaded: Sequence[_Downloaded]) -> _Downloaded | None:

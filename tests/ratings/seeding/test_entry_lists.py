@@ -128,6 +128,12 @@ def test_one_player_cannot_be_entered_twice_by_an_answer(director, pool):
     assert who(entry_list) == ["1", "?Ann Leee"]
 
 
+def test_two_newcomers_of_one_name_do_not_both_become_a_later_player(director, pool):
+    entry_list = seed(director, pool, "name,club\nJan Newby,East\nJan Newby,West")
+    send_players("id,name\n6,Jan Newby")
+    assert who(entry_list) == ["?Jan Newby", "?Jan Newby"]
+
+
 def test_merge_shows_one_entrant_and_its_undo_two(director, pool):
     entry_list = seed(director, pool, "1\n5")
     merge_players(player("1"), player("5"), by=None)

@@ -157,6 +157,14 @@ def test_latecomer_in_the_file_is_not_taken_for_a_namesake_on_the_list(director,
     assert (doubt.entrant.name, doubt.is_unsettled) == ("Lee, Ann", True)
 
 
+def test_name_that_is_typed_in_a_second_time_is_asked_about(director, pool, players):
+    entry_list = seed(director, pool, "9\n10\n11")
+    played = played_in_tsh(file_of(director, entry_list, "t/") + b"Ek, Bo 0 ;\n")
+    files = {"a.t": played, "config.tsh": file_of(director, entry_list, "tsh")}
+    doubts = director.client.get(send_back(director, pool, files)).context["doubts"]
+    assert [each.entrant.name for each in doubts] == ["Bo Ek", "Ek, Bo"]
+
+
 def test_only_a_rating_that_the_director_typed_is_offered_as_the_files(director, pool, players):
     entry_list = seed(director, pool, "9\nJan Newby")
     content = file_of(director, entry_list, "t/").replace(b"   0 ;", b"1444 ;")
