@@ -22,7 +22,18 @@ from tests.test_permissions import ADDRESSES, things, token  # noqa: F401
 from tournaments.models import Revision
 
 ODD = {"a huge number": "9" * 30, "a NUL": "P\x001"}
-PARAMETERS = ["page", "page_size", "pool", "q", "run", "section", "year", "round", "replace"]
+PARAMETERS = [
+    "tournament",
+    "page",
+    "page_size",
+    "pool",
+    "q",
+    "run",
+    "section",
+    "year",
+    "round",
+    "replace",
+]
 """Those that a link sends, and no form."""
 FIELDS = {
     "entrants": ["player", "remove", "replace", "q"],

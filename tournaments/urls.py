@@ -40,7 +40,6 @@ one_announcement = [
     path("", announcements.edit_announcement, name="edit_announcement"),
     path("cancel/", announcements.cancel, name="cancel_tournament"),
     path("remove/", announcements.remove, name="remove_announcement"),
-    path("enter/", announcements.enter_results, name="enter_results"),
     path("join/", announcements.join, name="join_results"),
 ]
 

@@ -81,14 +81,18 @@ class Seeding:
                     seed.is_live = bool(self.official) and rows.model is LiveRating
 
     def _mark_non_members(self, seeds: Iterable[Seed], by_player: dict[int, Seed]) -> None:
-        if not Membership.objects.exists():
+        """As the warning for results has it: not before periods are recorded, and no guest."""
+        start = Membership.objects.first_recorded_day()
+        if not start or self.entry_list.day < start:
             return
         periods, members = Membership.objects.on(self.entry_list.day), set[int]()
         for pks in chunks(by_player):
             members.update(periods.filter(player__in=pks).values_list("player", flat=True))
         for seed in seeds:
-            player = seed.entered.player
-            seed.is_non_member = player.pk not in members if player else seed.entered.is_newcomer
+            if player := seed.entered.player:
+                seed.is_non_member = player.pk not in members and not player.unlisted
+            else:
+                seed.is_non_member = seed.entered.is_newcomer
 
     @property
     def divisions(self) -> list[Division]:

@@ -20,7 +20,6 @@ from tournaments.calendar.announcing import (
 )
 from tournaments.calendar.forms import AnnouncementForm, JoinForm
 from tournaments.calendar.results import join_results, joinable
-from tournaments.entry.drafts import start_announced
 from tournaments.models import Announcement
 
 
@@ -78,15 +77,6 @@ def remove(request: StaffRequest, pk: int) -> HttpResponse:
     )
     title = _("Remove the announcement")
     return render_form(request, form, title, title, note=note, back=announcement)
-
-
-@requires(Role.DIRECTOR)
-@require_POST
-def enter_results(request: StaffRequest, pk: int) -> HttpResponse:
-    announcement = open_announcement(request, pk)
-    with refusals_as_messages(request):
-        return redirect(start_announced(pk, by=request.user))
-    return redirect(announcement)
 
 
 @requires(Role.DIRECTOR)

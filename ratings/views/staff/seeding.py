@@ -1,11 +1,11 @@
 """Entry lists: making one, and the page on which it is seeded, printed and downloaded."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
@@ -22,14 +22,15 @@ from federation.pages import (
 from federation.refusals import Refused
 from ratings.seeding import entry_lists
 from ratings.seeding.downloads import hand_out
+from ratings.seeding.drafts import start_seeded
 from ratings.seeding.forms import AddForm, DetailsForm, NameForm, NewListForm
 from ratings.seeding.pasting import Pasted, read_pasted
 from ratings.seeding.seeds import Seeding
 from tournaments.imports.entry_names import Entered
 from tournaments.imports.people import NEW
-from tournaments.models import Announcement, EntryList
-
-_MOST_REPEATS = 20
+from tournaments.models import EntryList
+from tournaments.views.announcements import open_announcement
+from tournaments.wording import some_names
 
 
 def _open(request: StaffRequest, pk: int) -> EntryList:
@@ -37,28 +38,19 @@ def _open(request: StaffRequest, pk: int) -> EntryList:
     return get_or_gone(lists, _("This entry list has been deleted, or is someone else's."), pk=pk)
 
 
-def _announced(request: StaffRequest) -> Announcement | None:
-    if "tournament" not in request.GET:
-        return None
-    own: QuerySet[Announcement] = Announcement.objects.all()
-    if not request.user.is_officer:
-        own = own.filter(tournament__director=request.user)
-    return get_object_or_404(own, pk=number_in(request.GET["tournament"]))
-
-
 def _tell_repeats(request: StaffRequest, names: list[str]) -> None:
-    if names := list(dict.fromkeys(names)):
-        shown = "; ".join(names[:_MOST_REPEATS]) + "…" * (len(names) > _MOST_REPEATS)
-        messages.info(
-            request, _("Already on the list, and not added again: %(names)s") % {"names": shown}
-        )
+    if names:
+        text = _("Already on the list, and not added again: %(names)s")
+        messages.info(request, text % {"names": some_names(list(dict.fromkeys(names)))})
 
 
 @requires(Role.DIRECTOR)
 def new_entry_list(request: StaffRequest) -> HttpResponse:
     new = EntryList(director=request.user)
     initial: dict[str, object] = {"day": timezone.localdate()}
-    if announced := _announced(request):
+    announced = None
+    if "tournament" in request.GET:
+        announced = open_announcement(request, number_in(request.GET["tournament"]))
         new.tournament = tournament = announced.tournament
         if request.method == "GET" and (made := tournament.entry_lists.first()):
             return redirect(made)
@@ -202,3 +194,17 @@ def entry_list_name(request: StaffRequest, pk: int, row: int) -> HttpResponse:
             return redirect(own)
     template = "ratings/seeding/name.html"
     return render_form(request, form, shown, _("Save"), back=own, template=template)
+
+
+@requires(Role.DIRECTOR)
+@require_POST
+def enter_results(request: StaffRequest, pk: int) -> HttpResponse:
+    """Start an announced tournament's draft, with those on its entry list if it has one."""
+    announcement = open_announcement(request, pk)
+    with refusals_as_messages(request):
+        draft, doubtful = start_seeded(pk, by=request.user)
+        if doubtful:
+            text = _("These names on the entry list are doubtful, and were not entered: %(names)s")
+            messages.warning(request, text % {"names": some_names(doubtful)})
+        return redirect(draft)
+    return redirect(announcement)

@@ -36,6 +36,7 @@ directors = [
     path("uploads/<number:pk>/players/", upload_people.find_candidates, name="find_candidates"),
     path("batches/<number:pk>/", bundle_review.review_batch, name="review_batch"),
     path("tournaments/<number:pk>/report/", rating_report.rating_report, name="rating_report"),
+    path("announcements/<number:pk>/enter/", seeding.enter_results, name="enter_results"),
     path("new-entry-list/", seeding.new_entry_list, name="new_entry_list"),
     path("entry-lists/<number:pk>/", seeding.entry_list, name="entry_list"),
     path("entry-lists/<number:pk>/details/", seeding.entry_list_details, name="entry_list_details"),

@@ -1,0 +1,58 @@
+"""The entry list of an announced tournament."""
+
+import pytest
+from django.urls import reverse
+
+from federation.models import Player
+from tests.announcing import act, announced
+from tests.entry_lists import list_form, seed, who
+from tests.office import command, draft, send_players, text_of
+from tournaments.models import Entry, EntryList, Revision
+
+
+@pytest.fixture
+def cup(director, pool):
+    register = (
+        "id,name,rating,games,as_of\n1,Ann Lee,1600,30,2020-01-01\n2,Bo Ek,1700,30,2020-01-01"
+    )
+    send_players(register, "--pool", pool.slug)
+    command("recalculate")
+    return announced(director, pool)
+
+
+def test_announcement_leads_to_its_one_list(cup, director, stranger, officer, pool):
+    address = f"{reverse('new_entry_list')}?tournament={cup.pk}"
+    assert address in director.client.get(cup.get_absolute_url()).text
+    assert director.client.get(address).context["form"]["name"].value() == cup.name
+    assert stranger.client.post(address, list_form(pool, "1")).status_code == 404
+    entry_list = seed(officer, pool, "1", f"?tournament={cup.pk}")
+    assert "Ann Lee" in text_of(director.client.get(address, follow=True))
+    assert "already has an entry list" in text_of(
+        director.client.post(address, list_form(pool, "2"))
+    )
+    act(director, "remove_announcement", cup)
+    assert who(EntryList.objects.get(pk=entry_list.pk, tournament=None)) == ["1"]
+
+
+def test_typed_results_start_with_the_entrants(cup, director, pool):
+    names = "Ann Lee\nBo Ek\nJan Newby\nAnn Leee"
+    entry_list = seed(director, pool, names, f"?tournament={cup.pk}", sizes="1")
+    address = reverse("enter_results", args=[cup.pk])
+    assert "were not entered: Ann Leee" in text_of(director.client.post(address, follow=True))
+    director.client.post(address)
+    entries = Entry.objects.order_by("section__position", "number")
+    assert list(entries.values_list("section__name", "number", "player__name")) == [
+        ("A", 1, "Bo Ek"),
+        ("B", 1, "Ann Lee"),
+        ("B", 2, "Jan Newby"),
+    ]
+    director.client.post(reverse("discard_draft", args=[Revision.objects.get().pk]))
+    assert Player.objects.count() == 2
+    assert who(entry_list) == ["2", "1", "?Ann Leee", "+Jan Newby"]
+
+
+def test_list_follows_its_announcement_to_results_that_are_joined(cup, director, pool):
+    seed(director, pool, "1\n2", f"?tournament={cup.pk}")
+    results = draft(director, pool, f"Other name,{cup.last_day},1,Ann Lee,400,Bo Ek,300")
+    act(director, "join_results", cup, results=results.tournament_id)
+    assert EntryList.objects.get().tournament == results.tournament
