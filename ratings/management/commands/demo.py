@@ -14,6 +14,7 @@ from federation.management.base import OfficeCommand
 from federation.models import Federation, Player, Pool, Role, User
 from federation.refusals import Refused
 from ratings.demo import DemoData
+from ratings.lists.listing import listed
 from ratings.lists.publishing import ask_for_preview, publish_list
 from ratings.management.demo_titles import add_categories, add_titles
 from ratings.management.rating import rate_now, work_now
@@ -22,6 +23,8 @@ from ratings.players.list_import import import_players
 from ratings.players.list_plan import plan_list
 from ratings.pools.rules import add_pool
 from ratings.seasons.editing import add_tournaments, offers_for, save_class, save_series
+from ratings.seeding.entry_lists import start_entry_list
+from ratings.seeding.pasting import Pasted
 from tournaments.approval.bundle_checks import check_bundle
 from tournaments.approval.bundle_decisions import submit_events
 from tournaments.approval.bundles import Bundle
@@ -35,6 +38,7 @@ from tournaments.formats.records import Event
 from tournaments.imports.plan import plan_results
 from tournaments.imports.sent_games import plan_games, store_games
 from tournaments.imports.store import import_results
+from tournaments.models import EntryList
 
 ACCOUNTS = {"director": "Dana Director", "officer": "Otto Officer", "admin": "Ada Admin"}
 
@@ -136,6 +140,13 @@ def _announce(words: Pool, chess: Pool, today: dt.date, *, by: User) -> None:
         last, link = first + dt.timedelta(days=days - 1), f"https://example.org/{slugify(name)}"
         announcement = announce(Details(name, pool, by, first, last, place, link), by=by)
         set_cancelled(announcement.pk, name == "Island Open", by=by)
+        if name == "Lakeland Masters":
+            entry_list = EntryList(
+                name=name, pool=pool, director=by, day=first, rounds=7, sizes=[8]
+            )
+            entry_list.tournament = announcement.tournament
+            entered = [Pasted(each.player.name, each.player) for each in listed(pool)[:19]]
+            start_entry_list(entry_list, [*entered, Pasted("Nora Newcombe", None)])
 
 
 def _add_season(pools: list[Pool], today: dt.date, *, by: User) -> None:
