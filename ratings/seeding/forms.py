@@ -65,7 +65,7 @@ class DetailsForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.lists: dict[str, OfficialList] = {}
-        choices = [("", _("Live ratings"))]
+        choices: list[tuple[str, object]] = [("", _("Live ratings"))]
         pools = list(Pool.objects.all())
         for pool in pools:
             for index, each in enumerate(pool.lists.in_force()):

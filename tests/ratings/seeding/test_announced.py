@@ -6,7 +6,7 @@ from django.urls import reverse
 from federation.models import Player
 from tests.announcing import act, announced
 from tests.entry_lists import list_form, seed, who
-from tests.office import command, send_players, text_of, typed_draft
+from tests.office import command, draft, send_players, text_of
 from tournaments.models import Entry, EntryList, Revision
 
 
@@ -53,6 +53,6 @@ def test_typed_results_start_with_the_entrants(cup, director, pool):
 
 def test_list_follows_its_announcement_to_results_that_are_joined(cup, director, pool):
     seed(director, pool, "1\n2", f"?tournament={cup.pk}")
-    results = typed_draft(director, pool, [1, 2])
+    results = draft(director, pool, "Postponed,2020-01-12,1,Ann Lee,400,Bo Ek,300")
     act(director, "join_results", cup, results=results.tournament_id)
     assert EntryList.objects.get().tournament == results.tournament

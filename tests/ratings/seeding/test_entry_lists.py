@@ -82,6 +82,8 @@ def test_non_members_are_marked_on_the_screen_alone_and_only_if_there_are_member
     page = director.client.get(entry_list.get_absolute_url()).text
     assert page.count('d-print-none">not a member') == 2
     assert b"member" not in file_of(director, entry_list, "csv")
+    Player.objects.filter(public_id="2").update(unlisted=True)
+    assert [each.is_non_member for each in Seeding(entry_list).seeds] == [False, False, True]
 
 
 def test_forms_that_are_sent_twice_double_nothing(director, pool):
