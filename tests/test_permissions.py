@@ -53,6 +53,8 @@ ADDRESSES = [
     ("rules", "get", "pool", EVERYONE),
     ("calculator", "get", "pool", EVERYONE),
     ("statistics", "get", "pool", EVERYONE),
+    ("most_improved", "get", "pool", EVERYONE),
+    ("api:most_improved", "get", "pool", EVERYONE),
     ("games", "get", "player", EVERYONE),
     ("choose_rival", "get", "player", EVERYONE),
     ("head_to_head", "get", "player P2", EVERYONE),

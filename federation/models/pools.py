@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable
 from typing import Self
 
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import F, Min, OuterRef
 from django.db.models.functions import Coalesce
@@ -79,6 +80,27 @@ class Pool(models.Model):
         blank=True,
         help_text=_("Leave empty to keep everyone listed."),
     )
+    recent_games = models.PositiveSmallIntegerField(
+        _("recent games needed to be listed"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+    )
+    recent_months = models.PositiveSmallIntegerField(
+        _("months in which a game is recent"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Fill in both for a rule such as “10 games in the last 24 months”."),
+    )
+    members_only = models.BooleanField(default=False)
+    provisional_games = models.PositiveSmallIntegerField(
+        _("games before a rating is no longer provisional"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Leave empty to mark no rating as provisional."),
+    )
     thresholds = models.JSONField(default=list)
     """Pairs of a name and the rating that it takes."""
     age_groups = models.JSONField(default=list)
@@ -112,6 +134,10 @@ class Pool(models.Model):
     @property
     def has_usernames(self) -> bool:
         return self.names == self.Names.USERNAMES
+
+    def is_provisional(self, games: int) -> bool | None:
+        """Whether a rating from this many games is provisional. None if the pool marks none."""
+        return games < self.provisional_games if self.provisional_games else None
 
     @property
     def is_owed(self) -> bool:

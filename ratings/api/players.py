@@ -143,6 +143,7 @@ def _ratings(request: HttpRequest, player: Player, pool: Pool) -> schemas.PoolRa
         deviation=position.deviation,
         rank=position.rank,
         games=last.games if last else None,
+        provisional=position.provisional,
         played=last.played if last else None,
     )
     official = None
@@ -155,6 +156,7 @@ def _ratings(request: HttpRequest, player: Player, pool: Pool) -> schemas.PoolRa
             deviation=row.deviation,
             rank=row.rank,
             games=row.games,
+            provisional=row.provisional,
             played=row.played,
         )
     return schemas.PoolRatings(pool=pool.slug, live=live, official=official)

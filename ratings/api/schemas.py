@@ -36,6 +36,12 @@ class ListingRule(Out):
     least_games: int
     idle_months: int | None
     """Months without a game before a player leaves the list. Null if nobody does."""
+    recent_games: int | None
+    recent_months: int | None
+    """It takes `recent_games` within this many months to be listed. Null without such a rule."""
+    members_only: bool
+    provisional_games: int | None
+    """A rating from fewer games is provisional. Null if none is."""
 
 
 class Pool(Out):
@@ -82,6 +88,8 @@ class Rating(Out):
     rank: int | None
     """Null for someone who is not listed."""
     games: int | None
+    provisional: bool | None
+    """Whether the rating rests on too few games. Null where the pool marks none."""
     played: dt.date | None
     """The day of the last game."""
 

@@ -15,7 +15,7 @@ from ninja.openapi.schema import OpenAPISchema
 from federation.accounts.tokens import GAMES_A_SECOND, InvalidToken, TooFast
 from federation.database import snapshot
 from federation.pages import View
-from ratings.api import calendar, lists, players, pools, seasons, tournaments
+from ratings.api import calendar, lists, most_improved, players, pools, seasons, tournaments
 from ratings.api.pagination import LARGEST_PAGE_SIZE
 from ratings.api.reference import Reference
 from ratings.api.sending import files, games
@@ -45,7 +45,7 @@ api = _API(
     urls_namespace="api",
     docs=Reference(),
 )
-for module in (pools, lists, players, tournaments, calendar, seasons, games, files):
+for module in (pools, lists, most_improved, players, tournaments, calendar, seasons, games, files):
     api.add_router("", module.router)
 
 _WRITES = {"send_games": "POST", "withdraw_game": "DELETE", "send_files": "POST"}

@@ -2,12 +2,32 @@
 
 import datetime as dt
 from calendar import monthrange
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from ratings.engine.arithmetic import month_number
+from ratings.engine.history import RatedSection
 from ratings.engine.replay import ReplayRow
+
+
+def months_before(day: dt.date, months: int) -> dt.date:
+    """The same day so many months earlier, or the last of that month if it is shorter."""
+    year, month = divmod(max(month_number(day) - months, 12), 12)
+    return dt.date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+
+
+class Lack(StrEnum):
+    """What keeps a rated player off a list."""
+
+    GAMES = "games"
+    ACTIVITY = "activity"
+    RECENT_GAMES = "recent_games"
+    GUEST = "guest"
+    MEMBERSHIP = "membership"
 
 
 @dataclass(frozen=True)
@@ -18,13 +38,35 @@ class ListingRule:
     least_games: int = 0
     idle_months: int | None = None
     unlisted: frozenset[int] = frozenset()
+    recent_games: int = 0
+    recent_months: int = 0
+    members: frozenset[int] | None = None
+    """If only they are listed."""
 
-    @property
+    @cached_property
     def active_since(self) -> dt.date:
         if self.idle_months is None:
             return dt.date.min
-        year, month = divmod(max(month_number(self.day) - self.idle_months, 12), 12)
-        return dt.date(year, month + 1, min(self.day.day, monthrange(year, month + 1)[1]))
+        return months_before(self.day, self.idle_months)
+
+    @property
+    def recent_since(self) -> dt.date:
+        return months_before(self.day, self.recent_months)
+
+    def lacks(self, row: ReplayRow, recent_games: int) -> list[Lack]:
+        """Why a player is not listed. Someone with only a set rating is active on its day."""
+        lacks = []
+        if row.state.games < self.least_games:
+            lacks.append(Lack.GAMES)
+        if (row.played or row.day) < self.active_since:
+            lacks.append(Lack.ACTIVITY)
+        if recent_games < self.recent_games:
+            lacks.append(Lack.RECENT_GAMES)
+        if row.player in self.unlisted:
+            lacks.append(Lack.GUEST)
+        if self.members is not None and row.player not in self.members:
+            lacks.append(Lack.MEMBERSHIP)
+        return lacks
 
 
 class Listed(NamedTuple):
@@ -34,17 +76,28 @@ class Listed(NamedTuple):
     games: int | None
 
 
-def make_list(latest: Iterable[ReplayRow], listing: ListingRule) -> list[Listed]:
-    """The ranked list of those who meet a listing rule.
+def games_since(sections: Iterable[RatedSection], listing: ListingRule) -> Counter[int]:
+    """Each player's recent games, if the rule asks for any.
 
-    Someone who has only a set rating counts as active on its day.
+    They are those that were played, whatever the system adds to its own count.
     """
-    since = listing.active_since
+    counts: Counter[int] = Counter()
+    if listing.recent_games:
+        since = listing.recent_since
+        for section in sections:
+            if section.last_day >= since:
+                for game in section.games:
+                    counts.update(game.players)
+    return counts
+
+
+def make_list(
+    latest: Iterable[ReplayRow], listing: ListingRule, recent: Mapping[int, int]
+) -> list[Listed]:
+    """The ranked list of those who meet a listing rule. `recent` has their recent games."""
     listed = []
     for row in latest:
-        if row.after is None or row.player in listing.unlisted:
-            continue
-        if row.state.games >= listing.least_games and (row.played or row.day) >= since:
+        if row.after is not None and not listing.lacks(row, recent.get(row.player, 0)):
             listed.append((row.player, row.after, row.state.games))
     return rank(listed)
 

@@ -11,12 +11,14 @@ from itertools import count
 from typing import Any
 
 from ratings.engine.history import History, RatedGame, RatedSection, Rules, SetRating, Start
-from ratings.engine.listing import Listed, ListingRule, make_list
+from ratings.engine.listing import Listed, ListingRule, games_since, make_list
 from ratings.engine.replay import replay
 from tournaments.formats.records import rating_text
 
 FORMAT, VERSIONS = "ratingdesk-proof", (1, 2)
-"""The second adds `starts` and `unplayed` to a section. A proof without them is of the first."""
+"""The second adds `starts` and `unplayed` to a section, and recent games to the listing rule.
+
+A proof without them is of the first."""
 
 ListedFigures = tuple[int, float, int | None]
 """A player's rank, rating and games."""
@@ -33,7 +35,12 @@ def write_proof(
     rows: Sequence[Listed],
     ids: Mapping[int, str],
 ) -> tuple[bytes, str]:
-    """A list's proof file, and its checksum. It knows the players only by their public `ids`."""
+    """A list's proof file, and its checksum. It knows the players only by their public `ids`.
+
+    It has no memberships: the rule must have those whom they leave off among its `unlisted`.
+    """
+    assert listing.members is None
+    recent = {"recent_games": listing.recent_games, "recent_months": listing.recent_months}
     content = {
         "pool": pool,
         "cut_off": str(listing.day),
@@ -43,6 +50,7 @@ def write_proof(
             "least_games": listing.least_games,
             "idle_months": listing.idle_months,
             "unlisted": sorted(ids[player] for player in listing.unlisted),
+            **(recent if listing.recent_games else {}),
         },
         "set_ratings": [
             [ids[each.player], str(each.day), rating_text(each.rating), each.games, each.deviation]
@@ -52,7 +60,8 @@ def write_proof(
         "list": [[row.rank, ids[row.player], row.rating, row.games] for row in rows],
     }
     checksum = _checksum(content)
-    version = 2 if any(each.starts or each.unplayed for each in history.sections) else 1
+    has_more = any(each.starts or each.unplayed for each in history.sections)
+    version = 2 if has_more or listing.recent_games else 1
     whole = {"format": FORMAT, "version": version, "sha256": checksum, "content": content}
     return json.dumps(whole, separators=(",", ":")).encode(), checksum
 
@@ -97,7 +106,8 @@ def verify(file: bytes) -> Verdict:
         content = whole["content"]
         numbers: dict[str, int] = defaultdict(count().__next__)
         history, listing = _inputs(content, numbers)
-        rows = make_list({row.player: row for row in replay(history)}.values(), listing)
+        latest = {row.player: row for row in replay(history)}
+        rows = make_list(latest.values(), listing, games_since(history.sections, listing))
         ids = {number: id for id, number in numbers.items()}
         listed = {id: (rank, rating, games) for rank, id, rating, games in content["list"]}
         replayed = {ids[row.player]: (row.rank, row.rating, row.games) for row in rows}
@@ -122,7 +132,12 @@ def _inputs(content: Any, numbers: Mapping[str, int]) -> tuple[History, ListingR
     rule = content["listing"]
     unlisted = frozenset(numbers[id] for id in rule["unlisted"])
     return history, ListingRule(
-        day(content["cut_off"]), rule["least_games"], rule["idle_months"], unlisted
+        day(content["cut_off"]),
+        rule["least_games"],
+        rule["idle_months"],
+        unlisted,
+        rule.get("recent_games", 0),
+        rule.get("recent_months", 0),
     )
 
 

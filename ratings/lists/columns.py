@@ -43,7 +43,7 @@ class ListColumn:
     """In addresses and in the API."""
     title: Any
     type: Any
-    """`str`, `list[str]`, `int`, `float` or `dt.date`."""
+    """`str`, `list[str]`, `bool`, `int`, `float` or `dt.date`."""
     source: str = ""
     """What both a `LiveRating` and a `ReplayRow` have, or a path such as "player__country"."""
     convert: Callable[[ListContext], Convert] | None = None
@@ -148,6 +148,16 @@ COLUMNS = [
         style=STRONG_FIGURE,
         best_is_highest=True,
         always_shown=True,
+    ),
+    ListColumn(
+        "provisional",
+        _("Provisional"),
+        bool,
+        "games",
+        convert=lambda context: context.pool.is_provisional,
+        applies=lambda pool: pool.provisional_games,
+        has_heading=False,
+        show=lambda is_provisional: str(_("Yes")) if is_provisional else "—",
     ),
     ListColumn(
         "deviation",

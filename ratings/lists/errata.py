@@ -56,9 +56,18 @@ def errata(official: OfficialList) -> list[Erratum]:
 
 
 def has_same_figures(official: OfficialList) -> bool:
-    """Whether the results give what they gave for the revision before, whatever else differs."""
-    figures = attrgetter("rank", *(column.name for column in KEPT if not column.is_personal))
-    return all(was and now and figures(was) == figures(now) for was, now in _row_pairs(official))
+    """Whether the results give what they gave for the revision before, whatever else differs.
+
+    Someone who has paid since makes no difference, and nor do ranks or provisional marks.
+    """
+    names = {column.name for column in KEPT if not column.is_personal} - {"provisional"}
+    figures = attrgetter(*names)
+    left_off = set(official.replaces.non_members if official.replaces else ())
+    for was, now in _row_pairs(official):
+        has_paid = now and now.player_id in left_off
+        if not has_paid and not (was and now and figures(was) == figures(now)):
+            return False
+    return True
 
 
 def _row_pairs(official: OfficialList) -> list[RowPair]:

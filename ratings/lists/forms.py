@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from federation.fields import DayField, LineField
 from federation.models import Pool
 from federation.names.sorting import sort_key
-from ratings.engine.listing import ListingRule
+from ratings.engine.listing import months_before
 from ratings.lists.columns import FILTERED
 from ratings.lists.lines import Filter, Lines
 
@@ -76,7 +76,7 @@ class FilterForm(forms.Form):
             column.name: data[column.filter] for column in FILTERED if data.get(column.filter)
         }
         months = data.get("active")
-        since = ListingRule(self.day, idle_months=months).active_since if months else None
+        since = months_before(self.day, months) if months else None
         return self.lines.filtered(Filter(chosen, since))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from federation.models import Change, Player
+from federation.models import Change, Membership, Player
 from federation.players.titles import watched_thresholds
 from ratings.engine.listing import Effect, effect
 from ratings.lists.columns import KEPT
@@ -79,7 +79,16 @@ def is_outdated(preview: OfficialList) -> bool:
     later = preview.pool.changes.filter(version__gt=preview.version or 0)
     relevant = later.reaching(preview.cut_off) | later.filter(what=Change.What.LISTING)
     neighbours = preview.previous, preview.replaces
-    return relevant.exists() or previous_and_replaced(preview) != neighbours
+    if relevant.exists() or previous_and_replaced(preview) != neighbours:
+        return True
+    return preview.pool.members_only and _has_other_members(preview)
+
+
+def _has_other_members(preview: OfficialList) -> bool:
+    """Whether the memberships at its cut-off would now put someone on it, or take someone off."""
+    members = set(Membership.objects.on(preview.cut_off).values_list("player", flat=True))
+    listed = preview.rows.values_list("player", flat=True)
+    return not (members.issuperset(listed) and members.isdisjoint(preview.non_members))
 
 
 def late_changes(preview: OfficialList) -> QuerySet[Change]:

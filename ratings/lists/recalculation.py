@@ -10,11 +10,13 @@ import zlib
 from dataclasses import replace
 from operator import attrgetter
 
+from django.db import transaction
+
 from federation.changes import record_changes
 from federation.database import chunks, in_order, snapshot, writing
 from federation.models import Change, Player, Pool
 from ratings.engine.history import History
-from ratings.engine.listing import make_list
+from ratings.engine.listing import games_since, make_list
 from ratings.engine.proof import write_proof
 from ratings.engine.replay import ReplayRow, replay
 from ratings.lists.columns import ListContext, sources_for
@@ -26,6 +28,7 @@ from ratings.models import Proof, Run
 from ratings.runs.live import run_owed
 from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import Progress, finish, reporting
+from ratings.runs.recent_games import recent_from, store_recent_from
 from ratings.runs.rewind import first_owed_step
 from ratings.runs.store import compare, pool_lock, store_update, stored_rows
 from tournaments.models import Section
@@ -49,15 +52,23 @@ def prepare_list(run: Run, report: Progress) -> None:
             rule = listing_of(pool, cut_off)
             ids = dict(Player.objects.values_list("pk", "public_id"))
             owed = first_owed_step(pool)
+            days = recent_from(pool, players_in(whole))
         rows = reporting(replay(whole), whole, report, 25, 50)
-        run.players_moved = _repair_ratings(pool, stored, rows, owed)
+        run.players_moved = _repair_ratings(pool, stored, rows, owed, days)
         del rows, stored  # These two take more memory than all the rest.
         sources = sources_for(ListContext(pool, cut_off, cut_off.year))
 
     history = _until(whole, cut_off)
     rule = replace(rule, unlisted=rule.unlisted.intersection(players_in(history)))
     latest = {row.player: row for row in reporting(replay(history), history, report, 55, 80)}
-    listed = make_list(latest.values(), rule)
+    recent = games_since(history.sections, rule)
+    listed = make_list(latest.values(), rule, recent)
+    if rule.members is not None:
+        # The proof names only those whose absence from the list shows, and does not say why.
+        open_to_all = replace(rule, unlisted=frozenset(), members=None)
+        able = {each.player for each in make_list(latest.values(), open_to_all, recent)}
+        preview.non_members = sorted(able - rule.members - rule.unlisted)
+        rule = replace(open_to_all, unlisted=frozenset(able - {each.player for each in listed}))
     proof, preview.checksum = write_proof(pool.slug, history, rule, listed, ids)
     compressed = zlib.compress(proof)
     with writing():
@@ -109,7 +120,11 @@ def _repair_games(run: Run, damaged: list[int]) -> None:
 
 
 def _repair_ratings(
-    pool: Pool, stored: dict[int, ReplayRow], rows: list[ReplayRow], owed: tuple[dt.date, int]
+    pool: Pool,
+    stored: dict[int, ReplayRow],
+    rows: list[ReplayRow],
+    owed: tuple[dt.date, int],
+    recent: dict[int, dt.date],
 ) -> int:
     """Store what a whole replay found wrong, and return the number of players concerned.
 
@@ -119,7 +134,9 @@ def _repair_ratings(
     right = [row for row in rows if step(row) < owed]
     right += sorted((row for row in stored.values() if step(row) >= owed), key=step)
     update = compare(stored, right, {})
-    wrong = max(len(update.players), store_update(pool, update, everyone=True))
+    with transaction.atomic():
+        wrong = max(len(update.players), store_update(pool, update, everyone=True))
+        store_recent_from(pool, recent)
     if wrong:
         logger.error(
             "The stored ratings of %s players in %s were wrong: repaired.", wrong, pool.slug

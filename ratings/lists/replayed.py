@@ -10,12 +10,12 @@ from typing import Any
 from django.db.models import F
 
 from federation.models import Player, Pool
-from ratings.engine.listing import Listed, make_list
+from ratings.engine.listing import Listed
 from ratings.engine.replay import ReplayRow
 from ratings.lists.columns import BY_NAME, FILTERED, CellSource, ListContext, sources_for
 from ratings.lists.lines import Filter, Lines, ListLine, is_blank, values_in
-from ratings.lists.listing import listing_of
-from ratings.previews.projection import Alteration, project
+from ratings.lists.listing import list_after, listing_of
+from ratings.previews.projection import Alteration, Ends, project
 
 _IN_A_ROW = {"rating": "after", "games": "state.games"}
 """What a `ReplayRow` has under another name than a column's source."""
@@ -23,8 +23,9 @@ _IN_A_ROW = {"rating": "after", "games": "state.games"}
 
 def lines_as_of(pool: Pool, day: dt.date) -> Lines:
     """The live list from all that had ended by that day, as the results stand now."""
-    latest = project(Alteration(pool, until=day)).latest
-    listed = make_list(latest.values(), listing_of(pool, day))
+    projection = project(Alteration(pool, until=day))
+    latest = projection.latest
+    listed = list_after(pool, Ends(latest, projection.replayed), listing_of(pool, day))
     sources = sources_for(ListContext(pool, day))
     return MemoryLines(make_lines(listed, latest, sources), sources)
 

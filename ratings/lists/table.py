@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 from typing import Any
 
 import django_tables2 as tables
@@ -44,7 +45,7 @@ class RatingListTable(tables.Table):
         unused = [] if len(lines) < len(lines.whole) else ["rank"]
         super().__init__(_TableLines(lines), extra_columns=headings, exclude=unused)
 
-    @property
+    @cached_property
     def lines_on_page(self) -> list[ListLine]:
         return [row.record for row in self.paginated_rows]
 
@@ -61,6 +62,9 @@ class RatingListTable(tables.Table):
         if deviation := cells.get("deviation"):
             layout = '{}<small class="narrow-only">{}</small>'
             cells["rating"] = format_html(layout, cells["rating"], deviation)
+        if line.provisional:
+            mark = '<abbr class="me-1" title="{}">*</abbr>{}'
+            cells["rating"] = format_html(mark, _("Provisional"), cells["rating"])
         if self.official and line.change is None:
             cells["change"] = format_html('<span class="tag">{}</span>', _("new"))
         return cells
@@ -79,6 +83,8 @@ def _is_shown(column: ListColumn, lines: Lines) -> bool:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, bool):
+        return str(_("Yes")) if value else None
     if isinstance(value, float):
         return int(Decimal(str(value)).quantize(Decimal(1), ROUND_HALF_UP))
     return ", ".join(value) if isinstance(value, list) else value

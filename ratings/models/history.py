@@ -94,8 +94,16 @@ class LiveRating(models.Model):
     played = models.DateField(null=True)
     games = models.PositiveIntegerField()
     state = StateField()
+    recent_from = models.DateField(null=True)
+    """The last day from which on they have the pool's `recent_games`, or `date.min` for too few.
+
+    So the list needs no run as days pass. None until a run has counted them."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pool", "player"], name="one_live_rating")]
         # With all that decides who is listed, so that ranking reads the index alone.
-        indexes = [models.Index(fields=["pool", "-rating", "player", "games", "played", "day"])]
+        indexes = [
+            models.Index(
+                fields=["pool", "-rating", "player", "games", "played", "day", "recent_from"]
+            )
+        ]

@@ -43,6 +43,8 @@ class OfficialList(models.Model):
     """When a later preview of its day last gave the same figures."""
     merged = models.JSONField(default=dict)
     """The survivor, when this one was made, of each merged record of the revision before."""
+    non_members = models.JSONField(default=list)
+    """The players who are left off only because they were no members. It is never public."""
 
     objects = OfficialListQuerySet.as_manager()
 
@@ -97,6 +99,7 @@ class ListRow(models.Model):
     rating = models.FloatField()
     deviation = models.FloatField(null=True)
     games = models.PositiveIntegerField(null=True)
+    provisional = models.BooleanField(null=True)
     played = models.DateField(null=True)
     previous_rank = models.PositiveIntegerField(null=True)
     previous_rating = models.FloatField(null=True)

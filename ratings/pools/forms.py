@@ -1,6 +1,7 @@
 """Forms for a pool and for a set rating. `add_pool` uses them too."""
 
 import re
+from itertools import permutations
 from typing import Any
 
 from anyascii import anyascii
@@ -14,7 +15,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.fields import DayField, LineField, TieBreaksField
-from federation.models import Pool
+from federation.models import Membership, Pool
 from federation.names.folding import tidy
 from ratings.engine.protocol import Period
 from ratings.engine.systems import SYSTEMS
@@ -94,11 +95,34 @@ class _LinesField(forms.CharField):
         return lists
 
 
+class _YesOrNoField(forms.TypedChoiceField):
+    """None if it is left out. A checkbox would take that for no, and a command's "no" for yes."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(
+            choices=[("no", _("No")), ("yes", _("Yes"))],
+            coerce=lambda word: word == "yes",
+            required=False,
+            empty_value=None,
+            error_messages={"invalid_choice": _("Write yes or no.")},
+            **kwargs,
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        return {True: "yes", False: "no"}.get(value, value)
+
+
 class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
     tie_breaks = TieBreaksField(
         help_text=_("They rank equal points in standings, and never affect a rating."),
     )
 
+    members_only = _YesOrNoField(
+        label=_("List members only"),
+        help_text=_(
+            "Everyone is still rated. An official list goes by who was a member on its day."
+        ),
+    )
     thresholds = _LinesField(
         r"(.+?) ?([0-9]{1,5})", "{} {}", _("Master 2000"), label=_("Titles and section limits")
     )
@@ -113,6 +137,7 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Pool
         fields = [
             *("name", "order", "names", "tie_breaks", "least_games", "idle_months"),
+            *("recent_games", "recent_months", "members_only", "provisional_games"),
             *("thresholds", "age_groups", "list_interval", "results_due_days"),
         ]
         field_classes = {"name": LineField}
@@ -123,6 +148,8 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
         is_left_out = self.is_bound and "results_due_days" not in self.data
         if is_left_out or not Announcement.objects.exists():
             del self.fields["results_due_days"]
+        if self.instance.pk and not (self.instance.members_only or Membership.objects.exists()):
+            del self.fields["members_only"]
         interval: Any = self.fields["list_interval"]
         interval.choices = [("", _("Never")), *Pool.Interval.choices]
         self.fields["age_groups"].help_text = format_lazy(
@@ -141,6 +168,16 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_names(self) -> str:
         return str(self.cleaned_data["names"] or self.instance.names)
+
+    def clean(self) -> None:
+        super().clean()
+        for given, other in permutations(["recent_games", "recent_months"]):
+            if self.cleaned_data.get(given) and self.cleaned_data.get(other, 0) is None:
+                self.add_error(other, _("Give both the recent games and their months, or neither."))
+
+    def clean_members_only(self) -> bool:
+        chosen: bool | None = self.cleaned_data["members_only"]
+        return bool(self.instance.members_only if chosen is None else chosen)
 
     def clean_age_groups(self) -> list[list[Any]]:
         groups: list[list[Any]] = self.cleaned_data["age_groups"]
@@ -167,7 +204,7 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
             return tie_breaks_label(value) or "—"
         if isinstance(field, forms.ChoiceField):
             choices: Any = field.choices
-            return str(dict(choices)[value or ""])
+            return str(dict(choices)[field.prepare_value(value) or ""])
         return "—" if value in (None, []) else str(field.prepare_value(value)).replace("\n", ", ")
 
 

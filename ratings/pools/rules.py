@@ -12,6 +12,16 @@ from ratings.engine.systems import make_system
 from ratings.models import Rules
 from ratings.previews.projection import Alteration
 
+_LISTING = {
+    "least_games",
+    "idle_months",
+    "recent_games",
+    "recent_months",
+    "members_only",
+    "provisional_games",
+}
+"""The settings that decide what a list has."""
+
 
 @writing()
 def add_pool(pool: Pool, settings: Mapping[str, object] | None = None) -> Pool:
@@ -31,7 +41,7 @@ def change_pool(pool: Pool, fields: Collection[str], *, by: User) -> None:
     log(Change.What.SETTINGS, by=by, pool=pool, reason=", ".join(fields))
     if "order" in fields:
         record_change(pool, Change.What.RULES, by=by)
-    if {"least_games", "idle_months"} & set(fields):
+    if _LISTING.intersection(fields):
         record_change(pool, Change.What.LISTING, by=by, earliest=dt.date.max)
 
 

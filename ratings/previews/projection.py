@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
+from typing import NamedTuple
 
 from django.db.models import Exists, Min, OuterRef
 
@@ -39,6 +40,22 @@ class Alteration:
     places: Mapping[int, int] = field(default_factory=dict)
     """These two go by tournament."""
     edit: Callable[[engine.History], engine.History] = lambda history: history
+    members: Callable[[frozenset[int]], frozenset[int]] = lambda members: members
+    """Who would be members, given who is."""
+
+
+class Replayed(NamedTuple):
+    """The sections that were replayed. Before that day, the stored results hold."""
+
+    since: dt.date
+    sections: Sequence[RatedSection]
+
+
+class Ends(NamedTuple):
+    """Where some players stand after a replay."""
+
+    latest: dict[int, ReplayRow]
+    replayed: Replayed
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,7 @@ class Projection:
     earlier: dict[int, ReplayRow]
     latest: dict[int, ReplayRow]
     """The last row of everyone who is rated, and of some who are not."""
+    replayed: Replayed
 
 
 @snapshot()
@@ -58,22 +76,23 @@ def project(
     observe: Observer | None = None,
     taken: set[tuple[int, int]] | None = None,
 ) -> Projection:
-    history, players, earlier = _rewind(alteration)
+    history, players, earlier, replayed = _rewind(alteration)
     rows = list(replay(history, earlier, observe, taken=taken))
     rated = set(alteration.pool.live_ratings.values_list("player", flat=True))
     untouched = _live_rows_of(alteration.pool, rated - players)
-    return Projection(history, rows, earlier, untouched | earlier | {r.player: r for r in rows})
+    latest = untouched | earlier | {row.player: row for row in rows}
+    return Projection(history, rows, earlier, latest, replayed)
 
 
 @snapshot()
 @without_collection()
-def before_and_after(alteration: Alteration) -> tuple[dict[int, ReplayRow], dict[int, ReplayRow]]:
+def before_and_after(alteration: Alteration) -> tuple[Ends, Ends]:
     """Where those whom an alteration can reach stand without it and with it. No others are read."""
     stored = Pool.objects.get(pk=alteration.pool.pk)
     owed, before = _ends(Alteration(stored))
     reached, after = _ends(alteration)
-    before |= _live_rows_of(stored, reached - owed)
-    after |= _live_rows_of(stored, owed - reached)
+    before.latest.update(_live_rows_of(stored, reached - owed))
+    after.latest.update(_live_rows_of(stored, owed - reached))
     return before, after
 
 
@@ -84,13 +103,15 @@ def _live_rows_of(pool: Pool, players: set[int]) -> dict[int, ReplayRow]:
     return rows
 
 
-def _ends(alteration: Alteration) -> tuple[set[int], dict[int, ReplayRow]]:
+def _ends(alteration: Alteration) -> tuple[set[int], Ends]:
     """Who is replayed, and the last row of those who have one."""
-    history, players, earlier = _rewind(alteration)
-    return players, earlier | {row.player: row for row in replay(history, earlier)}
+    history, players, earlier, replayed = _rewind(alteration)
+    return players, Ends(earlier | {row.player: row for row in replay(history, earlier)}, replayed)
 
 
-def _rewind(alteration: Alteration) -> tuple[engine.History, set[int], dict[int, ReplayRow]]:
+def _rewind(
+    alteration: Alteration,
+) -> tuple[engine.History, set[int], dict[int, ReplayRow], Replayed]:
     """The part of the altered history to replay, whose ratings it redoes, and where they start."""
     pool, until = alteration.pool, alteration.until
     pool.refresh_from_db(fields=["version", "rated_version"])
@@ -98,7 +119,7 @@ def _rewind(alteration: Alteration) -> tuple[engine.History, set[int], dict[int,
     since = traits_of(pool).period.start(since)
     history = alteration.edit(make_history(pool, _sections(alteration, since), since, until))
     players = {*players_in(history), *_rated_since(pool, since)}
-    return history, players, rows_before(pool, players, since)
+    return history, players, rows_before(pool, players, since), Replayed(since, history.sections)
 
 
 def _sections(alteration: Alteration, since: dt.date) -> list[RatedSection]:

@@ -12,7 +12,7 @@ from federation.models import Player, Pool
 from ratings.engine.history import RatedSection, SetRating
 from ratings.engine.protocol import Step, System
 from ratings.engine.replay import ReplayRow, Rulebook
-from ratings.previews.projection import Alteration, Projection, project, with_set_ratings
+from ratings.previews.projection import Alteration, Projection, Replayed, project, with_set_ratings
 from ratings.previews.starting_ratings import GivenStarts, least_start
 from ratings.previews.surprises import Surprises
 from ratings.runs.load import proposed_section
@@ -59,6 +59,8 @@ class Preview:
     before: dict[int, ReplayRow]
     after: dict[int, ReplayRow]
     """Where everyone stands now, and would stand."""
+    replayed: tuple[Replayed, Replayed]
+    """What those two rest on."""
     playing: dict[int, Entrant]
     """Those in the events, and those whom a correction drops."""
     ratings: dict[str, float]
@@ -157,6 +159,7 @@ def preview(
         list(warnings.values()),
         now.latest,
         altered.latest,
+        (now.replayed, altered.replayed),
         playing,
         {public_id: ratings[n] for public_id, n in history.numbers.items() if n in ratings},
         min(days, default=dt.date.max),

@@ -10,7 +10,7 @@ from django.db.models.functions import RowNumber
 from federation.models import Player, Pool
 from ratings.engine.replay import ReplayRow
 from ratings.lists.deviations import deviations
-from ratings.lists.listing import listed
+from ratings.lists.listing import Absence, absence_of, listed
 from ratings.models import HistoryRow, ListRow, LiveRating, OfficialList
 from ratings.runs.store import live_rows
 
@@ -26,6 +26,9 @@ class Position:
     rank: int | None = None
     listed: int = 0
     """How many the live list has, if the player is on it."""
+    provisional: bool | None = None
+    absence: Absence | None = None
+    """If they are rated and not on it. Who is a guest or no member is only for staff to see."""
 
 
 class MainRating(NamedTuple):
@@ -102,8 +105,11 @@ def position_of(player: Player, pool: Pool) -> Position:
     position = Position(live_rows(pool, [player.pk]).get(player.pk), last, official)
     if live := position.live:
         position.deviation = deviations(pool)(live.state)
+        position.provisional = pool.is_provisional(live.state.games)
         on_list = listed(pool)
         if on_list.filter(player=player).exists():
             position.rank = on_list.filter(rating__gt=live.after).count() + 1
             position.listed = on_list.count()
+        else:
+            position.absence = absence_of(pool, live)
     return position

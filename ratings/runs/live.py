@@ -1,7 +1,6 @@
 """A live run: replay a pool from the first moment that has changed, and store what differs."""
 
 import datetime as dt
-from itertools import chain
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,6 +13,7 @@ from ratings.models import Restatement, Run
 from ratings.runs import store
 from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, finish, reporting, silent
+from ratings.runs.recent_games import recent_from, store_recent_from
 from ratings.runs.restatements import find_restatements
 from ratings.runs.rewind import rewind_for
 from ratings.runs.store import pool_lock, require_pool_lock
@@ -68,13 +68,17 @@ def _recalculate(run: Run, report: Progress) -> None:
         history = load_history(pool, rewind.slot, with_scores=pool.needs_scores)
         start = rewind.slot.day, rewind.first_order(pool, (each.id for each in history.sections))
         stored = store.stored_rows(pool, *start)
-        players = chain(players_in(history), (row.player for row in stored.values()))
+        players = {*players_in(history), *(row.player for row in stored.values())}
         earlier = store.rows_before(pool, players, *start)
+        if run.causes.filter(what=Change.What.LISTING, player=None).exists():
+            players.update(pool.live_ratings.values_list("player", flat=True))
+        recent = recent_from(pool, players)
     rows = reporting(replay(history, earlier, done=start), history, report, READ, REPLAYED)
     update = store.compare(stored, rows, earlier)
     restatements = find_restatements(run, history, earlier, stored.values(), rows)
     with transaction.atomic():
         run.players_moved = store.store_update(pool, update, everyone=rewind.slot == BEGINNING)
+        store_recent_from(pool, recent)
         Restatement.objects.bulk_create(restatements)
         pool.rated_version = run.to_version
         pool.save(update_fields=["rated_version"])

@@ -54,6 +54,11 @@ def lacks_set_ratings(pool: Pool) -> bool:
 
 
 @register.filter
+def has_provisional(lines: list[ListLine]) -> bool:
+    return any(line.provisional for line in lines)
+
+
+@register.filter
 def has_rounded_ties(lines: Iterable[ListLine]) -> bool:
     """Whether some of these show the same rating, and have different ranks."""
     ratings = {line.rating for line in lines}

@@ -73,6 +73,7 @@ PUBLIC = """
     / /about/ /clubs/ /clubs/1/ /search/?q=a /tournaments/ /nowhere/ /sign-in/ /api/v1/docs
     /ratings/classic/?country=SWE /ratings/online/ /ratings/classic/lists/
     /ratings/classic/lists/{day}/
+    /ratings/classic/statistics/most-improved/?least_games=1
     /ratings/classic/statistics/ /ratings/classic/recalculations/ /ratings/classic/rules/
     /ratings/standard/rules/ /ratings/club/calculator/?player=900&opponent1=800&own1=4&other1=3
     /players/{player}/?pool=classic /players/{player}/games/ /players/{player}/versus/

@@ -38,6 +38,8 @@ class Command(OfficeCommand):
             "names": Pool.Names.PEOPLE,
             "tie_breaks": ",".join(usual_tie_breaks()),
             "least_games": 0,
+            "members_only": "no",
+            **dict.fromkeys(["recent_games", "recent_months", "provisional_games"], ""),
             **dict.fromkeys(["idle_months", "thresholds", "age_groups", "list_interval"], ""),
         }
         data = assigned(system, assignments, **data)

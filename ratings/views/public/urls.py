@@ -11,6 +11,7 @@ from ratings.views.public import (
     health,
     latest_games,
     lists,
+    most_improved,
     players,
     pool_pages,
     search,
@@ -30,6 +31,7 @@ one_pool = [
     path("rules/", pool_pages.rules, name="rules"),
     path("calculator/", pool_pages.calculator, name="calculator"),
     path("statistics/", pool_pages.pool_statistics, name="statistics"),
+    path("statistics/most-improved/", most_improved.most_improved, name="most_improved"),
 ]
 
 one_player = [

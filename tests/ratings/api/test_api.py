@@ -71,7 +71,14 @@ def test_pool_has_each_version_of_its_rules_and_its_listing_rule(pool, admin):
     shown = get("pools/elo")
     assert [each["since"] for each in shown["rules"]] == [None, "2021-01-01"]
     assert shown["rules"][0]["settings"]["tournaments"] == "games"
-    assert shown["listing"] == {"least_games": 5, "idle_months": 24}
+    assert shown["listing"] == {
+        "least_games": 5,
+        "idle_months": 24,
+        "recent_games": None,
+        "recent_months": None,
+        "members_only": False,
+        "provisional_games": None,
+    }
     assert get("pools")["items"] == [shown]
 
 

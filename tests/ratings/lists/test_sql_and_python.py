@@ -27,8 +27,11 @@ def invent_pool(seed):
     dice, today = random.Random(seed), Federation.today()
     pool = make_pool("glicko2", age_groups="Юниоры 0-17;U30 0-29")
     pool.least_games, pool.idle_months = dice.choice([0, 5]), dice.choice([None, 0, 6])
+    pool.members_only, pool.provisional_games = dice.random() < 0.5, 6
     limit = max(listing_of(pool).active_since, dt.date(2020, 1, 1))
     days = [limit + dt.timedelta(days=offset) for offset in (-1, 0, 0, 1, 1)]
+    day = dt.timedelta(days=1)
+    periods = [(None, today - day), (None, today), (today, None), (today + day, None), (None, None)]
     clubs = [None, *(Club.objects.create(name=name) for name in ("Östmere", "Saltholm"))]
     categories = [Category.objects.create(name=name) for name in ("Women", "Студенты")]
     titles = [Title.objects.create(short=short, precedence=n) for n, short in enumerate("MG")]
@@ -45,6 +48,9 @@ def invent_pool(seed):
             player.categories.create(category=category)
         for title in dice.sample(titles, dice.choice([0, 1, 2])):
             player.awards.create(title=title, day=limit)
+        for _period in range(dice.choice([0, 1, 1, 2, 2])):
+            first, last = dice.choice(periods)
+            player.memberships.create(first_day=first, last_day=last)
         rating, games = dice.choice([1500, 1500.25, 1600, 1700]), dice.choice([4, 5, 5, 6, 6])
         pool.live_ratings.create(
             player=player,
@@ -60,7 +66,7 @@ def invent_pool(seed):
 
 def in_python(pool):
     latest, sources = live_rows(pool), sources_for(ListContext(pool))
-    return make_lines(make_list(latest.values(), listing_of(pool)), latest, sources), sources
+    return make_lines(make_list(latest.values(), listing_of(pool), {}), latest, sources), sources
 
 
 def cells(lines, names):
@@ -72,7 +78,7 @@ def cells(lines, names):
 @pytest.mark.parametrize("seed", range(20))
 def test_same_players_are_listed(seed):
     pool, _limit = invent_pool(seed)
-    expected = make_list(live_rows(pool).values(), listing_of(pool))
+    expected = make_list(live_rows(pool).values(), listing_of(pool), {})
     assert {each.player_id for each in listed(pool)} == {each.player for each in expected}
 
 
