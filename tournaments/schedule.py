@@ -65,7 +65,13 @@ BEGINNING = start_of(dt.date.min)
 
 
 def rated_rows(
-    pool: Pool, since: Slot, until: dt.date, columns: str = "s.id", joins: str = ""
+    pool: Pool,
+    since: Slot,
+    until: dt.date,
+    columns: str = "s.id",
+    joins: str = "",
+    *,
+    ended_since: dt.date = dt.date.min,
 ) -> list[tuple[Any, ...]]:
     """A row for each section that counts from a slot on and has ended by a day, in rating order.
 
@@ -95,7 +101,7 @@ def rated_rows(
                 WHERE s.revision_id = r.id AND t.id = r.tournament_id AND t.current_id = r.id
                 AND t.pool_id = %s AND NOT t.withdrawn AND {last_day} BETWEEN %s AND %s
                 AND (%s OR ({moment}, t.place) >= (%s, %s))""",
-                [pool.pk, str(since.day), str(until), since == BEGINNING, *first],
+                [pool.pk, str(max(since.day, ended_since)), str(until), since == BEGINNING, *first],
             )
             rows += cursor.fetchall()
     rows.sort()

@@ -167,8 +167,8 @@ def preview_merge(source: Player, target: Player) -> list[Alteration]:
         moved = with_games_moved(history, source, target, lambda section: True)
         return replace(moved, set_ratings=set_ratings)
 
-    def members(now: frozenset[int]) -> frozenset[int]:
-        return now | {target.pk} if source.pk in now else now
-
     days = first_days(source.entries.all(), source.set_ratings.all())
-    return [Alteration(pool, since, edit=edit, members=members) for pool, since in days.items()]
+    listing = Pool.objects.filter(members_only=True, live_ratings__player=target)
+    days = dict.fromkeys(listing, dt.date.max) | days
+    given = {target.pk: source.pk}
+    return [Alteration(pool, since, edit=edit, memberships=given) for pool, since in days.items()]

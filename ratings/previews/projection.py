@@ -40,8 +40,8 @@ class Alteration:
     places: Mapping[int, int] = field(default_factory=dict)
     """These two go by tournament."""
     edit: Callable[[engine.History], engine.History] = lambda history: history
-    members: Callable[[frozenset[int]], frozenset[int]] = lambda members: members
-    """Who would be members, given who is."""
+    memberships: Mapping[int, int] = field(default_factory=dict)
+    """By player, another whose memberships they would get."""
 
 
 class Replayed(NamedTuple):
@@ -91,8 +91,9 @@ def before_and_after(alteration: Alteration) -> tuple[Ends, Ends]:
     stored = Pool.objects.get(pk=alteration.pool.pk)
     owed, before = _ends(Alteration(stored))
     reached, after = _ends(alteration)
-    before.latest.update(_live_rows_of(stored, reached - owed))
-    after.latest.update(_live_rows_of(stored, owed - reached))
+    everyone = {*owed, *reached, *alteration.memberships}
+    before.latest.update(_live_rows_of(stored, everyone - owed))
+    after.latest.update(_live_rows_of(stored, everyone - reached))
     return before, after
 
 

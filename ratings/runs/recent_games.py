@@ -6,8 +6,10 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from operator import attrgetter
+from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import F
 from django.db.models.functions import Coalesce
 
 from federation.database import chunks, update_rows
@@ -17,6 +19,7 @@ from ratings.models import LiveRating
 from ratings.runs.store import require_pool_lock
 from tournaments.approval.rated_entries import IS_RATED
 from tournaments.models import Entry
+from tournaments.schedule import BEGINNING, rated_rows, slot_in
 
 _FEW_PLAYERS = 100
 """Up to this many are looked up one by one. For more, it is quicker to go by the days."""
@@ -29,9 +32,9 @@ def count_games(
 
     Only the sections count that the pool rates from the first day of `rated` and before the second.
     """
-    order = "start_date" if pool.order == Pool.Order.FIRST_DAY else "date"
+    until = rated[1] if pool.order == Pool.Order.LAST_DAY else dt.date.max
     counts: Counter[int] = Counter()
-    for player, day, games in _entries(pool, players, since, order):
+    for player, _last_day, day, games in _entries(pool, players, since, until):
         if rated[0] <= day < rated[1]:
             counts[player] += games
     return counts
@@ -44,9 +47,10 @@ def recent_from(pool: Pool, players: Iterable[int]) -> dict[int, dt.date]:
     days = dict.fromkeys(players, dt.date.min)
     since = months_before(Federation.today(), pool.recent_months)
     counts: Counter[int] = Counter()
-    for player, day, games in sorted(_entries(pool, days, since, "date"), reverse=True):
+    latest_first = sorted(_entries(pool, days, since), key=attrgetter("last_day"), reverse=True)
+    for player, last_day, _day, games in latest_first:
         if counts[player] < pool.recent_games <= counts[player] + games:
-            days[player] = day
+            days[player] = last_day
         counts[player] += games
     return days
 
@@ -62,16 +66,38 @@ def store_recent_from(pool: Pool, days: Mapping[int, dt.date]) -> None:
         update_rows(rows, ["recent_from"])
 
 
+class _Played(NamedTuple):
+    """An entry's rated games."""
+
+    player: int
+    last_day: dt.date
+    day: dt.date
+    """The day that the pool orders its section by."""
+    games: int
+
+
 def _entries(
-    pool: Pool, players: Collection[int], since: dt.date, dated_by: str
-) -> Iterator[tuple[int, dt.date, int]]:
-    """A player, a day and a count of games, for each entry in a section that ended since a day."""
-    entries = Entry.objects.filter(IS_RATED, section__revision__tournament__pool=pool).order_by()
+    pool: Pool, players: Collection[int], since: dt.date, until: dt.date = dt.date.max
+) -> Iterator[_Played]:
+    """These players' entries in the sections that ended between two days."""
     if len(players) <= _FEW_PLAYERS:
-        entries = entries.filter(player__in=players)
-    day = Coalesce("section__date", f"section__revision__{dated_by}", "section__revision__date")
-    rows = entries.values_list("player", day, F("won") + F("drawn") + F("lost"))
-    own_day = Q(section__date__gte=since)
-    events_day = Q(section__date=None, section__revision__date__gte=since)
-    for ended in (own_day, events_day):  # Apart, so that each can use its index.
-        yield from (row for row in rows.filter(ended).iterator(10_000) if row[0] in players)
+        order = "start_date" if pool.order == Pool.Order.FIRST_DAY else "date"
+        last_day = Coalesce("section__date", "section__revision__date")
+        day = Coalesce("section__date", f"section__revision__{order}", "section__revision__date")
+        own = Entry.objects.filter(
+            IS_RATED, player__in=players, section__revision__tournament__pool=pool
+        )
+        ended = own.annotate(last_day=last_day).filter(last_day__range=(since, until)).order_by()
+        games = F("won") + F("drawn") + F("lost")
+        yield from map(_Played._make, ended.values_list("player", "last_day", day, games))
+        return
+    columns = "e.player_id, e.won + e.drawn + e.lost"
+    join = "JOIN tournaments_entry e ON e.section_id = s.id"
+    days = "?"
+    for row in rated_rows(pool, BEGINNING, until, columns, join, ended_since=since):
+        moment, _place, _position, player, count = row
+        if not moment.startswith(days):
+            days, slot = moment[:20], slot_in(row)
+            both = slot.last_day, slot.day
+        if player in players:
+            yield _Played(player, *both, count)

@@ -19,7 +19,7 @@ from ratings.lists.replayed import lines_as_of
 from ratings.models import OfficialList
 from ratings.pools.rules import change_pool
 from tests.office import HEADER, command, decide, draft, make_pool, send, send_players, text_of
-from tests.previewing import preview_then_act
+from tests.previewing import confirm_as_shown, preview_then_act
 from tests.ratings.lists.test_official import preview, publish
 from tournaments.approval.decisions import withdraw_tournament
 from tournaments.models import Revision
@@ -129,6 +129,16 @@ def test_preview_is_stale_once_memberships_would_alter_it(club, admin, change, i
     assert OfficialList.objects.published().exists() != is_stale
 
 
+@pytest.mark.parametrize("has_played", [False, True])
+def test_preview_of_a_merge_gives_the_survivor_the_membership(club, officer, has_played):
+    send_players("name\nZed")
+    join("Zed")
+    if has_played:
+        rate(club, "Cup,2020-03-05,1,Zed,400,Bo,300")
+    confirm_as_shown(officer, club, reverse("merge"), {"source": "Zed", "target": "Di"})
+    assert live(club) == {"Ann", "Cy", "Di"}
+
+
 def test_proof_names_only_those_whose_absence_shows_and_not_why():
     pool = make_pool("elo", members_only="yes", least_games=2)
     rate(pool, f"{GAMES}\nOpen,2020-01-05,2,Ann,400,Cy,300\nOpen,2020-01-05,2,Bo,400,Ed,300")
@@ -209,18 +219,22 @@ def test_preview_shows_who_enters_by_a_game_that_moves_no_rating(officer, today)
     preview_then_act(
         pool,
         lambda: officer.client.get(address),
-        lambda _page: decide(officer, revision, "approve"),
+        lambda _page: decide(officer, revision, "submit-and-approve"),
     )
     assert live(pool) == {"Ann"}
 
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_every_kind_of_list_counts_the_games_that_were_played(system, seed, today, admin):
+def test_every_kind_of_list_counts_the_games_that_were_played(
+    system, seed, today, admin, monkeypatch
+):
     """Against a count of the sheet's own rows, with byes, set ratings and late results."""
     dice, names = random.Random(f"{system}{seed}"), ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
     by_first_day = seed and SYSTEMS[system].traits.period.value == "section"
     order = "first_day" if by_first_day else "last_day"
+    if (seed + list(SYSTEMS).index(system)) % 2:  # As in a large pool.
+        monkeypatch.setattr("ratings.runs.recent_games._FEW_PLAYERS", 0)
     today("2020-07-15")
     pool = make_pool(system, recent_games=4, recent_months=3, order=order)
     given = "".join(f"\n{name},1900,40" for name in [*names[:5], "Idle"])
