@@ -159,8 +159,9 @@ class PlayerForm(NewPlayerForm):
         own = list(
             self.instance.categories.values_list("category", flat=True) if self.instance.pk else []
         )
-        self.fields["in_categories"] = forms.ModelMultipleChoiceField(
-            Category.objects.all(),
+        self.fields["in_categories"] = forms.TypedMultipleChoiceField(
+            choices=list(Category.objects.values_list("pk", "name")),
+            coerce=int,
             label=_("Categories"),
             required=False,
             initial=own,
@@ -219,9 +220,9 @@ class PlayerForm(NewPlayerForm):
         ticked, shown = self.cleaned_data["in_categories"], self.cleaned_data["shown_categories"]
         for category in Category.objects.all():
             was_ticked = str(category.pk) in shown.split()
-            if category in ticked and not was_ticked:
+            if category.pk in ticked and not was_ticked:
                 player.categories.get_or_create(category=category)
-            elif was_ticked and category not in ticked:
+            elif was_ticked and category.pk not in ticked:
                 player.categories.filter(category=category).delete()
 
     def _edit_of(self, field: str) -> tuple[list[str], list[str]]:

@@ -54,7 +54,7 @@ def edit_title(request: StaffRequest, pk: int | None = None) -> HttpResponse:
                 if form.is_edited:
                     save_title(form.instance, by=request.user)
                 return redirect("titles")
-    awards = title.awards.select_related("player").order_by("-day", "pk") if title else []
+    awards = Award.objects.filter(title=title).select_related("player").order_by("-day", "pk")
     page = Paginator(awards, 100).get_page(request.GET.get("page"))
     template = "ratings/staff/title.html"
     return render_form(request, form, heading, _("Save"), template=template, page=page)
