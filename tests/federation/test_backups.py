@@ -36,6 +36,8 @@ Revision.objects.filter(pk=1).update(time=dt.time(1, 2, 3, 4))
 LiveRating.objects.update(before=0.1 + 0.2)
 Run.objects.filter(pk=1).update(result=Value(None, JSONField()))
 TOTPDevice.objects.create(user=User.objects.first(), name="phone")
+Announcement.objects.update(reminded_at=dt.datetime(2024, 3, 31, tzinfo=dt.UTC))
+FormerAddress.objects.create(pk=10**12, tournament=Announcement.objects.first().tournament)
 Club.objects.create(pk=900, name="Gone", key="gone").delete()
 """
 

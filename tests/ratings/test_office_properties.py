@@ -28,6 +28,7 @@ from ratings.players.merge import merge_players, undo_merge
 from ratings.players.personal_data import our_tables
 from ratings.queries.starting_ratings import counted_starts
 from ratings.runs.load import load_history
+from tests.announcing import announced
 from tests.club_nights import Page, bundle_page, new_evening
 from tests.office import command, edit_player, make_pool, send, send_players, with_file
 from tournaments.approval.decisions import approve_revision, submit_revision
@@ -35,7 +36,7 @@ from tournaments.approval.striking import strike_start
 from tournaments.entry.drafts import discard_draft, editing_section, start_correction
 from tournaments.entry.starting_ratings import give_start
 from tournaments.formats.records import REVERSED, Result, StartingRating
-from tournaments.models import Batch, Entry, ReplacedDraft, Revision
+from tournaments.models import Announcement, Batch, Entry, ReplacedDraft, Revision
 from tournaments.storage import load_event
 
 SHEET = "tournament,date,round,player1,club1,player2,result"
@@ -68,6 +69,7 @@ class Office:
         )
         self.members = {each.pk: each for each in Player.objects.select_related("club")}
         self.first_batches = list(Batch.objects.values_list("pk", flat=True))
+        self.announced = []
         self.former_names, self.bearers = {}, defaultdict(set)
         self.edited, self.renamed, self.erased_names = set(), set(), set()
 
@@ -123,7 +125,13 @@ class Office:
         with_file("import_results", text, *flags)
 
     def import_results(self):
-        self.send_results(f"{self.any_name()} Cup {next(self.serial)}", self.any_day())
+        """Every other tournament is announced first."""
+        number, flags = next(self.serial), []
+        title, day = f"{self.any_name()} Cup {number}", self.any_day()
+        if number % 2:
+            self.announced.append(announced(self.officer, self.pool, title, day).pk)
+            flags = ["--announcement", self.announced[-1]]
+        self.send_results(title, day, *flags)
 
     def replace_by_file(self):
         revision = self.any_of(Revision.objects.standing())
@@ -377,3 +385,5 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
     clubs = Club.objects.exclude(players__in=published).values_list("name", flat=True)
     assert set(clubs) <= {"Eastmere", "Saltholm", "Northwick"}
     assert not ReplacedDraft.objects.exists()
+    empty = Announcement.objects.empty().filter(tournament__place=None)
+    assert sorted(each.pk for each in empty) == office.announced
