@@ -19,6 +19,7 @@ from tournaments.models import Entry, Revision
 
 # Where people write what they like. A new column that cannot hold a name goes in NOT_SEARCHED.
 SEARCHED = {
+    "Announcement": "name place link",
     "Federation": "name contact privacy",
     "User": "name",
     "Category": "name",
