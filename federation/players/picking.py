@@ -89,6 +89,9 @@ class ManyPlayersForm(forms.Form):
                 query = line.replace("\t", " ")
                 near = candidates or found_or_nearest(_living(), query, most=MOST_NEAR)
                 self._ask(name, line, near)
+                if not near:  # Its only answer is filled in, and counts once the user has seen it.
+                    self.data = self.data.copy()
+                    self.data[name] = NOBODY
                 self.add_error(name, _("Choose one.") if near else _("We have no such player."))
         if asked > MOST_ASKED:
             text = ngettext(

@@ -18,7 +18,7 @@ from ratings.imports.undo_details import DetailsPlan
 from ratings.models import Series, SetRating
 from ratings.players.entries import earliest, first_days, first_days_of
 from ratings.players.list_categories import categories_going
-from ratings.players.memberships import periods_going
+from ratings.players.memberships import periods_going, preview_periods
 from ratings.players.numbering import numbers_to_take_back
 from ratings.pools.set_ratings import without_set_ratings
 from ratings.previews.projection import Alteration
@@ -223,6 +223,9 @@ def preview_undo(plan: UndoPlan) -> list[Alteration]:
         pool = entry.section.revision.tournament.pool
         days[pool] = min(days.get(pool, dt.date.max), stored_slot(pool, entry.section).day)
 
+    relisting = {each.pool: each for each in preview_periods(removed=plan.periods)}
+    days = dict.fromkeys(relisting, dt.date.max) | days
+
     def of_pool(pool: Pool, since: dt.date) -> Alteration:
         rated = plan.revisions.filter(state=Revision.State.APPROVED)
         back = []
@@ -240,9 +243,9 @@ def preview_undo(plan: UndoPlan) -> list[Alteration]:
             return replace(without_set_ratings(history, pool, going), sections=sections)
 
         slots = [slot for slot, _row in back]
-        return Alteration(
-            pool,
-            since,
+        return replace(
+            relisting.get(pool) or Alteration(pool),
+            since=since,
             added=list(zip(slots, stored_sections(pool, back), strict=True)),
             without=set(rated.values_list("tournament", flat=True)),
             edit=edit,

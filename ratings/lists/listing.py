@@ -76,8 +76,8 @@ def effect_of(alteration: Alteration) -> Effect:
     before, after = before_and_after(alteration)
     listing = listing_of(pool)
     if listing.members is not None:
-        joining = {p for p, giver in alteration.memberships.items() if giver in listing.members}
-        listing = replace(listing, members=listing.members | joining)
+        members = dict.fromkeys(listing.members, True) | dict(alteration.memberships)
+        listing = replace(listing, members=frozenset(filter(members.get, members)))
     was = list_after(stored, before, listing_of(stored))
     return _effect(pool, was, list_after(pool, after, listing))
 

@@ -5,15 +5,16 @@ A batch notes its periods in `listed`. Several can have the same one, which goes
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
 from federation.database import chunks, writing
-from federation.models import Membership, Player, User
+from federation.models import Federation, Membership, Player, Pool, User
 from federation.players.memberships import add_periods
 from federation.refusals import Refused
+from ratings.previews.projection import Alteration
 from tournaments.leftovers import as_note, ids_in
 from tournaments.models import Batch
 from tournaments.wording import some_names
@@ -113,3 +114,20 @@ def outlasted_warning(plan: PeriodsPlan) -> str:
         "it, change it on the player's page."
     )
     return text % {"players": some_names([each.name for each in plan.outlasted])}
+
+
+def preview_periods(
+    *, added: Collection[Membership] = (), removed: Collection[Membership] = ()
+) -> list[Alteration]:
+    """What these periods would do to the live lists of the pools that list members only."""
+    if not (added or removed) or not (pools := list(Pool.objects.filter(members_only=True))):
+        return []
+    today, going = Federation.today(), {each.pk for each in removed}
+    after = {each.player_id for each in added if (each.first_day or today) <= today <= _end(each)}
+    before = set()
+    for pk, player in Membership.objects.on(today).values_list("pk", "player"):
+        before.add(player)
+        if pk not in going:
+            after.add(player)
+    changed = {player: player in after for player in before ^ after}
+    return [Alteration(pool, memberships=changed) for pool in pools]

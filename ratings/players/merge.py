@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change
 from federation.database import require_writing, writing
-from federation.models import Change, Player, Pool, User
+from federation.models import Change, Federation, Player, Pool, User
 from federation.players.records import add_spelling
 from federation.refusals import Refused
 from ratings.engine import history as engine
@@ -170,5 +170,5 @@ def preview_merge(source: Player, target: Player) -> list[Alteration]:
     days = first_days(source.entries.all(), source.set_ratings.all())
     listing = Pool.objects.filter(members_only=True, live_ratings__player=target)
     days = dict.fromkeys(listing, dt.date.max) | days
-    given = {target.pk: source.pk}
+    given = {target.pk: True} if source.memberships.on(Federation.today()).exists() else {}
     return [Alteration(pool, since, edit=edit, memberships=given) for pool, since in days.items()]

@@ -40,8 +40,8 @@ class Alteration:
     places: Mapping[int, int] = field(default_factory=dict)
     """These two go by tournament."""
     edit: Callable[[engine.History], engine.History] = lambda history: history
-    memberships: Mapping[int, int] = field(default_factory=dict)
-    """By player, another whose memberships they would get."""
+    memberships: Mapping[int, bool] = field(default_factory=dict)
+    """Of some players, whether they would be members today."""
 
 
 class Replayed(NamedTuple):

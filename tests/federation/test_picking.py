@@ -61,6 +61,12 @@ def test_an_answer_or_an_id_settles_a_line():
     assert chosen(names="4\tJan Lind") == ["4"]
 
 
+def test_an_unknown_name_is_shown_once_and_then_left_out():
+    form = ManyPlayersForm({"names": "1\nNobody Known"})
+    assert "We have no such player." in str(form.errors)
+    assert chosen(**{each.name: each.value() for each in form}) == ["1"]
+
+
 def test_a_club_adds_its_players_and_a_merged_id_leads_on():
     merge_players(*Player.objects.filter(public_id__in="34").order_by("pk"), by=None)
     assert chosen(names="3\n2", club=Club.objects.get(name="Norr").pk) == ["4", "2", "1"]

@@ -39,6 +39,7 @@ def test_demos_club_pool_has_every_way_in_for_single_games(db):
     desk = text_of(officer.get("/desk/"))
     assert "Games from Lakeland Online" in desk
     assert "Club night, " in desk
+    assert officer.get("/office/non-members/").context["lines"]
     evening = Bundle.of(Batch.objects.exclude(evening=None).get())
     checked = check_bundle(evening, list(evening.submitted()))
     assert [len(each.findings) for each in checked if each.findings] == [1]

@@ -21,6 +21,7 @@ from ratings.management.rating import rate_now, work_now
 from ratings.models import Series, SeriesClass, SeriesEvent
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import plan_list
+from ratings.players.memberships import add_members
 from ratings.pools.rules import add_pool
 from ratings.seasons.editing import add_tournaments, offers_for, save_class, save_series
 from ratings.seeding.entry_lists import start_entry_list
@@ -124,6 +125,15 @@ def _store_demo() -> None:
     )
     _submit_evening(club, invented.last_night(), by=director)
     _announce(words, chess, invented.today, by=director)
+    _add_members(invented.today.year, by=officer)
+
+
+def _add_members(year: int, *, by: User) -> None:
+    """Last year's members and this year's. A few have never joined, and a few have not renewed."""
+    players = list(Player.objects.filter(tentative=False))
+    for paid in (year - 1, year):
+        del players[::15]
+        add_members(players, dt.date(paid, 1, 1), dt.date(paid, 12, 31), by=by)
 
 
 def _announce(words: Pool, chess: Pool, today: dt.date, *, by: User) -> None:

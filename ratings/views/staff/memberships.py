@@ -15,7 +15,13 @@ from federation.models import Federation, Membership, Role
 from federation.pages import download, posted, refusals_on, render_form
 from federation.players.membership_forms import MembersForm, PeriodForm
 from federation.players.memberships import remove_periods, save_period
-from ratings.players.memberships import NOTE, add_members, outlasted_warning, plan_members
+from ratings.players.memberships import (
+    NOTE,
+    add_members,
+    outlasted_warning,
+    plan_members,
+    preview_periods,
+)
 from ratings.queries.non_members import entries_of_non_members, lines_of, players_in, report_rows
 from ratings.views.staff.confirming import Confirmation, preview_then
 from ratings.views.staff.players import current_player
@@ -90,7 +96,7 @@ def _ask(form: MembersForm) -> Confirmation:
         _("Add members"),
         _("Add the period"),
         _("The period is added."),
-        [],
+        preview_periods(added=plan.new),
         facts,
         [each.pk for each in players],
         template="ratings/staff/confirm_members.html",

@@ -7,7 +7,7 @@ from collections import defaultdict
 import pytest
 from django.urls import reverse
 
-from federation.models import Federation, Player, Token
+from federation.models import Federation, Player, Pool, Token
 from ratings.engine.systems import SYSTEMS, declared_settings
 from ratings.models import OfficialList, Run, SetRating, traits_of
 from ratings.queued_runs import do_queued
@@ -464,3 +464,30 @@ def test_head_to_head(client, pool, line, scores):
     assert float(before["Ann"]) + float(change.replace("−", "-")) == pytest.approx(float(ann))
     with foretelling(pool, {"Ann": ann, "Frida": frida}):
         play_today(pool, "match", "Ann,{},Frida,{}".format(*scores))
+
+
+@previews("members", "undo_import")
+def test_adding_members_and_taking_that_back(officer, pool):
+    Pool.objects.update(members_only=True)
+    send_players("id,name,member_from\nA,Ann,2020\nB,Bo,2020")
+    send_players(
+        "id,name,member_from,rating\nF,Frida,2020,1700",
+        "--pool",
+        pool.slug,
+        "--as-of",
+        "2020-06-30",
+    )
+    listed = Batch.objects.first()
+    data = {"first_day": "2020-08-01", "names": "Bo\nCyril\nDagny"}
+    confirm_as_shown(officer, pool, reverse("members"), data)
+    added = Batch.objects.first()
+    confirm_as_shown(
+        officer,
+        pool,
+        reverse("members"),
+        {"first_day": "2021-01-01", "names": "Edvin"},
+        moves=False,
+    )
+    for batch in (listed, added):
+        confirm_as_shown(officer, pool, reverse("undo_import", args=[batch.pk]), {})
+    assert {name for name, _rating in live_list(pool).values()} == {"Ann", "Bo"}
