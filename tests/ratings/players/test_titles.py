@@ -17,7 +17,7 @@ from ratings.models import ListRow, OfficialList
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
 from ratings.runs.live import rate_pool
-from tests.office import command, make_pool, send, send_players, text_of
+from tests.office import command, confirm, make_pool, send, send_players, text_of
 from tournaments.models import Batch, Tournament
 
 
@@ -253,3 +253,21 @@ def test_an_unfinished_month_reaches_no_title(officer):
         *ended,
         ("Ann", "2020-01-31"),
     ]
+
+
+def test_withdrawn_results_reach_no_title_and_take_none_away(reached, officer, pool):
+    award(officer, 1, "E", "2020-01-05")
+    won = Tournament.objects.earliest("pk")
+    confirm(officer, reverse("withdraw", args=[won.pk]), {"reason": "Never played"})
+    rate_pool(pool)
+    assert [each.row.player.name for each in waiting(officer, reached)] == ["Cy"]
+    assert held() == ["1 E 2020-01-05"]
+
+
+def test_a_title_stays_when_an_entry_is_moved(titled, officer, client):
+    send_players("id,name\n3,Anne")
+    entry = player(1).entries.latest("pk")
+    confirm(officer, reverse("move_entry", args=[1]), {"entry": entry.pk, "target": "3"})
+    assert player(3).entries.get() == entry
+    assert marks(client.get(Tournament.objects.latest("pk").get_absolute_url())) == []
+    assert held() == ["1 E 2020-02-01", "1 M 2020-04-01"]
