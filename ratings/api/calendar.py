@@ -1,7 +1,7 @@
 """The calendar of announced tournaments."""
 
 import datetime as dt
-from typing import Literal
+from typing import Literal, cast
 
 from django.http import HttpRequest
 from django.utils import timezone
@@ -14,6 +14,8 @@ from ratings.api.schemas import Out
 from tournaments import models
 
 router = Router(tags=["Tournaments"])
+
+State = Literal["announced", "cancelled", "received", "rated", "withdrawn"]
 
 
 class Announcement(Out):
@@ -31,7 +33,7 @@ class Announcement(Out):
     """The organiser's own page, or empty."""
     url: str
     """Its page on this site."""
-    state: Literal["announced", "cancelled", "received", "rated", "withdrawn"]
+    state: State
 
 
 @router.get("/calendar", response=Page[Announcement])
@@ -64,5 +66,5 @@ def _show(request: HttpRequest, announcement: models.Announcement) -> Announceme
         place=announcement.place,
         link=announcement.link,
         url=absolute(request, announcement.get_absolute_url()),
-        state=announcement.state.value,
+        state=cast(State, announcement.state.value),
     )

@@ -62,9 +62,9 @@ class AnnouncementForm(forms.Form):
             if announcement.last_day == announcement.first_day:
                 del initial["last_day"]  # So that moving the first day moves the tournament.
         super().__init__(data, initial=initial)
-        self.director = initial["director"]
+        self.present_director: User | None = initial["director"]
         if user.is_officer:
-            present = Q(pk=self.director and self.director.pk)
+            present = Q(pk=self.present_director and self.present_director.pk)
             director: Any = self.fields["director"]
             director.queryset = User._base_manager.filter(
                 Q(is_active=True, is_token=False) | present
@@ -87,7 +87,7 @@ class AnnouncementForm(forms.Form):
             self.add_error("last_day", _("A tournament in the calendar lasts at most a year."))
 
     def details(self) -> Details:
-        typed = {"director": self.director} | self.cleaned_data
+        typed: dict[str, Any] = {"director": self.present_director} | self.cleaned_data
         return Details(**{name: typed[name] for name in Details._fields})
 
 

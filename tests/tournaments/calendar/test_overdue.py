@@ -122,3 +122,12 @@ def test_second_worker_sends_nothing_while_the_first_is_sending(late, monkeypatc
         go_on.set()
         first.result()
     assert len(sent) == 1
+
+
+@pytest.mark.parametrize(("typed", "stored"), [(30, 30), (0, 0), (366, 14), ("", 14)])
+def test_admin_sets_the_pools_days(typed, stored, late, admin, pool):
+    address = reverse("edit_pool", args=[pool.slug])
+    form = admin.client.get(address).context["details"]
+    data = {each.name: each.value() for each in form if each.value() not in (None, [])}
+    admin.client.post(address, data | {"do": "details", "results_due_days": typed})
+    assert Pool.objects.get().results_due_days == stored
