@@ -26,6 +26,7 @@ PARAMETERS = [
     "tournament",
     "page",
     "page_size",
+    "least_games",
     "pool",
     "q",
     "run",

@@ -63,7 +63,7 @@ class RatingListTable(tables.Table):
             layout = '{}<small class="narrow-only">{}</small>'
             cells["rating"] = format_html(layout, cells["rating"], deviation)
         if line.provisional:
-            mark = '<abbr class="me-1" title="{}">*</abbr>{}'
+            mark = '<span class="me-1" title="{}">*</span>{}'
             cells["rating"] = format_html(mark, _("Provisional"), cells["rating"])
         if self.official and line.change is None:
             cells["change"] = format_html('<span class="tag">{}</span>', _("new"))

@@ -21,6 +21,7 @@ from ratings.pools.rules import change_pool
 from tests.office import HEADER, command, decide, draft, make_pool, send, send_players, text_of
 from tests.previewing import confirm_as_shown, preview_then_act
 from tests.ratings.lists.test_official import preview, publish
+from tests.starting_ratings import STARTS
 from tournaments.approval.decisions import withdraw_tournament
 from tournaments.models import Revision
 
@@ -312,3 +313,14 @@ def test_provisional_mark_is_everywhere_and_an_official_list_keeps_it(client, ad
     publish(CUT_OFF, "--reason", "No marks")
     gone = [("Provisional", "Yes", "—")]
     assert {e.name: e.differences for e in errata(latest())} == {"Bo": gone, "Cy": gone}
+
+
+def test_games_of_a_starting_rating_end_the_mark_but_are_not_recent(today):
+    today(CUT_OFF)
+    pool = make_pool("elo", recent_games=2, recent_months=6, provisional_games=10)
+    rate(pool, "Open,2020-01-05,1,Ann,400,Bo,300,1900,50,Abroad", header=STARTS)
+    assert live(pool) == as_of(pool, CUT_OFF) == set()
+    rate(pool, "Cup,2020-01-20,1,Ann,400,Bo,300")
+    publish(CUT_OFF)
+    assert dict(latest().rows.values_list("name", "provisional")) == {"Ann": False, "Bo": True}
+    assert "confirmed" in command("verify_list", "--all").out
