@@ -3,7 +3,9 @@
 import pytest
 from django.urls import reverse
 
-from federation.models import Player
+from federation.models import Category, Player
+from federation.players.categories import delete_category
+from federation.refusals import Refused
 from ratings.imports.undo import undo_import
 from ratings.imports.undo_plan import UndoPlan
 from ratings.models import FrozenLine
@@ -54,6 +56,13 @@ def test_table_follows_merges_and_their_undo_in_any_order(officer, series):
     undo_merge(first, by=None)
     undo_merge(second, by=None)
     assert totals(series) == before
+
+
+def test_category_stays_while_a_series_is_limited_to_it(officer):
+    students = Category.objects.create(name="Students")
+    new_series(officer, category=students.pk)
+    with pytest.raises(Refused, match="Tour"):
+        delete_category(students, by=None)
 
 
 def test_table_follows_a_moved_entry(series):
