@@ -20,7 +20,7 @@ from federation.models import Alias, Club, Membership, OutsideId, Player
 from federation.refusals import Refused
 from ratings.engine.replay import replay
 from ratings.imports.undo_plan import UndoPlan
-from ratings.models import HistoryRow, Merge, OfficialList, Run, SetRating
+from ratings.models import HistoryRow, Merge, OfficialList, Run, Series, SetRating
 from ratings.players.erase import erase_player
 from ratings.players.erase_plan import ErasePlan
 from ratings.players.memberships import add_members
@@ -31,6 +31,7 @@ from ratings.runs.load import load_history
 from tests.announcing import announced
 from tests.club_nights import Page, bundle_page, new_evening
 from tests.office import command, edit_player, make_pool, send, send_players, with_file
+from tests.ratings.seasons import steps as seasons
 from tournaments.approval.decisions import approve_revision, submit_revision
 from tournaments.approval.striking import strike_start
 from tournaments.entry.drafts import discard_draft, editing_section, start_correction
@@ -163,6 +164,16 @@ class Office:
     def add_members(self):
         add_members([self.someone(), self.someone()], None, dt.date(2020, 12, 31), by=self.officer)
 
+    def start_series(self):
+        """With every tournament, and the latest players as placings. Every other one is frozen."""
+        series = seasons.new_series(self.officer, f"Tour {Series.objects.count()}")
+        seasons.add_tournaments(self.officer, series)
+        latest = enumerate(Player.objects.current().order_by("-pk")[:2], 1)
+        seasons.placings(self.officer, series, "\n".join(f"{n} {p.label}" for n, p in latest))
+        assert series.events.get(is_placings=True).placings.count() == 2
+        if Series.objects.count() % 2:
+            seasons.freeze(self.officer, series)
+
     def own_drafts(self):
         """Not the first draft: discarding that cannot be undone."""
         return Revision.objects.open().exclude(batch__in=self.first_batches)
@@ -294,6 +305,9 @@ class Office:
                 break
             with suppress(Refused, CommandError):
                 self.dice.choice([self.undo_import, self.undo_merge, self.discard])()
+        for series in Series.objects.all():
+            for action in ("thaw", "delete"):
+                seasons.post(self.officer, "manage_series", series, do=action)
         for member in Player.objects.filter(pk__in=self.members, erased=False):
             was = self.members[member.pk]
             if member.pk in self.edited:
@@ -362,6 +376,8 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
         *[office.publish] * (seed % 3),
     ]
     office.dice.shuffle(actions)
+    for position in (20, 40):
+        actions.insert(position, office.start_series)
     done = 0
     for action in actions:
         for pk, name in Player.objects.values_list("pk", "name"):
