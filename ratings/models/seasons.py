@@ -29,7 +29,7 @@ class Series(models.Model):
 
     class Members(models.TextChoices):
         ANYONE = "", _("Members and others")
-        AT_EVENT = "event", _("A result counts only if its player was a member on its last day.")
+        AT_EVENT = "event", _("Only those count who were members on the event's last day.")
         AT_END = "end", _("Only members count: today's, and in the end those of the last day.")
 
     class Places(models.TextChoices):

@@ -104,6 +104,7 @@ def _as_frozen(column: Column) -> Column:
 
 def _count(columns: list[Column], places: dict[int, Places]) -> None:
     placings = placings_in(each.event for each in columns)
+    divided = {each.event.tournament_id for each in columns if each.event.section}
     for column in columns:
         event = column.event
         column.places = places.get(event.tournament_id or 0)
@@ -112,6 +113,8 @@ def _count(columns: list[Column], places: dict[int, Places]) -> None:
                 column.state, column.orders = State.COUNTED, [order]
             else:
                 column.state = State.NO_POINTS
+        elif column.places and event.tournament_id in divided and not event.section:
+            column.state = State.UNDECIDED  # Joining results to an announcement can leave both.
         elif column.places:
             if counted := column.places.counted(event.divisions, event.section):
                 column.state, (column.divisions, column.orders) = State.COUNTED, counted

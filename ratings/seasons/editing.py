@@ -121,7 +121,7 @@ def add_tournaments(
     series, offers = of_class.series, list(offers)
     with editing(series, None, ", ".join(each.name for each in offers), by=by):
         lost = series.events.filter(tournament=None, is_placings=False)
-        gone = defaultdict(dict[str, SeriesEvent])
+        gone: dict[tuple[str, dt.date], dict[str, SeriesEvent]] = defaultdict(dict)
         for each in lost:
             gone[fold(each.name), each.date][each.section] = each
         for date, name, tournament, _pool in offers:

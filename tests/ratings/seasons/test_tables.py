@@ -167,6 +167,16 @@ def test_each_division_can_be_an_event_with_its_own_class_also_after_an_undo(off
     assert totals(series) == {"Ann": 10, "Bo": 6, "Cy": 2, "Di": 1}
 
 
+def test_section_is_never_counted_twice(officer, pool):
+    """Joining results to an announcement hands over its event, which is of the whole."""
+    rate(pool, *DIVISIONS)
+    series = series_of(officer)
+    choose(officer, series, "one:A")
+    own = series.events.values("tournament_id", "of_class_id", "date").get()
+    series.events.create(**own, divisions="run_on")
+    assert (states(series), totals(series)) == (["counted", "undecided"], {"Ann": 10, "Bo": 6})
+
+
 def test_league_takes_no_rule_for_divisions(officer, pool):
     send(
         pool,
