@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from copy import copy
 from itertools import pairwise
 from typing import Any
 
@@ -90,8 +91,8 @@ class ManyPlayersForm(forms.Form):
                 near = candidates or found_or_nearest(_living(), query, most=MOST_NEAR)
                 self._ask(name, line, near)
                 if not near:  # Its only answer is filled in, and counts once the user has seen it.
-                    self.data = self.data.copy()
-                    self.data[name] = NOBODY
+                    data: Any = copy(self.data)
+                    data[name], self.data = NOBODY, data
                 self.add_error(name, _("Choose one.") if near else _("We have no such player."))
         if asked > MOST_ASKED:
             text = ngettext(

@@ -72,7 +72,7 @@ def players(request: StaffRequest) -> HttpResponse:
         periods = Membership.objects.on(Federation.today()).filter(player=OuterRef("pk"))
         current = current.annotate(is_member=Exists(periods))
         if (member := request.GET.get("member")) in ("yes", "no"):
-            current = current.filter(is_member=member == "yes")
+            current = current.filter(Exists(periods) if member == "yes" else ~Exists(periods))
     found = found_or_nearest(current, text) if text else current.select_related("club")
     table = paged(request, PlayerTable(found, has_members=has_members))
     context = {"table": table, "text": text, "has_members": has_members}

@@ -21,7 +21,7 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
         # Written out even where none was set, so that the list can be imported before its games.
         rows = HistoryRow.objects.filter(pool=pool, section=None)
         counts = {row[:2]: row[2] for row in rows.values_list("player", "day", "games")}
-    periods = defaultdict(list)
+    periods: dict[int, list[Period | None]] = defaultdict(list)
     for pk, first, last in Membership.objects.in_order().values_list(
         "player", "first_day", "last_day"
     ):
@@ -42,7 +42,7 @@ def listed_players(pool: Pool | None) -> Iterator[ListedPlayer]:
         aliases = tuple(alias.name for alias in player.aliases.all())
         listed = ListedPlayer(person, aliases, unlisted=player.unlisted or None)
         listed = replace(listed, categories=tuple(sorted(categories[player.pk])))
-        own_periods = list(dict.fromkeys(periods[player.pk])) or [None]
+        own_periods = dict.fromkeys(periods[player.pk] or [None])
         for rating, period in zip_longest(ratings[player.pk], own_periods):
             listed = replace(listed, membership=period)
             if not rating:

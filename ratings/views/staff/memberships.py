@@ -33,7 +33,7 @@ MOST_NAMED = 2000
 
 
 @requires(Role.OFFICER)
-def edit_period(request: StaffRequest, public_id: str, pk: int | None = None) -> HttpResponse:
+def edit_period(request: StaffRequest, public_id: str, pk: int = 0) -> HttpResponse:
     player = current_player(public_id)
     own = player.memberships.filter(pk=pk)
     if "delete" in request.POST:
@@ -47,7 +47,7 @@ def edit_period(request: StaffRequest, public_id: str, pk: int | None = None) ->
     if pk and not shown and ("delete" in request.POST or request.method != "POST"):
         messages.warning(request, _("That period has been changed or removed."))
         return redirect("edit_player", public_id)
-    form = PeriodForm(posted(request), initial=shown)
+    form = PeriodForm(posted(request), initial=dict(shown or {}))
     if form.is_valid():
         with refusals_on(form):
             save_period(player, **form.cleaned_data, instead_of=pk, by=request.user)

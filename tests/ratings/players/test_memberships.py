@@ -1,6 +1,7 @@
 """Periods of membership: on a player's page, for many at once, and in player lists."""
 
 import datetime as dt
+import re
 from itertools import permutations
 
 import pytest
@@ -119,6 +120,11 @@ def test_many_are_added_renewed_and_taken_back(officer):
     preview = confirm(officer, reverse("undo_import", args=[first.pk]), {})
     assert "Periods of membership 3" in text_of(preview)
     assert periods() == ["1:2021-2021", "2:2021-2021", "4:2021-2021"]
+
+
+def test_an_unknown_name_comes_back_to_be_left_out(officer):
+    page = officer.client.post(reverse("members"), {**Y2020, "names": "1\nNobody Known"})
+    assert re.search(r'value="-"[^>]* checked', page.text)
 
 
 def test_a_renewal_is_made_only_for_those_whom_its_preview_showed(officer):

@@ -12,10 +12,11 @@ from django.urls import reverse
 
 from federation.models import Player
 from ratings.players.merge import merge_players
+from ratings.players.move import move_entry
 from tests.club_nights import bundle_page, save_evening
 from tests.office import command, decide, draft, send, send_players, sheet, text_of, upload
 from tournaments.approval.decisions import withdraw_tournament
-from tournaments.models import Revision
+from tournaments.models import Entry, Revision
 
 OPEN = "Open,2020-06-06,1,Ann,400,Bo,300\nOpen,2020-06-06,1,Cy,410,Gus,310"
 DATED = "tournament,date,start_date,section,section_date,player1,score1,player2,score2"
@@ -128,3 +129,9 @@ def test_the_report_follows_the_rated_results(officer, pool):
     send_players("id,name,member_from\n5,Cyril,2020")
     merge_players(*(Player.objects.get(public_id=id) for id in "53"), by=None)
     assert report(officer) == []
+
+
+def test_the_report_follows_a_moved_entry(officer, pool):
+    send(pool, "Open,2020-06-06,1,Ann,400,Cy,300")
+    move_entry(Entry.objects.get(player__name="Cy"), Player.objects.get(name="Bo"), by=officer)
+    assert report(officer) == ["2,Bo,,Open,2020-06-06,2020-06-06,1"]
