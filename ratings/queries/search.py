@@ -1,8 +1,9 @@
 """The public search page's players, clubs and tournaments."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import CharField, Value
+from django.db.models import CharField, QuerySet, Value
 from django.db.models.functions import Cast, Concat, Substr
 
 from federation.database import in_order
@@ -12,7 +13,7 @@ from federation.names.search import best_matches
 from federation.players.nearest import nearest_players
 from ratings.visibility import public_clubs, public_players, public_tournaments
 from tournaments.formats.records import Kind
-from tournaments.models import Revision
+from tournaments.models import Announcement, Revision
 
 
 @dataclass
@@ -20,6 +21,8 @@ class Found:
     players: list[Player]
     clubs: list[Club]
     tournaments: list[Revision]
+    announced: list[Announcement]
+    """Those that have no approved results."""
     nearest: list[Player] = field(default_factory=list)
     """Players who do not fit, and may be meant."""
 
@@ -32,19 +35,26 @@ def search(query: str, *, as_you_type: bool) -> Found:
     """
     most = 6 if as_you_type else 50
     events = Revision.objects.filter(kind=Kind.TOURNAMENT).order_by("-date")
-    year = Substr(Cast("date", CharField()), 1, 4)
-    dated = events.values_list("pk", Concat("name", Value(" "), year))
+    announced = Announcement.objects.filter(tournament__current=None).order_by("-last_day")
     clubs = Club.objects.values_list("pk", "name")
     found = Found(
         public_players().search(query, most=most),
         in_order(public_clubs(), best_matches(query, list(clubs)), most),
-        in_order(public_tournaments(), best_matches(query, list(dated), in_order=True), most),
+        in_order(public_tournaments(), _named(query, events, "date"), most),
+        in_order(announced.with_state(), _named(query, announced, "last_day"), most),
     )
     if as_you_type:
-        is_answered = any([found.players, found.clubs, found.tournaments])
+        is_answered = any([found.players, found.clubs, found.tournaments, found.announced])
     else:
         is_answered = any(has_every_word(each.name, query) for each in found.players)
     if not is_answered:
         nearest = nearest_players(public_players(), query)
         found.nearest = [each for each in nearest if each not in found.players]
     return found
+
+
+def _named(query: str, events: QuerySet[Any], day: str) -> list[int]:
+    """The keys of those whose name and year fit."""
+    year = Substr(Cast(day, CharField()), 1, 4)
+    dated = events.values_list("pk", Concat("name", Value(" "), year))
+    return best_matches(query, list(dated), in_order=True)

@@ -3,6 +3,7 @@
 import datetime as dt
 from typing import NamedTuple
 
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from federation.changes import log
@@ -48,10 +49,20 @@ def change_announcement(pk: int, details: Details, *, sequence: int, by: User | 
     was = announcement.first_day, announcement.last_day, tournament.director
     if was != (details.first_day, details.last_day, details.director):
         announcement.reminded_at = announcement.reminder_failed_at = None
+    _move_entry_list(announcement, details)
     tournament.pool, tournament.director = details.pool, details.director
     tournament.save(update_fields=["pool", "director"])
     announcement.sequence += 1
     _store(announcement, details, by)
+
+
+def _move_entry_list(announcement: Announcement, details: Details) -> None:
+    """Its results are looked for by its day and pool, so it follows unless it had its own."""
+    tournament, edited = announcement.tournament, F("version") + 1
+    same_day = tournament.entry_lists.filter(day=announcement.first_day)
+    same_day.exclude(day=details.first_day).update(day=details.first_day, version=edited)
+    same_pool = tournament.entry_lists.filter(pool=tournament.pool)
+    same_pool.exclude(pool=details.pool).update(pool=details.pool, cut_off=None, version=edited)
 
 
 @writing()

@@ -4,9 +4,9 @@ import pytest
 from django.urls import reverse
 
 from federation.models import Player
-from tests.announcing import act, announced
+from tests.announcing import act, announced, edit
 from tests.entry_lists import list_form, seed, who
-from tests.office import command, draft, send_players, text_of
+from tests.office import command, draft, make_pool, send_players, text_of
 from tournaments.models import Entry, EntryList, Revision
 
 
@@ -32,6 +32,14 @@ def test_announcement_leads_to_its_one_list(cup, director, stranger, officer, po
     )
     act(director, "remove_announcement", cup)
     assert who(EntryList.objects.get(pk=entry_list.pk, tournament=None)) == ["1"]
+
+
+def test_list_follows_the_announcements_day_and_pool(cup, director, pool):
+    seed(director, pool, "1", f"?tournament={cup.pk}", day="2020-01-05")
+    other = make_pool("glicko2")
+    edit(director, cup, first_day="2020-02-02", pool=other.pk)
+    moved = EntryList.objects.get()
+    assert (str(moved.day), moved.pool) == ("2020-02-02", other)
 
 
 def test_typed_results_start_with_the_entrants(cup, director, pool):

@@ -148,3 +148,12 @@ def test_erasure_reaches_an_announcement(director, pool):
     erase_player(Player.objects.get(name="Ann Ash"), [], {}, by=None)
     texts = Announcement.objects.values_list("name", "place", "link").get()
     assert texts == ("[…] Trophy", "c/o […]", "https://example.org/[…]")
+
+
+def test_search_finds_a_tournament_that_is_only_announced(client, director, pool):
+    address = announced(director, pool).get_absolute_url()
+    for query in ({"q": "spring 2020"}, {"q": "spri", "brief": ""}):
+        page = client.get(reverse("search"), query).text
+        assert page.count(f'href="{address}"') == 1
+        assert "Nothing fits" not in page
+    assert address not in client.get(reverse("search"), {"q": "autumn"}).text
