@@ -124,6 +124,14 @@ def change_name(seen: EntryListName, name: str, player: Player | None, *, by: Us
     _save_names(row.of, [row], by)
 
 
+@writing()
+def move_name(row: EntryListName, division: str, *, by: User) -> None:
+    """Put someone in this division or, without one, where their rating does."""
+    if not EntryListName.objects.filter(pk=row.pk).update(division=division):
+        raise _changed()
+    _log(row.of, by)
+
+
 def _changed() -> Refused:
     return Refused(_("The entrants changed after you opened the page, so nothing was done."))
 

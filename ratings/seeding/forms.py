@@ -124,7 +124,15 @@ class AddForm(forms.Form):
 class NameForm(forms.Form):
     player = PlayerField(_living, label=_("One of our players"), required=False)
     name = LineField(label=_("Or a newcomer's name"), required=False, max_length=LONGEST_NAME)
+    division = forms.ChoiceField(label=_("Division"), required=False)
     seen = forms.CharField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, letters: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        division: Any = self.fields["division"]
+        division.choices = [("", _("By rating")), *zip(letters, letters, strict=True)]
+        if len(letters) == 1:
+            del self.fields["division"]
 
     def clean(self) -> None:
         if not self.errors and bool(self.cleaned_data["player"]) == bool(self.cleaned_data["name"]):

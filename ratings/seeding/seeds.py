@@ -1,9 +1,11 @@
 """An entry list in the order of its ratings, cut into divisions."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
+from itertools import accumulate
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -95,14 +97,20 @@ class Seeding:
                 seed.is_non_member = seed.entered.is_newcomer
 
     @property
+    def letters(self) -> str:
+        """Of the divisions that the sizes allow."""
+        return ascii_uppercase[: len(self.entry_list.sizes) + 1]
+
+    @property
     def divisions(self) -> list[Division]:
-        parts, start = [], 0
-        for size in [*self.entry_list.sizes, len(self.seeds)]:
-            if part := self.seeds[start : start + size]:
-                parts.append(part)
-            start += size
-        names = ascii_uppercase if len(parts) > 1 else [""]
-        return [Division(name, part) for name, part in zip(names, parts, strict=False)]
+        """Whoever is moved by hand moves nobody else."""
+        parts: dict[str, list[Seed]] = {letter: [] for letter in self.letters}
+        cuts = list(accumulate(self.entry_list.sizes))
+        for index, seed in enumerate(self.seeds):
+            moved, by_rating = seed.entered.row.division, self.letters[bisect(cuts, index)]
+            parts[moved if moved in parts else by_rating].append(seed)
+        filled = [Division(*each) for each in parts.items() if each[1]]
+        return filled if len(filled) > 1 else [Division("", each.seeds) for each in filled]
 
     @property
     def doubts(self) -> list[Entered]:

@@ -90,12 +90,17 @@ def plan_results(
     again: str = "",
     struck: Collection[str] = (),
     answers: Mapping[str, str] | None = None,
+    lists: Mapping[str, str] | None = None,
 ) -> ResultsPlan:
-    """Plan an import. `answers` say who is who, and `marks` and `again` answer their questions."""
+    """Plan an import.
+
+    `answers` say who is who. `marks`, `again` and `lists` (entry lists) answer their questions.
+    """
     events = reading.events if reading.errors else as_stored(pool, reading.events)
-    events, entry_lists = as_seeded(pool, events)
-    plan = plan_people(pool, events, answers or {}, member_numbers=reading.member_numbers)
-    plan.entry_lists = entry_lists
+    seeded = as_seeded(pool, events, by, lists or {})
+    plan = plan_people(pool, seeded.events, answers or {}, member_numbers=reading.member_numbers)
+    plan.entry_lists = seeded.entry_lists
+    plan.findings += seeded.findings
     plan.is_ordered = reading.has_index
     plan.findings += map(from_problem, reading.problems)
     if plan.is_settled and not reading.errors:

@@ -63,6 +63,8 @@ class EntryListName(models.Model):
     """As it was given."""
     club = models.CharField(max_length=LONGEST_NAME, blank=True)
     """Of someone who is no player."""
+    division = models.CharField(max_length=1, blank=True, default="")
+    """The one that they were moved to by hand."""
     others = models.JSONField(default=list)
     """The keys of the players who have such a name, and are known to be other people."""
     written = models.JSONField(default=list)

@@ -168,8 +168,8 @@ def entry_list_details(request: StaffRequest, pk: int) -> HttpResponse:
 def entry_list_name(request: StaffRequest, pk: int, row: int) -> HttpResponse:
     own = _open(request, pk)
     with snapshot():
-        seeds = Seeding(own).seeds
-    seed = next((each for each in seeds if each.entered.row.pk == row), None)
+        seeding = Seeding(own)
+    seed = next((each for each in seeding.seeds if each.entered.row.pk == row), None)
     if request.POST.get("do") == "remove":
         entry_lists.remove_names(
             own, [each.pk for each in seed.rows] if seed else [], by=request.user
@@ -179,18 +179,26 @@ def entry_list_name(request: StaffRequest, pk: int, row: int) -> HttpResponse:
         raise Http404
     entered, player = seed.entered, seed.entered.player
     shown = player.label if player else entered.name
-    form = NameForm(posted(request), initial={"player" if player else "name": shown, "seen": shown})
+    moved = entered.row.division
+    state = f"{shown} {moved}".strip()
+    initial = {"player" if player else "name": shown, "division": moved, "seen": state}
+    form = NameForm(posted(request), initial=initial, letters=seeding.letters)
     if form.is_valid():
         name, chosen, seen = (form.cleaned_data[each] for each in ("name", "player", "seen"))
-        if (chosen.label if chosen else name) == shown:
+        is_another = (chosen.label if chosen else name) != shown
+        division = form.cleaned_data.get("division", moved)
+        if not is_another and division == moved:
             return redirect(own)
-        with refusals_on(form):
-            if seen != shown:
-                form.data = {**request.POST.dict(), "seen": shown}
+        with refusals_on(form), writing():
+            if seen != state:
+                form.data = {**request.POST.dict(), "seen": state}
                 raise Refused(
                     _("This was changed after you opened the page. Save again to overwrite it.")
                 )
-            entry_lists.change_name(entered.row, name, chosen, by=request.user)
+            if is_another:
+                entry_lists.change_name(entered.row, name, chosen, by=request.user)
+            if division != moved:
+                entry_lists.move_name(entered.row, division, by=request.user)
             return redirect(own)
     template = "ratings/seeding/name.html"
     return render_form(request, form, shown, _("Save"), back=own, template=template)

@@ -156,6 +156,7 @@ def _results_plan(
         again=answers.get(AGAIN, ""),
         struck=_struck(request),
         answers=form.who_is_who(),
+        lists=answers,
     )
     ask_about_announcements(plan, answers, request.user)
     hold_back(plan, request.user)

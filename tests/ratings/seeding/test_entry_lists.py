@@ -73,6 +73,26 @@ def test_latecomer_moves_the_cut_between_divisions(director, pool):
     assert file_of(director, entry_list, "xlsx").startswith(b"PK")
 
 
+def test_playing_up_moves_nobody_else_and_can_be_taken_back(director, pool):
+    entry_list = seed(director, pool, "1\n2\n3\n4", sizes="2")
+    row = entry_list.names.get(player=player("1"))
+    address = reverse("entry_list_name", args=[entry_list.pk, row.pk])
+
+    def move(division, seen):
+        director.client.post(address, {"player": "Ann Lee (1)", "division": division, "seen": seen})
+        divisions = Seeding(entry_list).divisions
+        return {name: [s.entered.player.public_id for s in seeds] for name, seeds in divisions}
+
+    assert move("A", "Ann Lee (1)") == {"A": ["4", "2", "1"], "B": ["3"]}
+    assert move("", "Ann Lee (1)") == {"A": ["4", "2", "1"], "B": ["3"]}, "from a stale page"
+    assert move("", "Ann Lee (1) A") == {"A": ["4", "2"], "B": ["3", "1"]}
+
+
+def test_nobody_is_a_non_member_before_the_first_period(director, pool):
+    Membership.objects.create(player=player("1"), first_day=dt.date(2020, 3, 8))
+    assert not Seeding(seed(director, pool, "2")).seeds[0].is_non_member
+
+
 def test_non_members_are_marked_on_the_screen_alone_and_only_if_there_are_members(director, pool):
     entry_list = seed(director, pool, "1\n2\nJan Newby")
     assert "not a member" not in text_of(director.client.get(entry_list.get_absolute_url()))

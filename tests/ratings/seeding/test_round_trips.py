@@ -72,11 +72,13 @@ def send_back(user, pool, files):
     return user.client.post(reverse("upload_results"), {"pool": pool.pk, "files": sent}).url
 
 
-def imported(user, pool, files):
-    """The entries of the draft, which must have come without a question or a warning."""
+def imported(user, pool, files, warned=()):
+    """The entries of the draft, which must have come without a question or another warning."""
     address = send_back(user, pool, files)
     page = user.client.get(address)
-    assert (page.context["doubts"], page.context["plan"].findings) == ([], [])
+    assert page.context["doubts"] == []
+    for finding, words in zip(page.context["plan"].findings, warned, strict=True):
+        assert words in finding.text
     assert "matched as it says" in text_of(page)
     press(user, address, "import")
     entries = Entry.objects.filter(section__revision=Revision.objects.latest("pk"))
@@ -127,7 +129,7 @@ def test_players_who_are_renamed_or_merged_in_between(play, director, officer, p
     edit_player(officer, "9", name="Bodil Marriedname")
     Player.objects.create(public_id="90", name="Bo Ek")
     merge_players(Player.objects.get(public_id="10"), Player.objects.get(public_id="11"), by=None)
-    entries = imported(director, pool, files)
+    entries = imported(director, pool, files, warned=["is taken for Bodil Marriedname (9)"])
     assert ids(entries) == ["9", "11"]
     undo_merge(Merge.objects.get(), by=None)
     assert ids(Entry.objects.order_by("number")) == ["9", "10"]
@@ -197,6 +199,67 @@ def test_list_of_another_day_says_nothing(director, pool, players):
     later = played.replace(b"2020/03/07", b"2020/03/22")
     plan = director.client.get(upload(director, pool, later, "a.trf")).context["plan"]
     assert plan.entry_lists == []
+
+
+def asked(user, pool, files):
+    """The review page's address, and the one question that holds up the import."""
+    address = send_back(user, pool, files)
+    assert "Nothing is imported yet" in text_of(press(user, address, "import"))
+    [finding] = [e for e in user.client.get(address).context["plan"].findings if e.question]
+    return address, finding.question
+
+
+def give_line(user, entry_list, id, to):
+    row = entry_list.names.get(player__public_id=id)
+    address = reverse("entry_list_name", args=[entry_list.pk, row.pk])
+    user.client.post(address, {"player": to, "seen": row.player.label})
+
+
+def a_week_later(files):
+    return {name: each.replace(b"2020/03/07", b"2020/03/14") for name, each in files.items()}
+
+
+@pytest.mark.parametrize(("is_its", "expected"), [(True, ["11", "10"]), (False, ["9", "10"])])
+def test_last_weeks_list_is_asked_about(is_its, expected, director, pool, players):
+    entry_list = seed(director, pool, "9\n10")
+    files = a_week_later(by_trf(director, entry_list))
+    give_line(director, entry_list, "9", "11")
+    address, question = asked(director, pool, files)
+    answer = {f"answer-{question.key}": entry_list.pk if is_its else "none"}
+    press(director, address, "import", **answer)
+    assert ids(Entry.objects.order_by("number")) == expected
+
+
+def test_list_that_says_what_the_names_do_is_not_asked_about(director, stranger, pool, players):
+    files = a_week_later(by_trf(director, seed(director, pool, "9\nJan Newby")))
+    assert [each.claimed_rating for each in imported(stranger, pool, files)] == [None, None]
+
+
+def test_another_directors_list_is_asked_about(director, stranger, pool, players):
+    theirs = seed(stranger, pool, "9\n10")
+    files = by_trf(stranger, theirs)
+    give_line(stranger, theirs, "9", "11")
+    assert list(asked(director, pool, files)[1].choices) == [str(theirs.pk), "none"]
+    by_trf(director, seed(director, pool, "9\n10"))
+    assert ids(imported(director, pool, files)) == ["9", "10"]
+
+
+def test_two_lists_of_one_day_are_asked_about(director, pool, players):
+    for namesake in "12":
+        entry_list = seed(director, pool, "9\nAnn Lee")
+        files = by_trf(director, entry_list)
+        settle(director, entry_list, "Ann Lee", f"<small>{namesake}")
+    assert len(asked(director, pool, files)[1].choices) == 3
+
+
+def test_line_that_is_given_to_a_substitute(director, pool, players):
+    entry_list = seed(director, pool, "9\n10")
+    before = by_tsh(director, entry_list)
+    give_line(director, entry_list, "9", "11")
+    [warning] = director.client.get(send_back(director, pool, before)).context["plan"].findings
+    assert "is taken for Margit Hazelwick (11)" in warning.text
+    back_after_all = played_in_tsh(file_of(director, entry_list, "t/") + b"Bo Ek 0 ;\n")
+    assert ids(imported(director, pool, before | {"a.t": back_after_all})) == ["10", "11", "9"]
 
 
 def test_trf_has_what_a_pairing_program_needs_and_no_birth_year(director, pool, players):
