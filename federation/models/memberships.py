@@ -5,6 +5,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import F, Min, Q
+from django.db.models.functions import Coalesce
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
@@ -20,14 +21,9 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         return self.order_by(F("first_day").asc(nulls_first=True), "last_day", "pk")
 
     def first_recorded_day(self) -> dt.date | None:
-        """The day before which nobody is known not to be a member, if there are any periods.
-
-        A period without a first day speaks of the year in which it ends.
-        """
-        first, last = self.aggregate(
-            first=Min("first_day"), last=Min("last_day", filter=Q(first_day=None))
-        ).values()
-        return min(filter(None, [first, last and last.replace(month=1, day=1)]), default=None)
+        """The first day on which anyone is a member. Of earlier days the periods say nothing."""
+        first: dt.date | None = self.aggregate(day=Min(Coalesce("first_day", dt.date.min)))["day"]
+        return first
 
 
 class Membership(models.Model):

@@ -1,8 +1,10 @@
 """An official list's rows, and how it stands to other lists and to later changes."""
 
+import datetime as dt
 from collections.abc import Iterable
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from federation.models import Change, Membership, Player
 from federation.players.titles import watched_thresholds
@@ -81,14 +83,51 @@ def is_outdated(preview: OfficialList) -> bool:
     neighbours = preview.previous, preview.replaces
     if relevant.exists() or previous_and_replaced(preview) != neighbours:
         return True
-    return preview.pool.members_only and _has_other_members(preview)
+    return _has_other_members(preview)
+
+
+def members_for(preview: OfficialList) -> frozenset[int] | None:
+    """The members at its cut-off, if it is to have only them.
+
+    A revision takes nobody off for want of a record: not if the list is older than all periods,
+    and not someone whose periods went with their erasure.
+    """
+    if not preview.pool.members_only:
+        return None
+    members = frozenset(Membership.objects.on(preview.cut_off).values_list("player", flat=True))
+    _previous, replaced = previous_and_replaced(preview)
+    if not replaced:
+        return members
+    is_older = preview.cut_off < (Membership.objects.first_recorded_day() or dt.date.max)
+    if is_older and not replaced.non_members:
+        return None
+    return members.union(by_survivor(replaced.rows.filter(player__erased=True)))
 
 
 def _has_other_members(preview: OfficialList) -> bool:
     """Whether the memberships at its cut-off would now put someone on it, or take someone off."""
-    members = set(Membership.objects.on(preview.cut_off).values_list("player", flat=True))
+    if (members := members_for(preview)) is None:
+        return bool(preview.non_members)
     listed = preview.rows.values_list("player", flat=True)
     return not (members.issuperset(listed) and members.isdisjoint(preview.non_members))
+
+
+def listing_notes(preview: OfficialList) -> list[str]:
+    """What is to be known of who is on a preview, before it is published."""
+    notes = []
+    if preview.replaces and preview.replaces.version is not None:
+        since = preview.pool.changes.filter(version__gt=preview.replaces.version)
+        if since.filter(what=Change.What.LISTING, player=None).exists():
+            text = _(
+                "The settings for who is listed have been changed since this list was published, "
+                "and a revision goes by today's. To keep the old ones, put them back while you "
+                "revise."
+            )
+            notes.append(text)
+    if preview.non_members:
+        text = _("Left off because they were not members on that day: %(count)s.")
+        notes.append(text % {"count": len(preview.non_members)})
+    return notes
 
 
 def late_changes(preview: OfficialList) -> QuerySet[Change]:

@@ -21,7 +21,7 @@ from ratings.engine.proof import write_proof
 from ratings.engine.replay import ReplayRow, replay
 from ratings.lists.columns import ListContext, sources_for
 from ratings.lists.listing import listing_of
-from ratings.lists.official import store_rows
+from ratings.lists.official import members_for, store_rows
 from ratings.lists.overtaken import confirm_unchanged
 from ratings.lists.replayed import make_lines
 from ratings.models import Proof, Run
@@ -48,8 +48,9 @@ def prepare_list(run: Run, report: Progress) -> None:
         run_owed(pool)
         with snapshot():
             pool.refresh_from_db()
+            preview.pool = pool
             whole, stored = load_history(pool, packed=False), stored_rows(pool, dt.date.min)
-            rule = listing_of(pool, cut_off)
+            rule = replace(listing_of(pool, cut_off), members=members_for(preview))
             ids = dict(Player.objects.values_list("pk", "public_id"))
             owed = first_owed_step(pool)
             days = recent_from(pool, players_in(whole))

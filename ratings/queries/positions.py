@@ -28,7 +28,9 @@ class Position:
     """How many the live list has, if the player is on it."""
     provisional: bool | None = None
     absence: Absence | None = None
-    """If they are rated and not on it. Who is a guest or no member is only for staff to see."""
+    """If they are rated and not on a list that goes by recent games or membership.
+
+    Who is a guest or no member is only for staff to see."""
 
 
 class MainRating(NamedTuple):
@@ -110,6 +112,6 @@ def position_of(player: Player, pool: Pool) -> Position:
         if on_list.filter(player=player).exists():
             position.rank = on_list.filter(rating__gt=live.after).count() + 1
             position.listed = on_list.count()
-        else:
+        elif pool.recent_games or pool.members_only:
             position.absence = absence_of(pool, live)
     return position

@@ -71,4 +71,6 @@ class Command(OfficeCommand):
         if repaired := preview.run.players_moved:
             text = _("The live ratings of %(count)s players were wrong, and are repaired.")
             self.stderr.write(text % {"count": repaired})
+        for note in official.listing_notes(preview):
+            self.stdout.write(note)
         self.stdout.write(_("Players on the list: %(count)s.") % {"count": preview.rows.count()})

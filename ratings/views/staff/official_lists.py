@@ -66,6 +66,7 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         "is_outdated": official.is_outdated(preview),
         "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
         "errata": SimpleLazyObject(lambda: errata(preview)),
+        "listing_notes": official.listing_notes(preview),
         "repairs": list(preview.run.causes),
         "late_changes": excerpt_of(official.late_changes(preview)),
         "unapproved": unapproved,

@@ -17,6 +17,7 @@ from ratings.lists.listing import listed
 from ratings.lists.overtaken import overtaken_lists
 from ratings.lists.replayed import lines_as_of
 from ratings.models import OfficialList
+from ratings.players.erase import erase_player
 from ratings.pools.rules import change_pool
 from tests.office import HEADER, command, decide, draft, make_pool, send, send_players, text_of
 from tests.previewing import confirm_as_shown, preview_then_act
@@ -103,6 +104,49 @@ def test_backdated_payment_leaves_a_published_list_alone_until_it_is_revised(clu
     assert command("verify_list", "--all").out.count("confirmed") == 2
 
 
+def test_revising_a_list_from_before_all_periods_takes_nobody_off(pool, admin):
+    rate(pool, GAMES)
+    publish(CUT_OFF)
+    join("Ann", "2021-01-01")
+    save(admin, pool, members_only="yes")
+    rate(pool, "Cup,2020-01-10,1,Di,400,Ann,300")
+    publish(CUT_OFF, "--reason", "A late result")
+    assert names_on(latest()) == {"Ann", "Bo", "Cy", "Di"}
+    assert live(pool) == {"Ann"}
+    join("Bo", "2020-01-01")
+    publish(CUT_OFF, "--reason", "Members only")
+    assert names_on(latest()) == {"Bo"}
+    assert command("verify_list", "--all").out.count("confirmed") == 3
+
+
+def test_erased_member_keeps_their_place_in_a_revision(club, admin):
+    publish(CUT_OFF)
+    erase_player(Player.objects.get(name="Ann"), [], {}, by=admin)
+    publish(CUT_OFF, "--reason", "Again")
+    assert list(latest().rows.order_by("rank").values_list("player__erased", "rank")) == [
+        (True, 1),
+        (False, 2),
+    ]
+
+
+def test_revision_says_that_it_goes_by_other_settings(club, admin):
+    def printed():
+        options = "--pool", club.slug, "--date", CUT_OFF, "--dry-run"
+        return command("publish_list", *options).out
+
+    publish(CUT_OFF)
+    assert "not members on that day: 2." in printed()
+    assert "a revision goes by today's" not in printed()
+    save(admin, club, recent_games=5, recent_months=12)
+    assert "a revision goes by today's" in printed()
+    assert "a revision goes by today" in text_of(admin.client.get(preview(admin, club, CUT_OFF)))
+
+
+def test_pool_without_these_rules_has_no_note_on_a_players_page(client):
+    rate(make_pool("elo", least_games=5), GAMES)
+    assert 'id="absence"' not in client.get("/players/P1/").text
+
+
 def test_payment_does_not_keep_a_list_overtaken_that_the_results_still_give(club, admin):
     publish(CUT_OFF)
     join("Cy", "2020-01-01")
@@ -123,7 +167,7 @@ def test_payment_does_not_keep_a_list_overtaken_that_the_results_still_give(club
 )
 def test_preview_is_stale_once_memberships_would_alter_it(club, admin, change, is_stale):
     address = preview(admin, club, CUT_OFF)
-    assert "no members on that day: 2." in text_of(admin.client.get(address))
+    assert "not members on that day: 2." in text_of(admin.client.get(address))
     change()
     page = admin.client.post(address, {"do": "publish"}, follow=True)
     assert ("Preview it again" in text_of(page)) == is_stale

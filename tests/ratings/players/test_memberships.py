@@ -231,4 +231,4 @@ def test_the_first_recorded_day():
     send_list("1,Ann Lee,2020-03-01,")
     assert Membership.objects.first_recorded_day() == dt.date(2020, 3, 1)
     send_list("2,Bo Ek,,2019-06-30")
-    assert Membership.objects.first_recorded_day() == dt.date(2019, 1, 1)
+    assert Membership.objects.first_recorded_day() == dt.date.min

@@ -10,7 +10,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from federation.models import Player
+from federation.models import Membership, Player
 from ratings.players.merge import merge_players
 from ratings.players.move import move_entry
 from tests.club_nights import bundle_page, save_evening
@@ -75,6 +75,22 @@ def test_staff_are_warned_until_the_late_payment_and_the_public_never(director, 
 def test_the_first_day_or_the_stages_counts_in_warning_and_report(officer, pool, row, names):
     assert warned(send(pool, f"{row},Ann,400,Bo,300", header=DATED).err) == names
     assert [line.split(",")[1] for line in report(officer)] == names
+
+
+@pytest.mark.parametrize("until", ["2021-05-31", "lifetime"])
+def test_a_list_with_only_last_days_is_enough_for_warning_and_report(officer, pool, until):
+    Membership.objects.all().delete()
+    send_players(f"id,name,member_until\n1,Ann,{until}")
+    assert warned(send(pool, OPEN).err) == ["Bo, Cy"]
+    assert [line.split(",")[1] for line in report(officer)] == ["Bo", "Cy"]
+
+
+def test_a_trusted_director_is_not_held_back_and_nothing_is_stored(director, pool):
+    director.trusted = True
+    director.save()
+    revision = draft(director, pool, OPEN)
+    decide(director, revision, "submit-and-approve")
+    assert Revision.objects.rated().get().file_warnings == ""
 
 
 def test_a_large_field_gives_one_short_warning(pool):
