@@ -92,7 +92,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Token: "digest",
     Rules: "settings",
     EntryList: "sizes",
-    EntryListName: "others",
+    EntryListName: "division others",
     Game: "abandoned",
     Tournament: "game_id",
     WithdrawnId: "game_id",

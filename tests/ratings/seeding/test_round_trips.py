@@ -194,6 +194,14 @@ def test_divisions(director, pool, players):
     assert Revision.objects.get().name == "Bob's \\ Cup"
 
 
+def test_divisions_trfs_are_one_tournament_under_one_name(director, pool, players):
+    entry_list = seed(director, pool, "\n".join(IDS[:8]), sizes="4")
+    files = {f"{n}.trf": played_in_trf(file_of(director, entry_list, f"trf/{n}")) for n in "AB"}
+    press(director, send_back(director, pool, files), "import", name="Spring")
+    assert Revision.objects.get().sections.count() == 2
+    assert ids(Entry.objects.order_by("section__position", "number")) == IDS[:8]
+
+
 def test_list_of_another_day_says_nothing(director, pool, players):
     played = by_trf(director, seed(director, pool, "1\n9"))["spring.trf"]
     later = played.replace(b"2020/03/07", b"2020/03/22")
