@@ -135,7 +135,7 @@ COLUMNS = [
         show=", ".join,
         has_heading=False,
         filter="category",
-        about="As they are now or, on an official list, as when it was first published.",
+        about="As they are now or, on an official list, as they were published.",
     ),
     ListColumn("club", _("Club"), str, "player__club__name", style=WIDE_ONLY, filter="club"),
     ListColumn("country", _("Country"), str, "player__country", style=WIDE_ONLY, filter="country"),

@@ -10,6 +10,7 @@ from federation.models import Change, Membership, Player
 from federation.players.titles import watched_thresholds
 from ratings.engine.listing import Effect, effect
 from ratings.lists.columns import KEPT
+from ratings.lists.kept_categories import keep_categories
 from ratings.lists.lines import ListLine
 from ratings.models import ListRow, OfficialList
 from tournaments.models import Announcement, AnnouncementQuerySet, Revision
@@ -35,22 +36,9 @@ def store_rows(official: OfficialList, lines: Iterable[ListLine]) -> None:
             row.previous_rank, row.previous_rating = was.rank, was.rating
         rows.append(row)
     if official.replaces:
-        _keep_categories(rows, official.replaces)
+        replaced = official.replaces.rows.only("of", "player", "categories")
+        keep_categories(rows, by_survivor(replaced))
     ListRow.objects.bulk_create(rows)
-
-
-def _keep_categories(rows: list[ListRow], replaced: OfficialList) -> None:
-    """Give a revision the categories of the one before, since categories have no dates.
-
-    Someone who is new to it has their present ones, of those that it has.
-    """
-    was = by_survivor(replaced.rows.only("of", "player", "categories"))
-    known = {name for row in was.values() for name in row.categories}
-    for row in rows:
-        if row.player_id in was:
-            row.categories = was[row.player_id].categories
-        else:
-            row.categories = [name for name in row.categories if name in known]
 
 
 def previous_and_replaced(

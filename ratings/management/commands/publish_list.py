@@ -7,6 +7,7 @@ from federation.management.base import OfficeCommand, find_pool, iso_date
 from federation.models import Federation, Player
 from ratings.engine.listing import Shift
 from ratings.lists import official
+from ratings.lists.kept_categories import differing_categories, renew_category
 from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
 from ratings.management.rating import work_now
 from ratings.models import OfficialList, pool_decimals
@@ -20,6 +21,13 @@ class Command(OfficeCommand):
         parser.add_argument("--pool", metavar="SLUG", required=True)
         parser.add_argument("--date", type=iso_date, required=True, help="the cut-off, inclusive")
         parser.add_argument("--reason", default="", help="why the list of that date is revised")
+        parser.add_argument(
+            "--renew-category",
+            metavar="NAME",
+            action="append",
+            default=[],
+            help="in a revision, take this category as it is today; can be repeated",
+        )
         parser.add_argument("--dry-run", action="store_true", help="preview, and publish nothing")
 
     def handle(self, pool: str, dry_run: bool, reason: str, **options: Any) -> None:
@@ -27,6 +35,8 @@ class Command(OfficeCommand):
         try:
             work_now(preview.run)
             preview = OfficialList.objects.get(pk=preview.pk)
+            for name in options["renew_category"]:
+                renew_category(preview, name)
             self._describe(preview)
             if dry_run:
                 self.stdout.write(_("This was a dry run: nothing was changed."))
@@ -52,6 +62,9 @@ class Command(OfficeCommand):
             f"{c.threshold} {'↑' if c.upward else '↓'} {line(c.shift)}" for c in effect.crossings
         )
         self.list_names(_("Crossing a threshold:"), crossings)
+        if preview.replaces:
+            differing = (f"{name}: {n}" for name, n in differing_categories(preview).items())
+            self.list_names(_("Categories that differ today") + ":", differing)
         late = (
             f"{c.earliest} {c.get_what_display()} {c.reason}"
             for c in official.late_changes(preview)

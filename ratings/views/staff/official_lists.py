@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.models import Role
-from federation.pages import get_or_gone, posted, refusals_on, render_form
+from federation.pages import get_or_gone, posted, refusals_as_messages, refusals_on, render_form
 from ratings.lists import official
 from ratings.lists.errata import errata
 from ratings.lists.forms import CutOffForm, PublishForm
+from ratings.lists.kept_categories import differing_categories, renew_category
 from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
 from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
@@ -48,6 +49,10 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         return redirect("new_list")
     if preview.version is None:
         return render(request, "ratings/staff/list_preview.html", {"official": preview})
+    if "renew" in request.POST:
+        with refusals_as_messages(request):
+            renew_category(preview, request.POST["renew"])
+        return redirect(preview)
 
     form = PublishForm(request.POST if action == "publish" else None)
     if not preview.replaces:
@@ -67,6 +72,7 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
         "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
         "errata": SimpleLazyObject(lambda: errata(preview)),
         "listing_notes": official.listing_notes(preview),
+        "categories": differing_categories(preview).items() if preview.replaces else (),
         "repairs": list(preview.run.causes),
         "late_changes": excerpt_of(official.late_changes(preview)),
         "unapproved": unapproved,

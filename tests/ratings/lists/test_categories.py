@@ -4,11 +4,14 @@ import csv
 import io
 
 import pytest
+from django.core.management import CommandError
 from django.urls import reverse
 
 from federation.models import Category, Player, PlayerCategory
 from federation.models.categories import MOST_CATEGORIES
 from ratings.lists.errata import errata
+from ratings.lists.publishing import ask_for_preview
+from ratings.management.rating import work_now
 from ratings.models import ListRow, OfficialList
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
@@ -87,6 +90,43 @@ def test_official_list_and_its_revisions_keep_their_categories(categories, offic
     erase_player(player("Di"), [], {}, by=None)
     assert [row.categories for row in ListRow.objects.filter(player__erased=True)] == [[], []]
     assert placed() == ["Ann Students", "Ann Women", "Cy Women"]
+
+
+def test_revision_renews_one_category_and_keeps_the_others(categories, officer, admin, client):
+    put(officer, "Women", "Ann", "take-out")
+    publish = "publish_list", "--pool", "elo", "--date", "2020-01-31"
+    command(*publish)
+    put(officer, "Women", "Ann")
+    put(officer, "Students", "Bo", "take-out")
+    first = OfficialList.objects.get()
+    preview = ask_for_preview(first.pool, first.cut_off, by=admin)
+    work_now(preview.run)
+    address = preview.get_absolute_url()
+    assert dict(admin.client.get(address).context["categories"]) == {"Students": 1, "Women": 1}
+    for _twice in range(2):
+        page = admin.client.post(address, {"renew": "Women"}, follow=True)
+    assert dict(page.context["categories"]) == {"Students": 1}
+    admin.client.post(address, {"do": "publish", "reason": "Ann was left out"})
+    admin.client.post(address, {"renew": "Students"})
+    command(*publish, "--reason", "Again")
+    third, second, first = OfficialList.objects.all()
+    assert errata(second) == [("Ann", [("Category", "—", "Women")])]
+    assert listed(client, f"{first.get_absolute_url()}?category=Women") == ["1 Cy", "2 Di"]
+    for official in (second, third):
+        address = f"{official.get_absolute_url()}?category="
+        assert listed(client, f"{address}Women") == ["1 Ann", "2 Cy", "3 Di"]
+        assert listed(client, f"{address}Students") == ["1 Bo", "2 Di"]
+
+
+def test_command_renews_a_category(categories, officer, client):
+    publish = "publish_list", "--pool", "elo", "--date", "2020-01-31", "--reason", "Again"
+    command(*publish)
+    put(officer, "Students", "Bo", "take-out")
+    assert "Students: 1" in command(*publish, "--dry-run").out
+    with pytest.raises(CommandError, match="No category “Studnets”"):
+        command(*publish, "--renew-category", "Studnets")
+    command(*publish, "--renew-category", "Students")
+    assert listed(client, "/ratings/elo/lists/2020-01-31/?category=Students") == ["1 Di"]
 
 
 def test_without_categories_no_page_speaks_of_them(officer, pool):
