@@ -16,7 +16,18 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from federation.database import writing
-from federation.models import Alias, Club, Membership, OutsideId, Player
+from federation.models import (
+    Alias,
+    Award,
+    Category,
+    Club,
+    Membership,
+    OutsideId,
+    Player,
+    PlayerCategory,
+    Title,
+)
+from federation.players.awarding import award_title
 from federation.refusals import Refused
 from ratings.engine.replay import replay
 from ratings.imports.undo_plan import UndoPlan
@@ -42,11 +53,11 @@ from tournaments.storage import load_event
 
 SHEET = "tournament,date,round,player1,club1,player2,result"
 MEMBERS = """
-    id,name,club,birth_year,aliases,fide_id,rating
-    1,Ann Aldermoor,Eastmere,2008,Annie Aldermoor,100001,1900
-    2,Bo Birchfield,Eastmere,1970,,100002,2000
-    3,Cy Cloverdale,Saltholm,2009,,,1800
-    4,Di Dunmarsh,,,,,2100
+    id,name,club,birth_year,aliases,fide_id,rating,categories
+    1,Ann Aldermoor,Eastmere,2008,Annie Aldermoor,100001,1900,Women
+    2,Bo Birchfield,Eastmere,1970,,100002,2000,Students
+    3,Cy Cloverdale,Saltholm,2009,,,1800,
+    4,Di Dunmarsh,,,,,2100,Women|Students
 """
 FIRST_RESULTS = """
     Ann Aldermoor Cup,2020-01-05,1,Ann Aldermoor,,Bo Birchfield,1-0
@@ -60,6 +71,8 @@ class Office:
     def __init__(self, seed, officer):
         self.dice, self.officer, self.serial = random.Random(seed), officer, count(1)
         self.pool = make_pool(["fide", "elo"][seed % 2], slug="main")
+        for name in ("Women", "Students"):
+            Category.objects.create(name=name)
         send_players(MEMBERS, "--pool", "main", "--as-of", "2019-12-31", "--games", "99")
         send(self.pool, FIRST_RESULTS, header=SHEET)
         send(
@@ -68,7 +81,12 @@ class Office:
             header=SHEET,
             approve=False,
         )
+        self.title = Title.objects.create(short="M", name="Master", precedence=1)
         self.members = {each.pk: each for each in Player.objects.select_related("club")}
+        self.first_awards = [
+            self.title.awards.create(player=each, day=dt.date(2019, 1, n)).pk
+            for n, each in enumerate(Player.objects.filter(public_id__in=["1", "4"]), 1)
+        ]
         self.first_batches = list(Batch.objects.values_list("pk", flat=True))
         self.announced = []
         self.former_names, self.bearers = {}, defaultdict(set)
@@ -156,13 +174,17 @@ class Office:
             alias = self.dice.choice(["", self.new_name()])
             rating = self.dice.choice(["", self.dice.randrange(1500, 2200)])
             until = ["", 2020, 2021][len(rows)]
-            rows[player] = f"{number},{name},{self.any_club()},{born},{alias},{rating},{until}"
+            more = f"{rating},{until},{['Women', '', 'Students'][len(rows)]}"
+            rows[player] = f"{number},{name},{self.any_club()},{born},{alias},{more}"
         rated = "--pool", "main", "--as-of", self.any_day(), "--games", "40"
-        headings = "id,name,club,birth_year,aliases,rating,member_until"
+        headings = "id,name,club,birth_year,aliases,rating,member_until,categories"
         send_players("\n".join([headings, *rows.values()]), *rated)
 
     def add_members(self):
         add_members([self.someone(), self.someone()], None, dt.date(2020, 12, 31), by=self.officer)
+
+    def award(self):
+        award_title(self.someone(), self.title, self.any_day(), by=self.officer)
 
     def start_series(self):
         """With every tournament, and the latest players as placings. Every other one is frozen."""
@@ -308,6 +330,8 @@ class Office:
         for series in Series.objects.all():
             for action in ("thaw", "delete"):
                 seasons.post(self.officer, "manage_series", series, do=action)
+        for award in Award.objects.exclude(pk__in=self.first_awards):
+            self.officer.client.post(reverse("edit_award", args=[award.pk]), {"remove": ""})
         for member in Player.objects.filter(pk__in=self.members, erased=False):
             was = self.members[member.pk]
             if member.pk in self.edited:
@@ -357,6 +381,10 @@ def contents():
         ),
         "set ratings": list(SetRating.objects.values_list("player", "day", "rating", "games")),
         "periods": list(Membership.objects.values_list("player", "last_day")),
+        "awards": sorted(Award.objects.values_list("player", "day", "entered_as")),
+        "categories": sorted(
+            PlayerCategory.objects.values_list("player", "category", "entered_as")
+        ),
         "history": sorted(HistoryRow.objects.values_list("player", "day", "order", "after")),
         "revisions": [(None, each) for each in games],
     }
@@ -372,7 +400,7 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
         *[office.discard, office.approve, office.correct, office.edit, office.undo_merge] * 2,
         *[office.erase, office.type_evening, office.decide_on_all] * 3,
         *[office.type_start, office.type_start, office.strike] * 2,
-        *[office.add_members] * 2,
+        *[office.add_members, office.award] * 2,
         *[office.publish] * (seed % 3),
     ]
     office.dice.shuffle(actions)
@@ -395,7 +423,8 @@ def test_office_in_any_order_keeps_the_invariants_and_undoes_to_where_it_began(s
     published = set(listed.values_list("pk", flat=True))
     erased = set(Player.objects.filter(erased=True).values_list("pk", flat=True))
     for kind, rows in contents().items():
-        gone = erased if kind in ("details", "spellings", "outside ids") else set()
+        personal = "details", "spellings", "outside ids", "awards", "categories"
+        gone = erased if kind in personal else set()
         now = [row for row in rows if row[0] not in gone | published]
         assert now == [row for row in before[kind] if row[0] not in gone], kind
     clubs = Club.objects.exclude(players__in=published).values_list("name", flat=True)
