@@ -90,7 +90,7 @@ class SeriesRow(Out):
 @router.get("/series", response=Page[Series])
 def all_series(request: HttpRequest, paging: Query[Paging]) -> Page[Series]:
     """Every series, the latest first."""
-    found = models.Series.objects.all()
+    found = models.Series.objects.public()
     return page_of(request, paging, found, lambda page: map(Series.model_validate, page))
 
 
@@ -140,7 +140,7 @@ def series_rows(request: HttpRequest, id: int, paging: Query[Paging]) -> Page[Se
 
 
 def _find(id: int) -> models.Series:
-    if found := models.Series.objects.filter(pk=id).first():
+    if found := models.Series.objects.public().filter(pk=id).first():
         return found
     raise HttpError(404, "There is no such series.")
 

@@ -1,7 +1,9 @@
 """Series of tournaments, with their classes, their events, and what freezing keeps of a table."""
 
+from typing import Self
+
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -9,6 +11,12 @@ from django.utils.translation import pgettext_lazy
 from federation.models import Category, Player
 from federation.names.folding import LONGEST_NAME
 from tournaments.models import Tournament
+
+
+class SeriesQuerySet(models.QuerySet["Series"]):
+    def public(self) -> Self:
+        """Until it has an event, a series is being set up, and only officers see it."""
+        return self.filter(Exists(SeriesEvent.objects.filter(series=OuterRef("pk"))))
 
 
 class Series(models.Model):
@@ -63,6 +71,8 @@ class Series(models.Model):
     frozen_at = models.DateTimeField(null=True)
     version = models.PositiveIntegerField(default=0)
     """Raised by every edit, so that a stale page overwrites nothing."""
+
+    objects = SeriesQuerySet.as_manager()
 
     class Meta:
         ordering = ["-last_day", "name", "id"]

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.changes import log
-from federation.database import writing
+from federation.database import snapshot, writing
 from federation.models import Change, Pool, User
 from federation.names.folding import fold
 from federation.refusals import Refused
@@ -158,7 +158,8 @@ def remove_event(event: SeriesEvent, version: int, *, by: User | None) -> None:
 
 def freeze_table(series: Series, stamp: str, *, by: User | None) -> None:
     """Store the table, if it is still the one with this stamp."""
-    season_table(_stored(series))  # Its standings are then at hand in the turn to write.
+    with snapshot():
+        season_table(_stored(series))  # Its standings are then at hand in the turn to write.
     with writing():
         table = season_table(series := _stored(series))
         shown = table.stamp == stamp

@@ -15,6 +15,9 @@ from tournaments.models import Entry, Revision
 from tournaments.standings import Standings, league_table, section_table
 from tournaments.storage import load_event
 
+KEPT_STANDINGS = 800
+"""More than a player's page can need, or each visit would push out what the next begins with."""
+
 Divisions = SeriesEvent.Divisions
 Order = Sequence[Finish]
 """One list of places, best first."""
@@ -69,7 +72,7 @@ def placings_in(events: Iterable[SeriesEvent]) -> dict[int, list[Finish]]:
     return orders
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=KEPT_STANDINGS)
 def _places(revision: Revision, tied_places: str, version: Hashable) -> Places:
     """Standings are slow, so they are kept. `version` is all that can change after approval."""
     event, pool = load_event(revision), revision.tournament.pool

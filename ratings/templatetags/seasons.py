@@ -23,7 +23,7 @@ register = template.Library()
 
 @register.simple_tag
 def has_series() -> bool:
-    return Series.objects.exists()
+    return Series.objects.public().exists()
 
 
 @register.inclusion_tag("ratings/partials/player_seasons.html", takes_context=True)

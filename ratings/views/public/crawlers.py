@@ -26,7 +26,7 @@ def _paths() -> list[str]:
     lists = OfficialList.objects.in_force().select_related("pool")
     pages: list[Pool | OfficialList | Club] = [*Pool.objects.all(), *lists, *public_clubs()]
     paths = [each.get_absolute_url() for each in pages]
-    paths += (each.get_absolute_url() for each in Series.objects.all())
+    paths += (each.get_absolute_url() for each in Series.objects.public())
     tournaments = Revision.objects.rated().filter(kind=Kind.TOURNAMENT).order_by()
     if announced := set(Announcement.objects.values_list("pk", flat=True)):
         paths.append(reverse("calendar"))

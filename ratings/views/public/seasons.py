@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.text import slugify
@@ -21,18 +21,23 @@ PAGE_SIZE = 100
 
 @snapshot()
 def all_series(request: HttpRequest) -> HttpResponse:
-    found = Series.objects.annotate(event_count=Count("events")).order_by("-last_day", "name")
+    found = _visible(request).annotate(event_count=Count("events")).order_by("-last_day", "name")
     return render(request, "ratings/public/all_series.html", {"all_series": found})
 
 
 @snapshot()
 def series(request: HttpRequest, pk: int) -> HttpResponse:
-    table = season_table(get_object_or_404(Series.objects.select_related("category"), pk=pk))
+    table = season_table(get_object_or_404(_visible(request).select_related("category"), pk=pk))
     writer = WRITERS.get(request.GET.get("download", ""))
     if writer and writer.write_rows:
         name = f"{slugify(table.series.name, allow_unicode=True) or pk}.{writer.extension}"
         return download(writer.write_rows(sheet_rows(table)), name, writer.content_type)
     return render(request, "ratings/public/series.html", grid_context(request, table))
+
+
+def _visible(request: HttpRequest) -> QuerySet[Series]:
+    is_officer = getattr(request.user, "is_officer", False)
+    return Series.objects.all() if is_officer else Series.objects.public()
 
 
 def grid_context(request: HttpRequest, table: SeasonTable) -> dict[str, Any]:

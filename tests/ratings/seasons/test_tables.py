@@ -12,6 +12,8 @@ from django.urls import reverse
 from federation.models import Category, Change, Player, Pool
 from ratings.imports.undo import undo_import
 from ratings.models import Series
+from ratings.players.erase import erase_player
+from ratings.players.memberships import add_members
 from ratings.seasons import player_lines
 from ratings.seasons.columns import columns_of
 from tests.office import HEADER, confirm, decide, draft, send, text_of
@@ -77,14 +79,22 @@ def test_downloads(officer, pool, client):
     assert client.get(address, {"download": "xlsx"}).content[:2] == b"PK"
 
 
-def test_navigation_and_sitemap_have_series_only_once_there_is_one(officer, pool, client):
-    assert "/series/" not in client.get("/").text + client.get("/sitemap.xml").text
+def test_navigation_and_sitemap_have_series_only_once_one_has_an_event(officer, pool, client):
     form = officer.client.get(reverse("new_series")).context["form"]
     assert not form.fields.keys() & {"category", "members", "places"}
-    series = new_series(officer)
+    series = new_series(officer, "Grand Prix")
+    assert "/series/" not in client.get("/").text + client.get("/sitemap.xml").text
+    for address in ("/series/", "/api/v1/series"):
+        assert "Grand Prix" not in client.get(address).text
+    for page in ("series", "api:series", "api:series_rows"):
+        assert client.get(reverse(page, args=[series.pk])).status_code == 404
+    for address in ("/series/", series.get_absolute_url()):
+        assert "Grand Prix" in officer.client.get(address).text
+    rate(pool, SPRING)
+    add_tournaments(officer, series)
     assert 'href="/series/"' in client.get("/").text
     assert series.get_absolute_url() in client.get("/sitemap.xml").text
-    assert Change.objects.filter(what="series", by=officer).count() == 2
+    assert Change.objects.filter(what="series", by=officer).count() == 3
 
 
 def test_table_follows_a_correction_and_a_withdrawal(officer, pool):
@@ -216,6 +226,23 @@ def test_members_only(officer, pool, members, expected):
     Player.objects.get(name="Ann").memberships.create(last_day="2020-03-01")
     Player.objects.get(name="Bo").memberships.create(first_day="2020-03-02", last_day="2020-12-31")
     assert totals(series_of(officer, members=members)) == expected
+
+
+def test_table_that_has_been_seen_follows_who_counts(officer, pool):
+    rate(pool, SPRING)
+    students = Category.objects.create(name="Students")
+    ann, bo, cy = Player.objects.order_by("name")
+    for player in (ann, bo, cy):
+        students.players.create(player=player)
+    add_members([bo, cy], None, dt.date(2020, 12, 31), by=officer)
+    series = series_of(officer, category=students.pk, members="event", places="eligible")
+    assert totals(series) == {"Bo": 10, "Cy": 6}
+    add_members([ann], None, dt.date(2020, 3, 1), by=officer)
+    assert totals(series) == {"Ann": 10, "Bo": 6, "Cy": 3}
+    bo.categories.all().delete()
+    assert totals(series) == {"Ann": 10, "Cy": 6}
+    erase_player(ann, [], {}, by=None)
+    assert totals(series) == {"Cy": 10}
 
 
 def test_announced_and_received_tournaments_are_empty_until_rated(officer, director, pool, client):
