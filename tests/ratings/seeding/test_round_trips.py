@@ -197,8 +197,10 @@ def test_divisions(director, pool, players):
 def test_divisions_trfs_are_one_tournament_under_one_name(director, pool, players):
     entry_list = seed(director, pool, "\n".join(IDS[:8]), sizes="4")
     files = {f"{n}.trf": played_in_trf(file_of(director, entry_list, f"trf/{n}")) for n in "AB"}
-    press(director, send_back(director, pool, files), "import", name="Spring")
-    assert Revision.objects.get().sections.count() == 2
+    typed = {f"file-{n}-name": "Spring" for n in (0, 1)}
+    typed |= {"file-0-section": "A", "file-1-section": "B"}
+    press(director, send_back(director, pool, files), "import", **typed)
+    assert [each.name for each in Revision.objects.get().sections.all()] == ["A", "B"]
     assert ids(Entry.objects.order_by("section__position", "number")) == IDS[:8]
 
 
