@@ -9,6 +9,7 @@ from typing import Any
 
 from celery import Task
 from celery.signals import worker_ready
+from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
@@ -60,7 +61,6 @@ def keep_schedule() -> None:
     discard_routine_runs()
     discard_old_requests()
     SessionStore.clear_expired()
-    remind_directors()
 
 
 def _log_failure(run: Run | None) -> None:
@@ -71,15 +71,20 @@ def _log_failure(run: Run | None) -> None:
 @worker_ready.connect
 def start_watch(**signal: Any) -> None:
     threading.Thread(target=_watch, name="owed-work", daemon=True).start()
-    if self_service_is_on():
+    if settings.MAIL_URL:
         threading.Thread(target=_send_mail, name="mail", daemon=True).start()
 
 
 def _send_mail() -> None:
-    """Write to followers. It is no task, since ratings would wait behind a slow mail server."""
+    """Write to directors and followers. As a task, a slow mail server would hold up ratings."""
+    remind_at = time.monotonic()
     while True:
         try:
-            send_due_mail()
+            if time.monotonic() >= remind_at:
+                remind_at = time.monotonic() + SCHEDULE_EVERY
+                remind_directors()
+            if self_service_is_on():
+                send_due_mail()
         except Exception:
             logger.exception("Could not look for mail to send")
             connection.close()

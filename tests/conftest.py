@@ -4,6 +4,7 @@ from hypothesis import settings
 
 from federation.models import Role, User
 from tests.office import make_pool
+from tests.servers import MailServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -12,6 +13,15 @@ settings.load_profile("seeded")
 @pytest.fixture
 def pool(db):
     return make_pool("elo", tournaments="games")
+
+
+@pytest.fixture
+def smtp(settings):
+    """A real mail server, to which this process sends."""
+    with MailServer() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        yield server
 
 
 def account(username, role, **details):

@@ -19,7 +19,9 @@ from federation.refusals import Refused
 from ratings.models import Follow, FollowRequest
 
 PER_CLIENT_AN_HOUR = 20
-PER_SITE_AN_HOUR = 200
+BUSY_HOUR = 200
+"""After so many in an hour, each client has one, so that a few cannot shut out all others."""
+PER_SITE_AN_HOUR = 1000
 PER_MAILBOX_A_DAY = 10
 TIME_TO_CONFIRM = dt.timedelta(days=3)
 """The form's answer, the message and the privacy page say it in words."""
@@ -65,10 +67,9 @@ def _count_request(address: str, client: str) -> bool:
     # What follows a plus sign is a label, and leads to the same mailbox.
     client, mailbox = _hashed(client), _hashed(re.sub(r"\+[^@]*", "", address))
     recent = FollowRequest.objects.filter(at__gt=now - _HOUR)
-    if (
-        recent.filter(client=client).count() >= PER_CLIENT_AN_HOUR
-        or recent.count() >= PER_SITE_AN_HOUR
-    ):
+    in_all = recent.count()
+    share = PER_CLIENT_AN_HOUR if in_all < BUSY_HOUR else 1
+    if in_all >= PER_SITE_AN_HOUR or recent.filter(client=client).count() >= share:
         raise Refused(_("Too many requests. Try again in an hour."))
     FollowRequest.objects.create(client=client, mailbox=mailbox)
     for_mailbox = FollowRequest.objects.filter(mailbox=mailbox, at__gt=now - _DAY)

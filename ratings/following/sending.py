@@ -7,17 +7,16 @@ message goes that day and nothing is lost: the next day's has those results, per
 
 import datetime as dt
 import logging
-import smtplib
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from federation.database import Busy, lock, snapshot, writing
+from federation.mail import AddressRefused, NotTaken, ServerDown, Unanswered, mail_server
 from federation.models import Federation
 from ratings.following.due import mark_due
 from ratings.following.letters import confirmation_letter, news_letter
@@ -34,10 +33,6 @@ MESSAGE_PAUSES = dt.timedelta(minutes=1), dt.timedelta(hours=6)
 """The first and the longest. Each pause is twice the one before."""
 
 logger = logging.getLogger(__name__)
-
-
-class _ServerDown(Exception):
-    """The mail server takes no message, whoever it is for. The text holds no follower's address."""
 
 
 class _Owed(NamedTuple):
@@ -63,7 +58,7 @@ def send_due_mail() -> None:
         try:
             for follow in first:
                 _attend(follow)
-        except _ServerDown as error:
+        except ServerDown as error:
             pause = _pause(outbox.failures, *SERVER_PAUSES)
             logger.error("The mail server takes no mail: %s. Next try in %s.", error, pause)
             with writing():
@@ -83,7 +78,7 @@ def _attend(follow: Follow) -> None:
             _deliver(owed)
     except BeingRated:
         _update([follow], due_at=timezone.now() + WAIT_FOR_RUN)
-    except _ServerDown:
+    except ServerDown:
         raise
     except Exception as error:
         # Not the error's text, which can quote the address.
@@ -109,41 +104,22 @@ def _owed_to(due: Follow) -> _Owed | None:
 
 def _deliver(owed: _Owed) -> None:
     follows, first = owed.follows, owed.follows[0]
-    with _mail_server() as server:
+    with mail_server() as hand_over:
         if not _claim(owed):
             return
         try:
-            server.send_messages([owed.letter])
-        except smtplib.SMTPSenderRefused as error:
+            hand_over(owed.letter)
+        except ServerDown:
             _update(follows, told_on=None, due_at=timezone.now())
-            raise _ServerDown(f"it refuses the sender with code {error.smtp_code}") from None
-        except smtplib.SMTPRecipientsRefused as error:
-            [(code, _text)] = error.recipients.values()
-            if code >= 500:
-                _note_refusal(owed, code)
-            else:
-                _put_off(follows, f"code {code}", told_on=None)
-        except smtplib.SMTPDataError as error:
-            _put_off(follows, f"code {error.smtp_code}", told_on=None)
-        except OSError:
+            raise
+        except AddressRefused as error:
+            _note_refusal(owed, str(error))
+        except NotTaken as error:
+            _put_off(follows, str(error), told_on=None)
+        except Unanswered:
             logger.warning("No answer to the mail of follow %s. Next try tomorrow.", first.pk)
         else:
             _note_sent(owed)
-
-
-@contextmanager
-def _mail_server() -> Iterator[Any]:
-    """A connection for one message, so that no message's trouble is another's."""
-    server = get_connection()
-    try:
-        try:
-            server.open()
-        except OSError as error:
-            raise _ServerDown(repr(error)) from None
-        yield server
-    finally:
-        with suppress(OSError):
-            server.close()
 
 
 @writing()
@@ -166,7 +142,7 @@ def _note_sent(owed: _Owed) -> None:
 
 
 @writing()
-def _note_refusal(owed: _Owed, code: int) -> None:
+def _note_refusal(owed: _Owed, why: str) -> None:
     first = owed.follows[0]
     if owed.until and first.refusals + 1 < MOST_REFUSALS:
         _update(owed.follows, refusals=first.refusals + 1)
@@ -174,9 +150,7 @@ def _note_refusal(owed: _Owed, code: int) -> None:
     else:
         _stored(owed.follows).delete()
         outcome = "It is deleted"
-    logger.warning(
-        "The address of follow %s was refused with code %s. %s.", first.pk, code, outcome
-    )
+    logger.warning("The address of follow %s was refused with %s. %s.", first.pk, why, outcome)
 
 
 def _put_off(follows: list[Follow], why: str, **values: Any) -> None:

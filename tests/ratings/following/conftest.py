@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from tests.ratings.following.steps import SITE
-from tests.servers import MailServer
 
 
 @pytest.fixture
@@ -22,8 +21,5 @@ def wait(monkeypatch):
 
 
 @pytest.fixture
-def server(mail_is_on, settings):
-    with MailServer() as server:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-        yield server
+def server(mail_is_on, smtp):
+    return smtp

@@ -130,9 +130,14 @@ def test_mailbox_gets_ten_messages_a_day_whoever_asks(wait):
     assert len(sent()) == 1
 
 
-def test_site_takes_two_hundred_requests_an_hour():
-    FollowRequest.objects.bulk_create(FollowRequest(client=number) for number in range(199))
-    assert ["Too many requests" in ask(name).text for name in ("Ann", "Bo")] == [False, True]
+@pytest.mark.parametrize(
+    ("earlier", "clients", "refused"),
+    [(198, [1, 1, 1, 2, 2], [False, False, True, False, True]), (999, [1, 2], [False, True])],
+)
+def test_busy_hour_leaves_each_client_one_request_up_to_a_thousand(earlier, clients, refused):
+    FollowRequest.objects.bulk_create(FollowRequest(client=n // 20) for n in range(earlier))
+    answers = [ask(REMOTE_ADDR=f"192.0.2.{number}") for number in clients]
+    assert ["Too many requests" in each.text for each in answers] == refused
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,13 @@ for n in range({count}):
     ask_to_follow(ann, f"fan{{n}}@example.invalid", language="en", client="")
     confirm_follow(Follow.objects.latest("pk"))
 """
+OVERDUE = """
+director = User.objects.create(username="director", role=1, email="d@example.invalid")
+gala = Tournament.objects.create(pool=Pool.objects.get(), director=director)
+Announcement.objects.create(
+    tournament=gala, name="Gala", first_day="2020-01-05", last_day="2020-01-05"
+)
+"""
 SEND = "from ratings.following.sending import send_due_mail; send_due_mail()"
 
 
@@ -80,6 +87,14 @@ def test_serve_confirms_tells_and_unsubscribes_and_rates_while_the_mail_hangs(tm
         assert "1550 → 1563 (+13)" in letter.get_content()
         stop = letter["List-Unsubscribe"].strip(" <>")
         assert b"No subscription" in fetch(stop, b"List-Unsubscribe=One-Click").read()
+
+
+def test_serve_reminds_a_director_also_without_the_sites_address(tmp_path, mail):
+    site = Installation(tmp_path, EMAIL_URL=mail.url).prepare(MIGRATE, ADD_POOL)
+    site.run("shell", "--command", OVERDUE)
+    with site.serving():
+        [letter] = eventually(lambda: mail.letters)
+    assert (letter["To"], letter["Subject"]) == ("d@example.invalid", "Overdue results: Gala")
 
 
 def test_two_workers_send_each_message_once(site, mail):

@@ -2,10 +2,8 @@
 
 import datetime as dt
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 
 import pytest
-from django.core.mail import EmailMessage
 from django.db import connection
 from django.db.models import F
 from django.urls import reverse
@@ -13,8 +11,9 @@ from django.urls import reverse
 from federation.models import Federation, Pool, User
 from ratings.lists.publishing import ask_for_preview
 from ratings.queued_runs import do_queued
-from ratings.tasks import keep_schedule
 from tests.announcing import act, announced, edit
+from ratings.tasks import keep_schedule
+from tests.installation import eventually
 from tests.office import command, send, text_of
 from tournaments.calendar.reminders import remind_directors
 from tournaments.models import Announcement
@@ -60,68 +59,85 @@ def test_list_preview_names_what_is_missing_by_its_cut_off(late, admin, pool):
 
 
 def test_one_reminder_until_the_days_move(late, director, mailoutbox):
-    keep_schedule()
+    remind_directors()
     edit(director, late, place="Elsewhere")
-    keep_schedule()
+    remind_directors()
     [mail] = mailoutbox
     assert (mail.to, mail.subject) == ([director.email], "Overdue results: Late & Great")
     assert "“Late & Great” ended" in mail.body
     assert f"http://testserver/tournaments/{late.pk}/" in mail.body
     edit(director, late, first_day=ago(2))
-    keep_schedule()
+    remind_directors()
     assert len(mailoutbox) == 1
     Pool.objects.update(results_due_days=1)
-    keep_schedule()
+    remind_directors()
     assert len(mailoutbox) == 2
 
 
 def test_no_reminder_without_mail_or_an_address(late, settings, mailoutbox):
     User.objects.update(email="")
-    keep_schedule()
+    remind_directors()
     User.objects.update(email="a@example.invalid")
     settings.MAIL_URL = ""
-    keep_schedule()
+    remind_directors()
     assert (mailoutbox, Announcement.objects.get().reminded_at) == ([], None)
 
 
-def test_failed_reminder_waits_and_holds_up_no_other(late, director, pool, mailoutbox, monkeypatch):
-    def refuse(message):
-        raise OSError
-
-    announced(director, pool, "Earlier", ago(20))
-    with monkeypatch.context() as patch:
-        patch.setattr(EmailMessage, "send", refuse)
-        keep_schedule()
-    keep_schedule()
-    assert len(mailoutbox) == 1
+def ten_minutes_pass():
     Announcement.objects.update(
         reminder_failed_at=F("reminder_failed_at") - dt.timedelta(minutes=10)
     )
+
+
+def test_failed_reminder_waits_and_holds_up_no_other(late, director, pool, smtp):
+    announced(director, pool, "Earlier", ago(20))
+    smtp.verdict = "451 Later"
+    remind_directors()
+    smtp.verdict = "250 OK"
+    remind_directors()
+    assert len(smtp.letters) == 1
+    ten_minutes_pass()
+    remind_directors()
+    assert [each["Subject"].split(": ")[1] for each in smtp.letters] == ["Late & Great", "Earlier"]
+
+
+def test_reminder_outlasts_a_server_that_is_down(late, smtp):
+    smtp.stop()
+    remind_directors()
+    smtp.start()
+    ten_minutes_pass()
+    remind_directors()
+    assert len(smtp.letters) == 1
+
+
+def test_server_that_takes_a_reminder_and_answers_too_late_gets_no_second(late, smtp, settings):
+    smtp.is_silent, settings.EMAIL_TIMEOUT = True, 1
+    remind_directors()
+    smtp.is_silent = False
+    ten_minutes_pass()
+    remind_directors()
+    assert len(smtp.letters) == 1
+
+
+def test_no_task_waits_for_the_mail_server(late, smtp):
     keep_schedule()
-    assert [each.subject.split(": ")[1] for each in mailoutbox] == ["Late & Great", "Earlier"]
+    assert smtp.asked_for == []
 
 
 @pytest.mark.django_db(transaction=True)
-def test_second_worker_sends_nothing_while_the_first_is_sending(late, monkeypatch):
-    sending, go_on, sent = Event(), Event(), []
-
-    def slowly(message):
-        sent.append(message)
-        sending.set()
-        go_on.wait(5)
-
+def test_second_worker_sends_nothing_while_the_first_is_sending(late, smtp):
     def worker():
         remind_directors()
         connection.close()
 
-    monkeypatch.setattr(EmailMessage, "send", slowly)
+    smtp.is_silent = True
     with ThreadPoolExecutor() as workers:
         first = workers.submit(worker)
-        assert sending.wait(10)
+        eventually(lambda: smtp.letters)
         remind_directors()
-        go_on.set()
+        smtp.is_silent = False
         first.result()
-    assert len(sent) == 1
+    assert len(smtp.letters) == 1
 
 
 @pytest.mark.parametrize(("typed", "stored"), [(30, 30), (0, 0), (366, 14), ("", 14)])
