@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import press
 from tests.installation import MIGRATE, Installation
+from tests.servers import MailServer, free_port
 
 pytestmark = pytest.mark.browser
 
@@ -79,7 +80,7 @@ PUBLIC = """
     /players/{player}/?pool=classic /players/{player}/games/ /players/{player}/versus/
     /players/1001/versus/1002/ /tournaments/{tournament}/ /tournaments/{league}/
     /tournaments/{tournament}/report/ /ratings/club/games/ /players/1001/?pool=club
-    /following/{follow}/ /following/{follow}/stop/
+    /players/1001/follow/ /following/{follow}/ /following/{follow}/stop/
     /series/ /series/1/ /players/1001/games/?pool=club /tournaments/{game}/
     /calendar/ /tournaments/{announced}/
 """
@@ -120,8 +121,11 @@ def demo(browser, tmp_path_factory):
     site = Installation(tmp_path_factory.mktemp("demo")).prepare(MIGRATE)
     site.password = re.search(r"admin +(\w+)", site.run("demo").stdout)[1]
     site.things = json.loads(site.run("shell", "--verbosity", 0, "--command", PREPARE).stdout)
-    with site.serving():
-        yield site
+    with MailServer() as mail:
+        port = free_port()
+        site.environment |= {"EMAIL_URL": mail.url, "RATINGDESK_URL": f"http://127.0.0.1:{port}"}
+        with site.serving(port=port):
+            yield site
 
 
 def faults_of(page):

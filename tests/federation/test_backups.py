@@ -43,6 +43,18 @@ series = Series.objects.get()
 abroad = series.events.create(of_class=series.classes.get(), date="2024-03-31", is_placings=True)
 abroad.placings.create(player=Player.objects.first(), first=1, last=3, game_points="5.25")
 editing.freeze_table(series, tables.season_table(series).stamp, by=None)
+Player.objects.first().follows.create(address="a@example.invalid", asked_at="2024-03-31T01:02Z")
+Outbox.objects.create(id=1, versions={"1": 2})
+one, other = Player.objects.order_by("pk")[:2]
+one.aliases.create(name="Ľubo", key="lubo")
+one.outside_ids.create(value="7")
+Distinction.objects.create(one=one, other=other)
+Merge.objects.create(source=other, junior_years=[2020])
+Report.objects.create(tournament=Tournament.objects.first(), text="Wrong")
+WithdrawnId.objects.create(pool=Pool.objects.first(), game_id="7")
+upload = Upload.objects.create(owner=User.objects.first(), pool=Pool.objects.first())
+upload.files.create(name="a.t", content=bytes(range(256)))
+ReplacedDraft.objects.create(batch=Batch.objects.first(), content={}, people={})
 Club.objects.create(pk=900, name="Gone", key="gone").delete()
 """
 
@@ -114,6 +126,13 @@ def test_moving_to_the_suites_database_and_back_to_sqlite_changes_nothing(demo, 
         assert shell(site, EVERYTHING) == original
         assert site.run("verify_list", "--all").stdout.count("confirmed") == 12
         assert shell(site, "print(Club.objects.create(name='New', key='new').pk)") == ["901"]
+
+
+def test_backup_that_is_moved_has_a_row_in_every_table(demo):
+    """An empty table would come back whole, whatever a backup did to its rows."""
+    with ZipFile(demo.backup) as backup:
+        empty = [each.filename for each in backup.infolist() if not each.file_size]
+    assert empty == ["tables/auth_group.jsonl"]
 
 
 def test_restore_refuses_a_database_with_data(demo, tmp_path):
