@@ -16,12 +16,17 @@ def pool(db):
 
 
 @pytest.fixture
-def smtp(settings):
-    """A real mail server, to which this process sends."""
+def mail():
     with MailServer() as server:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
         yield server
+
+
+@pytest.fixture
+def smtp(mail, settings):
+    """The real mail server, with this process sending to it."""
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mail.port
+    return mail
 
 
 def account(username, role, **details):

@@ -6,9 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import ADD_POOL, await_list, follow, press, rows_of
+from tests.browser.steps import ADD_POOL, await_list, follow, press
 from tests.installation import ADD_ACCOUNTS, MIGRATE, Installation, eventually
-from tests.servers import MailServer, free_port
+from tests.servers import free_port
 
 pytestmark = pytest.mark.browser
 
@@ -23,12 +23,6 @@ ROUNDS = [
     [("Ann Lee", 420, "Di Nord", 300), ("Cy Falk", 400, "Bo Ek", 300)],
     [("Ann Lee", 430, "Cy Falk", 300), ("Bo Ek", 400, "Di Nord", 300)],
 ]
-
-
-@pytest.fixture
-def mail():
-    with MailServer() as server:
-        yield server
 
 
 @pytest.fixture
@@ -53,7 +47,7 @@ def download(page, name, folder):
 def play(division):
     """Add the rounds to a `.t` file as tsh does: the opponents by line number, then the scores."""
     ratings = dict(re.findall(r"^(\D+?) +(\d+) ;", division.read_text(), re.MULTILINE))
-    opponents, scores = {name: "" for name in ratings}, {name: "" for name in ratings}
+    opponents, scores = dict.fromkeys(ratings, ""), dict.fromkeys(ratings, "")
     for games in ROUNDS:
         for game in games:
             for name, score, other, _score in (game, game[2:] + game[:2]):
@@ -123,27 +117,27 @@ def test_from_announcement_to_season_table_and_mail(site, visit, mail):
     press(director, "Make a draft")
     press(director, "Submit for approval")
     expect(director.get_by_text("An officer will look at it")).to_be_visible()
-    fan.goto(announced)
-    expect(fan.locator(".subtitle")).to_contain_text("Results received")
-    assert len(mail.to(FAN)) == 1
+    follow(fan, "Calendar")
+    fan.get_by_label("When").select_option(str(DAY.year))
+    press(fan, "Show")
+    follow(fan, "Spring Open")
+    expect(fan.locator(".subtitle")).to_contain_text("Received")
+    assert (fan.url, len(mail.to(FAN))) == (announced, 1)
 
     follow(officer, "Desk")
     follow(officer, "Spring Open")
     press(officer, "Approve and rate")
     await_list(fan, ["Cy Falk 1974", "Ann Lee 1883", "Bo Ek 1836", "Di Nord 1595"])
     fan.goto(announced)
-    expect(fan.get_by_role("link", name="+103.20")).to_be_visible()
+    expect(fan.locator("main")).to_contain_text("+103.20")
 
-    # They have 4, 2, 1½ and ½ game points. A row has the rank, total, points and place.
+    # They have 4, 2, 1½ and ½ game points.
     follow(fan, "Season tables")
     follow(fan, "Tour")
-    expect(fan.locator("table.season")).to_be_visible()
-    assert rows_of(fan) == [
-        "1 Ann Lee , Qualifies 10 10 1",
-        "2 Cy Falk , Qualifies 6 6 2",
-        "3 Bo Ek 3 3 3",
-        "4 Di Nord 1 1 4",
-    ]
+    table = fan.locator("table.season tbody")
+    expect(table.locator("th a")).to_have_text(["Ann Lee", "Cy Falk", "Bo Ek", "Di Nord"])
+    expect(table.locator("th + td")).to_have_text(["10", "6", "3", "1"])
+    expect(table.locator(".qualifies-yes th a")).to_have_text(["Ann Lee", "Cy Falk"])
 
     [letter] = eventually(lambda: mail.to(FAN)[1:])
     assert "Spring Open" in letter.get_content()

@@ -54,7 +54,7 @@ Report.objects.create(tournament=Tournament.objects.first(), text="Wrong")
 WithdrawnId.objects.create(pool=Pool.objects.first(), game_id="7")
 upload = Upload.objects.create(owner=User.objects.first(), pool=Pool.objects.first())
 upload.files.create(name="a.t", content=bytes(range(256)))
-ReplacedDraft.objects.create(batch=Batch.objects.first(), content={}, people={})
+Tournament.objects.first().replaced_drafts.create(pool=upload.pool, content={}, people={})
 Club.objects.create(pk=900, name="Gone", key="gone").delete()
 """
 

@@ -12,7 +12,7 @@ import pytest
 
 from tests.installation import MIGRATE, Installation, eventually, fetch
 from tests.ratings.following.steps import FAN, LONG_AGO, SITE
-from tests.servers import MailServer, free_port
+from tests.servers import free_port
 from tests.test_faults import (  # noqa: F401
     approve,
     ask,
@@ -43,12 +43,6 @@ Announcement.objects.create(
 )
 """
 SEND = "from ratings.following.sending import send_due_mail; send_due_mail()"
-
-
-@pytest.fixture
-def mail():
-    with MailServer() as server:
-        yield server
 
 
 def add_followers(site, mail, count):

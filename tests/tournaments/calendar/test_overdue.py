@@ -11,8 +11,8 @@ from django.urls import reverse
 from federation.models import Federation, Pool, User
 from ratings.lists.publishing import ask_for_preview
 from ratings.queued_runs import do_queued
-from tests.announcing import act, announced, edit
 from ratings.tasks import keep_schedule
+from tests.announcing import act, announced, edit
 from tests.installation import eventually
 from tests.office import command, send, text_of
 from tournaments.calendar.reminders import remind_directors
