@@ -1,11 +1,14 @@
 import django.core.serializers.json
 import django.db.models.deletion
+import uuid
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
 
     dependencies = [
+        ('federation', '0002_fields'),
         ('tournaments', '0001_initial'),
     ]
 
@@ -20,7 +23,10 @@ class Migration(migrations.Migration):
             name='has_outdated_ranks',
             field=models.BooleanField(default=False),
         ),
-        migrations.AlterModelOptions(name='game', options={'base_manager_name': 'objects'}),
+        migrations.AlterModelOptions(
+            name='game',
+            options={'base_manager_name': 'objects'},
+        ),
         migrations.AlterField(
             model_name='batch',
             name='overwritten',
@@ -127,7 +133,9 @@ class Migration(migrations.Migration):
                 ('pool', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='federation.pool')),
                 ('tournament', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='replaced_drafts', to='tournaments.tournament')),
             ],
-            options={'ordering': ['id']},
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.AddField(
             model_name='tournament',
@@ -174,7 +182,10 @@ class Migration(migrations.Migration):
             model_name='revision',
             index=models.Index(condition=models.Q(('batch', None)), fields=['author'], name='typed_by'),
         ),
-        migrations.RemoveIndex(model_name='game', name='game_entry1'),
+        migrations.RemoveIndex(
+            model_name='game',
+            name='game_entry1',
+        ),
         migrations.AddIndex(
             model_name='game',
             index=models.Index(fields=['entry1'], name='game_entry1'),
@@ -198,6 +209,71 @@ class Migration(migrations.Migration):
                 ('trusted', models.BooleanField(default=False)),
                 ('pool', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='federation.pool')),
             ],
-            options={'constraints': [models.UniqueConstraint(fields=('pool', 'game_id'), name='one_withdrawn_id')]},
+            options={
+                'constraints': [models.UniqueConstraint(fields=('pool', 'game_id'), name='one_withdrawn_id')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Announcement',
+            fields=[
+                ('tournament', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, primary_key=True, related_name='announcement', serialize=False, to='tournaments.tournament')),
+                ('name', models.CharField(max_length=150)),
+                ('first_day', models.DateField()),
+                ('last_day', models.DateField(db_index=True)),
+                ('place', models.CharField(blank=True, max_length=150)),
+                ('link', models.CharField(blank=True, max_length=500)),
+                ('cancelled', models.BooleanField(default=False)),
+                ('uid', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('sequence', models.PositiveIntegerField(default=0)),
+                ('changed_at', models.DateTimeField(auto_now=True)),
+                ('reminded_at', models.DateTimeField(null=True)),
+                ('reminder_failed_at', models.DateTimeField(null=True)),
+            ],
+            options={
+                'ordering': ['first_day', 'last_day', 'tournament_id'],
+                'constraints': [models.CheckConstraint(condition=models.Q(('first_day__lte', models.F('last_day'))), name='announced_days_in_order')],
+            },
+        ),
+        migrations.CreateModel(
+            name='EntryList',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('name', models.CharField(max_length=150)),
+                ('day', models.DateField()),
+                ('cut_off', models.DateField(null=True)),
+                ('rounds', models.PositiveSmallIntegerField(null=True)),
+                ('sizes', models.JSONField(default=list)),
+                ('version', models.PositiveIntegerField(default=0)),
+                ('director', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('pool', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='entry_lists', to='federation.pool')),
+                ('tournament', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='entry_lists', to='tournaments.tournament')),
+            ],
+            options={
+                'ordering': ['-day', '-id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='EntryListName',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=150)),
+                ('club', models.CharField(blank=True, max_length=150)),
+                ('division', models.CharField(blank=True, default='', max_length=1)),
+                ('others', models.JSONField(default=list)),
+                ('written', models.JSONField(default=list)),
+                ('of', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='names', to='tournaments.entrylist')),
+                ('player', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='federation.player')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='FormerAddress',
+            fields=[
+                ('id', models.BigIntegerField(primary_key=True, serialize=False)),
+                ('tournament', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='former_addresses', to='tournaments.tournament')),
+            ],
         ),
     ]
