@@ -45,7 +45,6 @@ one_announcement = [
 
 directors: list[URLPattern | URLResolver] = [
     path("", desk.desk, name="desk"),
-    path("new-tournament/", desk.new_tournament, name="new_tournament"),
     path("new-match/<slug:slug>/", desk.new_match, name="new_match"),
     path("new-club-night/", evenings.new_evening, name="new_evening"),
     path("club-nights/<uuid:key>/", evenings.evening, name="evening"),

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from federation.database import writing
 from federation.models import PlayerCategory
 from federation.refusals import Refused
-from ratings.models import ListRow, OfficialList
+from ratings.models import ListRow, OfficialList, Run
 
 
 def keep_categories(rows: Iterable[ListRow], was: dict[int, ListRow]) -> None:
@@ -38,15 +38,31 @@ def renew_category(preview: OfficialList, name: str) -> None:
     """Put in one of a preview's categories those who are in it today, and nobody else."""
     if not OfficialList.objects.filter(pk=preview.pk, revision=None).exists():
         raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+    if not _renew(preview, name):
+        text = _("No category “%(name)s” differs between this list and today.")
+        raise Refused(text % {"name": name})
+    renewed = sorted({*renewed_categories(preview), name})
+    Run.objects.filter(official_list=preview).update(request=renewed)
+
+
+def renewed_categories(preview: OfficialList) -> list[str]:
+    """They are noted on its run, so that previewing again can ask for the same."""
+    return Run.objects.get(official_list=preview).request or []
+
+
+def renew_as_asked(preview: OfficialList) -> None:
+    for name in renewed_categories(preview):
+        _renew(preview, name)
+
+
+def _renew(preview: OfficialList, name: str) -> bool:
     today, changed = _categories_today(), []
     for row in preview.rows.only("of", "player", "categories"):
         if (name in row.categories) != (name in today[row.player_id]):
             row.categories = sorted(set(row.categories) ^ {name})
             changed.append(row)
-    if not changed:
-        text = _("No category “%(name)s” differs between this list and today.")
-        raise Refused(text % {"name": name})
     ListRow.objects.bulk_update(changed, ["categories"], batch_size=500)
+    return bool(changed)
 
 
 def _categories_today() -> dict[int, set[str]]:

@@ -10,7 +10,7 @@ from federation.models import Change, Membership, Player
 from federation.players.titles import watched_thresholds
 from ratings.engine.listing import Effect, effect
 from ratings.lists.columns import KEPT
-from ratings.lists.kept_categories import keep_categories
+from ratings.lists.kept_categories import keep_categories, renewed_categories
 from ratings.lists.lines import ListLine
 from ratings.models import ListRow, OfficialList
 from tournaments.models import Announcement, AnnouncementQuerySet, Revision
@@ -112,6 +112,9 @@ def listing_notes(preview: OfficialList) -> list[str]:
                 "revise."
             )
             notes.append(text)
+    if renewed := renewed_categories(preview):
+        text = _("These categories are taken as they are today: %(names)s.")
+        notes.append(text % {"names": ", ".join(renewed)})
     if preview.non_members:
         text = _("Left off because they were not members on that day: %(count)s.")
         notes.append(text % {"count": len(preview.non_members)})

@@ -32,6 +32,16 @@ def ask_for_preview(
 
 
 @writing()
+def preview_again(preview: OfficialList, *, by: User | None) -> OfficialList:
+    """Queue another in its place, with the same categories renewed."""
+    renewed = preview.run.request
+    again = ask_for_preview(preview.pool, preview.cut_off, by=by)
+    if renewed:
+        Run.objects.filter(official_list=again).update(request=renewed)
+    return again
+
+
+@writing()
 def discard_preview(preview: OfficialList) -> None:
     ended = Q(run__state__in=[Run.State.DONE, Run.State.FAILED])
     OfficialList.objects.filter(ended, pk=preview.pk, revision=None).delete()

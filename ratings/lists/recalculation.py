@@ -20,6 +20,7 @@ from ratings.engine.listing import games_since, make_list
 from ratings.engine.proof import write_proof
 from ratings.engine.replay import ReplayRow, replay
 from ratings.lists.columns import ListContext, sources_for
+from ratings.lists.kept_categories import renew_as_asked
 from ratings.lists.listing import listing_of
 from ratings.lists.official import members_for, store_rows
 from ratings.lists.overtaken import confirm_unchanged
@@ -78,6 +79,7 @@ def prepare_list(run: Run, report: Progress) -> None:
         Proof.objects.create(of=preview, content=compressed)
         if run.by:  # Not for the command, whose dry run changes nothing.
             confirm_unchanged(preview)
+        renew_as_asked(preview)
         finish(run)
 
 

@@ -61,7 +61,7 @@ class Run(models.Model):
     official_list = models.OneToOneField(OfficialList, models.SET_NULL, null=True)
     request = models.JSONField(null=True)
     result = models.JSONField(null=True)
-    """These two are a comparison's."""
+    """These two are a comparison's. An official run's request is the categories to renew."""
 
     objects = RunQuerySet.as_manager()
 

@@ -106,6 +106,11 @@ def add_members(
     Batch.objects.create(files=title, by=by, listed=as_note({NOTE: store_periods(plan, by=by)}))
 
 
+def is_addition_of_members(batch: Batch) -> bool:
+    """A player list's batch has players too."""
+    return set(batch.listed) == {NOTE}
+
+
 def outlasted_warning(plan: PeriodsPlan) -> str:
     if not plan.outlasted:
         return ""

@@ -14,8 +14,14 @@ def start_seeded(pk: int, *, by: User) -> tuple[Revision, list[str]]:
     """As `start_announced`. Also returns the doubtful names, which are not entered."""
     was_started = Revision.objects.filter(tournament=pk).exists()
     revision = start_announced(pk, by=by)
-    if was_started or not (entry_list := EntryList.objects.filter(tournament=pk).first()):
-        return revision, []
+    return revision, [] if was_started else enter_seeds(revision, by=by)
+
+
+@writing()
+def enter_seeds(revision: Revision, *, by: User) -> list[str]:
+    """Fill a new draft from its tournament's entry list, and return the doubtful names."""
+    if not (entry_list := EntryList.objects.filter(tournament=revision.tournament_id).first()):
+        return []
     seeding = Seeding(entry_list)
     for index, (name, seeds) in enumerate(seeding.divisions):
         first = None if index else revision.sections.get()
@@ -23,7 +29,7 @@ def start_seeded(pk: int, *, by: User) -> tuple[Revision, list[str]]:
         with editing_section(section, by) as contents:
             for number, player in enumerate(_players(seeds), 1):
                 contents.entrants[number] = Entrant(player.name, player.public_id)
-    return revision, [each.name for each in seeding.doubts]
+    return [each.name for each in seeding.doubts]
 
 
 def _players(seeds: list[Seed]) -> list[Player]:

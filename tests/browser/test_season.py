@@ -113,7 +113,7 @@ def test_from_announcement_to_season_table_and_mail(site, visit, mail):
     director.get_by_label("Files").set_input_files(files)
     press(director, "Read and review")
     expect(director.get_by_text("matched as it says")).to_be_visible()
-    director.get_by_role("radio", name="Spring Open").check()
+    expect(director.get_by_role("radio", name="Spring Open")).to_be_checked()
     press(director, "Make a draft")
     press(director, "Submit for approval")
     expect(director.get_by_text("An officer will look at it")).to_be_visible()

@@ -58,11 +58,16 @@ def change_announcement(pk: int, details: Details, *, sequence: int, by: User | 
 
 def _move_entry_list(announcement: Announcement, details: Details) -> None:
     """Its results are looked for by its day and pool, so it follows unless it had its own."""
-    tournament, edited = announcement.tournament, F("version") + 1
+    tournament, day = announcement.tournament, details.first_day
     same_day = tournament.entry_lists.filter(day=announcement.first_day)
-    same_day.exclude(day=details.first_day).update(day=details.first_day, version=edited)
+    same_day.exclude(day=day).update(day=day, version=F("version") + 1)
+    move_entry_list_to(details.pool, tournament)
+
+
+def move_entry_list_to(pool: Pool, tournament: Tournament) -> None:
+    """To be called before the tournament itself moves."""
     same_pool = tournament.entry_lists.filter(pool=tournament.pool)
-    same_pool.exclude(pool=details.pool).update(pool=details.pool, cut_off=None, version=edited)
+    same_pool.exclude(pool=pool).update(pool=pool, cut_off=None, version=F("version") + 1)
 
 
 @writing()

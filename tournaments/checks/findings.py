@@ -25,6 +25,8 @@ class Finding:
     """The file and line, of a warning that the stored results could not give again."""
     question: Question | None = None
     """With its labels in the reader's language."""
+    assumed: str | None = None
+    """The answer that holds until the reader gives one."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text

@@ -17,7 +17,7 @@ from tournaments.approval.bundle_decisions import log_bundle
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.permissions import may_edit, may_open
 from tournaments.approval.versions import refresh
-from tournaments.calendar.announcing import managed, note_edit
+from tournaments.calendar.announcing import managed, move_entry_list_to, note_edit
 from tournaments.calendar.results import delete_results, empty_tournament
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.formats import limits
@@ -100,6 +100,7 @@ def change_details(revision: Revision, details: Event, pool: Pool, *, by: User) 
     """
     with editing(revision, by):
         if not revision.tournament.current_id and revision.tournament.pool != pool:
+            move_entry_list_to(pool, revision.tournament)
             revision.tournament.pool = pool
             revision.tournament.save(update_fields=["pool"])
             for announcement in Announcement.objects.filter(pk=revision.tournament_id):

@@ -19,13 +19,29 @@ ANNOUNCEMENT = "announcement"
 """The warnings' key, and the command's option."""
 
 
-def ask_about_announcements(plan: ResultsPlan, answers: Mapping[str, str], by: User) -> None:
-    """Offer each new event the announcements of its days. It is an error until that is answered."""
+def ask_about_announcements(
+    plan: ResultsPlan, answers: Mapping[str, str], by: User, came_from: int | None = None
+) -> None:
+    """Offer each new event the announcements of its days. It is an error until that is answered.
+
+    The announcement that the sender `came_from` is the answer, if only one event fits it.
+    """
     taken: set[int] = set()
-    for item, fitting in _with_fitting(plan):
+    events = list(_with_fitting(plan))
+    meant = [item for item, fitting in events if any(each.pk == came_from for each in fitting)]
+    if came_from and events and not meant:
+        text = _(
+            "The announcement that you came from does not wait for results of this pool and these "
+            "days, so they will not fill it."
+        )
+        plan.findings.append(Finding(text, key=ANNOUNCEMENT))
+    for item, fitting in events:
         own = [each for each in fitting if not each.has_draft and may_manage(by, each.tournament)]
         key = f"{ANNOUNCEMENT}-{hashlib.sha256(repr(item.origin).encode()).hexdigest()[:10]}"
         answer, choices = answers.get(key, ""), choices_among(own)
+        assumed = None
+        if not answer and len(meant) == 1 and str(came_from) in choices:
+            answer = assumed = str(came_from)
         text, is_settled = _("Is %(event)s a tournament that was announced?"), answer in choices
         if answer and not is_settled:
             text = _(
@@ -33,6 +49,8 @@ def ask_about_announcements(plan: ResultsPlan, answers: Mapping[str, str], by: U
                 "changed. Choose again."
             )
         elif answer and answer != NONE:
+            if int(answer) == came_from:
+                text = _("%(event)s will fill the announcement that you came from.")
             if int(answer) in taken:
                 text = _("The announcement that you chose for %(event)s is chosen twice.")
                 is_settled = False
@@ -40,8 +58,8 @@ def ask_about_announcements(plan: ResultsPlan, answers: Mapping[str, str], by: U
             taken.add(item.announced)
         if own or (answer and not is_settled):
             asked = text % {"event": item.label}
-            question = Question(key, choices)
-            plan.findings.append(Finding(asked, key=ANNOUNCEMENT * is_settled, question=question))
+            question, warning = Question(key, choices), ANNOUNCEMENT * is_settled
+            plan.findings.append(Finding(asked, key=warning, question=question, assumed=assumed))
         if not item.announced:
             plan.findings += [_left_waiting(item, each) for each in fitting if each not in own]
 

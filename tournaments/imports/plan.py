@@ -90,14 +90,14 @@ def plan_results(
     again: str = "",
     struck: Collection[str] = (),
     answers: Mapping[str, str] | None = None,
-    lists: Mapping[str, str] | None = None,
+    lists: Mapping[str, str] | str = "",
 ) -> ResultsPlan:
     """Plan an import.
 
     `answers` say who is who. `marks`, `again` and `lists` (entry lists) answer their questions.
     """
     events = reading.events if reading.errors else as_stored(pool, reading.events)
-    seeded = as_seeded(pool, events, by, lists or {})
+    seeded = as_seeded(pool, events, by, lists)
     plan = plan_people(pool, seeded.events, answers or {}, member_numbers=reading.member_numbers)
     plan.entry_lists = seeded.entry_lists
     plan.findings += seeded.findings

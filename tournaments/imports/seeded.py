@@ -30,6 +30,8 @@ SLACK = dt.timedelta(days=14)
 """How far a list's day may be from the days of its results."""
 ENTRY_LIST = "entry-list"
 """The findings' key."""
+OPTION = "entry_list"
+"""Of the command and the API."""
 
 
 class _Downloaded:
@@ -131,42 +133,72 @@ class Seeded:
     entry_lists: list[EntryList] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
+    def add(self, event: Event, fit: _Fit | None) -> None:
+        self.events.append(fit.seeded() if fit else event)
+        if fit:
+            self.findings += fit.warnings()
+            if fit.entry_list not in self.entry_lists:
+                self.entry_lists.append(fit.entry_list)
+
 
 def as_seeded(
-    pool: Pool, events: Sequence[Event], by: User | None, answers: Mapping[str, str]
+    pool: Pool, events: Sequence[Event], by: User | None, answers: Mapping[str, str] | str
 ) -> Seeded:
     """An event's list is the sender's one list of its days. Any other that matters is asked about.
 
-    The same players meet week after week, so their names alone do not tell.
+    The same players meet week after week, so their names alone do not tell. A sender that cannot be
+    asked has one answer for all: a list's id, `NONE`, or nothing.
     """
+    if answers and isinstance(answers, str):
+        return _as_named(pool, events, answers)
     lists = pool.entry_lists.select_related("director")
     downloaded, seeded = [_Downloaded(each, pool) for each in lists], Seeded()
     if not downloaded:
         return Seeded(list(events))
     senders = set(lists.open_to(by) if by and not by.is_token else lists)
     for event in events:
-        fits = [] if event.is_single_game else _fits(event, downloaded)
+        fits = _fits(event, downloaded)
         own = [e for e in fits if e.entry_list in senders and not _apart(e.entry_list, event)]
         fits = own or fits
         fit = fits[0] if fits else None
         if len(own) != 1 and any(each.matters() for each in fits):
             offered = {str(each.entry_list.pk): each for each in fits}
             key = f"{ENTRY_LIST}-{crc32(f'{event.name} {event.date}'.encode())}"
-            fit = offered.get(answers.get(key, ""))
-            seeded.findings.append(_question(event, key, offered, answers.get(key, "")))
-        seeded.events.append(fit.seeded() if fit else event)
-        if fit:
-            seeded.findings += fit.warnings()
-            if fit.entry_list not in seeded.entry_lists:
-                seeded.entry_lists.append(fit.entry_list)
+            if isinstance(answers, str):
+                fit = None
+                seeded.findings.append(_refusal(event, offered))
+            else:
+                fit = offered.get(answers.get(key, ""))
+                seeded.findings.append(_question(event, key, offered, answers.get(key, "")))
+        seeded.add(event, fit)
     return seeded
+
+
+def _as_named(pool: Pool, events: Sequence[Event], answer: str) -> Seeded:
+    named = [_Downloaded(each, pool) for each in pool.entry_lists.all() if str(each.pk) == answer]
+    seeded = Seeded()
+    for event in events:
+        seeded.add(event, next(iter(_fits(event, named)), None))
+    if events and answer != NONE and not seeded.entry_lists:
+        text = _("Entry list %(id)s is not one of this pool that fits these days and names.")
+        seeded.findings.append(Finding(text % {"id": answer}, option=OPTION))
+    return seeded
+
+
+def _refusal(event: Event, offered: Mapping[str, _Fit]) -> Finding:
+    text = _(
+        "%(event)s may have been played from an entry list's files: %(lists)s. Give that list's "
+        "id, or “none” to match the names as in any file, or use the upload page."
+    )
+    lists = (f"{pk} ({each.entry_list}, {each.entry_list.day})" for pk, each in offered.items())
+    return Finding(text % {"event": event_title(event), "lists": ", ".join(lists)}, option=OPTION)
 
 
 def _question(event: Event, key: str, offered: Mapping[str, _Fit], answer: str) -> Finding:
     """It is an error until it is answered."""
     choices = {pk: each.label for pk, each in offered.items()}
     choices[NONE] = _("No, match the names as in any file")
-    text = _("Was %(event)s played from an entry list's files? Say so on the upload page.")
+    text = _("Was %(event)s played from an entry list's files?")
     said = text % {"event": event_title(event)}
     return Finding(said, key=ENTRY_LIST * (answer in choices), question=Question(key, choices))
 
@@ -180,7 +212,7 @@ def _fits(event: Event, downloaded: Sequence[_Downloaded]) -> list[_Fit]:
     """The lists that have more than half of an event's names, the nearest in time first."""
     fits = []
     for each in downloaded:
-        if _apart(each.entry_list, event) > SLACK:
+        if event.is_single_game or _apart(each.entry_list, event) > SLACK:
             continue
         names = [e.name for part in event.sections for e in part.entrants.values() if not e.id]
         if 2 * sum(written_key(name, each.pool) in each.rows for name in names) > len(names):

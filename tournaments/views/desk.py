@@ -1,6 +1,5 @@
 """Where staff begin: what waits for them, and the forms that start something new."""
 
-import datetime as dt
 from operator import attrgetter
 from typing import Any
 
@@ -14,22 +13,17 @@ from django.utils.translation import gettext_lazy
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
 from federation.models import Pool, Role, User
-from federation.pages import paged, posted, refusals_on, render_form
+from federation.pages import paged, posted, refusals_on
 from federation.refusals import Refused
 from federation.tables import WIDE_ONLY
 from tournaments.approval.desk_lines import approved_lines, fill_in, open_lines
-from tournaments.calendar.results import fillable_by
 from tournaments.entry.drafts import start_draft
-from tournaments.entry.forms import NewTournamentForm
 from tournaments.entry.game_rows import match_rows
 from tournaments.entry.match_form import MatchForm, present_moment
 from tournaments.entry.name_lookup import Entrants
 from tournaments.entry.points import settle_points
 from tournaments.formats.records import Event, Kind, SectionRecord
 from tournaments.models import Announcement, EntryList, Report
-
-SOON = dt.timedelta(days=7)
-"""So long before an announced tournament, the form for a new one offers it."""
 
 
 class DeskTable(tables.Table):
@@ -97,24 +91,6 @@ def _announcements(user: User) -> dict[str, Any]:
     own = awaited.filter(tournament__director=user)
     overdue = list((awaited if user.is_officer else own).overdue(timezone.localdate()))
     return {"overdue": overdue, "announced": [each for each in own if each not in overdue]}
-
-
-@requires(Role.DIRECTOR)
-def new_tournament(request: StaffRequest) -> HttpResponse:
-    user, today = request.user, timezone.localdate()
-    form = NewTournamentForm(posted(request), user=user, initial={"date": today})
-    if form.is_valid():
-        with refusals_on(form):
-            pool, announced = form.cleaned_data["pool"], form.announced()
-            return redirect(start_draft(pool, form.event(), by=user, announced=announced))
-    return render_form(
-        request,
-        form,
-        _("New tournament"),
-        _("Continue to the entrants"),
-        template="tournaments/calendar/new_tournament.html",
-        announced=fillable_by(user).filter(first_day__lte=today + SOON).reverse(),
-    )
 
 
 @requires(Role.DIRECTOR)

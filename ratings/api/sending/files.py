@@ -48,6 +48,8 @@ class FileOptions(Schema):
     """Whether games on their own days make one tournament with one table."""
     again: Literal["add", "skip"] | None = None
     """What becomes of separate games without ids or times that equal stored ones."""
+    entry_list: str = Field("", max_length=20)
+    """The id of the entry list whose files it was played from, or `none` to go by names alone."""
     date_order: DateOrder | None = None
     encoding: str = Field("", max_length=40)
     """Such as cp1250, in place of the detected one."""
@@ -94,6 +96,7 @@ def send_files(
             replacing=options.replace,
             marks=options.marks or "",
             again=options.again or "",
+            lists=options.entry_list,
         )
         warn_of_announcements(plan)
         note_use(token, sum(item.games for item in plan.events))

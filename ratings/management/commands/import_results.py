@@ -91,6 +91,12 @@ class Command(ImportCommand):
             help="the announced tournament that these are the results of",
         )
         parser.add_argument(
+            "--entry-list",
+            default="",
+            metavar="ID",
+            help="the entry list whose files they were played from, or 'none'",
+        )
+        parser.add_argument(
             "--accept-ratings", action="store_true", help="set the file's ratings of visitors"
         )
         parser.add_argument(
@@ -120,6 +126,7 @@ class Command(ImportCommand):
             "replacing": options["replace"],
             "marks": options["marks"],
             "again": options["again"],
+            "lists": options["entry_list"],
         }
         comparison = result = None
         index = read_source(options["index"]) if options["index"] else None

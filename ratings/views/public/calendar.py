@@ -3,6 +3,7 @@
 import datetime as dt
 
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -17,6 +18,8 @@ from tournaments.models import Announcement, AnnouncementQuerySet
 
 PER_PAGE = 100
 KEPT_IN_FEED = dt.timedelta(days=366)
+KEPT_WAITING = dt.timedelta(days=60)
+"""So long after its end, a tournament without approved results stays in the default view."""
 
 
 def _of_pool(request: HttpRequest) -> tuple[Pool | None, AnnouncementQuerySet]:
@@ -34,7 +37,9 @@ def calendar(request: HttpRequest) -> HttpResponse:
     if year:
         announcements = announcements.during(dt.date(year, 1, 1), dt.date(year, 12, 31))
     else:
-        announcements = announcements.filter(last_day__gte=timezone.localdate())
+        today = timezone.localdate()
+        waiting = Q(cancelled=False, tournament__current=None, last_day__gte=today - KEPT_WAITING)
+        announcements = announcements.filter(Q(last_day__gte=today) | waiting)
     years = set()
     for end in ("first_day", "last_day"):
         years |= {day.year for day in Announcement.objects.dates(end, "year")}

@@ -16,6 +16,7 @@ from federation.refusals import Refused
 from federation.tables import WIDE_ONLY
 from ratings.imports.undo import carry_out_undo, finish_undo, locking_all_pools
 from ratings.imports.undo_plan import UndoPlan, preview_undo
+from ratings.players.memberships import is_addition_of_members
 from ratings.views.staff.confirming import MOST_SHOWN, Confirmation, preview_then
 from tournaments.models import Batch, Revision, prefetch_match_names
 
@@ -46,11 +47,12 @@ def batches(request: StaffRequest) -> HttpResponse:
 def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
     typed: list[Revision] = []
+    is_members = is_addition_of_members(batch)
 
     def ask() -> Confirmation:
         plan = UndoPlan(batch)
         typed[:] = plan.typed
-        return _ask_undo(plan)
+        return _ask_undo_members(plan) if is_members else _ask_undo(plan)
 
     def undo() -> None:
         plan = UndoPlan(batch)
@@ -62,7 +64,22 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
         if shown := preview_then(request, ask, undo, within=locking_all_pools):
             return shown
         finish_undo()
-    return redirect("imports")
+    return redirect("members" if is_members else "imports")
+
+
+def _ask_undo_members(plan: UndoPlan) -> Confirmation:
+    players, periods = plan.players(), (_("Periods of membership"), len(plan.periods))
+    return Confirmation(
+        _("Undo an addition of members"),
+        _("Undo the addition"),
+        _("The addition is undone."),
+        preview_undo(plan),
+        [(_("Added"), plan.batch.files), (_("When"), plan.batch.at), periods],
+        players,
+        concerns_everyone=len(players) > MOST_SHOWN,
+        template="ratings/staff/undo_members.html",
+        gist=[periods],
+    )
 
 
 def _ask_undo(plan: UndoPlan) -> Confirmation:

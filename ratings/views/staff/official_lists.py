@@ -16,7 +16,7 @@ from ratings.lists import official
 from ratings.lists.errata import errata
 from ratings.lists.forms import CutOffForm, PublishForm
 from ratings.lists.kept_categories import differing_categories, renew_category
-from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
+from ratings.lists.publishing import ask_for_preview, discard_preview, preview_again, publish_list
 from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
 from ratings.views.public.lists import show_list
@@ -43,7 +43,7 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
     if preview.revision:
         return redirect(preview)
     if action == "again":
-        return redirect(ask_for_preview(preview.pool, preview.cut_off, by=request.user))
+        return redirect(preview_again(preview, by=request.user))
     if action == "discard":
         discard_preview(preview)
         return redirect("new_list")

@@ -5,7 +5,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
@@ -22,7 +21,6 @@ from federation.pages import (
 from federation.refusals import Refused
 from ratings.seeding import entry_lists
 from ratings.seeding.downloads import hand_out
-from ratings.seeding.drafts import start_seeded
 from ratings.seeding.forms import AddForm, DetailsForm, NameForm, NewListForm
 from ratings.seeding.pasting import Pasted, read_pasted
 from ratings.seeding.seeds import Seeding
@@ -202,17 +200,3 @@ def entry_list_name(request: StaffRequest, pk: int, row: int) -> HttpResponse:
             return redirect(own)
     template = "ratings/seeding/name.html"
     return render_form(request, form, shown, _("Save"), back=own, template=template)
-
-
-@requires(Role.DIRECTOR)
-@require_POST
-def enter_results(request: StaffRequest, pk: int) -> HttpResponse:
-    """Start an announced tournament's draft, with those on its entry list if it has one."""
-    announcement = open_announcement(request, pk)
-    with refusals_as_messages(request):
-        draft, doubtful = start_seeded(pk, by=request.user)
-        if doubtful:
-            text = _("These names on the entry list are doubtful, and were not entered: %(names)s")
-            messages.warning(request, text % {"names": some_names(doubtful)})
-        return redirect(draft)
-    return redirect(announcement)

@@ -33,7 +33,7 @@ from ratings.players.list_plan import ListPlan, plan_list
 from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
 from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
 from ratings.views.staff.upload_people import undoubted
-from ratings.views.staff.uploads import add_files, index_download, kind_for
+from ratings.views.staff.uploads import add_files, came_from, index_download, kind_for
 from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
 from tournaments.formats.folders.listing import LEAVE_OUT
@@ -66,7 +66,7 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     action = request.POST.get("do", "")
     if action in ("discard", "another"):
         upload.delete()
-        again = reverse(kind.address, query={"pool": upload.pool_id or ""})
+        again = reverse(kind.address, query={"pool": upload.pool_id or "", **came_from(request)})
         return redirect(again if action == "another" else "desk")
     form = kind.reading_form(posted(request), request.FILES or None)
     if isinstance(form, ResultsReadingForm) and form.value("more"):
@@ -158,7 +158,7 @@ def _results_plan(
         answers=form.who_is_who(),
         lists=answers,
     )
-    ask_about_announcements(plan, answers, request.user)
+    ask_about_announcements(plan, answers, request.user, came_from(request).get("announced"))
     hold_back(plan, request.user)
     return plan
 

@@ -9,13 +9,14 @@ from django.db.models.functions import Length
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import writing
 from federation.models import Role
-from federation.pages import download, posted, render_form
+from federation.pages import download, number_in, posted, render_form
 from ratings.imports.file_table import index_rows
 from ratings.imports.forms import (
     ListReadingForm,
@@ -76,6 +77,12 @@ def kind_for(request: StaffRequest, content: str) -> UploadKind:
     return KINDS[content]
 
 
+def came_from(request: StaffRequest) -> dict[str, int]:
+    """The announcement at which an upload began, as a query that goes from page to page."""
+    pk = number_in(request.GET.get("announced"))
+    return {"announced": pk} if pk else {}
+
+
 def add_files(request: StaffRequest, upload: Upload, form: ResultsReadingForm) -> None:
     """Add what the review page has sent to an upload, or give the form the reason why not.
 
@@ -121,6 +128,6 @@ def new_upload(request: StaffRequest, content: str) -> HttpResponse:
             upload = request.user.uploads.create(content=content, pool=form.cleaned_data["pool"])
             for source in form.cleaned_data["files"]:
                 upload.files.create(name=source.name, content=source.content)
-        return redirect(upload)
+        return redirect(reverse("review_upload", args=[upload.pk], query=came_from(request)))
     template = "ratings/staff/upload.html" if content == Upload.Content.RESULTS else "form.html"
     return render_form(request, form, str(kind.title), _("Read and review"), template=template)

@@ -118,6 +118,25 @@ def test_revision_renews_one_category_and_keeps_the_others(categories, officer, 
         assert listed(client, f"{address}Students") == ["1 Bo", "2 Di"]
 
 
+def test_previewing_again_keeps_a_renewed_category(categories, officer, admin, client):
+    command("publish_list", "--pool", "elo", "--date", "2020-01-31")
+    put(officer, "Women", "Ann", "take-out")
+    put(officer, "Students", "Bo", "take-out")
+    first = OfficialList.objects.get()
+    preview = ask_for_preview(first.pool, first.cut_off, by=admin)
+    work_now(preview.run)
+    admin.client.post(preview.get_absolute_url(), {"renew": "Women"})
+    for _twice in range(2):
+        admin.client.post(preview.get_absolute_url(), {"do": "again"})
+        preview = OfficialList.objects.get(revision=None)
+        work_now(preview.run)
+    assert "as they are today: Women." in admin.client.get(preview.get_absolute_url()).text
+    admin.client.post(preview.get_absolute_url(), {"do": "publish", "reason": "Wrong"})
+    address = "/ratings/elo/lists/2020-01-31/?category="
+    assert listed(client, f"{address}Women") == ["1 Cy", "2 Di"]
+    assert listed(client, f"{address}Students") == ["1 Bo", "2 Di"]
+
+
 def test_command_renews_a_category(categories, officer, client):
     publish = "publish_list", "--pool", "elo", "--date", "2020-01-31", "--reason", "Again"
     command(*publish)

@@ -119,6 +119,7 @@ def test_many_are_added_renewed_and_taken_back(officer):
     assert reverse("undo_import", args=[first.pk]) in officer.client.get(address).text
     preview = confirm(officer, reverse("undo_import", args=[first.pk]), {})
     assert "Periods of membership 3" in text_of(preview)
+    assert "<h1>Undo an addition of members</h1>" in preview.text
     assert periods() == ["1:2021-2021", "2:2021-2021", "4:2021-2021"]
 
 
@@ -178,6 +179,7 @@ def test_an_undo_leaves_what_an_officer_has_changed_with_its_player(officer):
     officer.client.post(address_of("8"), Y2021)
     preview = confirm(officer, reverse("undo_import", args=[batch.pk]), {})
     assert "Players who are deleted 1: Eva New" in text_of(preview)
+    assert "<h1>Undo an import</h1>" in preview.text
     assert periods() == ["8:2021-2021"]
     assert not Player.objects.filter(public_id="9")
 

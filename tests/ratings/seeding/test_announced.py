@@ -7,7 +7,9 @@ from federation.models import Player
 from tests.announcing import act, announced, edit
 from tests.entry_lists import list_form, seed, who
 from tests.office import command, draft, make_pool, send_players, text_of
+from tournaments.entry.drafts import change_details
 from tournaments.models import Entry, EntryList, Revision
+from tournaments.storage import load_event
 
 
 @pytest.fixture
@@ -42,6 +44,14 @@ def test_list_follows_the_announcements_day_and_pool(cup, director, pool):
     assert (str(moved.day), moved.pool) == ("2020-02-02", other)
 
 
+def test_list_follows_a_draft_that_takes_its_announcement_to_another_pool(cup, director, pool):
+    seed(director, pool, "1", f"?tournament={cup.pk}")
+    act(director, "enter_results", cup)
+    other, revision = make_pool("glicko2"), Revision.objects.get()
+    change_details(revision, load_event(revision), other, by=director)
+    assert EntryList.objects.get().pool == other
+
+
 def test_typed_results_start_with_the_entrants(cup, director, pool):
     names = "Ann Lee\nBo Ek\nJan Newby\nAnn Leee"
     entry_list = seed(director, pool, names, f"?tournament={cup.pk}", sizes="1")
@@ -64,3 +74,13 @@ def test_list_follows_its_announcement_to_results_that_are_joined(cup, director,
     results = draft(director, pool, "Postponed,2020-01-12,1,Ann Lee,400,Bo Ek,300")
     act(director, "join_results", cup, results=results.tournament_id)
     assert EntryList.objects.get().tournament == results.tournament
+
+
+def test_new_tournament_form_starts_with_the_entrants_too(cup, director, pool):
+    seed(director, pool, "Ann Lee\nBo Ek\nAnn Leee", f"?tournament={cup.pk}")
+    data = {"name": "Typed", "date": "2020-01-05", "pool": pool.pk, "announced": cup.pk}
+    page = director.client.post(reverse("new_tournament"), data, follow=True)
+    assert "were not entered: Ann Leee" in text_of(page)
+    director.client.post(reverse("new_tournament"), data)
+    assert Revision.objects.get().name == "Typed"
+    assert [each.player.name for each in Entry.objects.order_by("number")] == ["Bo Ek", "Ann Lee"]

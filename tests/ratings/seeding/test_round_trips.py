@@ -5,8 +5,10 @@ import io
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
 from django.urls import reverse
 
+from federation.accounts.tokens import add_token
 from federation.models import Player, Pool
 from ratings.imports.file_ratings import file_ratings_in
 from ratings.models import Merge
@@ -260,6 +262,46 @@ def test_two_lists_of_one_day_are_asked_about(director, pool, players):
         files = by_trf(director, entry_list)
         settle(director, entry_list, "Ann Lee", f"<small>{namesake}")
     assert len(asked(director, pool, files)[1].choices) == 3
+
+
+@pytest.fixture
+def two_lists(director, pool, players):
+    """A file that fits both, and their ids. The second has given Bo Ek's line to player 11."""
+    lists = [seed(director, pool, "9\n10") for _twice in range(2)]
+    files = [by_trf(director, each) for each in lists]
+    give_line(director, lists[1], "9", "11")
+    return files[0]["spring.trf"], *(each.pk for each in lists)
+
+
+@pytest.mark.parametrize(("is_its", "expected"), [(True, ["11", "10"]), (False, ["9", "10"])])
+def test_command_is_told_which_list(is_its, expected, two_lists, pool, tmp_path):
+    content, first, second = two_lists
+    (tmp_path / "a.trf").write_bytes(content)
+    sending = "import_results", tmp_path / "a.trf", "--pool", pool.slug
+    with pytest.raises(CommandError, match=r"id, or “none”.*\(--entry-list\)") as refusal:
+        command(*sending)
+    assert all(f"{pk} (Spring, {DAY})" in str(refusal.value) for pk in (first, second))
+    with pytest.raises(CommandError, match="Entry list 0 is not one"):
+        command(*sending, "--entry-list", 0)
+    command(*sending, "--entry-list", second if is_its else "none")
+    assert ids(Entry.objects.order_by("number")) == expected
+
+
+@pytest.mark.parametrize(("is_its", "expected"), [(True, ["11", "10"]), (False, ["9", "10"])])
+def test_api_is_told_which_list(is_its, expected, two_lists, pool, client):
+    content, _first, second = two_lists
+    headers = {"Authorization": f"Bearer {add_token(pool, 'Pairer', trusted=False, by=None)}"}
+
+    def sent(**options):
+        data = {"files": SimpleUploadedFile("a.trf", content), **options}
+        return client.post(f"/api/v1/pools/{pool.slug}/tournaments", data, headers=headers)
+
+    refusal = sent()
+    assert refusal.status_code == 422
+    assert '"option": "entry_list"' in refusal.text
+    assert f"{second} (Spring, {DAY})" in refusal.text
+    assert sent(entry_list=second if is_its else "none").status_code == 200
+    assert ids(Entry.objects.order_by("number")) == expected
 
 
 def test_line_that_is_given_to_a_substitute(director, pool, players):

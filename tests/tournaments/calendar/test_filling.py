@@ -1,5 +1,7 @@
 """An announcement keeps its address as results come to it, and leave it."""
 
+import datetime as dt
+import html
 import re
 
 import pytest
@@ -8,7 +10,7 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from federation.accounts.tokens import add_token
-from federation.models import Player
+from federation.models import Federation, Player
 from tests.announcing import act, announced, edit
 from tests.office import (
     command,
@@ -240,3 +242,48 @@ def test_series_follows_a_join(has_both, officer, pool, cup):
         series.events.create(tournament=each, of_class=series.classes.get(), date="2020-01-05")
     act(officer, "join_results", cup, results=rated.pk)
     assert series.events.get().tournament == rated
+
+
+def upload_at(user, announcement, rows):
+    """Upload by the announcement's button, and return where the review page sends its form."""
+    page = user.client.get(announcement.get_absolute_url()).text
+    button = html.unescape(re.search(r'href="([^"]*)">Upload results', page)[1])
+    files = SimpleUploadedFile("a.csv", sheet(rows).encode())
+    data = {"pool": announcement.tournament.pool_id, "files": files}
+    review = user.client.post(button, data, follow=True).text
+    return re.search(r'action="([^"]*)" enctype', review)[1]
+
+
+@pytest.mark.parametrize("is_declined", [False, True])
+def test_upload_from_the_announcement_is_not_asked_about(is_declined, director, pool, cup):
+    announced(director, pool, "Rival")
+    address = upload_at(director, cup, GAME)
+    page = director.client.get(address)
+    assert page.context["errors"] == []
+    assert f'value="{cup.pk}" checked' in page.text
+    press(director, address, "import", **dict.fromkeys(offers(page), "none") if is_declined else {})
+    assert (Revision.objects.get().tournament_id != cup.pk) == is_declined
+
+
+def test_upload_from_the_announcement_that_does_not_plainly_fit(director, cup):
+    address = upload_at(director, cup, GAME.replace("01-05", "02-05"))
+    assert "so they will not fill it" in director.client.get(address).text
+    assert director.client.post(address, {"do": "another"}).url.endswith(f"announced={cup.pk}")
+    address = upload_at(director, cup, f"{GAME}\nOther,2020-01-04,1,Cy,400,Di,300")
+    assert len(director.client.get(address).context["errors"]) == 2
+
+
+def test_calendar_keeps_a_finished_tournament_until_it_is_rated(client, director, officer, pool):
+    def ended(name, ago):
+        return announced(director, pool, name, str(Federation.today() - dt.timedelta(ago)))
+
+    def shown():
+        return [each.name for each in client.get("/calendar/").context["page"]]
+
+    ended("Forgotten", 61)
+    ended("Late", 60)
+    act(director, "cancel_tournament", ended("Cancelled", 5))
+    last = ended("Last", 1)
+    assert shown() == ["Late", "Last"]
+    fill(officer, pool, last, GAME.replace("2020-01-05", str(last.last_day)), "approve")
+    assert shown() == ["Late"]
