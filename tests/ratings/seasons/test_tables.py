@@ -60,7 +60,7 @@ def test_grid_strikes_out_dropped_results_and_says_its_rules(officer, pool, clie
     assert "1 Ann Tied across the line 10 10 place 1 3 dropped place 3" in text
     assert "3 Cy 6 3 dropped place 3 6 place 2" in text
     assert "Points by place: 10, 6, 3, 1. Each place after those gives 0." in text
-    assert "A player's best result counts." in text
+    assert "A player's best 1 result counts." in text
     assert "runs through players who are level" in text
     assert [row["qualifies"] for row in rows_of(series)] == ["tied", "tied", "no"]
 
