@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from federation.database import chunks
 from federation.models import Membership, Player
 from federation.names.folding import name_key
+from federation.players.titles import titles_held
 from ratings.models import ListRow, LiveRating, OfficialList, pool_decimals
 from tournaments.imports.entry_names import Entered, who_is_entered
 from tournaments.models import EntryList, EntryListName
@@ -58,6 +59,7 @@ class Seeding:
         for each in who_is_entered(pool, rows):
             seeds.setdefault(each.player or each.row, Seed(each)).rows.append(each.row)
         by_player = {key.pk: seed for key, seed in seeds.items() if isinstance(key, Player)}
+        self.titles = titles_held(key.public_id for key in seeds if isinstance(key, Player))
         self._rate(by_player)
         self._mark_non_members(seeds.values(), by_player)
         self.seeds = sorted(seeds.values(), key=_order)

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from federation.models import Player
+from federation.models import Award, Player, Title
 from tests.announcing import act, announced, edit
 from tests.entry_lists import list_form, seed, who
 from tests.office import command, draft, make_pool, send_players, text_of
@@ -84,3 +84,11 @@ def test_new_tournament_form_starts_with_the_entrants_too(cup, director, pool):
     director.client.post(reverse("new_tournament"), data)
     assert Revision.objects.get().name == "Typed"
     assert [each.player.name for each in Entry.objects.order_by("number")] == ["Bo Ek", "Ann Lee"]
+
+
+def test_list_shows_titles(cup, director, pool):
+    master = Title.objects.create(short="GM", name="Grandmaster", precedence=1)
+    Award.objects.create(title=master, player=Player.objects.get(public_id="2"), day="2019-01-01")
+    page = text_of(director.client.get(seed(director, pool, "1\n2").get_absolute_url()))
+    assert "Bo Ek GM" in page
+    assert "Ann Lee GM" not in page
