@@ -12,6 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, Error, connection, connections, models, 
 from filelock import Timeout
 
 from federation.data_folder import file_lock
+from federation.patience import NoTurn, waiting
 
 T = TypeVar("T")
 AnyModel = TypeVar("AnyModel", bound=models.Model)
@@ -66,10 +67,21 @@ def writing() -> Iterator[None]:
     """
     # Within a transaction SQLite's lock is ours already, and to queue would be a deadlock.
     queues = is_sqlite() and not connection.in_atomic_block
-    with _sqlite_writers if queues else nullcontext(), transaction.atomic(), _holding("writing"):
+    with _sqlite_queue() if queues else nullcontext(), transaction.atomic(), _holding("writing"):
         if not is_sqlite():
             _execute("SELECT pg_advisory_xact_lock(%s)", _WRITERS)
         yield
+
+
+@contextmanager
+def _sqlite_queue() -> Iterator[None]:
+    with waiting() as seconds:
+        if not _sqlite_writers.acquire(timeout=seconds):
+            raise NoTurn
+    try:
+        yield
+    finally:
+        _sqlite_writers.release()
 
 
 @contextmanager
@@ -117,10 +129,15 @@ def lock(name: str, *, wait: bool = True) -> Iterator[None]:
 def _file_lock(name: str, wait: bool) -> AbstractContextManager[object]:
     try:
         # Whoever waits holds this one, so that the holder cannot take the lock again first.
-        with file_lock(settings.DATA_DIR, f"{name}-next").acquire(blocking=wait):
-            return file_lock(settings.DATA_DIR, name).acquire(blocking=wait)
+        with _acquire(f"{name}-next", wait):
+            return _acquire(name, wait)
     except Timeout:
-        raise Busy from None
+        raise NoTurn if wait else Busy from None
+
+
+def _acquire(name: str, wait: bool) -> AbstractContextManager[object]:
+    with waiting() as seconds:
+        return file_lock(settings.DATA_DIR, name).acquire(seconds, blocking=wait)
 
 
 @contextmanager
@@ -138,10 +155,27 @@ def _advisory_lock(name: str, wait: bool) -> Iterator[None]:
 
 
 def compact() -> None:
-    """Rewrite SQLite's files, so that what was deleted is no longer anywhere in them."""
+    """Rewrite SQLite's files, so that what was deleted is no longer anywhere in them.
+
+    A request's patience does not limit this, since nobody would come back to do it.
+    """
     if is_sqlite():
         _execute("VACUUM")
-        _execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        # It holds up all writers while it waits for readers, and another program may never finish.
+        with sqlite_timeout(seconds=300):
+            _execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def sqlite_timeout(seconds: float) -> Iterator[None]:
+    """Have SQLite wait no longer than this for its lock."""
+    sqlite = connection.connection
+    [usual] = sqlite.execute("PRAGMA busy_timeout").fetchone()
+    sqlite.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+    try:
+        yield
+    finally:
+        sqlite.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def analyse_on_commit(*changed: type[models.Model]) -> None:

@@ -1,12 +1,15 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from federation.models import Federation
+from federation.patience import NoTurn, Patience, with_patience
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -34,11 +37,15 @@ def load_user_middleware(get_response: Handler) -> Handler:
     """Load the request's account before the view runs.
 
     Loading it can end a session that is void, which is a write, and a page's snapshot may not
-    write.
+    write. No page waits for that: the browser forgets the session, and its row stays void.
     """
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        bool(request.user)
+        try:
+            with with_patience(Patience(seconds=0)):
+                bool(request.user)
+        except NoTurn:
+            request.session, request.user = SessionStore(), AnonymousUser()
         return get_response(request)
 
     return middleware

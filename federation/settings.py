@@ -66,8 +66,9 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "federation.middleware.nul_middleware",
     "django.middleware.common.CommonMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "federation.middleware.language_middleware",
+    "federation.busy.BusyMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "federation.middleware.load_user_middleware",
@@ -107,8 +108,9 @@ DATABASES = {
         "CONN_MAX_AGE": 60,
         "OPTIONS": {
             # A writer takes the lock when it begins and waits its turn, even behind a long import.
+            # A request gives up far sooner: see patience.py.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 300,
+            "timeout": 24 * 3600,
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-64000"
             ),

@@ -154,3 +154,25 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
     return result
+
+
+_HOLD = """
+import sys
+from django.db import connection
+from federation.database import is_sqlite, writing
+with writing():
+    if not is_sqlite():  # As on SQLite, nobody signs in either.
+        connection.cursor().execute("LOCK django_session, axes_accessattempt IN EXCLUSIVE MODE")
+    print("held", flush=True)
+    sys.stdin.read()
+"""
+
+
+@contextmanager
+def holding(site):
+    """Have another process hold the turn to write, as a long import does."""
+    command = [*MANAGE, "shell", "--verbosity=0", "--command", _HOLD]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=site.environment, **pipes) as holder:
+        assert holder.stdout.readline().strip() == b"held"
+        yield

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from django.db.backends.sqlite3 import base
+from filelock import Timeout
 
 from federation.data_folder import file_lock
+from federation.patience import NoTurn, waiting
 from federation.refusals import NoFederation
 
 _TAKING_THE_LOCK = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
@@ -32,5 +34,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """
         if self.connection.in_transaction or not sql.startswith(_TAKING_THE_LOCK):
             return execute(sql, *details)
-        with self._next_writer.acquire(poll_interval=0.002):
+        try:
+            with waiting() as seconds:
+                next_in_turn = self._next_writer.acquire(seconds, poll_interval=0.002)
+        except Timeout:
+            raise NoTurn from None
+        with next_in_turn:
             return execute(sql, *details)

@@ -27,3 +27,13 @@ document.querySelector("#find[autofocus]")?.select();
 document.querySelector("[data-tick-all]")?.addEventListener("change", ({ target }) => {
   for (const box of target.form.querySelectorAll("[name=tick]")) box.checked = target.checked;
 });
+
+// htmx shows no refusal by itself. That the site is busy is said until a request gets through.
+document.addEventListener("htmx:afterRequest", ({ detail: { xhr, elt } }) => {
+  if (elt.previousElementSibling?.matches("[data-busy]")) elt.previousElementSibling.remove();
+  if (xhr.status !== 503 || !xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return;
+  const alert = Object.assign(document.createElement("div"), { className: "alert alert-danger", role: "alert" });
+  alert.dataset.busy = "";
+  alert.textContent = xhr.responseText;
+  elt.before(alert);
+});

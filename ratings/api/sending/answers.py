@@ -91,7 +91,7 @@ class FilesReceipt(Out):
     unread_columns: list[str]
 
 
-REFUSALS: dict[int, Any] = {401: Refusal, 429: Refusal}
+REFUSALS: dict[int, Any] = {401: Refusal, 429: Refusal, 503: Refusal}
 BODY_REFUSALS = REFUSALS | {413: Refusal, 422: Errors}
 
 

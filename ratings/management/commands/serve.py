@@ -2,7 +2,7 @@ import re
 import signal
 import sqlite3
 from argparse import ArgumentParser
-from typing import Any
+from typing import Any, cast
 from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
@@ -15,6 +15,7 @@ from waitress.server import create_server
 from federation.accounts.setup import setup_token
 from federation.backups.automatic import backing_up_daily, copy_before_migrating
 from federation.installing import make_room
+from federation.lanes import Lanes
 from federation.relay import Relay
 from ratings.runs.worker import supervised_worker
 from tournaments.formats import limits
@@ -51,7 +52,10 @@ class Command(BaseCommand):
                 Relay(get_wsgi_application(), _sends_games),
                 host="127.0.0.1" if host == "localhost" else host,
                 port=port,
-                threads=8,
+                _dispatcher=cast(Any, Lanes(_sends_games)),
+                # Writers who wait keep their connections, and readers must still get one.
+                connection_limit=500,
+                asyncore_use_poll=True,
                 # Room above the upload limit, so that a file just past it gets the form's message.
                 max_request_body_size=4 * limits.UPLOAD_BYTES,
                 **proxy,

@@ -1,0 +1,41 @@
+"""Separate threads for pages, for forms and for programs' games, so that none waits for another."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+from wsgiref.types import WSGIEnvironment
+
+from waitress.task import ThreadedTaskDispatcher
+
+READING = ("GET", "HEAD", "OPTIONS")
+ARRIVED = "arrived"
+"""A header with the time at which a request began to queue. A client's are all in upper case."""
+
+
+class Lanes:
+    """Takes the place of waitress's one queue of requests. A request in a queue holds no thread."""
+
+    def __init__(self, is_relayed: Callable[[WSGIEnvironment], bool]) -> None:
+        self._is_relayed = is_relayed
+        self._reading, self._writing, self._relayed = _lane(8), _lane(8), _lane(1)
+
+    def add_task(self, channel: Any) -> None:
+        request = channel.requests[0]
+        request.headers[ARRIVED] = str(time.monotonic())
+        self._lane_of(request).add_task(channel)
+
+    def _lane_of(self, request: Any) -> ThreadedTaskDispatcher:
+        if request.error or request.command.upper() in READING:
+            return self._reading
+        environ = request.headers | {"REQUEST_METHOD": request.command, "PATH_INFO": request.path}
+        return self._relayed if self._is_relayed(environ) else self._writing
+
+    def shutdown(self) -> None:
+        for lane in (self._reading, self._writing, self._relayed):
+            lane.shutdown()
+
+
+def _lane(threads: int) -> ThreadedTaskDispatcher:
+    lane = ThreadedTaskDispatcher()
+    lane.set_thread_count(threads)
+    return lane
