@@ -11,10 +11,11 @@ def without_collection() -> Iterator[None]:
 
     A history is millions of small objects with no cycles. Searching them is wasted time.
     """
-    was_on = gc.isenabled()
+    if not gc.isenabled():  # Whoever paused it resumes it, perhaps in another thread.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.enable()

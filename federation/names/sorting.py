@@ -1,7 +1,9 @@
 """Where a reader of each language expects a name in an alphabetical list."""
 
 import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import repeat
 
 from django.utils.translation import get_language
 
@@ -21,6 +23,11 @@ def sort_key(name: str, language: str | None = None) -> str:
     Latin names come first, except for a reader of Russian.
     """
     return _order(name, language or get_language() or "")
+
+
+def sort_keys(names: Iterable[str]) -> Iterator[str]:
+    """The `sort_key` of each of many names."""
+    return map(_order, names, repeat(get_language() or ""))
 
 
 @lru_cache(maxsize=2**17)

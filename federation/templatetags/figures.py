@@ -36,6 +36,12 @@ def _rounded(value: Number, decimals: int) -> Decimal:
     return Decimal(str(value)).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
 
 
+def whole(value: float) -> int:
+    """The number that `figure` shows with no decimals, many times faster."""
+    cut = int(value)
+    return cut + int(2 * (value - cut))
+
+
 @register.filter
 def shown_change(row: Any, decimals: int) -> Decimal | None:
     """The difference of a row's `before` and `after` as they are shown, so that they add up."""

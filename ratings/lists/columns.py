@@ -7,13 +7,12 @@ go by `COLUMNS`. Official lists keep a column if `ListRow` has a field of its na
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import F
 from django.utils.formats import date_format
-from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from federation.models import Pool
 from federation.tables import FIGURE, STRONG_FIGURE, WIDE_FIGURE, WIDE_ONLY
@@ -55,6 +54,7 @@ class ListColumn:
     since_previous: Any = None
     """On an official list, how it is computed from `ListRow` and the list before."""
     show: Callable[[Any], str] = str
+    """It gets a `float` as a whole number, which is also what a download has."""
     style: Mapping[str, Any] | None = None
     best_is_highest: bool = False
     """Whether sorting by it begins with the highest."""
@@ -85,12 +85,6 @@ def _deviation(context: ListContext) -> Convert:
     deviation = deviations(context.pool, context.until)
     state_type = SYSTEMS[context.pool.system].state_type
     return lambda state: deviation(state_type(*state))
-
-
-@lru_cache(maxsize=2**14)
-def _formatted(day: dt.date, language: str | None) -> str:
-    """A date in the reader's language. A long list has the same few many times."""
-    return date_format(day)
 
 
 COLUMNS = [
@@ -144,7 +138,7 @@ COLUMNS = [
         _("Rating"),
         float,
         "rating",
-        show=lambda rating: figure(rating, 0),
+        show=figure,
         style=STRONG_FIGURE,
         best_is_highest=True,
         always_shown=True,
@@ -166,7 +160,7 @@ COLUMNS = [
         "state",
         convert=_deviation,
         applies=lambda pool: traits_of(pool).has_deviation,
-        show=lambda deviation: f"±{figure(deviation, 0)}",
+        show=lambda deviation: f"±{figure(deviation)}",
         style=WIDE_FIGURE,
     ),
     ListColumn(
@@ -175,7 +169,7 @@ COLUMNS = [
         float,
         "change",
         since_previous=F("rating") - F("previous_rating"),
-        show=lambda points: change(points, 0),
+        show=change,
         style=FIGURE,
         best_is_highest=True,
         always_shown=True,
@@ -187,7 +181,7 @@ COLUMNS = [
         _("Last played"),
         dt.date,
         "played",
-        show=lambda day: _formatted(day, get_language()),
+        show=date_format,
         style=WIDE_FIGURE,
         best_is_highest=True,
     ),

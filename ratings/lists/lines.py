@@ -4,13 +4,11 @@ import datetime as dt
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import filterfalse
+from itertools import compress, filterfalse, repeat
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from django.utils.translation import get_language
-
-from federation.names.sorting import sort_key
+from federation.names.sorting import sort_keys
 from ratings.lists.columns import BY_NAME, COLUMNS
 
 _BLANKS = {column.name: column.blank for column in COLUMNS}
@@ -29,6 +27,12 @@ class ListLine(SimpleNamespace):
     def __init__(self, pairs: Iterable[tuple[str, Any]] = (), /, **cells: Any) -> None:
         vars(self).update(_BLANKS)
         vars(self).update(pairs, **cells)
+
+
+def lines_from(columns: Mapping[str, Iterable[Any]]) -> list[ListLine]:
+    """Lines from their columns, which are faster to work out than a line at a time."""
+    rows = zip(*columns.values(), strict=True)
+    return list(map(ListLine, map(zip, repeat(list(columns)), rows)))
 
 
 class Filter(NamedTuple):
@@ -78,7 +82,8 @@ class Lines(ABC):
         overall = sorted(self.whole._ratings_above(lowest))
         own = overall if self.whole is self else sorted(self._ratings_above(lowest))
         for line in lines:
-            line.rank, line.place = _rank(line.rating, overall), _rank(line.rating, own)
+            line.rank = _rank(line.rating, overall)
+            line.place = line.rank if own is overall else _rank(line.rating, own)
         return lines
 
     def has(self, name: str) -> bool:
@@ -102,12 +107,13 @@ class Lines(ABC):
 
     def _sort(self, name: str, falling: bool) -> None:
         cells = dict(self._cells(name))
-        filled = {player: cell for player, cell in cells.items() if not is_blank(cell)}
         if BY_NAME[name].type is str:
-            language = get_language()
-            filled = {player: sort_key(text, language) for player, text in filled.items()}
-        self._order = sorted(filled, key=filled.__getitem__, reverse=falling)
-        self._order += filterfalse(filled.__contains__, cells)
+            filled = list(compress(cells, cells.values()))
+            keys = dict(zip(filled, sort_keys(filter(None, cells.values())), strict=True))
+        else:
+            keys = {player: cell for player, cell in cells.items() if not is_blank(cell)}
+        self._order = sorted(keys, key=keys.__getitem__, reverse=falling)
+        self._order += filterfalse(keys.__contains__, cells)
 
     @property
     @abstractmethod

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
-from itertools import filterfalse
+from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -13,7 +13,7 @@ from federation.models import Player, Pool
 from ratings.engine.listing import Listed
 from ratings.engine.replay import ReplayRow
 from ratings.lists.columns import BY_NAME, FILTERED, CellSource, ListContext, sources_for
-from ratings.lists.lines import Filter, Lines, ListLine, is_blank, values_in
+from ratings.lists.lines import Filter, Lines, ListLine, is_blank, lines_from, values_in
 from ratings.lists.listing import list_after, listing_of
 from ratings.previews.projection import Alteration, Ends, project
 
@@ -47,8 +47,7 @@ def make_lines(
         if lookup not in stored:
             stored[lookup] = list(map(attrgetter(_IN_A_ROW.get(lookup, lookup)), rows))
         columns[name] = list(map(convert, stored[lookup])) if convert else stored[lookup]
-    lines = zip(*columns.values(), strict=True)
-    return [ListLine(zip(columns, cells, strict=True)) for cells in lines]
+    return lines_from(columns)
 
 
 class MemoryLines(Lines):
@@ -60,8 +59,9 @@ class MemoryLines(Lines):
     def choices(self) -> dict[str, set[Any]]:
         found: dict[str, set[Any]] = {column.name: set() for column in FILTERED}
         for name, values in found.items():
-            for cell in filterfalse(is_blank, map(attrgetter(name), self.lines)):
-                values.update(values_in(cell))
+            cells = filter(None, map(attrgetter(name), self.lines))
+            is_list = BY_NAME[name].type == list[str]
+            values.update(chain.from_iterable(cells) if is_list else map(str, cells))
         return found
 
     @property

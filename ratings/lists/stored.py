@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import F, OrderBy, QuerySet, TextField
@@ -19,7 +20,7 @@ from ratings.lists.columns import (
     ListContext,
     sources_for,
 )
-from ratings.lists.lines import Filter, Lines, ListLine, is_blank, values_in
+from ratings.lists.lines import Filter, Lines, ListLine, is_blank, lines_from, values_in
 from ratings.lists.listing import listed
 from ratings.models import OfficialList
 
@@ -97,13 +98,13 @@ class StoredLines(Lines):
         return ((player, convert(stored)) for player, stored in cells) if convert else cells
 
     def _between(self, part: slice) -> list[ListLine]:
-        return list(map(self._line, self._select(*self.sources)[part]))
+        return self._lines(self._select(*self.sources)[part])
 
     def _of(self, players: list[int]) -> list[ListLine]:
         rows = self._select(*self.sources).order_by()
         by_player = {}
         for some in chunks(players):
-            for line in map(self._line, rows.filter(player__in=some)):
+            for line in self._lines(rows.filter(player__in=some)):
                 by_player[line.player] = line
         return [by_player[player] for player in players]
 
@@ -130,6 +131,9 @@ class StoredLines(Lines):
     def _select(self, *names: str) -> QuerySet[Any]:
         return self.rows.values_list(*(self.sources[name].lookup for name in names))
 
-    def _line(self, row: tuple[Any, ...]) -> ListLine:
-        pairs = zip(self.sources.items(), row, strict=True)
-        return ListLine(**{name: source.value(stored) for (name, source), stored in pairs})
+    def _lines(self, rows: Iterable[tuple[Any, ...]]) -> list[ListLine]:
+        found, columns = list(rows), {}
+        for index, (name, source) in enumerate(self.sources.items()):
+            stored = map(itemgetter(index), found)
+            columns[name] = map(source.convert, stored) if source.convert else stored
+        return lines_from(columns)

@@ -78,8 +78,7 @@ def project(
 ) -> Projection:
     history, players, earlier, replayed = _rewind(alteration)
     rows = list(replay(history, earlier, observe, taken=taken))
-    rated = set(alteration.pool.live_ratings.values_list("player", flat=True))
-    untouched = _live_rows_of(alteration.pool, rated - players)
+    untouched = {pk: row for pk, row in live_rows(alteration.pool).items() if pk not in players}
     latest = untouched | earlier | {row.player: row for row in rows}
     return Projection(history, rows, earlier, latest, replayed)
 

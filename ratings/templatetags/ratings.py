@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from federation.accounts.links import self_service_is_on
 from federation.database import chunks
 from federation.models import Player, Pool
-from federation.templatetags.figures import figure
+from federation.templatetags.figures import whole
 from ratings.engine.protocol import Period
 from ratings.lists.lines import ListLine
 from ratings.lists.overtaken import overtaken_lists
@@ -62,7 +62,7 @@ def has_provisional(lines: list[ListLine]) -> bool:
 def has_rounded_ties(lines: Iterable[ListLine]) -> bool:
     """Whether some of these show the same rating, and have different ranks."""
     ratings = {line.rating for line in lines}
-    return len({figure(rating, 0) for rating in ratings}) < len(ratings)
+    return len(set(map(whole, ratings))) < len(ratings)
 
 
 @register.simple_tag

@@ -10,7 +10,8 @@ from tournaments.formats.opening import Opened
 from tournaments.formats.programs import pgn, tou, tou_writer, trf, trf_writer, tsh, tsh_archive
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Event
-from tournaments.formats.sheets.writer import result_rows, write_csv, write_xlsx
+from tournaments.formats.sheets.writer import result_rows, write_csv
+from tournaments.formats.sheets.xlsx import write_xlsx
 
 Rows = Iterable[Sequence[object]]
 

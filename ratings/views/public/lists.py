@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
 from federation.database import snapshot
+from federation.memory import without_collection
 from federation.models import Pool
 from federation.pages import download, paged
 from ratings.lists.errata import errata
@@ -26,6 +27,7 @@ from tournaments.formats.registry import WRITERS
 
 
 @snapshot()
+@without_collection()
 def rating_list(request: HttpRequest, slug: str) -> HttpResponse:
     pool, today = get_object_or_404(Pool, slug=slug), timezone.localdate()
     as_of = AsOfForm(request.GET)
@@ -37,6 +39,7 @@ def rating_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @snapshot()
+@without_collection()
 def official_list(request: HttpRequest, slug: str, day: dt.date, revision: int = 0) -> HttpResponse:
     published = OfficialList.objects.published().select_related("pool")
     revisions = list(published.filter(pool__slug=slug, cut_off=day))

@@ -34,7 +34,8 @@ from ratings.imports.upload_forms import (
 from tournaments.formats import limits
 from tournaments.formats.reading import Reading
 from tournaments.formats.registry import WRITERS
-from tournaments.formats.sheets.writer import template_rows, write_xlsx
+from tournaments.formats.sheets.writer import template_rows
+from tournaments.formats.sheets.xlsx import write_xlsx
 from tournaments.models import Upload
 
 

@@ -62,3 +62,14 @@ def test_ranks_are_the_same_in_any_order(lists, client):
             ("1", "1", "Ann"),
             ("2", "5", "Bo"),
         ]
+
+
+def test_names_are_text_and_lead_to_their_players(db, client):
+    pool = make_pool("elo", tournaments="games")
+    send_players("id,name,club\nÅ.0-1,<i>Ann</i>,<i>Club</i>\n10,Bo,")
+    send(pool, "Open,2020-01-05,1,<i>Ann</i>,400,Bo,300")
+    command("recalculate")
+    page = client.get("/ratings/elo/").text
+    assert '<a href="/players/%C3%85.0-1/?pool=elo">&lt;i&gt;Ann&lt;/i&gt;</a>' in page
+    assert '<a href="/players/10/?pool=elo">Bo</a>' in page
+    assert "<i>" not in page

@@ -26,7 +26,7 @@ from tests.office import (
     upload,
 )
 from tests.ratings.players.samples import TYPO, juniors_pool
-from tournaments.formats.sheets.writer import write_xlsx
+from tournaments.formats.sheets.xlsx import write_xlsx
 from tournaments.models import Batch, Revision, Upload
 
 ERASE = "/office/players/P1/erase/"

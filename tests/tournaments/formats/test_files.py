@@ -11,7 +11,8 @@ from tests.tournaments.formats.sheets.samples import DAY, assert_problems, read,
 from tournaments.formats import limits
 from tournaments.formats.files import read_results, without_secrets
 from tournaments.formats.reading import Options, Source
-from tournaments.formats.sheets.writer import template_rows, write_csv, write_xlsx
+from tournaments.formats.sheets.writer import template_rows, write_csv
+from tournaments.formats.sheets.xlsx import write_xlsx
 from tournaments.imports.player_lists import read_player_list
 
 TOU = "*M02.01.2020 Cup\n*A\n0\nAda Lind  2400 2\nBo Ek  300 1\n*** END OF FILE ***\n"

@@ -1,12 +1,10 @@
-"""Results and players as rows, and any rows as CSV or XLSX."""
+"""Results and players as rows, and any rows as CSV."""
 
 import csv
 import datetime as dt
 import io
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
-
-import xlsxwriter
 
 from tournaments.formats.decoding import with_line_feeds
 from tournaments.formats.records import (
@@ -31,10 +29,7 @@ from tournaments.formats.sheets.headings import (
 )
 from tournaments.formats.sheets.periods import period_cells
 
-_XLSX_ROWS = 2**20
-_FIRST_XLSX_YEAR = 1901
-_TEXT_COLUMNS = {"result", "abandoned", "id", "game_id", *(f"id{seat}" for seat in SEATS)}
-"""Where a spreadsheet must not make a date or a number of what is typed, such as 1-0."""
+_AS_IT_IS = (int, float, dt.date, type(None))
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -44,49 +39,12 @@ def write_csv(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _csv_cell(value: object) -> object:
-    if isinstance(value, str):
-        value = with_line_feeds(value)
-        return f"'{value}" if FORMULA.match(value) else value
-    if value is None or isinstance(value, int | float | dt.date):
+    if isinstance(value, _AS_IT_IS):
         return value
-    return format(value, "f") if isinstance(value, Decimal) else _csv_cell(str(value))
-
-
-def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
-    """Rows as a workbook.
-
-    Rows that one worksheet has no room for go on in the next, under the same headings.
-    """
-    out = io.BytesIO()
-    rows = iter(rows)
-    headings = [str(heading or "") for heading in next(rows, ())]
-    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
-        day = book.add_format({"num_format": "yyyy-mm-dd"})
-        moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-
-        def add_sheet() -> xlsxwriter.worksheet.Worksheet:
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 0)
-            for column, heading in enumerate(headings):
-                sheet.set_column(column, column, 18, text if heading in _TEXT_COLUMNS else None)
-                sheet.write_string(0, column, heading, bold)
-            return sheet
-
-        sheet, line = add_sheet(), 0
-        for row in rows:
-            line += 1
-            if line == _XLSX_ROWS:
-                sheet, line = add_sheet(), 1
-            for column, value in enumerate(row):
-                if isinstance(value, int | float | Decimal):
-                    sheet.write_number(line, column, value)
-                elif isinstance(value, dt.date) and value.year >= _FIRST_XLSX_YEAR:
-                    style = moment if isinstance(value, dt.datetime) else day
-                    sheet.write_datetime(line, column, value, style)
-                elif value is not None and value != "":
-                    sheet.write_string(line, column, str(value), text)
-    return out.getvalue()
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    text = with_line_feeds(str(value))
+    return f"'{text}" if FORMULA.match(text) else text
 
 
 def result_rows(

@@ -10,7 +10,8 @@ from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.folders.archives import Unpacker
 from tournaments.formats.reading import Source
-from tournaments.formats.sheets.writer import template_rows, write_xlsx
+from tournaments.formats.sheets.writer import template_rows
+from tournaments.formats.sheets.xlsx import write_xlsx
 
 LITTER = [
     *("__MACOSX/cup/._a.csv", "cup/.DS_Store", "cup/Thumbs.db", "cup/~$b.xlsx", "desktop.ini"),

@@ -12,7 +12,7 @@ from tests.tournaments.formats.folders.samples import (
     starts,
 )
 from tournaments.formats.reading import IndexRow
-from tournaments.formats.sheets.writer import write_xlsx
+from tournaments.formats.sheets.xlsx import write_xlsx
 
 GAME = HEADINGS + "1,Ada Lind,400,Bo Ek,300\n"
 TOP = "file,tournament,date,section\n"

@@ -6,7 +6,7 @@ import pytest
 from tests.folders import HEADINGS
 from tests.tournaments.formats.folders.samples import TOU, assert_said, read, starts
 from tournaments.formats.records import Status
-from tournaments.formats.sheets.writer import write_xlsx
+from tournaments.formats.sheets.xlsx import write_xlsx
 
 GAMES = HEADINGS + "1,Margit Hazelwick,400,Bo Ek,300\n1,Cy Falk,50,Bye,0\n"
 NUMBERED = "Round,Winner,Winner Number,Winners Score,Opponent,Opponent Number,Opponents Score\n"

@@ -1,8 +1,9 @@
 import io
 import zipfile
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, datetime, time
 from decimal import Decimal
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
@@ -23,14 +24,14 @@ from tournaments.formats.records import (
     SectionRecord,
     Status,
 )
-from tournaments.formats.sheets import writer
+from tournaments.formats.sheets import xlsx
 from tournaments.formats.sheets.writer import (
     player_rows,
     result_rows,
     template_rows,
     write_csv,
-    write_xlsx,
 )
+from tournaments.formats.sheets.xlsx import write_xlsx
 from tournaments.imports.player_lists import DETAIL_HEADINGS, read_player_list
 
 PAIR = {1: Entrant("Ada", "7"), 2: Entrant("Bo")}
@@ -99,8 +100,32 @@ def test_xlsx_text_is_never_a_formula_and_numbers_stay_numbers():
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
 
 
+def cells_in(rows):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(write_xlsx(rows)))
+    return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
+def test_xlsx_keeps_any_text_and_tells_equal_values_of_two_kinds_apart():
+    texts = ["<b>&amp;</b>", " a ", "a\nb", "a\x01b", "_x0041_", "_x0041_x0042_", "李😀", "1"]
+    others = [1, 0, 0.1, 10**12, Decimal("1E+3"), DAY, datetime(2024, 3, 24, 19, 30, 7)]
+    assert cells_in([texts + texts[:7], texts + others]) == [texts + texts[:7], texts + others]
+
+
+def test_xlsx_has_columns_past_z():
+    headings = [f"Round {number}" for number in range(750)]
+    assert cells_in([headings, range(750)]) == [headings, [*range(750)]]
+
+
+@pytest.mark.parametrize(("rows", "sheets"), [(0, 1), (1, 1), (3, 1), (4, 2), (5, 2)])
+def test_xlsx_is_well_formed_and_has_no_spare_worksheet(monkeypatch, rows, sheets):
+    monkeypatch.setattr(xlsx, "_XLSX_ROWS", 3)
+    book = zipfile.ZipFile(io.BytesIO(write_xlsx([["<\x00\ud800\uffff"]] * rows)))
+    parts = {name: ElementTree.fromstring(book.read(name)) for name in book.namelist()}
+    assert len(parts["xl/workbook.xml"].findall(".//{*}sheet")) == sheets
+
+
 def test_rows_past_the_end_of_a_worksheet_go_on_in_the_next(monkeypatch):
-    monkeypatch.setattr(writer, "_XLSX_ROWS", 3)
+    monkeypatch.setattr(xlsx, "_XLSX_ROWS", 3)
     players = read_player_list(as_xlsx([["name"], *"ABCDE"]), Options()).players
     assert [(each.person.name, each.person.line) for each in players] == [
         *[("A", 2), ("B", 3), ("C", 2), ("D", 3), ("E", 2)]
