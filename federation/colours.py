@@ -52,3 +52,8 @@ def _contrast(one: Colour, other: Colour) -> float:
 def _luminance(colour: Colour) -> float:
     linear = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour)
     return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+
+def stylesheet(colour: str) -> str:
+    values = "; ".join(f"--{name}: {each}" for name, each in palette(colour).items())
+    return f":root {{ {values} }}\n"

@@ -10,7 +10,7 @@ from filelock import BaseFileLock, FileLock
 
 DATABASE = "ratingdesk.sqlite3"
 _KEY = "secret-key"
-_SUBFOLDERS = {"locks", "backups"}
+_SUBFOLDERS = {"locks", "backups", "static"}
 
 
 def stored_key(folder: Path) -> str:

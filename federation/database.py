@@ -13,6 +13,7 @@ from filelock import Timeout
 
 from federation.data_folder import file_lock
 from federation.patience import NoTurn, waiting
+from federation.stamp import copying
 
 T = TypeVar("T")
 AnyModel = TypeVar("AnyModel", bound=models.Model)
@@ -223,7 +224,7 @@ def insert_rows(
             if is_sqlite():
                 _insert_many(cursor, table, chunk)
                 continue
-            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            with copying(), cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in chunk:
                     copy.write_row(row)
 

@@ -3,6 +3,8 @@ from collections.abc import Callable
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import connection
+from django.db.models import Subquery
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
@@ -10,15 +12,30 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 
 from federation.models import Federation
 from federation.patience import NoTurn, Patience, with_patience
+from federation.models import Federation, Stamp
+from federation.sharing.copies import drop_outdated
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def _read_federation(request: HttpRequest) -> Federation:
+    """Read the federation and, in the same query, the stamp that the request's answer goes by.
+
+    Without a stamp nothing is shared: within a transaction, which may yet be taken back, and while
+    a developer edits the templates.
+    """
+    found = Federation.objects.annotate(stamp=Subquery(Stamp.objects.values("value"))).first()
+    stamp = found.stamp if found else Stamp.objects.values_list("value", flat=True).first()
+    drop_outdated(stamp)
+    vars(request)["stamp"] = None if connection.in_atomic_block or settings.DEBUG else stamp
+    return found or Federation.current()
 
 
 def language_middleware(get_response: Handler) -> Handler:
     """Answer in the language that was chosen, or the browser's, or else the federation's."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        federation = Federation.current()
+        federation = _read_federation(request)
         accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
         wanted = [request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")]
         wanted += [code.partition("-")[0] for code, _weight in accepted]

@@ -121,6 +121,20 @@ if _database := environment.database():
     DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# The caches of shared answers, each with the most bytes of a copy and the most copies: 144 MB.
+# They are apart so that endless query strings push out neither plain pages nor costly answers.
+SHELVES = {
+    "pages": (2**15, 1024),
+    "queries": (2**15, 512),
+    "large": (2**20, 32),
+    "huge": (2**24, 4),
+}
+_IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {"default": _IN_MEMORY} | {
+    shelf: _IN_MEMORY | {"LOCATION": shelf, "TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": count}}
+    for shelf, (_bytes, count) in SHELVES.items()
+}
+
 AUTH_USER_MODEL = "federation.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -176,6 +190,8 @@ FORMAT_MODULE_PATH = "federation.locale_formats"
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
+STATIC_ROOT = DATA_DIR / "static"
+STORAGES = {"staticfiles": {"BACKEND": "federation.static_files.Storage"}}
 WHITENOISE_USE_FINDERS = True
 
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"

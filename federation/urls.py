@@ -2,6 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path, register_converter
 
 from federation.converters import DayConverter, NumberConverter
+from federation.sharing.answers import shared
 from federation.views import backups, branding, categories, own_account, players, signing_in, tokens
 from federation.views.accounts import accounts, edit_account, make_link, remove_device
 from federation.views.branding import edit_federation
@@ -10,7 +11,7 @@ register_converter(DayConverter, "day")
 register_converter(NumberConverter, "number")
 
 public = [
-    path("about/", branding.about, name="about"),
+    path("about/", shared(branding.about), name="about"),
     path("colours.css", branding.colours, name="colours"),
     path("logo", branding.logo, name="logo"),
     path("preferences/", branding.preferences, name="preferences"),

@@ -2,11 +2,15 @@
 
 import os
 
+import django
 from django.core.wsgi import get_wsgi_application
 
 from federation.installing import open_data_folder
+from federation.static_files import collect_static_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "federation.settings")
 
-application = get_wsgi_application()
+django.setup(set_prefix=False)
 open_data_folder()
+collect_static_files()
+application = get_wsgi_application()

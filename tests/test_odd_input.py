@@ -18,6 +18,7 @@ from django.urls.converters import IntConverter
 from federation.models import Club, Federation, Player, Pool
 from ratings.runs.live import rate_pool
 from tests.office import round_address, round_data, send, send_players, typed_draft
+from tests.sitemaps import sitemap_parts
 from tests.test_permissions import ADDRESSES, things, token  # noqa: F401
 from tournaments.models import Revision
 
@@ -181,4 +182,4 @@ def test_what_xml_cannot_hold_breaks_no_feed_and_no_workbook_if_it_is_stored(poo
         with ZipFile(io.BytesIO(client.get(address).content)) as book:
             for member in book.namelist():
                 ElementTree.fromstring(book.read(member))
-    ElementTree.fromstring(client.get(reverse("sitemap")).content)
+    assert sitemap_parts(client)

@@ -81,6 +81,7 @@ ADDRESSES = [
     ("search", "get", "", EVERYONE),
     ("suggest_players", "get", "", EVERYONE),
     ("sitemap", "get", "", EVERYONE),
+    ("sitemap_part", "get", "players 1", EVERYONE),
     ("health", "get", "", EVERYONE),
     ("robots", "get", "", EVERYONE),
     ("about", "get", "", EVERYONE),

@@ -20,6 +20,7 @@ _LEFT_OUT = {
     "contenttypes",
     "auth.permission",
     "auth.group_permissions",
+    "federation.stamp",
     "ratings.followrequest",
     "ratings.heartbeat",
 }

@@ -13,7 +13,7 @@ from federation.models.players import (
     PlayerQuerySet,
 )
 from federation.models.pools import Change, Pool, TieBreak, all_tie_breaks, usual_tie_breaks
-from federation.models.site import Federation, Logo
+from federation.models.site import Federation, Logo, Stamp
 from federation.models.titles import Award, Title
 from federation.models.tokens import Token
 
@@ -35,6 +35,7 @@ __all__ = [
     "Pool",
     "Role",
     "SearchTextField",
+    "Stamp",
     "TieBreak",
     "Title",
     "Token",

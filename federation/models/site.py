@@ -1,6 +1,7 @@
 """The federation itself: its name, language, texts and logo."""
 
 import datetime as dt
+import hashlib
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -9,6 +10,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from federation import stamp
+from federation.colours import stylesheet
 from federation.names.folding import LONGEST_NAME
 
 
@@ -50,8 +53,22 @@ class Federation(models.Model):
         """
         return cls.current().now().date()
 
+    @property
+    def colours_stamp(self) -> str:
+        """Changes with the stylesheet of the federation's colours, as a new release may make it."""
+        return hashlib.sha256(stylesheet(self.colour).encode()).hexdigest()[:12]
+
     def now(self) -> dt.datetime:
         return dt.datetime.now(ZoneInfo(self.time_zone))
+
+
+class Stamp(models.Model):
+    """The one row that says which state the public data is in. Only `stamp.py` writes it."""
+
+    value = models.CharField(max_length=32)
+
+    class Meta:
+        db_table = stamp.TABLE
 
 
 class Logo(models.Model):

@@ -11,7 +11,7 @@ from django.views.decorators.cache import cache_control
 from federation.accounts.roles import StaffRequest, requires
 from federation.branding import BrandingForm
 from federation.changes import log
-from federation.colours import palette
+from federation.colours import stylesheet
 from federation.database import writing
 from federation.forms import describe_edit
 from federation.models import Change, Federation, Logo, Role
@@ -25,19 +25,16 @@ def about(request: HttpRequest) -> HttpResponse:
     return render(request, "federation/about.html")
 
 
-@cache_control(max_age=YEAR)
+@cache_control(max_age=YEAR, immutable=True)
 def colours(request: HttpRequest) -> HttpResponse:
     """The stylesheet with the federation's colours.
 
     Pages ask for this and the logo with a stamp in the address, so both can be kept.
     """
-    values = "; ".join(
-        f"--{name}: {each}" for name, each in palette(Federation.current().colour).items()
-    )
-    return HttpResponse(f":root {{ {values} }}\n", "text/css")
+    return HttpResponse(stylesheet(Federation.current().colour), "text/css")
 
 
-@cache_control(max_age=YEAR)
+@cache_control(max_age=YEAR, immutable=True)
 def logo(request: HttpRequest) -> HttpResponse:
     if not (found := Logo.objects.first()):
         raise Http404

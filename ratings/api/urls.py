@@ -1,13 +1,13 @@
 """The API's addresses, and what holds for all of them."""
 
+from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, include, path, re_path, reverse
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import conditional_page
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
 from ninja.openapi.schema import OpenAPISchema
@@ -15,6 +15,7 @@ from ninja.openapi.schema import OpenAPISchema
 from federation.accounts.tokens import GAMES_A_SECOND, InvalidToken, TooFast
 from federation.database import snapshot
 from federation.pages import View
+from federation.sharing.answers import shared
 from ratings.api import calendar, lists, most_improved, players, pools, seasons, tournaments
 from ratings.api.pagination import LARGEST_PAGE_SIZE
 from ratings.api.reference import Reference
@@ -90,18 +91,17 @@ def _writing(view: View, method: str) -> View:
     return served
 
 
-def _reading(view: View) -> View:
-    """Wrap a view that reads: GET only, in one snapshot, with an ETag that caches must check."""
+def _reading(view: View, *, costly: bool) -> View:
+    """Wrap a view that reads: GET only, in one snapshot, and with answers that all share."""
+    read = shared(snapshot()(view), costly=costly, for_staff=True)
 
     @csrf_exempt
-    @conditional_page
-    @cache_control(no_cache=True)
+    @wraps(read)
     def served(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
         if request.method != "GET":
             return _only("GET")
         try:
-            with snapshot():
-                return view(request, **kwargs)
+            return read(request, **kwargs)
         except Http404:
             return _unknown(request)
 
@@ -119,7 +119,7 @@ for pattern in _patterns:
     if method := _WRITES.get(pattern.name or ""):
         pattern.callback = _writing(pattern.callback, method)
     else:
-        pattern.callback = _reading(pattern.callback)
+        pattern.callback = _reading(pattern.callback, costly=pattern.name == "most_improved")
 _patterns.append(re_path(r"^", _unknown, name="unknown"))
 
 urlpatterns = [path("v1/", include((_patterns, "api")))]

@@ -66,7 +66,7 @@ def show(value):
     return bytes(value).hex() if isinstance(value, bytes | memoryview) else repr(value)
 for model in apps.get_models():
     passing = model._meta.app_label in ("auth", "axes", "contenttypes", "sessions")
-    if not passing and model is not Heartbeat:
+    if not passing and model not in (Heartbeat, Stamp):
         for row in model._base_manager.order_by("pk").values():
             print(model.__name__, json.dumps(row, default=show, sort_keys=True))
 print("SQL nulls", Run.objects.filter(result__isnull=True).count())

@@ -17,6 +17,7 @@ from federation.backups.automatic import backing_up_daily, copy_before_migrating
 from federation.installing import make_room
 from federation.lanes import Lanes
 from federation.relay import Relay
+from federation.static_files import collect_static_files
 from ratings.runs.worker import supervised_worker
 from tournaments.formats import limits
 
@@ -40,6 +41,7 @@ class Command(BaseCommand):
 
     def handle(self, host: str, port: int, **options: Any) -> None:
         self._migrate()
+        collect_static_files()
         proxy: dict[str, Any] = {}
         if settings.SITE_URL:
             headers = {"x-forwarded-for", "x-forwarded-proto"}

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 from federation.database import snapshot
@@ -100,4 +101,7 @@ def pool_statistics(request: HttpRequest, slug: str) -> HttpResponse:
         "records": survey and statistics.records_of(pool, survey),
         "decimals": pool_decimals(pool),
     }
-    return render(request, "ratings/public/statistics.html", context)
+    response = render(request, "ratings/public/statistics.html", context)
+    if not is_up_to_date:
+        add_never_cache_headers(response)
+    return response

@@ -264,6 +264,7 @@ def test_only_get_is_allowed(db, method):
     assert (response.status_code, response["Allow"]) == (405, "GET")
 
 
+@pytest.mark.django_db(transaction=True)
 def test_etag_holds_until_the_answer_changes(fide):
     held = {"If-None-Match": ask("pools/fide/ratings")["ETag"]}
     assert ask("pools/fide/ratings", **held).status_code == 304

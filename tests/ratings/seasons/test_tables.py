@@ -31,6 +31,7 @@ from tests.ratings.seasons.steps import (
     states,
     totals,
 )
+from tests.sitemaps import whole_sitemap
 from tournaments.models import Announcement, Batch, Revision
 
 SPRING = all_play_all("Spring", "2020-03-01", "Ann Bo Cy")
@@ -83,7 +84,7 @@ def test_navigation_and_sitemap_have_series_only_once_one_has_an_event(officer, 
     form = officer.client.get(reverse("new_series")).context["form"]
     assert not form.fields.keys() & {"category", "members", "places"}
     series = new_series(officer, "Grand Prix")
-    assert "/series/" not in client.get("/").text + client.get("/sitemap.xml").text
+    assert "/series/" not in client.get("/").text + whole_sitemap(client)
     for address in ("/series/", "/api/v1/series"):
         assert "Grand Prix" not in client.get(address).text
     for page in ("series", "api:series", "api:series_rows"):
@@ -93,7 +94,7 @@ def test_navigation_and_sitemap_have_series_only_once_one_has_an_event(officer, 
     rate(pool, SPRING)
     add_tournaments(officer, series)
     assert 'href="/series/"' in client.get("/").text
-    assert series.get_absolute_url() in client.get("/sitemap.xml").text
+    assert series.get_absolute_url() in whole_sitemap(client)
     assert Change.objects.filter(what="series", by=officer).count() == 3
 
 

@@ -10,6 +10,7 @@ from federation.models import Change, Federation, Player
 from ratings.players.erase import erase_player
 from tests.announcing import act, announced, edit, edit_page, send_announcement
 from tests.office import make_pool, send, text_of
+from tests.sitemaps import whole_sitemap
 from tournaments.models import Announcement, Tournament
 
 
@@ -24,7 +25,7 @@ def events(client, query=""):
 def test_nothing_shows_until_something_is_announced(client, admin, pool):
     def seen():
         settings = admin.client.get(reverse("edit_pool", args=[pool.slug])).text
-        pages = client.get("/").text, client.get("/sitemap.xml").text
+        pages = client.get("/").text, whole_sitemap(client)
         return ["results_due_days" in settings, *("/calendar/" in each for each in pages)]
 
     assert seen() == [False] * 3

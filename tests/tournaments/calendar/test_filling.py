@@ -94,7 +94,12 @@ def test_new_tournament_form_asks(fills, director, pool, cup):
 
 
 def test_draft_shows_nowhere_and_its_discard_leaves_the_announcement(client, director, pool, cup):
-    addresses = [cup.get_absolute_url(), "/calendar/?year=2020", "/tournaments/", "/sitemap.xml"]
+    addresses = [
+        cup.get_absolute_url(),
+        "/calendar/?year=2020",
+        "/tournaments/",
+        "/sitemap-tournaments-1.xml",
+    ]
     addresses += ["/api/v1/calendar?since=2020-01-01", f"/api/v1/tournaments/{cup.pk}", "/"]
     before = [client.get(each).text for each in addresses]
     fill(director, pool, cup)

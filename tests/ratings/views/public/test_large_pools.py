@@ -12,6 +12,7 @@ from ratings.imports.undo_plan import UndoPlan
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players
 from tests.office import command, send, send_players, text_of
+from tests.sitemaps import sitemap_parts
 from tournaments.models import Batch
 
 
@@ -39,15 +40,21 @@ def test_nobody_waits_for_a_large_pools_statistics(pool, client, monkeypatch):
     cache.clear()
 
 
-def test_robots_names_every_page_of_the_sitemap(pool, client, monkeypatch):
-    monkeypatch.setattr("ratings.views.public.crawlers.MOST_ADDRESSES", 4)
-    pages = re.findall("Sitemap: (.*)", client.get("/robots.txt").text)
-    found = [re.findall("<loc>http://testserver/(\\w+)/", client.get(each).text) for each in pages]
-    assert found == [
-        ["ratings", "clubs", "clubs", "tournaments"],
-        ["tournaments", "players", "players", "players"],
+def test_robots_leads_to_every_part_of_the_sitemap(pool, client, monkeypatch):
+    monkeypatch.setattr("ratings.views.public.crawlers.MOST_ADDRESSES", 3)
+    [index] = re.findall("Sitemap: (.*)", client.get("/robots.txt").text)
+    parts = sitemap_parts(client, index)
+    assert [[each.split("/")[3] for each in part] for part in parts] == [
+        ["", "ratings", "clubs"],
+        ["clubs"],
+        ["tournaments", "tournaments"],
+        ["players", "players", "players"],
         ["players"],
     ]
+    assert {client.get(each).status_code for part in parts for each in part} == {200}
+    assert sitemap_parts(client, "/sitemap.xml?p=2") == parts
+    for missing in ("players-0", "players-3", "games-1"):
+        assert client.get(f"/sitemap-{missing}.xml").status_code == 404
 
 
 @pytest.fixture

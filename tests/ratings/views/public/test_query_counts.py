@@ -21,6 +21,9 @@ PUBLIC_LISTS += [
     "/ratings/elo/statistics/",
     "/search/?q=ann",
     "/sitemap.xml",
+    "/sitemap-pages-1.xml",
+    "/sitemap-players-1.xml",
+    "/sitemap-tournaments-1.xml",
 ]
 
 

@@ -10,6 +10,7 @@ from federation.names.search import best_matches
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players
 from tests.office import command, draft, make_pool, send, send_players, text_of, with_file
+from tests.sitemaps import whole_sitemap
 from tournaments.entry.entrants import meant_by
 
 
@@ -41,7 +42,7 @@ def test_what_is_not_public_is_not_found(pool, director, client):
         client.get("/players/1/versus/", {"other": "Jan Unplayed"})
     )
     assert "Hidden" not in client.get("/clubs/").text
-    assert re.findall(r"/players/(\w+)/", client.get("/sitemap.xml").text) == ["1", "2", "3", "4"]
+    assert re.findall(r"/players/(\w+)/", whole_sitemap(client)) == ["1", "2", "3", "4"]
 
 
 def test_search_names_the_pool_where_there_are_several_and_leads_to_all_results(pool, client):

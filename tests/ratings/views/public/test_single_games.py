@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from federation.models import Player
 from tests.office import command, make_pool, send, text_of
+from tests.sitemaps import whole_sitemap
 from tournaments.approval.decisions import withdraw_tournament
 from tournaments.models import Tournament
 
@@ -130,7 +131,8 @@ def test_only_staff_see_a_senders_id(game, client, director):
 
 
 def test_single_games_are_not_among_tournaments(game, client):
-    for address in ("/tournaments/", "/sitemap.xml", "/search/?q=Ann", "/api/v1/tournaments"):
+    assert "/tournaments/" not in whole_sitemap(client)
+    for address in ("/tournaments/", "/search/?q=Ann", "/api/v1/tournaments"):
         assert not re.search(r"/tournaments/\d|Ann – Bo", client.get(address).text)
     matches = client.get("/api/v1/tournaments?kind=match").json()["items"]
     assert [each["name"] for each in matches] == ["Ann – Ed", "Cy – Di", "Ann – Bo <b>"]

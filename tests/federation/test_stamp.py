@@ -1,0 +1,129 @@
+"""No write that the public could see is committed without a new stamp."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import pytest
+from django.apps import apps
+from django.db import IntegrityError, connection, transaction
+
+from federation.database import insert_rows, is_sqlite, update_rows, writing
+from federation.models import Category, Logo, Stamp
+from federation.stamp import UNSEEN_TABLES
+from ratings.models import Heartbeat, Run
+from tests.conftest import account
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def elsewhere(read):
+    def closed():
+        with closing(connection):
+            return read()
+
+    with ThreadPoolExecutor() as threads:
+        return threads.submit(closed).result()
+
+
+def stamp():
+    return elsewhere(lambda: Stamp.objects.get().value)
+
+
+def raw(sql):
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
+
+
+WRITES = {
+    "create": lambda row: Logo.objects.create(content=b"", content_type="b"),
+    "save": lambda row: row.save(),
+    "update": lambda row: Logo.objects.update(content_type="b"),
+    "delete": lambda row: Logo.objects.all().delete(),
+    "bulk_create": lambda row: Logo.objects.bulk_create([Logo(), Logo()]),
+    "insert_rows": lambda row: insert_rows(Logo, ["content_type"], [("b",)]),
+    "update_rows": lambda row: update_rows([row], ["content_type"]),
+    "sql": lambda row: raw("\n update federation_logo set content_type = 'b'"),
+    "sql after with": lambda row: raw("WITH n AS (SELECT 1)\nDELETE FROM federation_logo"),
+}
+
+
+@pytest.fixture
+def logo():
+    return Logo.objects.create(content=b"", content_type="a")
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_write_on_its_own_replaces_the_stamp(logo, write):
+    before = stamp()
+    write(logo)
+    assert stamp() != before
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_write_in_a_transaction_replaces_it_at_the_commit(logo, write):
+    before = stamp()
+    with writing():
+        write(logo)
+        with suppress(ZeroDivisionError), transaction.atomic():
+            raise ZeroDivisionError
+        assert stamp() == before
+    assert stamp() != before
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_nobody_sees_a_write_before_its_stamp(logo, write, monkeypatch):
+    def rows():
+        return list(Logo.objects.values_list("pk", "content_type"))
+
+    before, seen, replace = rows(), [], connection.watch._replace_stamp
+    logo.content_type = "b"
+
+    def look_and_replace():
+        seen.append(elsewhere(rows))
+        replace()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(connection.watch, "_replace_stamp", look_and_replace)
+        write(logo)
+    assert seen == [before]
+    assert elsewhere(rows) != before
+
+
+def test_what_alters_nothing_public_keeps_the_stamp(pool, client):
+    account("officer", 2)
+    run = Run.objects.create(pool=pool, state=Run.State.DONE)
+    before = stamp()
+    with suppress(IntegrityError), writing():
+        Category.objects.create(pk=1, name="Women")
+        Category.objects.create(pk=1, name="Juniors")
+    with writing():
+        Logo.objects.update(content_type="no row has it")
+    for password in ("wrong", "correct horse"):
+        response = client.post("/sign-in/", {"username": "officer", "password": password})
+    assert response.status_code == 302
+    Heartbeat.objects.create()
+    run.save(update_fields=["percent"])
+    assert stamp() == before
+    run.save(update_fields=["percent", "error"])
+    assert stamp() != before
+
+
+def test_unseen_tables_exist():
+    assert set(UNSEEN_TABLES) <= {model._meta.db_table for model in apps.get_models()}
+
+
+def test_transactions_side_by_side_do_not_wait_for_the_stamp(logo):
+    if is_sqlite():
+        pytest.skip("SQLite has one writer at a time")
+    both_have_written = threading.Barrier(2, timeout=20)
+
+    def write(name):
+        with closing(connection), transaction.atomic():
+            Category.objects.create(name=name)
+            both_have_written.wait()
+            Logo.objects.update(content_type=name)
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(write, ["a", "b"]))
+    assert Category.objects.count() == 2
