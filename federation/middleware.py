@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
@@ -10,7 +11,6 @@ from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from federation.models import Federation
 from federation.patience import NoTurn, Patience, with_patience
 from federation.models import Federation, Stamp
 from federation.sharing.copies import drop_outdated
@@ -19,16 +19,20 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def _read_federation(request: HttpRequest) -> Federation:
-    """Read the federation and, in the same query, the stamp that the request's answer goes by.
+    """Read the federation's language and zone and, in the same query, the request's stamp.
 
     Without a stamp nothing is shared: within a transaction, which may yet be taken back, and while
     a developer edits the templates.
     """
-    found = Federation.objects.annotate(stamp=Subquery(Stamp.objects.values("value"))).first()
-    stamp = found.stamp if found else Stamp.objects.values_list("value", flat=True).first()
+    wanted = (Subquery(Federation.objects.values(name)) for name in ("language", "time_zone"))
+    row: Any = Stamp.objects.values_list("value", *wanted).first()
+    if not row:
+        vars(request)["stamp"] = None
+        return Federation.current()
+    stamp, language, time_zone = row
     drop_outdated(stamp)
     vars(request)["stamp"] = None if connection.in_atomic_block or settings.DEBUG else stamp
-    return found or Federation.current()
+    return Federation(language=language, time_zone=time_zone) if language else Federation()
 
 
 def language_middleware(get_response: Handler) -> Handler:
