@@ -11,8 +11,8 @@ from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from federation.patience import NoTurn, Patience, with_patience
 from federation.models import Federation, Stamp
+from federation.patience import NoTurn, Patience, with_patience
 from federation.sharing.copies import drop_outdated
 
 Handler = Callable[[HttpRequest], HttpResponse]

@@ -16,6 +16,7 @@ from django.urls import Resolver404, resolve
 from django.utils import timezone, translation
 from django.utils.cache import add_never_cache_headers, patch_cache_control, patch_vary_headers
 
+from federation.lanes import ARRIVED
 from federation.pages import View
 from federation.sharing import copies, crowds
 from federation.sharing.copies import Copy
@@ -79,7 +80,7 @@ def _key(request: HttpRequest, stamp: str) -> str:
 class _Visit:
     def __init__(self, request: HttpRequest, view: Callable[[], Any], is_costly: bool) -> None:
         self._request, self._view, self._is_costly = request, view, is_costly
-        self._arrived = time.monotonic()
+        self._arrived = float(request.META.get(f"HTTP_{ARRIVED}", time.monotonic()))
 
     def answer(self) -> HttpResponse:
         request = self._request

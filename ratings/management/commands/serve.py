@@ -17,6 +17,7 @@ from federation.backups.automatic import backing_up_daily, copy_before_migrating
 from federation.installing import make_room
 from federation.lanes import Lanes
 from federation.relay import Relay
+from federation.sharing.answers import is_costly
 from federation.static_files import collect_static_files
 from ratings.runs.worker import supervised_worker
 from tournaments.formats import limits
@@ -54,7 +55,7 @@ class Command(BaseCommand):
                 Relay(get_wsgi_application(), _sends_games),
                 host="127.0.0.1" if host == "localhost" else host,
                 port=port,
-                _dispatcher=cast(Any, Lanes(_sends_games)),
+                _dispatcher=cast(Any, Lanes(_sends_games, is_costly)),
                 # Writers who wait keep their connections, and readers must still get one.
                 connection_limit=500,
                 asyncore_use_poll=True,
