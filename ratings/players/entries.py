@@ -1,7 +1,7 @@
 """What merging and moving share: giving entries to another player."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from django.db.models import F, Min, QuerySet
@@ -27,13 +27,31 @@ def first_days_of(sections: QuerySet[Section]) -> dict[Pool, dt.date]:
     """For each pool, the first day on which it rates any of these sections."""
     by_pool = sections.order_by().values_list("revision__tournament__pool")
     days = {}
-    for pk, first_day, last_day in by_pool.annotate(
-        first=Min(Coalesce("date", "revision__start_date", "revision__date")),
-        last=Min(Coalesce("date", "revision__date")),
-    ):
+    for pk, first_day, last_day in by_pool.annotate(**_earliest_ends("")):
         pool = Pool.objects.get(pk=pk)
         days[pool] = first_day if pool.order == Pool.Order.FIRST_DAY else last_day
     return days
+
+
+def first_days_by_player(players: Collection[Player]) -> dict[int, dict[Pool, dt.date]]:
+    """By each player's id, the `first_days` of their entries and set ratings."""
+    pools = Pool.objects.in_bulk()
+    days: dict[int, list[tuple[Pool, dt.date]]] = {each.pk: [] for each in players}
+    set_ratings = SetRating.objects.filter(player__in=players)
+    for player, pk, day in set_ratings.values_list("player", "pool", "day"):
+        days[player].append((pools[pk], day))
+    entries = Entry.objects.filter(IS_RATED, player__in=players).order_by()
+    by_pool = entries.values_list("player", "section__revision__tournament__pool")
+    for player, pk, first_day, last_day in by_pool.annotate(**_earliest_ends("section__")):
+        pool = pools[pk]
+        days[player].append((pool, first_day if pool.order == Pool.Order.FIRST_DAY else last_day))
+    return {player: earliest(own) for player, own in days.items()}
+
+
+def _earliest_ends(path: str) -> dict[str, Min]:
+    """The earliest first day and the earliest last day of the sections at this path."""
+    own, start, end = (path + each for each in ("date", "revision__start_date", "revision__date"))
+    return {"first": Min(Coalesce(own, start, end)), "last": Min(Coalesce(own, end))}
 
 
 def earliest(days: Iterable[tuple[Pool, dt.date]]) -> dict[Pool, dt.date]:

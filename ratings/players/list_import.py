@@ -1,10 +1,11 @@
 """Storing a player list, with the notes that its undo needs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from federation.changes import log, record_change
-from federation.database import require_writing
+from federation.database import require_writing, update_rows
 from federation.models import DETAILS, Change, Player, User
 from federation.names.folding import fold
 from ratings.models import SetRating
@@ -77,6 +78,7 @@ def _given(notes: Iterable[Mapping[Any, Iterable[str]]]) -> set[tuple[int, str]]
 def _store_details(plan: ListPlan, batch: Batch) -> set[int]:
     """Returns the clubs that players have joined, or have left and may get back by an undo."""
     touched: set[int | None] = set()
+    by_fields = defaultdict(list)
     clubs = clubs_named(str(changed.get("club", "")) for _player, changed in plan.details)
     for player, changed in plan.details:
         values = {name: value for name, value in changed.items() if name != "club"}
@@ -86,8 +88,12 @@ def _store_details(plan: ListPlan, batch: Batch) -> set[int]:
         batch.overwritten[player.pk] = {
             name: [getattr(player, name), values[name]] for name in values
         }
-        vars(player).update(values)
-        player.save()
+        for name, value in values.items():
+            setattr(player, name, value)
+        player.set_keys()
+        by_fields[tuple(values)].append(player)
+    for names, players in by_fields.items():
+        update_rows(players, Player.with_keys(names))
     return set(filter(None, touched))
 
 

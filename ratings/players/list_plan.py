@@ -70,7 +70,7 @@ def plan_list(
         entrant, place = listed.person, file_place(source, listed.person.line)
         key = person_key(entrant, key_of)
         person = people.setdefault(key, Person(key, entrant, source))
-        if _conflict(person, listed):
+        if person.entrant is not entrant and _conflict(person, listed):
             text = _("%(name)s is also in %(place)s, with other details. Give namesakes their ids.")
             findings.append(Finding(text % {"name": entrant.name, "place": person.place}, place))
     matched, doubts = match_people(

@@ -1,28 +1,38 @@
 """Merging two records of one person, its preview, and undoing it."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from federation.changes import log, record_change
-from federation.database import require_writing, writing
-from federation.models import Change, Federation, Player, Pool, User
+from federation.changes import log, record_change, record_changes
+from federation.database import require_writing, update_rows, writing
+from federation.models import Alias, Change, Federation, Player, Pool, User
 from federation.players.records import add_spelling
 from federation.refusals import Refused
 from ratings.engine import history as engine
 from ratings.models import Merge
 from ratings.players.clashes import clash_of
-from ratings.players.entries import first_days, outdate_drafts, remark_juniors, with_games_moved
+from ratings.players.entries import (
+    first_days,
+    first_days_by_player,
+    outdate_drafts,
+    remark_juniors,
+    with_games_moved,
+)
 from ratings.previews.projection import Alteration
 from tournaments.juniors import aged, is_junior
 from tournaments.leftovers import release_undone
 from tournaments.models import Entry, Revision
 from tournaments.wording import round_label
+
+SURVIVOR = Subquery(Player.objects.filter(pk=OuterRef("player")).order_by().values("merged_into"))
+"""For a row with a player, the record that the player is merged into."""
 
 
 def refuse_merge(source: Player, target: Player) -> None:
@@ -64,6 +74,30 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
     source.merged_into = target
     source.save()
     return Merge.objects.create(source=source, by=by)
+
+
+def merge_into_copies(copies: Mapping[Player, Player], *, by: User | None) -> list[Merge]:
+    """Merge some hundred records at once, each into a new one of its name that has nothing yet."""
+    require_writing()
+    days, changes = first_days_by_player(copies), defaultdict(list)
+    for source, target in copies.items():
+        source.merged_into = target
+        about = {"what": Change.What.MERGE, "by": by, "player": target}
+        about["reason"] = _ids(source, target)
+        for pool, day in days[source.pk].items() or [(None, dt.date.max)]:
+            changes[pool].append(Change(earliest=day, **about))
+    Change.objects.bulk_create(changes.pop(None, []))
+    for pool, own in changes.items():
+        record_changes(pool, own)
+    update_rows(list(copies), ["merged_into"])
+    outdate_drafts(Entry.objects.filter(player__in=copies))
+    for table in _movable(source, target):
+        rows = table.model.objects.filter(player__in=copies)
+        if table.model is Alias:
+            rows = rows.exclude(key=F("player__key"))
+        rows.update(player=SURVIVOR, entered_as=Coalesce("entered_as", "player"))
+    remark_juniors(Entry.objects.filter(player__in=copies.values()))
+    return Merge.objects.bulk_create(Merge(source=source, by=by) for source in copies)
 
 
 def _movable(giver: Player, taker: Player) -> list[QuerySet[Any]]:
@@ -148,11 +182,15 @@ def _restore_juniors(player: Player, years: Collection[int]) -> None:
 def _log_merge(
     days: Mapping[Pool, dt.date], what: Change.What, source: Player, target: Player, by: User | None
 ) -> None:
-    ids = f"{source.public_id} → {target.public_id}"
+    ids = _ids(source, target)
     for pool, day in days.items():
         record_change(pool, what, by=by, earliest=day, player=target, reason=ids)
     if not days:
         log(what, by=by, player=target, reason=ids)
+
+
+def _ids(source: Player, target: Player) -> str:
+    return f"{source.public_id} → {target.public_id}"
 
 
 def preview_merge(source: Player, target: Player) -> list[Alteration]:

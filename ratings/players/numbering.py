@@ -10,24 +10,26 @@ from django.db.models import Count, Q
 
 from federation.database import chunks, require_writing
 from federation.models import DETAILS, Player, User
-from ratings.models import HistoryRow, LiveRating, Merge
-from ratings.players.merge import give_back, merge_players
+from ratings.models import HistoryRow, LiveRating, Merge, Restatement
+from ratings.players.merge import SURVIVOR, give_back, merge_into_copies
 from tournaments.leftovers import ids_in
 from tournaments.models import Batch
 
 
 def give_numbers(numbers: Iterable[tuple[Player, str]], *, by: User | None) -> list[Merge]:
     require_writing()
-    kept = ["name", "unlisted", *(detail.name for detail in DETAILS)]
+    kept = ["name", "unlisted", *(detail.field.attname for detail in DETAILS)]
     pairs = []
     for player, number in numbers:
         details = {name: getattr(player, name) for name in kept}
         pairs.append((player, Player(public_id=number, tentative=True, **details)))
     Player.objects.bulk_create(numbered for _player, numbered in pairs)
     merges = []
-    for player, numbered in pairs:
-        merges.append(merge_players(player, numbered, by=by))
-        _hand_over(player, numbered)
+    for some in chunks(pairs):
+        merges += merge_into_copies(dict(some), by=by)
+        # With their ratings moved too, the run after this finds none to restate.
+        for model in (Restatement, HistoryRow, LiveRating):
+            model.objects.filter(player__in=dict(some)).update(player=SURVIVOR)
     return merges
 
 
@@ -63,7 +65,7 @@ def take_number_back(merge: Merge, *, by: User | None) -> None:
 
 
 def _hand_over(source: Player, target: Player) -> None:
-    """Move what a merge leaves behind, so that the run after it finds no rating to restate."""
+    """Move the ratings back too, so that the run after this finds no rating to restate."""
     source.restatements.update(player=target)
     for rows in (HistoryRow.objects, LiveRating.objects):
         rows.filter(player=target).delete()  # A run that was under way may have written some.

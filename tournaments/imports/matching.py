@@ -95,6 +95,8 @@ class _Matcher:
         if linking:
             unknown = [e for e in people if not e.entrant.id and not known.identified(e.entrant)]
             _find_namesakes([each for each in unknown if each.entrant.outside_id], known)
+        self.has_unnumbered = any(is_generated(each.public_id) for each in known.by_id.values())
+        """Without such players, a new id can be nobody's, and no name is worth looking for."""
         self.order = NameOrder(known, people)
         self.other_way: dict[Person, list[Player]] = {}
         """For those who are matched by name, the players who have it in the other order."""
@@ -153,7 +155,7 @@ class _Matcher:
                 return exact[0]
             person.is_ambiguous, person.candidates = True, [known.candidate(exact[0])]
             return None
-        near = known.near(entrant)
+        near = known.near(entrant) if self.has_unnumbered or not entrant.id else []
         near += [e for e in self.also_called.get(known.key_of(entrant.name), []) if e not in near]
         near = self._possible(person, near)
         person.candidates = list(map(known.candidate, near[:MOST_CANDIDATES]))
@@ -265,7 +267,7 @@ class _Matcher:
             yield Finding(text % values, person.place, option=option)
         elif person.is_new:
             near = [each.player for each in person.candidates]
-            if entrant.id and not near:
+            if entrant.id and not near and self.known.by_id:
                 near = [each for each in self.known.near(entrant) if each.pk][:MOST_CANDIDATES]
             if near:
                 values["players"] = _labels(near)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
+from federation.memory import without_collection
 from federation.refusals import Refused
 from ratings.management.importing import ImportCommand, add_federation_option, read_list_source
 from ratings.players.list_import import import_players
@@ -29,6 +30,7 @@ class Command(ImportCommand):
         add_federation_option(parser)
         super().add_arguments(parser)
 
+    @without_collection()
     def handle(self, file: Path, dry_run: bool, games: int | None, **options: Any) -> None:
         pool = find_pool(options["pool"]) if options["pool"] else None
         if not pool and (options["as_of"] or games is not None):
