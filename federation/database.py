@@ -248,12 +248,21 @@ def _insert_many(cursor: Any, table: str, rows: Sequence[Sequence[Any]]) -> None
     """Insert many rows with each statement, since SQLite pays for each statement.
 
     `OR FAIL` spares it a journal for each statement. The transaction takes back a failed one.
+    An empty column is written into the statement, since Python is slow to hand over a None.
     """
-    places = f"({', '.join(['%s'] * len(rows[0]))})"
-    for count, groups in groupby(chunks(rows, _MOST_VALUES // len(rows[0])), len):
-        values = ([*chain.from_iterable(group)] for group in groups)
-        statement = f"INSERT OR FAIL INTO {table} VALUES {', '.join([places] * count)}"
-        cursor.executemany(statement, values)
+    width = len(rows[0])
+    values = [*chain.from_iterable(rows)]
+    cells = ["%s"] * width
+    for column in reversed(range(1, width)):
+        if rows[0][column] is None and values[column::width].count(None) == len(rows):
+            del values[column::width]
+            cells[column], width = "NULL", width - 1
+    places = f"({', '.join(cells)})"
+    size = _MOST_VALUES // width * width
+    statements = (values[at : at + size] for at in range(0, len(values), size))
+    for count, alike in groupby(statements, len):
+        listed = ", ".join([places] * (count // width))
+        cursor.executemany(f"INSERT OR FAIL INTO {table} VALUES {listed}", alike)
 
 
 def chunks(items: Iterable[T], size: int = _MOST_VALUES) -> Iterator[list[T]]:

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
 
-from tournaments.formats.records import POINT, GameRecord, Status
+from tournaments.formats.records import POINT, GameRecord, rated_games
 
 Played = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...], tuple[int, ...]]
 """A game's seats, points, scores, and the seats that gave up."""
@@ -22,7 +22,7 @@ def pack(games: Iterable[GameRecord]) -> bytes | None:
     First comes how many numbers a game has, then each game: two start numbers, points, and any
     scores.
     """
-    played = [game for game in games if game.status is Status.PLAYED]
+    played = rated_games(games)
     width = 5 if played and played[0].scores else 3
     numbers = [width]
     for game in played:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -25,6 +26,7 @@ from tournaments.formats.records import (
     Status,
     Tally,
     in_round_order,
+    rated_games,
     tally,
 )
 from tournaments.models import Entry, Game, PackedGames, Revision, Section
@@ -251,10 +253,11 @@ def _start_cells(entrant: Entrant) -> tuple[object, ...]:
 def _tallies(section: SectionRecord) -> dict[int, Tally]:
     """By start number, the rated games that were won, drawn and lost."""
     points: dict[int, list[int]] = {number: [] for number in section.entrants}
-    for game in section.games:
-        if game.status is Status.PLAYED:
-            for seat, share in zip(game.seats, game.points, strict=True):
-                points[seat].append(share)
+    played = rated_games(section.games)
+    seats = chain.from_iterable([game.seats for game in played])
+    shares = chain.from_iterable([game.points for game in played])
+    for seat, share in zip(seats, shares, strict=True):
+        points[seat].append(share)
     return {number: tally(own) for number, own in points.items()}
 
 

@@ -79,21 +79,22 @@ def merge_players(source: Player, target: Player, *, by: User | None) -> Merge:
 def merge_into_copies(copies: Mapping[Player, Player], *, by: User | None) -> list[Merge]:
     """Merge some hundred records at once, each into a new one of its name that has nothing yet."""
     require_writing()
-    days, changes = first_days_by_player(copies), defaultdict(list)
+    days, changes, notes = first_days_by_player(copies), defaultdict(list), []
     for source, target in copies.items():
         source.merged_into = target
-        about = {"what": Change.What.MERGE, "by": by, "player": target}
-        about["reason"] = _ids(source, target)
-        for pool, day in days[source.pk].items() or [(None, dt.date.max)]:
-            changes[pool].append(Change(earliest=day, **about))
-    Change.objects.bulk_create(changes.pop(None, []))
+        about = {"what": Change.What.MERGE, "player": target, "reason": _ids(source, target)}
+        for pool, day in days[source.pk].items():
+            changes[pool].append(Change(by=by, earliest=day, **about))
+        if not days[source.pk]:
+            notes.append(Change(by=by, **about))
+    Change.objects.bulk_create(notes)
     for pool, own in changes.items():
         record_changes(pool, own)
     update_rows(list(copies), ["merged_into"])
     outdate_drafts(Entry.objects.filter(player__in=copies))
-    for table in _movable(source, target):
-        rows = table.model.objects.filter(player__in=copies)
-        if table.model is Alias:
+    for model in [each.model for each in _movable(source, target)]:  # Any pair has the same.
+        rows = model.objects.filter(player__in=copies)
+        if model is Alias:
             rows = rows.exclude(key=F("player__key"))
         rows.update(player=SURVIVOR, entered_as=Coalesce("entered_as", "player"))
     remark_juniors(Entry.objects.filter(player__in=copies.values()))

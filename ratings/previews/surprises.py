@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from math import exp, log, sqrt
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Count
 from django.utils.translation import gettext as _
@@ -28,10 +28,8 @@ LEAST_CHANCE = 0.01
 FAR_FROM_THE_FIELD = 400
 
 
-class _Side(NamedTuple):
-    due: float
-    got: float
-    doubt: float
+_Side = tuple[float, float, float]
+"""Of one player in one game: the points that were due, those that they got, and the doubt."""
 
 
 class Surprises:
@@ -89,13 +87,13 @@ def _sides(
     newcomer = system.newcomer()
     sides = defaultdict(list)
     for game in section.games:
-        seated = [states[player] for player in game.players]
-        doubt = 0.0
-        for state in seated:
+        players, seated, doubt = game.players, [], 0.0
+        for player in players:
+            seated.append(state := states[player])
             if state.games < SETTLED_GAMES:
                 doubt += NEWCOMER_DOUBT if state == newcomer else NOVICE_DOUBT
-        for player, (due, got) in zip(game.players, system.forecast(seated, game), strict=False):
-            sides[player].append(_Side(due, got, doubt))
+        for seat, (due, got) in enumerate(system.forecast(seated, game)):
+            sides[players[seat]].append((due, got, doubt))
     return sides
 
 
@@ -105,9 +103,10 @@ def _surprise(sides: list[_Side]) -> float:
     It is negative for a poor result. This is the root of the binomial deviance, in which a lost
     game weighs the more the surer it was. Unsure ratings get the benefit of the doubt.
     """
-    got = fmean([side.got for side in sides])
-    sign = 1 if got > fmean([side.due for side in sides]) else -1
-    due = fmean([_shifted(side.due, sign * side.doubt) for side in sides])
+    chances, points, _doubts = zip(*sides, strict=True)
+    got = fmean(points)
+    sign = 1 if got > fmean(chances) else -1
+    due = fmean([_shifted(chance, sign * doubt) for chance, _got, doubt in sides])
     if sign * (got - due) <= 0:
         return 0
     divergence = sum(a * log(a / b) for a, b in ((got, due), (1 - got, 1 - due)) if a > 0)
@@ -118,7 +117,9 @@ def _shifted(chance: float, log_odds: float) -> float:
     if log_odds:
         chance = min(max(chance, 0.001), 0.999)  # A table of expectancies ends at 0 and 1.
         chance = 1 / (1 + (1 / chance - 1) * exp(-log_odds))
-    return min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)
+    if chance < LEAST_CHANCE:
+        return LEAST_CHANCE
+    return chance if chance < 1 - LEAST_CHANCE else 1 - LEAST_CHANCE
 
 
 def _outliers(ratings: Mapping[int, float | None]) -> Iterator[int]:

@@ -18,6 +18,7 @@ from tournaments.formats.records import (
     Kind,
     SectionRecord,
     Status,
+    rated_games,
     share_point,
     unplayed_counts,
 )
@@ -35,6 +36,7 @@ _ONLY_GAME = """
     LEFT JOIN tournaments_entry b ON b.id = g.entry2_id AND NOT b.junior AND b.start_rating IS NULL
 """
 """A plain single game comes with its section, which spares a pool of them all further reading."""
+_new_game = partial(tuple.__new__, RatedGame)  # Cheaper than `RatedGame(…)`.
 
 
 class _Wanted(NamedTuple):
@@ -157,10 +159,9 @@ def _packed_games(section_ids: list[int], with_scores: bool) -> dict[int, list[R
     entries = Entry.objects.filter(section__in=section_ids).order_by()
     for section_id, number, player in entries.values_list("section", "number", "player"):
         players[section_id][number] = player
-    new = partial(tuple.__new__, RatedGame)  # Cheaper than `RatedGame(…)`.
     packed = PackedGames.objects.filter(section__in=section_ids).values_list("section", "content")
     return {
-        pk: list(map(new, unpack(content, players[pk], with_scores=with_scores)))
+        pk: list(map(_new_game, unpack(content, players[pk], with_scores=with_scores)))
         for pk, content in packed
     }
 
@@ -182,11 +183,8 @@ def proposed_section(
     juniors: Iterable[int],
 ) -> RatedSection:
     """A section that does not count yet. `players` has the player for each start number."""
-    played = [
-        _game(tuple([players[seat] for seat in game.seats]), game)
-        for game in record.games
-        if game.status is Status.PLAYED
-    ]
+    player_in = players.__getitem__
+    played = [_game(tuple(map(player_in, game.seats)), game) for game in rated_games(record.games)]
     section = _section(id, slot, kind, played, juniors)
     section.starts = [
         Start(players[number], each.start.rating, each.start.games)
@@ -207,7 +205,7 @@ def players_in(history: engine.History) -> Iterator[int]:
 
 
 def _game(players: tuple[int, ...], game: GameRecord) -> RatedGame:
-    return RatedGame(players, game.points, game.scores, game.abandoned)
+    return _new_game((players, game.points, game.scores, game.abandoned))
 
 
 def _section(

@@ -5,8 +5,8 @@ from contextlib import nullcontext
 import pytest
 from django.db import DatabaseError
 
-from federation.database import lock, require_lock, require_writing, snapshot, writing
-from federation.models import Club
+from federation.database import insert_rows, lock, require_lock, require_writing, snapshot, writing
+from federation.models import Club, Player
 from ratings.runs.live import run_owed
 from ratings.runs.store import Update, store_update
 from tournaments.approval.decisions import make_current
@@ -58,3 +58,13 @@ def test_lock_is_held_only_within_its_block_and_under_its_name(db):
 def test_writes_that_need_a_lock_refuse_a_caller_without_it(pool, write):
     with pytest.raises(RuntimeError, match="needs the lock"):
         write(pool)
+
+
+@pytest.mark.django_db
+def test_inserted_rows_keep_their_values_whichever_columns_are_empty():
+    """They are more than one statement takes, and only the last has a year."""
+    rows = [(f"{n}", None, None, f"Ann {n}", None) for n in range(700)]
+    rows.append(("700", None, 1980, "Bo", None))
+    columns = "public_id", "club_id", "birth_year", "name", "merged_into_id"
+    insert_rows(Player, columns, rows)
+    assert list(Player.objects.order_by("pk").values_list(*columns)) == rows

@@ -28,9 +28,10 @@ def rated_version(tournament: Tournament | None) -> Revision | None:
 
 def first_altered_day(pool: Pool, old: Event | None, new: Event) -> dt.date:
     """The earliest cut-off at which a list rests on something else once `new` replaces `old`."""
-    ageless = _ageless_juniors([old, new]) if old else set()
-    before = _rated_by_day(pool, old, ageless) if old else {}
-    after = _rated_by_day(pool, new, ageless)
+    if not old:
+        return first_rated_end(pool, new)
+    ageless = _ageless_juniors([old, new])
+    before, after = (_rated_by_day(pool, each, ageless) for each in (old, new))
     altered = [day for day in before | after if before.get(day) != after.get(day)]
     return min(altered, default=dt.date.max)
 

@@ -8,6 +8,7 @@ from django.db.models import ManyToOneRel
 from django.utils.translation import gettext as _
 
 from federation.database import chunks, require_writing, writing
+from federation.deleting import delete_rows
 from federation.models import Change, Pool, User
 from federation.refusals import Refused
 from tournaments.approval.permissions import may_manage
@@ -56,13 +57,13 @@ def delete_results(tournament_ids: Iterable[int]) -> None:
     """Delete tournaments. An announced one only loses its results, and is announced again."""
     require_writing()
     for some in chunks(tournament_ids):
-        tournaments = Tournament.objects.filter(pk__in=some)
-        for each in tournaments.filter(announcement__isnull=False):
+        announced = Tournament.objects.filter(announcement__isnull=False).in_bulk(some)
+        for each in announced.values():
             each.current, each.place, each.withdrawn, each.withdrawal_reason = None, None, False, ""
             each.save()
             for rows in (each.revisions, each.reports, each.replaced_drafts):
                 rows.all().delete()
-        tournaments.filter(announcement=None).delete()
+        delete_rows(Tournament, [pk for pk in some if pk not in announced])
 
 
 def joinable(announcement: Announcement, by: User) -> list[Revision]:

@@ -26,6 +26,8 @@ SHARE = 0.8
 CONVINCING_SCORED, CONVINCING_PLAIN = 6, 10
 """How many equal games are no coincidence even when the dates differ."""
 
+_GameKey = tuple[int, dt.date] | int
+
 
 def identity(event: Event) -> tuple[object, ...]:
     """What makes two events the same one: name and date, and for a match also time and players."""
@@ -205,10 +207,10 @@ def signatures(event: Event, *, by_round: bool = True) -> set[int]:
     """A hash for each played game, which is the same wherever that game is entered."""
     hashes = set()
     for section in event.sections:
-        ids = {number: entrant.id for number, entrant in section.entrants.items()}
+        id_of = {number: entrant.id for number, entrant in section.entrants.items()}.__getitem__
         for game in section.games:
             if game.status.is_played:
-                sides = zip([ids[s] for s in game.seats], game.scores or game.points, strict=True)
+                sides = zip(map(id_of, game.seats), game.scores or game.points, strict=True)
                 round = game.round if by_round and not game.scores else ""
                 hashes.add(hash((frozenset(sides), round)))
     return hashes
@@ -219,17 +221,24 @@ class _Index:
         self.pool = pool
         self.events: list[Event] = []
         self.sizes: list[int] = []
-        self.by_game: dict[tuple[int, dt.date] | int, list[int]] = defaultdict(list)
-        self.by_day: dict[tuple[dt.date, str], list[tuple[int, Slot]]] = defaultdict(list)
+        self.first_with: dict[_GameKey, int] = {}
+        self.others_with: dict[_GameKey, list[int]] = defaultdict(list)
+        """The events that have a game. Few games are in two, and a list for each takes memory."""
+        self.by_day: dict[dt.date, dict[str, tuple[tuple[int, Slot], ...]]] = defaultdict(dict)
+        """Each player's last three events of a day. They suffice, and keep a busy day linear."""
         self.large_by_day: dict[dt.date, list[Event]] = defaultdict(list)
 
     def add(self, event: Event, signatures: set[int], *, is_ordered: bool = False) -> None:
         # A small event can only be a duplicate on its own date, so it is filed under that.
         keys = signatures if _is_large(event) else {(each, event.date) for each in signatures}
+        number = len(self.events)
         for key in keys:
-            self.by_game[key].append(len(self.events))
-        for slot, player in () if is_ordered else self._slots(event):
-            self.by_day[slot.day, player].append((len(self.events), slot))
+            if self.first_with.setdefault(key, number) != number:
+                self.others_with[key].append(number)
+        for slot, players in () if is_ordered else self._slots(event):
+            on_the_day, filed = self.by_day[slot.day], ((number, slot),)
+            for player in players:
+                on_the_day[player] = on_the_day.get(player, ())[-2:] + filed
         if _is_large(event):
             self.large_by_day[event.date].append(event)
         self.events.append(event)
@@ -238,8 +247,9 @@ class _Index:
     def duplicates(self, event: Event, signatures: set[int]) -> Iterator[Finding]:
         shared: Counter[int] = Counter()
         for signature in signatures:
-            shared.update(self.by_game.get(signature, ()))
-            shared.update(self.by_game.get((signature, event.date), ()))
+            for key in (signature, (signature, event.date)):
+                if key in self.first_with:
+                    shared.update([self.first_with[key], *self.others_with.get(key, ())])
         scored = any(game.scores for section in event.sections for game in section.games)
         for number, count in shared.most_common(5):
             other = self.events[number]
@@ -264,10 +274,10 @@ class _Index:
                 return
 
     def same_day(self, event: Event) -> Iterator[Finding]:
-        # The latest other event of each player is enough to say so, and keeps a busy day linear.
         numbers = set()
-        for slot, player in self._slots(event):
-            for number, other in self.by_day.get((slot.day, player), [])[-3:]:
+        for slot, players in self._slots(event):
+            on_the_day = self.by_day[slot.day]
+            for number, other in chain.from_iterable(on_the_day.get(each, ()) for each in players):
                 are_games = event.is_single_game and self.events[number].is_single_game
                 if slot.unordered_with(other) and not are_games:
                     numbers.add(number)
@@ -279,11 +289,10 @@ class _Index:
             )
             yield Finding(text % {"others": others}, event_label(event), "same-day")
 
-    def _slots(self, event: Event) -> Iterator[tuple[Slot, str]]:
+    def _slots(self, event: Event) -> Iterator[tuple[Slot, list[str]]]:
         for section in event.sections:
-            slot = slot_of(self.pool, event, section)
-            for seat in {seat for game in section.games for seat in game.seats}:
-                yield slot, section.entrants[seat].id
+            players = [section.entrants[seat].id for seat in section.seated()]
+            yield slot_of(self.pool, event, section), players
 
 
 def refuse_duplicate(pool: Pool, event: Event, besides: Tournament | None = None) -> None:

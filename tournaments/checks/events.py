@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Collection, Iterator, Sequence
+from math import prod
 from statistics import median_low
 
 from django.utils.translation import gettext as _
@@ -160,6 +161,8 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
     usual = median_low(list(filter(None, scores)) or [0])
     if len(scores) == 2 and min(scores) < max(scores) / 5:
         usual = max(scores)  # A game on its own has only its winner's score to go by.
+    if _are_ordinary([game for _index, game in scored], min(scores), max(scores), usual):
+        return
     are_points = not has_scores(game for _index, game in scored)
     seen: set[object] = set()
     keys = round_keys(section)
@@ -184,6 +187,13 @@ def _doubtful_scores(section: SectionRecord, section_index: int) -> Iterator[Fin
         else:
             continue
         yield _doubt(section, game, text, f"{code}:{keys[game.round]}", forfeit)
+
+
+def _are_ordinary(games: Sequence[GameRecord], low: int, high: int, usual: int) -> bool:
+    """Whether no game needs a closer look: none has a result, an odd score or another's figures."""
+    if low <= 1 or low < usual / 5 or high > usual * 3 or any(game.result for game in games):
+        return False
+    return len({(prod(game.seats), prod(game.scores)) for game in games}) == len(games)
 
 
 def _scores_among_points(section: SectionRecord) -> Iterator[Finding]:

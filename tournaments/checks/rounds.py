@@ -79,6 +79,9 @@ def round_keys(section: SectionRecord) -> dict[str, str]:
 
 
 def _twice_in_a_round(section: SectionRecord) -> Iterator[Finding]:
+    seated = [(game.round, seat) for game in section.games for seat in game.seats]
+    if len(set(seated)) == len(seated):
+        return
     seen: set[tuple[str, int]] = set()
     keys = round_keys(section)
     for game in section.games:

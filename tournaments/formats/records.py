@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 POINT = 12
@@ -29,9 +30,13 @@ class Status(StrEnum):
     FORFEIT = "forfeit"
     BYE = "bye"
 
-    @property
+    @cached_property
     def is_played(self) -> bool:
         return self in (Status.PLAYED, Status.UNRATED)
+
+
+_PLAYED, _BYE = Status.PLAYED, Status.BYE
+"""For what is asked of every game: Python 3.11 is slow to look up an enum's member."""
 
 
 class Result(StrEnum):
@@ -120,7 +125,7 @@ class GameRecord(NamedTuple):
 
     @property
     def points(self) -> tuple[int, ...]:
-        if self.status is Status.BYE:
+        if self.status is _BYE:
             return _POINTS[self.result or Result.WIN][:1]
         return share_point(self.scores, self.result, self.abandoned)
 
@@ -332,6 +337,10 @@ def titled_round(title: str) -> str:
 
 def is_numbered(round: str) -> bool:
     return round.isascii() and round.isdigit()
+
+
+def rated_games(games: Iterable[GameRecord]) -> list[GameRecord]:
+    return [game for game in games if game.status is _PLAYED]
 
 
 def in_round_order(games: Iterable[GameRecord]) -> list[GameRecord]:

@@ -1,12 +1,18 @@
 """A member list gives numbers to players who came from results."""
 
+from collections import Counter
+
 import pytest
 from django.core.management import CommandError
+from django.db import transaction
 
-from federation.models import Player
-from ratings.models import Restatement
-from tests.office import command, press, send, send_players, text_of, upload
-from tournaments.models import Batch
+from federation.database import writing
+from federation.models import DETAILS, Alias, Change, Membership, OutsideId, Player
+from ratings.models import Merge, Restatement, SetRating
+from ratings.players.merge import merge_players
+from ratings.players.numbering import give_numbers
+from tests.office import command, draft, make_pool, press, send, send_players, text_of, upload
+from tournaments.models import Batch, Entry, Revision
 
 
 @pytest.fixture
@@ -102,3 +108,62 @@ def test_official_list_from_before_the_number_still_verifies(played):
     command("publish_list", "--pool", "elo", "--date", "2020-01-31")
     send_players("id,name\n500,Ann Lee")
     assert "confirmed" in command("verify_list", "--all").out
+
+
+def all_about_merges():
+    """What is stored, with players by their public ids, and without ids and times."""
+    names = dict(Player.objects.values_list("pk", "public_id"))
+    found = {}
+    for model in [Player, Entry, SetRating, Alias, OutsideId, Membership, Change, Merge]:
+        found[model] = Counter()
+        for row in model.objects.values():
+            for field in model._meta.concrete_fields:
+                if field.related_model is Player:
+                    row[field.attname] = names.get(row[field.attname])
+            found[model][repr(row | {"id": None, "at": None})] += 1
+    found["drafts"] = list(
+        Revision.objects.filter(version__gt=Revision().version).values_list("name")
+    )
+    return found
+
+
+def test_numbers_that_are_given_at_once_store_what_a_merge_for_each_would(played, director, pool):
+    fide = make_pool("fide")
+    send(fide, "Cup,2020-03-05,1,Ann Lee,400,Bo Ek,300")
+    draft(director, pool, "Spring,2020-04-05,1,Bo Ek,400,Cy Young,300")
+    listed = "name,aliases,birth_year,rating,member_from\nBo Ek,Bosse,2010,1700,2019-01-01"
+    send_players(f"{listed}\nDi Falk,,,,", "--pool", "elo", "--as-of", "2019-06-01", "--games", "9")
+    Alias.objects.create(player=Player.objects.get(name="Ann Lee"), name="ANN LEE")
+
+    def numbers():
+        return [(each, each.public_id[1:]) for each in Player.objects.order_by("pk")]
+
+    with writing():
+        for player, number in numbers():
+            details = {each.name: getattr(player, each.name) for each in DETAILS}
+            copy = Player.objects.create(
+                public_id=number, name=player.name, tentative=True, **details
+            )
+            merge_players(player, copy, by=None)
+        one_by_one = all_about_merges()
+        transaction.set_rollback(True)
+    with writing():
+        assert len(give_numbers(numbers(), by=None)) == 4
+    assert all_about_merges() == one_by_one
+    assert one_by_one["drafts"] == [("Spring",)]
+
+
+def test_list_makes_no_query_for_each_number_or_detail(pool, django_assert_max_num_queries):
+    games = [f"Open,2020-01-05,1,Ann {n},400,Bo {n},300" for n in range(150)]
+    send(pool, "\n".join(games))
+    with django_assert_max_num_queries(100):
+        send_players("id,name,club\n" + "\n".join(f"{n + 1},Ann {n},Eastmere" for n in range(150)))
+    assert (
+        Player.objects.current().filter(club__name="Eastmere", merged__isnull=False).count() == 150
+    )
+
+
+def test_numbered_player_gets_the_club_that_the_list_moves_them_to(played):
+    send_players("name,club\nBo Ek,Saltholm")
+    send_players("id,name,club\n500,Bo Ek,Saltholm Chess Club")
+    assert Player.objects.get(public_id="500").club.name == "Saltholm Chess Club"

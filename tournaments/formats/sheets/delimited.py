@@ -1,7 +1,6 @@
 """Text with commas, semicolons, tabs or bars between its cells."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -22,6 +21,7 @@ FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 _DELIMITERS = ",;\t|"
 _SAMPLE = 2**16
+_LINE = re.compile(r".*\n|.+")
 
 
 def read(source_name: str, text: str, layout: Layout) -> tuple[str, Worksheet]:
@@ -72,7 +72,8 @@ def _top(sample: str, delimiter: str) -> list[list[str]]:
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    lines = map(re.Match.group, _LINE.finditer(text))  # `StringIO` takes four bytes a letter.
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _fit(sample: str, delimiter: str, layout: Layout) -> tuple[int, int]:

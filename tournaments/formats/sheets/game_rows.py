@@ -67,6 +67,7 @@ def read_rows(
     seats = SEATS[: max(seat for seat in SEATS if seat <= 2 or _is_used(table, seat))]
     rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
     read_occasion = lru_cache(maxsize=4096)(partial(_occasion, table, moments))
+    read_scores = lru_cache(maxsize=2**16)(lambda texts: tuple(map(read_score, texts)))
     reader = PlayReader(table, options, problems)
     rows: list[GameRow] = []
     above = ("",) * len(CONTINUED_FIELDS)
@@ -92,7 +93,7 @@ def read_rows(
             id = id and _game_id(id)
             # Nearly every row is an ordinary game, and a history has hundreds of thousands.
             if not abandoned and reader.is_ordinary(people, scores, outcome):
-                numbers = tuple(map(read_score, scores))
+                numbers = read_scores(scores)
                 rows.append(
                     GameRow(line, occasion, round, people, numbers, None, Status.PLAYED, (), id)
                 )

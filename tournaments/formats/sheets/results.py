@@ -122,7 +122,14 @@ def _events(
                 found.append(Event("", day, at.time, at.start_date, at.kind, sections, row.game_id))
             else:
                 found.append(_event(day, match, problems))
-    return [each if isinstance(each, Event) else _event(*each, problems) for each in found]
+    events = []
+    for each in found:
+        if isinstance(each, Event):
+            events.append(each)
+        else:
+            events.append(_event(*each, problems))
+            each[1].clear()
+    return events
 
 
 def _event_key(occasion: Occasion) -> Hashable:

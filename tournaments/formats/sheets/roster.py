@@ -1,7 +1,7 @@
 """Who a section's entrants are: which of the ways that its rows write people are one person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
 from federation.names.folding import fold
@@ -21,6 +21,8 @@ def number_entrants(
     for row in rows:
         for person in row.people:
             first_rows.setdefault(person, row)
+    if _are_distinct(first_rows):
+        return _each_an_entrant(first_rows)
     by_name: dict[str, list[SheetPlayer]] = defaultdict(list)
     for person in first_rows:
         by_name[person.key].append(person)
@@ -65,6 +67,24 @@ def number_entrants(
                 problems.append(first_rows[person].problem(message, warning=True, **values))
     if not doubts and any(who.club for who in ways):
         problems += _unproven_namesakes(rows, entrants, numbers, keys)
+    return entrants, numbers
+
+
+def _are_distinct(people: Collection[SheetPlayer]) -> bool:
+    """Whether no two share a name or an id, as in nearly every section."""
+    ids = [each.id for each in people if each.id]
+    return len({each.key for each in people}) == len(people) and len(set(ids)) == len(ids)
+
+
+def _each_an_entrant(
+    first_rows: Mapping[SheetPlayer, GameRow],
+) -> tuple[dict[int, Entrant], dict[SheetPlayer, int]]:
+    entrants, numbers = {}, {}
+    for number, (who, row) in enumerate(first_rows.items(), 1):
+        numbers[who], details = number, {"club": who.club} if who.club else {}
+        entrants[number] = Entrant(
+            who.name, who.id, details=details, line=row.line, start=who.start, rank=who.rank
+        )
     return entrants, numbers
 
 

@@ -1,6 +1,7 @@
 """One event's rows as sections with numbered entrants."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TypeVar
@@ -116,13 +117,17 @@ def seated(
 ) -> tuple[dict[int, Entrant], list[GameRecord]]:
     """The entrants by start number, and each row's game."""
     entrants, numbers = number_entrants(rows, problems)
-    games = [
-        GameRecord(
-            round, tuple(map(numbers.__getitem__, people)), scores, result, status, gave_up, line
-        )
-        for line, _occasion, round, people, scores, result, status, gave_up, _game_id in rows
-    ]
+    games, number_of = [], numbers.__getitem__
+    for line, _occasion, round, people, scores, result, status, gave_up, _game_id in rows:
+        seats = _shared(*map(number_of, people))
+        games.append(GameRecord(round, seats, scores, result, status, gave_up, line))
     return entrants, games
+
+
+@lru_cache(maxsize=2**14)
+def _shared(*seats: int) -> tuple[int, ...]:
+    """One tuple for all the games with these start numbers, which saves a history much memory."""
+    return seats
 
 
 def source_of(rows: Iterable[GameRow]) -> str:
