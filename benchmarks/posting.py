@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import count
 from multiprocessing import get_context
+from urllib.error import HTTPError
 from urllib.request import Request
 
 import django
@@ -35,7 +36,14 @@ def post(address: str, token: str, games: list[SiteGame]) -> None:
         players = [{"name": n, "score": s} for n, s in zip(names, scores, strict=True)]
         sent.append({"id": id, "time": ended.isoformat(), "players": players})
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    fetch(Request(address, json.dumps({"games": sent}).encode(), headers)).read()
+    while True:
+        try:
+            fetch(Request(address, json.dumps({"games": sent}).encode(), headers)).read()
+            return
+        except HTTPError as refusal:
+            if refusal.code != 503:
+                raise
+            time.sleep(int(refusal.headers["Retry-After"]))
 
 
 def program(address: str, token: str, games: list[SiteGame], start: float, gap: float) -> float:

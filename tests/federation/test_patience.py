@@ -8,7 +8,7 @@ import pytest
 from django import forms
 from django.db import connection, transaction
 from django.http import HttpResponse
-from django.urls import get_resolver
+from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from federation import patience
@@ -88,7 +88,7 @@ def test_each_kind_of_wait_ends_and_leaves_the_connection_patient(rf, hold, view
 
 
 def test_form_that_refers_to_a_row_that_is_being_deleted_is_kept(officer):
-    club = Club.objects.create(name="First")
+    Club.objects.create(name="First")
 
     @contextmanager
     def deleting():
@@ -97,7 +97,7 @@ def test_form_that_refers_to_a_row_that_is_being_deleted_is_kept(officer):
             yield
 
     with elsewhere(deleting):
-        page = officer.client.post("/office/players/new/", {"name": "Ada Alm", "club": club.pk})
+        page = officer.client.post(reverse("new_player"), {"name": "Ada Alm", "club_name": "First"})
     assert page.status_code == 503
     assert 'value="Ada Alm"' in page.text
     assert not Player.objects.exists()

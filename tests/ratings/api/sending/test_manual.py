@@ -51,5 +51,5 @@ def test_schema_describes_the_token_the_body_and_the_refusals(db, client):
     assert set(re.findall(r'"#/components/schemas/([^"]+)"', response.text)) <= set(shapes)
     assert shapes["SentGame"]["required"] == ["id", "time", "players"]
     sending = schema["paths"]["/api/v1/pools/{slug}/games"]["post"]
-    assert set(sending["responses"]) == {"200", "401", "413", "422", "429"}
+    assert set(sending["responses"]) == {"200", "401", "413", "422", "429", "503"}
     assert "SentGame" in json.dumps(sending["requestBody"])
