@@ -97,8 +97,8 @@ def _fields(model: type[models.Model]) -> list[Any]:
 
 
 def _rows_at_once(model: type[models.Model]) -> int:
-    """How many of a table's rows to hold in memory. One proof or upload can be many megabytes."""
-    return 1 if model._meta.model_name in ("proof", "uploadedfile") else 5000
+    """How many of a table's rows to hold in memory. One that holds a file can be many megabytes."""
+    return 1 if model._meta.model_name in ("proof", "proofpiece", "uploadedfile") else 5000
 
 
 def _as_text(value: object) -> str:

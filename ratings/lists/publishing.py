@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,6 +12,7 @@ from federation.models import Change, Federation, Pool, User
 from federation.names.folding import tidy
 from federation.refusals import Refused
 from ratings.lists.official import is_outdated
+from ratings.lists.proofs import delete_unused_pieces
 from ratings.models import OfficialList, Run
 
 
@@ -25,7 +26,7 @@ def ask_for_preview(
     if replacing:
         if waiting := same_day.filter(run__state=Run.State.QUEUED).first():
             return waiting
-        same_day.exclude(run__state=Run.State.RUNNING).delete()
+        _delete(same_day.exclude(run__state=Run.State.RUNNING))
     preview = pool.lists.create(cut_off=cut_off)
     pool.runs.create(kind=Run.Kind.OFFICIAL, official_list=preview, by=by)
     return preview
@@ -44,7 +45,13 @@ def preview_again(preview: OfficialList, *, by: User | None) -> OfficialList:
 @writing()
 def discard_preview(preview: OfficialList) -> None:
     ended = Q(run__state__in=[Run.State.DONE, Run.State.FAILED])
-    OfficialList.objects.filter(ended, pk=preview.pk, revision=None).delete()
+    _delete(OfficialList.objects.filter(ended, pk=preview.pk, revision=None))
+
+
+def _delete(previews: QuerySet[OfficialList]) -> None:
+    deleted, _kinds = previews.delete()
+    if deleted:
+        delete_unused_pieces()
 
 
 @writing()

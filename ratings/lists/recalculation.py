@@ -6,7 +6,6 @@ ratings where they differ.
 
 import datetime as dt
 import logging
-import zlib
 from dataclasses import replace
 from operator import attrgetter
 
@@ -24,8 +23,9 @@ from ratings.lists.kept_categories import renew_as_asked
 from ratings.lists.listing import listing_of
 from ratings.lists.official import members_for, store_rows
 from ratings.lists.overtaken import confirm_unchanged
+from ratings.lists.proofs import pack_proof, store_proof
 from ratings.lists.replayed import make_lines
-from ratings.models import Proof, Run
+from ratings.models import Run
 from ratings.runs.live import run_owed
 from ratings.runs.load import load_history, players_in
 from ratings.runs.progress import Progress, finish, reporting
@@ -72,11 +72,11 @@ def prepare_list(run: Run, report: Progress) -> None:
         preview.non_members = sorted(able - rule.members - rule.unlisted)
         rule = replace(open_to_all, unlisted=frozenset(able - {each.player for each in listed}))
     proof, preview.checksum = write_proof(pool.slug, history, rule, listed, ids)
-    compressed = zlib.compress(proof)
+    packed = pack_proof(proof)
     with writing():
         preview.version = pool.version
         store_rows(preview, make_lines(listed, latest, sources))
-        Proof.objects.create(of=preview, content=compressed)
+        store_proof(preview, packed)
         if run.by:  # Not for the command, whose dry run changes nothing.
             confirm_unchanged(preview)
         renew_as_asked(preview)

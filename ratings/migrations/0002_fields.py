@@ -280,4 +280,26 @@ class Migration(migrations.Migration):
             model_name='seriesevent',
             constraint=models.UniqueConstraint(fields=('series', 'tournament', 'section'), name='once_in_a_series'),
         ),
+        migrations.CreateModel(
+            name='ProofPiece',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.CharField(max_length=64)),
+                ('content', models.BinaryField()),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('digest',), name='piece_once')],
+            },
+        ),
+        # These may be null until they are filled, or SQLite would copy every proof to add them.
+        migrations.AddField(
+            model_name='proof',
+            name='pieces',
+            field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
+            model_name='proof',
+            name='digest',
+            field=models.CharField(max_length=64, null=True),
+        ),
     ]

@@ -1,6 +1,11 @@
+import hashlib
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
-from django.db import migrations, models
+from django.db import migrations, models, transaction
 from django.db.models import Value
 from django.db.models.functions import Concat, Length, Substr
 
@@ -24,6 +29,12 @@ BEFORE_AN_EVENT = (
     "Enligt resultaten från ",
     "Podľa výsledkov podujatia ",
     "Как указано в результатах: ",
+)
+LONGEST_PIECE = 2**18
+LANDMARK = re.compile(
+    rb'[]}],"(listing|set_ratings|sections|list)":'
+    rb'|,\["[^"]*","(\d{4}-\d\d)-'
+    rb'|,\{"day":"(\d{4}-\d\d)-'
 )
 
 
@@ -66,6 +77,54 @@ def list_what_imports_added(apps: Any, schema_editor: Any) -> None:
         batch.save(update_fields=["added", "listed"])
 
 
+def cut(file: bytes) -> Iterator[bytes]:
+    """As 0.2.0 cuts a new proof, so that the next list shares these pieces."""
+    places, last = [0], None
+    for landmark in LANDMARK.finditer(file):
+        if landmark.groups() != last:
+            places.append(landmark.start())
+            last = landmark.groups()
+    for start, end in pairwise([*places, len(file)]):
+        for at in range(start, end, LONGEST_PIECE):
+            yield file[at : min(at + LONGEST_PIECE, end)]
+
+
+def cut_proofs(apps: Any, schema_editor: Any) -> None:
+    """Store what proofs share once, with one proof in memory at a time."""
+    proofs = apps.get_model("ratings", "Proof").objects
+    pieces = apps.get_model("ratings", "ProofPiece").objects
+    ids: dict[str, int] = {}
+
+    def id_of(piece: bytes) -> int:
+        digest = hashlib.sha256(piece).hexdigest()
+        if digest not in ids:
+            ids[digest] = pieces.create(digest=digest, content=zlib.compress(piece)).pk
+        return ids[digest]
+
+    for pk in list(proofs.order_by("pk").values_list("pk", flat=True)):
+        content = bytes(proofs.get(pk=pk).content)
+        try:
+            file = zlib.decompress(content)
+        except zlib.error:
+            # It stops no upgrade. What there is of it is kept, and without a digest never served.
+            order, digest = [id_of(content)], ""
+        else:
+            order, digest = list(map(id_of, cut(file))), hashlib.sha256(file).hexdigest()
+        proofs.filter(pk=pk).update(pieces=order, digest=digest, content=b"")
+
+    database = schema_editor.connection
+
+    def give_back_space() -> None:
+        with database.cursor() as cursor:
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    if database.vendor == "postgresql":
+        database.check_constraints()  # It alters no table that has checks pending.
+    elif ids:
+        transaction.on_commit(give_back_space, robust=True)  # A full disk only leaves it large.
+
+
 class Migration(migrations.Migration):
 
     dependencies = [
@@ -78,4 +137,8 @@ class Migration(migrations.Migration):
         migrations.RunPython(mark_what_merges_gave),
         migrations.RunPython(list_what_imports_added),
         migrations.RemoveField(model_name='merge', name='aliases'),
+        migrations.RunPython(cut_proofs),
+        migrations.RemoveField(model_name='proof', name='content'),
+        migrations.AlterField(model_name='proof', name='pieces', field=models.JSONField(default=list)),
+        migrations.AlterField(model_name='proof', name='digest', field=models.CharField(default='', max_length=64)),
     ]

@@ -9,7 +9,7 @@ from ratings.models.inputs import (
     pool_decimals,
     traits_of,
 )
-from ratings.models.lists import ListRow, OfficialList, Proof
+from ratings.models.lists import ListRow, OfficialList, Proof, ProofPiece
 from ratings.models.runs import Heartbeat, Restatement, Run
 from ratings.models.seasons import FrozenLine, Placing, Series, SeriesClass, SeriesEvent
 
@@ -27,6 +27,7 @@ __all__ = [
     "Outbox",
     "Placing",
     "Proof",
+    "ProofPiece",
     "Restatement",
     "Rules",
     "Run",

@@ -75,10 +75,25 @@ class OfficialList(models.Model):
 
 
 class Proof(models.Model):
-    """A list's proof file, compressed. It is large, so it has a table of its own."""
+    """A list's proof file. Only `ratings/lists/proofs.py` writes it and puts it together."""
 
     of = models.OneToOneField(OfficialList, models.CASCADE, related_name="proof")
+    pieces = models.JSONField(default=list)
+    """Their ids, in order. A row for each would take more room than a small pool's games."""
+    digest = models.CharField(max_length=64, default="")
+    """The SHA-256 of the whole file."""
+
+
+class ProofPiece(models.Model):
+    """A stretch of bytes that one or more proofs have."""
+
+    digest = models.CharField(max_length=64)
+    """The SHA-256 of those bytes."""
     content = models.BinaryField()
+    """Compressed."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["digest"], name="piece_once")]
 
 
 class ListRow(models.Model):

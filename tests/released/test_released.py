@@ -4,10 +4,14 @@ import csv
 import io
 import json
 import shutil
+import sqlite3
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from ratings.lists.proofs import pack_proof
 from tests.installation import Installation
 from tests.office import command
 from tests.servers import Postgres
@@ -61,7 +65,9 @@ def test_federation_opens_whole_and_a_full_replay_gives_the_same_ratings(release
         assert expected, line
         assert in_columns_of(released, seen["exports"][line]) == expected, line
         assert in_columns_of(released, seen["exports after a replay"][line]) == expected, line
-    pools = len(list(release.glob("*.proof.json")))
+    proofs = {path.name: path.read_bytes().decode() for path in release.glob("*.proof.json")}
+    assert seen["proofs"] == proofs
+    pools = len(proofs)
     assert seen["replay"].count("Ratings moved: 0.") == pools
     assert seen["verified"].count("confirmed") == pools + 1
 
@@ -81,6 +87,27 @@ def test_federation_opens_whole_and_a_full_replay_gives_the_same_ratings(release
         "Вера Ольховникова Rank 3 2",
     ]:
         assert erratum in seen["revised list"]
+
+
+def test_upgrade_cuts_proofs_as_new_ones_are_cut_and_keeps_what_is_left_of_a_damaged_one(tmp_path):
+    (tmp_path / "data").mkdir()
+    file = shutil.copy(HERE / "0.1.0" / "ratingdesk.sqlite3", tmp_path / "data")
+    with closing(sqlite3.connect(file)) as database, database:
+        (first, _content), *others = database.execute("SELECT id, content FROM ratings_proof")
+        database.execute("UPDATE ratings_proof SET content = ? WHERE id = ?", [b"noise", first])
+    expected = {b"noise"}
+    for _id, content in others:
+        expected.update(map(zlib.decompress, pack_proof(zlib.decompress(content)).pieces.values()))
+
+    site = Installation(tmp_path, sqlite=True)
+    site.run("migrate")
+    with closing(sqlite3.connect(file)) as database:
+        stored = database.execute("SELECT content FROM ratings_proofpiece").fetchall()
+        assert database.execute("PRAGMA freelist_count").fetchone() == (0,)
+    assert sorted(zlib.decompress(content) for [content] in stored) == sorted(expected)
+    checked = site.run("verify_list", "--all", check=False)
+    assert checked.stdout.count("confirmed") == len(others)
+    assert checked.stderr.count("missing or damaged") == 1
 
 
 @pytest.mark.parametrize(

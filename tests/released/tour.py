@@ -7,6 +7,7 @@ from django.test.utils import setup_test_environment
 from django.urls import reverse
 from django_otp.oath import totp
 
+from federation.models import Pool
 from tests.installation import PASSWORD
 from tests.office import command, text_of
 from tests.released.exports import LIST_DAY, all_exports
@@ -16,11 +17,19 @@ from tournaments.models import Revision, Upload
 def tour():
     """Print what was seen, as JSON."""
     setup_test_environment()
-    seen = {"exports": all_exports(), **_pages()}
+    seen = {"exports": all_exports(), "proofs": _proofs(), **_pages()}
     seen["replay"] = command("recalculate", "--full").out
     seen["exports after a replay"] = all_exports()
     seen["verified"] = command("verify_list", "--all").out
     print(json.dumps(seen))
+
+
+def _proofs():
+    found = {}
+    for slug in Pool.objects.values_list("slug", flat=True):
+        address = reverse("proof", args=[slug, LIST_DAY, 1])
+        found[f"{slug}.proof.json"] = Client().get(address).getvalue().decode()
+    return found
 
 
 def _pages():

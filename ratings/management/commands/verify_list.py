@@ -1,4 +1,3 @@
-import zlib
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 from federation.management.base import OfficeCommand
 from federation.refusals import Refused
 from ratings.engine.proof import ListedFigures, NotAProof, Verdict, differing, verify
+from ratings.lists.proofs import DamagedProof, read_proof
 from ratings.management.importing import read_source
 from ratings.models import OfficialList
 
@@ -33,11 +33,17 @@ class Command(OfficeCommand):
         for official in stored.order_by("pk"):
             name = f"{official.pool.slug} {official.cut_off} ({official.revision})"
             if official.is_replayable:
-                faults += self._check(zlib.decompress(official.proof.content), name, official)
+                faults += self._check_stored(official, name)
             else:
                 self.stdout.write(_("%(name)s: imported, and not replayable.") % {"name": name})
         if faults:
             raise Refused(*faults)
+
+    def _check_stored(self, official: OfficialList, name: str) -> list[str]:
+        try:
+            return self._check(b"".join(read_proof(official.proof)), name, official)
+        except DamagedProof as error:
+            return [f"{name}: {error}"]
 
     def _check(self, proof: bytes, name: str, official: OfficialList | None = None) -> list[str]:
         try:

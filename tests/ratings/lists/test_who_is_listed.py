@@ -3,7 +3,6 @@
 import datetime as dt
 import json
 import random
-import zlib
 from collections import Counter
 
 import pytest
@@ -15,6 +14,7 @@ from ratings.engine.systems import SYSTEMS
 from ratings.lists.errata import errata
 from ratings.lists.listing import listed
 from ratings.lists.overtaken import overtaken_lists
+from ratings.lists.proofs import read_proof
 from ratings.lists.replayed import lines_as_of
 from ratings.models import OfficialList
 from ratings.players.erase import erase_player
@@ -66,7 +66,7 @@ def names_on(official):
 
 
 def proof_of(official):
-    return json.loads(zlib.decompress(official.proof.content))
+    return json.loads(b"".join(read_proof(official.proof)))
 
 
 def save(admin, pool, **typed):

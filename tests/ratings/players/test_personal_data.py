@@ -85,7 +85,7 @@ def test_every_column_of_bytes_is_known():
         for table in our_tables()
         if any(isinstance(field, models.BinaryField) for field in table._meta.concrete_fields)
     }
-    assert with_bytes == {"Logo", "PackedGames", "Proof", "UploadedFile"}
+    assert with_bytes == {"Logo", "PackedGames", "ProofPiece", "UploadedFile"}
 
 
 def test_allow_lists_name_only_columns_that_exist():

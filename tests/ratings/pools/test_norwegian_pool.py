@@ -1,7 +1,6 @@
 """A Norwegian pool, from the results to its pages, lists and proofs."""
 
 import json
-import zlib
 from dataclasses import replace
 from decimal import Decimal
 
@@ -12,6 +11,7 @@ from federation.database import writing
 from federation.models import Player
 from ratings.engine.proof import verify
 from ratings.lists.overtaken import overtaken_lists
+from ratings.lists.proofs import read_proof
 from ratings.models import OfficialList, Proof
 from ratings.pools.comparison import ask_for_comparison, compare_systems, results_of
 from ratings.previews.calculator import ImaginedGame, TypedRating, what_if
@@ -110,7 +110,7 @@ def test_calculator_rates_from_the_typed_deviation_as_it_is(client):
 def published(pool):
     command("publish_list", "--pool", pool.slug, "--date", "2024-06-30")
     proof = Proof.objects.get(of=OfficialList.objects.latest("pk"))
-    return Client().get(proof.of.get_absolute_url()), json.loads(zlib.decompress(proof.content))
+    return Client().get(proof.of.get_absolute_url()), json.loads(b"".join(read_proof(proof)))
 
 
 def test_proof_has_the_byes_and_fails_without_them(pool):

@@ -50,7 +50,7 @@ def test_age_group_does_not_go_back_in_time_with_the_list(pool, client):
 
 
 def test_proof_is_sent_in_pieces_that_make_the_whole(pool, client, monkeypatch):
-    monkeypatch.setattr("ratings.views.public.downloads.PIECE", 50)
+    monkeypatch.setattr("ratings.lists.proofs.LONGEST_PIECE", 50)
     command("publish_list", "--pool", "elo", "--date", "2020-12-31")
     pieces = list(client.get("/ratings/elo/lists/2020-12-31/1/proof.json").streaming_content)
     whole = b"".join(pieces)
