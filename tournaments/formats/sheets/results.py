@@ -29,6 +29,8 @@ from tournaments.formats.sheets.tables import SheetTable
 
 _DATE_FIELDS = ("date", "start_date", "section_date", "time")
 _SAME_EVENT_WITHIN = dt.timedelta(days=7)
+_LET_GO_AT_ONCE = 300
+"""Events whose rows are freed together. One at a time leaves gaps that Python cannot use."""
 
 
 def read_events(
@@ -122,13 +124,12 @@ def _events(
                 found.append(Event("", day, at.time, at.start_date, at.kind, sections, row.game_id))
             else:
                 found.append(_event(day, match, problems))
+    named.clear()
     events = []
-    for each in found:
-        if isinstance(each, Event):
-            events.append(each)
-        else:
-            events.append(_event(*each, problems))
-            each[1].clear()
+    while found:
+        for each in found[:_LET_GO_AT_ONCE]:
+            events.append(each if isinstance(each, Event) else _event(*each, problems))
+        del found[:_LET_GO_AT_ONCE]
     return events
 
 
