@@ -16,6 +16,7 @@ from django.db import connection
 from federation.accounts.links import self_service_is_on
 from federation.celery import app
 from federation.database import Busy
+from federation.jobs.work import discard_old_jobs, do_jobs, open_jobs
 from federation.models import Pool
 from ratings.following.follows import discard_old_requests
 from ratings.following.sending import send_due_mail
@@ -54,10 +55,27 @@ def work(run_id: int) -> None:
 
 
 @app.task
+def start_jobs() -> None:
+    """Do them in a thread, so that live ratings do not wait behind an import's plan."""
+    threading.Thread(target=_do_jobs, name="jobs", daemon=True).start()
+
+
+def _do_jobs() -> None:
+    try:
+        with suppress(Busy):
+            do_jobs()
+    except Exception:
+        logger.exception("Could not do the jobs")
+    finally:
+        connection.close()
+
+
+@app.task
 def keep_schedule() -> None:
     Heartbeat(id=1).save()
     prepare_due_lists()
     discard_old_uploads()
+    discard_old_jobs()
     discard_routine_runs()
     discard_old_requests()
     SessionStore.clear_expired()
@@ -93,7 +111,7 @@ def _send_mail() -> None:
 
 
 def _owed() -> Iterator[tuple["Task[..., None]", tuple[int, ...], int, float]]:
-    """Tasks with their arguments, the version that is rated, and how often to send them."""
+    """Tasks with their arguments, what makes each a new one, and how often to send them."""
     for pool in Pool.objects.owed():
         # Also when a run has ended, since a task that came during it found the pool busy.
         yield rate, (pool.pk, pool.version), pool.rated_version, SEND_AGAIN_AFTER
@@ -103,6 +121,8 @@ def _owed() -> Iterator[tuple["Task[..., None]", tuple[int, ...], int, float]]:
         queued.exclude(kind=Run.Kind.LIVE).order_by("pk").values_list("pk", flat=True)[:1]
     ):
         yield work, (run_id,), 0, SEND_AGAIN_AFTER
+    for job_id in open_jobs().values_list("pk", flat=True)[:1]:
+        yield start_jobs, (), job_id, SEND_AGAIN_AFTER
     yield keep_schedule, (), 0, SCHEDULE_EVERY
 
 

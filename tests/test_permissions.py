@@ -1,7 +1,6 @@
 """Every address, tried as every role."""
 
 import datetime as dt
-from pathlib import Path
 
 import pytest
 from django.urls import URLResolver, get_resolver, reverse
@@ -227,8 +226,7 @@ def token(db):
 
 
 @pytest.fixture
-def things(token, pool, director, officer, monkeypatch):
-    monkeypatch.setattr(automatic, "_save_in_subprocess", Path.touch)  # It would not see this data.
+def things(token, pool, director, officer):
     rated = draft(director, pool, "Open,2020-01-05,1,Ann,400,Bo,300")
     decide(officer, rated, "submit-and-approve")
     command("publish_list", "--pool", pool.slug, "--date", "2020-01-31")

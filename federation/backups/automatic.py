@@ -110,13 +110,13 @@ def back_up_today(save: Callable[[Path], object]) -> None:
         failure = ""
 
 
-def back_up_now() -> None:
+def back_up_now(asked_at: dt.datetime, save: Callable[[Path], object]) -> None:
     """Make a backup beside the daily ones, and in place of none: they may be from before a slip."""
     try:
         with _own_folder():
-            path = backup_path(f"{timezone.now():%Y-%m-%d-%H%M%S}")
-            if not path.exists():  # a double click
-                _save_in_subprocess(path)
+            path = backup_path(f"{asked_at:%Y-%m-%d-%H%M%S}")
+            if not path.exists():  # a double click, or a job that is taken up again
+                save(path)
                 _delete_oldest(ASKED_FOR, path)
     except OSError as error:
         raise Refused(_("The backup failed: %(error)s") % {"error": error}) from None

@@ -1,6 +1,7 @@
 """Writing a backup while the site runs."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -16,7 +17,7 @@ from federation.installing import location
 from federation.refusals import Refused
 
 
-def save_backup(path: Path) -> None:
+def save_backup(path: Path, progress: Callable[[int], object] = lambda percent: None) -> None:
     """Write the database as it is at one moment into a new file."""
     _refuse_to_replace(path)
     with whole_file(path) as unfinished:
@@ -25,11 +26,15 @@ def save_backup(path: Path) -> None:
             if not applied <= schema.known_migrations().keys():
                 raise Refused(_("The database is from a newer version. Upgrade Ratingdesk first."))
             models = schema.backed_up(schema.models_after(applied))
+            tables: dict[str, SavedTable] = {}
+            for table, model in models.items():
+                progress(100 * len(tables) // len(models))
+                tables[table] = _save_table(model, archive)
             manifest = Manifest(
                 format=FORMAT,
                 made_at=timezone.now(),
                 migrations=sorted(applied),
-                tables={table: _save_table(model, archive) for table, model in models.items()},
+                tables=tables,
             )
             if not any(table.rows for table in manifest.tables.values()):
                 text = _("The federation in %(place)s is empty, so there is nothing to back up.")

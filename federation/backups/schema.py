@@ -21,6 +21,8 @@ _LEFT_OUT = {
     "auth.permission",
     "auth.group_permissions",
     "federation.stamp",
+    "federation.job",
+    "federation.jobfile",
     "ratings.followrequest",
     "ratings.heartbeat",
 }

@@ -2,6 +2,7 @@ from django.db.models import TextField as SearchTextField  # The first migration
 
 from federation.models.accounts import Role, User
 from federation.models.categories import Category, PlayerCategory
+from federation.models.jobs import Job, JobFile
 from federation.models.memberships import Membership
 from federation.models.players import (
     DETAILS,
@@ -26,6 +27,8 @@ __all__ = [
     "Club",
     "Detail",
     "Federation",
+    "Job",
+    "JobFile",
     "Logo",
     "Membership",
     "OutsideId",

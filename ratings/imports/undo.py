@@ -11,6 +11,7 @@ from federation.database import chunks, require_writing, writing
 from federation.models import Change, PlayerCategory, Pool, User
 from federation.players.memberships import remove_periods
 from federation.refusals import Refused
+from ratings.imports.planning import Planning
 from ratings.imports.undo_details import put_back_details
 from ratings.imports.undo_plan import UndoPlan
 from ratings.models import HistoryRow, SetRating
@@ -42,8 +43,7 @@ def undo_import(batch: Batch, *, by: User | None, with_corrections: bool = False
 
     Corrections that were typed since cannot be sent again, so they go only if that is asked for.
     """
-    with locking_all_pools():
-        plan = UndoPlan(batch)
+    with Planning(lambda: UndoPlan(batch)).writing(locking_all_pools) as plan:
         if plan.typed and not with_corrections:
             text = _("These corrections were typed since. Add --with-corrections to undo them too.")
             raise Refused(text, *(f"{each} ({each.date}): {each.reason}" for each in plan.typed))
@@ -52,7 +52,7 @@ def undo_import(batch: Batch, *, by: User | None, with_corrections: bool = False
 
 
 def carry_out_undo(plan: UndoPlan, *, by: User | None) -> None:
-    """Do what a plan says. It must have been made within the same `locking_all_pools`.
+    """Do what a plan says. It must be one that holds, within `locking_all_pools`.
 
     Redoing the ratings can take long, so it is left to `finish_undo`, when others can write again.
     """

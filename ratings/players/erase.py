@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from federation.changes import log
 from federation.database import compact, writing
+from federation.jobs.work import forget_names
 from federation.models import Alias, Change, Club, Player, User
 from federation.names.folding import fold
 from federation.refusals import Refused
@@ -36,6 +37,7 @@ def erase_player(
             raise Refused(_("Nothing is erased yet, because more was found. Check the list again."))
         _keep_juniors(erasure.records)
         _blank_texts(erasure)
+        forget_names()
         Alias.objects.filter(pk__in=erasure.spellings_of_others).delete()
         Upload.objects.filter(pk__in=[each.pk for each in erasure.uploads]).delete()
         EntryListName.objects.filter(player=None, name__contains=BLANK).delete()

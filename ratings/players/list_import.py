@@ -21,7 +21,7 @@ from tournaments.models import Batch
 
 
 def import_players(plan: ListPlan, *, files: str, by: User | None) -> None:
-    """Store a plan that was made in this transaction. A list that is here leaves no batch."""
+    """Store a plan that holds in this transaction. A list that is here leaves no batch."""
     require_writing()
     refuse_errors(plan.findings)
     batch = Batch.objects.create(pool=plan.pool, files=files, by=by)

@@ -11,6 +11,8 @@ from federation.models import (
     Change,
     Club,
     Federation,
+    Job,
+    JobFile,
     Logo,
     OutsideId,
     Player,
@@ -89,6 +91,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     # Codes, ids and numbers.
     Club: "key",
     Federation: "time_zone colour logo_stamp",
+    Job: "path query language theme progress leads_to",
     Logo: "content_type",
     Pool: "slug system tie_breaks",
     Stamp: "value",
@@ -115,6 +118,8 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Outbox: "versions",
     SeriesClass: "scale",
     FrozenLine: "results",
+    # Every erasure deletes these.
+    JobFile: "field name",
 }
 """Every other text or JSON column, unless it has choices, is searched for the person's name."""
 

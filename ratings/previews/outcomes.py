@@ -51,21 +51,23 @@ def writing_as_shown(
     stamp: str,
     foretell: Callable[[], Outcome],
     within: Callable[[], AbstractContextManager[None]] = writing,
+    holds: Callable[[], bool] = lambda: True,
 ) -> Iterator[None]:
     """Take the turn to write if the outcome still has this stamp, and otherwise raise `Outdated`.
 
     `foretell` can replay years, so it runs in a snapshot, and must read afresh all that it needs.
     Within the turn only the log is read. If something about the people concerned has been written
-    since the snapshot, the outcome is foretold again.
+    since the snapshot, the outcome is foretold again. So it is, but for the last try, unless the
+    plan that was made for it `holds`.
     """
-    for _try in range(TRIES):
+    for tries in range(1, TRIES + 1):
         with snapshot():
             last = Change.objects.values_list("pk", flat=True).last() or 0
             outcome = foretell()
         if outcome.stamp != stamp:
             break
         with within():
-            if not _may_concern(outcome.players, after=last):
+            if not _may_concern(outcome.players, after=last) and (tries == TRIES or holds()):
                 yield
                 return
     raise Outdated(_("Something else changed meanwhile. This is the new preview."))

@@ -52,7 +52,7 @@ def import_results(
     reason: str = "",
     progress: Callable[[int], object] = lambda count: None,
 ) -> QuerySet[Revision]:
-    """Store a plan that was made in this transaction, and return its revisions.
+    """Store a plan that holds in this transaction, and return its revisions.
 
     What is not approved, or is held back, is a draft or, with `submit`, submitted.
     """

@@ -80,6 +80,7 @@ def desk(request: StaffRequest) -> HttpResponse:
         for name, found in groups.items()
     }
     context = {**tables, "reports": reports[:50], "uploads": user.uploads.all()}
+    context["jobs"] = user.jobs.filter(seen_at=None).defer("form", "page")
     seeded = EntryList.objects.open_to(user).select_related("pool", "director")
     context["entry_lists"] = paged(request, EntryListTable(seeded, prefix="seeded-"), per_page=5)
     return render(request, "tournaments/desk.html", context | _announcements(user))

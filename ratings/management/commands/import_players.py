@@ -4,13 +4,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.memory import without_collection
 from federation.refusals import Refused
+from ratings.imports.planning import planned
 from ratings.management.importing import ImportCommand, add_federation_option, read_list_source
 from ratings.players.list_import import import_players
-from ratings.players.list_plan import plan_list
+from ratings.players.list_plan import ListPlan, plan_list
 from tournaments.formats import limits
 from tournaments.formats.reading import Options
 from tournaments.imports.player_lists import read_player_list
@@ -43,8 +43,9 @@ class Command(ImportCommand):
             usernames=bool(pool and pool.has_usernames),
         )
         reading = read_player_list(read_list_source(file, options["federation"]), how)
-        with snapshot() if dry_run else writing():
-            plan = plan_list(
+
+        def make() -> ListPlan:
+            return plan_list(
                 reading,
                 file.name,
                 pool=pool,
@@ -52,6 +53,8 @@ class Command(ImportCommand):
                 games=games,
                 keep_apart=options["keep_apart"],
             )
+
+        with planned(make, dry_run=dry_run) as plan:
             self.report(reading, plan.findings)
             new = [each.player.name for each in plan.people if each.is_new]
             changes = [f"{player.label}: id → {number}" for player, number in plan.numbers]

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from federation.database import snapshot, writing
 from federation.management.base import find_pool, iso_date
 from federation.memory import without_collection
 from federation.models import Federation
@@ -15,19 +14,21 @@ from federation.names.folding import tidy
 from federation.refusals import Refused
 from federation.templatetags.figures import figure
 from ratings.imports.dry_run import (
+    DryRun,
     ListComparison,
     compare_with_list,
     preview_plan,
     resulting_ratings,
 )
 from ratings.imports.file_ratings import accept_visitors
+from ratings.imports.planning import planned
 from ratings.management.importing import ImportCommand, name_among, read_source, read_sources
 from ratings.management.rating import progress_bar
 from ratings.models import pool_decimals
 from ratings.previews.proposals import Preview
 from ratings.previews.starting_ratings import GivenStarts
 from tournaments.formats.files import read_results
-from tournaments.formats.reading import Options
+from tournaments.formats.reading import Options, Reading
 from tournaments.imports.announced import warn_of_announcements
 from tournaments.imports.marks import DROP, KEEP
 from tournaments.imports.plan import ResultsPlan, plan_results
@@ -128,12 +129,18 @@ class Command(ImportCommand):
             "again": options["again"],
             "lists": options["entry_list"],
         }
-        comparison = result = None
+        comparison = None
+        result: DryRun | None = None
         index = read_source(options["index"]) if options["index"] else None
-        with progress_bar(_("Reading and checking"), 3) as bar:
-            reading = read_results(read_sources(files), how, index)
-            bar.update()
-            with snapshot() if dry_run else writing():
+        sources, reading = read_sources(files), Reading()
+
+        def make() -> ResultsPlan:
+            nonlocal reading, result
+            result = None
+            pool.refresh_from_db()
+            with progress_bar(_("Reading and checking"), 3) as bar:
+                reading = read_results(sources, how, index)
+                bar.update()
                 plan = plan_results(pool, reading, **answers)
                 warn_of_announcements(plan, options["announcement"], hint=True)
                 reading.events.clear()  # The plan has its own, and a history's take much memory.
@@ -142,18 +149,20 @@ class Command(ImportCommand):
                 has_tournaments = not all(item.event.is_single_game for item in plan.incoming)
                 if dry_run or options["accept_ratings"] or has_tournaments:
                     result = preview_plan(plan, accept_ratings=options["accept_ratings"])
-                bar.close()
-                if reading.separate_games and how.separate_games is None:
-                    self.stdout.write(str(READ_AS_SEPARATE_GAMES))
-                self._show_differences(plan)
-                self.report(reading, plan.findings)
-                if not dry_run:
-                    revisions = self._store(plan, files, approve, options["reason"])
-                    if result:
-                        accept_visitors(plan, result.visitors, revisions, by=None)
-                elif result and options["compare"]:
-                    listed = read_source(options["compare"])
-                    comparison = compare_with_list(plan, result.preview.ratings, listed)
+            return plan
+
+        with planned(make, dry_run=dry_run) as plan:
+            if reading.separate_games and how.separate_games is None:
+                self.stdout.write(str(READ_AS_SEPARATE_GAMES))
+            self._show_differences(plan)
+            self.report(reading, plan.findings)
+            if not dry_run:
+                revisions = self._store(plan, files, approve, options["reason"])
+                if result:
+                    accept_visitors(plan, result.visitors, revisions, by=None)
+            elif result and options["compare"]:
+                listed = read_source(options["compare"])
+                comparison = compare_with_list(plan, result.preview.ratings, listed)
         if result and options["accept_ratings"]:
             count = len(result.visitors.replayed)
             self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})

@@ -5,20 +5,25 @@ from collections.abc import Collection
 import django_tables2 as tables
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
+from federation.jobs.pages import LARGE_ROWS, job_if_large
+from federation.jobs.progress import Step, report
+from federation.jobs.work import note_stored
 from federation.models import Player, Role
 from federation.pages import paged, refusals_as_messages
 from federation.refusals import Refused
 from federation.tables import WIDE_ONLY
+from ratings.imports.planning import Planning
 from ratings.imports.undo import carry_out_undo, finish_undo, locking_all_pools
 from ratings.imports.undo_plan import UndoPlan, preview_undo
 from ratings.players.memberships import is_addition_of_members
 from ratings.views.staff.confirming import MOST_SHOWN, Confirmation, preview_then
-from tournaments.models import Batch, Revision, prefetch_match_names
+from tournaments.models import Batch, Game, Revision, prefetch_match_names
 
 MOST_NAMED = 20
 
@@ -43,28 +48,48 @@ def batches(request: StaffRequest) -> HttpResponse:
     return render(request, "ratings/staff/imports.html", {"table": table})
 
 
+def _title_if_large(request: StaffRequest, pk: int) -> str | None:
+    batch = get_object_or_404(Batch, pk=pk)
+    games = Game.objects.filter(section__revision__batch=batch).order_by()
+    if max(map(len, batch.listed.values()), default=0) > LARGE_ROWS or games[LARGE_ROWS:].exists():
+        return f"{_('Undo an import')}: {Truncator(batch.files).chars(100)}"
+    return None
+
+
 @requires(Role.OFFICER)
+@job_if_large(_title_if_large, afterwards=finish_undo)
 def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
     typed: list[Revision] = []
     is_members = is_addition_of_members(batch)
+    leads_to = reverse("members" if is_members else "imports")
+    planning = Planning(lambda: UndoPlan(batch))
 
     def ask() -> Confirmation:
-        plan = UndoPlan(batch)
+        report(request, Step.CHECKING, 5)
+        plan = planning.plan()
         typed[:] = plan.typed
+        report(request, Step.RATING, 20)
         return _ask_undo_members(plan) if is_members else _ask_undo(plan)
 
     def undo() -> None:
-        plan = UndoPlan(batch)
+        report(request, Step.STORING, 50)
+        plan = planning.to_store()
         if plan.typed != typed:  # It would delete a correction that came during the replay.
             raise Refused(_("This changed after you opened it. Look at it again before you go on."))
         carry_out_undo(plan, by=request.user)
+        report(request, Step.RATING, 80)
+        note_stored(request, leads_to, _done(is_members))
 
     with refusals_as_messages(request):
         if shown := preview_then(request, ask, undo, within=locking_all_pools):
             return shown
         finish_undo()
-    return redirect("members" if is_members else "imports")
+    return redirect(leads_to)
+
+
+def _done(is_members: bool) -> str:
+    return _("The addition is undone.") if is_members else _("The import is undone.")
 
 
 def _ask_undo_members(plan: UndoPlan) -> Confirmation:
@@ -72,7 +97,7 @@ def _ask_undo_members(plan: UndoPlan) -> Confirmation:
     return Confirmation(
         _("Undo an addition of members"),
         _("Undo the addition"),
-        _("The addition is undone."),
+        _done(is_members=True),
         preview_undo(plan),
         [(_("Added"), plan.batch.files), (_("When"), plan.batch.at), periods],
         players,
@@ -108,7 +133,7 @@ def _ask_undo(plan: UndoPlan) -> Confirmation:
     return Confirmation(
         _("Undo an import"),
         _("Undo the import"),
-        _("The import is undone."),
+        _done(is_members=False),
         preview_undo(plan),
         [(_("Files"), Truncator(batch.files).chars(200)), (_("When"), batch.at), *counts, *named],
         players,

@@ -4,14 +4,20 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Sum
+from django.db.models.functions import Length
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import snapshot, writing
+from federation.jobs.pages import LARGE_BYTES, forget_job, job_if_large
+from federation.jobs.progress import Step, report
+from federation.jobs.work import note_stored
 from federation.models import Role
 from federation.pages import posted, refusals_as_messages
 from federation.refusals import Refused
@@ -25,6 +31,7 @@ from ratings.imports.forms import (
     field_labels,
 )
 from ratings.imports.holding_back import hold_back
+from ratings.imports.planning import Planning
 from ratings.imports.shown import refuse_unseen, stamp_of
 from ratings.lists.earlier import OldListPlan, import_old_list, plan_old_list
 from ratings.models import pool_decimals
@@ -52,11 +59,29 @@ MOST_LISTED = 3_000
 """Past this, new players and sure matches are counted and not listed."""
 MOST_EVENTS = 200
 """Past this, events are counted and not listed, and no more players are listed either."""
+STORING_FROM = 70
+"""The percent of a job that is done when its plan is made."""
 
 Plan = ResultsPlan | ListPlan | OldListPlan
 
 
+def _title_if_large(request: StaffRequest, pk: int) -> str | None:
+    """Leaving takes no time, and the index is a download, which leaves the page as it is."""
+    action = request.POST.get("do")
+    upload = request.user.uploads.filter(pk=pk).first()
+    if not upload or action in ("discard", "another") or (action == "index" and not request.FILES):
+        return None
+    kind_for(request, upload.content)
+    size = upload.files.aggregate(size=Sum(Length("content"), default=0))["size"]
+    size += sum(file.size or 0 for name in request.FILES for file in request.FILES.getlist(name))
+    if size <= LARGE_BYTES:
+        return None
+    doing = _("Import the upload") if action in ("import", "approve") else _("Review the upload")
+    return f"{doing}: {Truncator(str(upload)).chars(100)}"
+
+
 @requires(Role.DIRECTOR)
+@job_if_large(_title_if_large)
 def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     if not Upload.objects.filter(pk=pk).exists():
         messages.info(request, _("That upload has been imported or discarded."))
@@ -65,13 +90,16 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     kind = kind_for(request, upload.content)
     action = request.POST.get("do", "")
     if action in ("discard", "another"):
-        upload.delete()
+        with writing():
+            upload.delete()
+            forget_job(request)
         again = reverse(kind.address, query={"pool": upload.pool_id or "", **came_from(request)})
         return redirect(again if action == "another" else "desk")
     form = kind.reading_form(posted(request), request.FILES or None)
     if isinstance(form, ResultsReadingForm) and form.value("more"):
         add_files(request, upload, form)
         action = "read"  # Nothing is imported that the page has not shown.
+    report(request, Step.READING, 5)
     sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
     if isinstance(form, ResultsReadingForm):
         reading = read_results(sources, form.options(upload.pool))
@@ -84,10 +112,7 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
         with refusals_as_messages(request):
             if action == "approve" and upload.content == Upload.Content.RESULTS:
                 return _approve(request, upload, form, reading)
-            with writing():
-                plan = _plan(request, upload, form, reading)
-                _refuse_unsettled(request, plan, approve=False)
-                return _store(request, upload, form, plan, visitors=None)
+            return _import(request, upload, form, reading)
     return _page(request, upload, form, reading)
 
 
@@ -133,6 +158,9 @@ def _page(
 
 
 def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
+    report(request, Step.CHECKING, 25)
+    if upload.pool:
+        upload.pool.refresh_from_db()
     if upload.content == Upload.Content.RESULTS:
         return _results_plan(request, upload, form, reading)
     pool, answers = upload.pool, form.who_is_who()
@@ -172,6 +200,7 @@ def _accepts_ratings(request: StaffRequest, form: ReadingForm) -> bool:
 
 
 def _dry_run(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> DryRun | None:
+    report(request, Step.RATING, 50)
     return preview_plan(plan, accept_ratings=_accepts_ratings(request, form))
 
 
@@ -188,34 +217,48 @@ def _refuse_unsettled(request: StaffRequest, plan: Plan, *, approve: bool) -> No
         refuse_unseen(plan, request.POST.get("shown", ""), approve=approve)
 
 
+def _import(
+    request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
+) -> HttpResponse:
+    def make() -> Plan:
+        plan = _plan(request, upload, form, reading)
+        _refuse_unsettled(request, plan, approve=False)
+        return plan
+
+    with Planning(make).writing() as plan:
+        return _store(request, upload, form, plan, visitors=None)
+
+
 def _approve(
     request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading
 ) -> HttpResponse:
-    """Import and approve, with the ratings of the dry run if one was shown.
-
-    The replay comes before the turn to write, so that it holds up nobody else.
-    """
+    """Import and approve, with the ratings of the dry run if one was shown."""
     if not (request.user.is_officer or request.user.trusted):
         raise PermissionDenied
+    dry_runs: list[DryRun] = []
 
-    def foretell() -> Outcome:
-        plan = _results_plan(request, upload, form, reading)
+    def make() -> ResultsPlan:
+        dry_runs.clear()
+        plan = _plan(request, upload, form, reading)
+        assert isinstance(plan, ResultsPlan)
         dry_run = _dry_run(request, form, plan)
         _refuse_unsettled(request, plan, approve=True)
         assert dry_run
-        return _outcome(plan, dry_run)
+        dry_runs.append(dry_run)
+        return plan
 
+    def foretell() -> Outcome:
+        plan = planning.plan()
+        return _outcome(plan, dry_runs[0])
+
+    planning = Planning(make)
     if not (stamp := request.POST.get("previewed")):
-        with snapshot():
-            foretell()
+        with planning.writing() as plan:
+            return _store(request, upload, form, plan, visitors=dry_runs[0].visitors)
     try:
-        with writing_as_shown(stamp, foretell) if stamp else writing():
-            plan = _results_plan(request, upload, form, reading)
-            # A file's ratings are set for this plan's own players, so they take another replay.
-            dry_run = _dry_run(request, form, plan) if _accepts_ratings(request, form) else None
-            _refuse_unsettled(request, plan, approve=True)
-            visitors = dry_run.visitors if dry_run else VisitorRatings()
-            return _store(request, upload, form, plan, visitors=visitors)
+        with writing_as_shown(stamp, foretell, holds=planning.holds):
+            plan = planning.to_store()
+            return _store(request, upload, form, plan, visitors=dry_runs[0].visitors)
     except Outdated:
         raise Refused(_("Nothing is imported yet. The dry run below has changed.")) from None
 
@@ -271,9 +314,23 @@ def _store(
     visitors: VisitorRatings | None,
 ) -> HttpResponse:
     """Store the plan. Results are approved if their `visitors` are given, and are else drafts."""
-    user, files = request.user, str(upload)
+    files = str(upload)
     if not Upload.objects.filter(pk=upload.pk).delete()[0]:
         return redirect("desk")  # The button was pressed twice.
+    report(request, Step.STORING, STORING_FROM)
+    response = _store_plan(request, files, form, plan, visitors)
+    note_stored(request, response["Location"])
+    return response
+
+
+def _store_plan(
+    request: StaffRequest,
+    files: str,
+    form: ReadingForm,
+    plan: Plan,
+    visitors: VisitorRatings | None,
+) -> HttpResponse:
+    user = request.user
     if isinstance(plan, ListPlan):
         import_players(plan, files=files, by=user)
         messages.success(request, _("The list is imported."))
@@ -281,8 +338,16 @@ def _store(
     reason = form.value("reason") or ""
     if isinstance(plan, OldListPlan):
         return redirect(import_old_list(plan, reason=reason, by=user))
-    approve = visitors is not None
-    revisions = import_results(plan, files=files, by=user, approve=approve, reason=reason)
+    approve, stored, total = visitors is not None, 0, len(plan.incoming)
+
+    def advance(count: int) -> None:
+        nonlocal stored
+        stored += count
+        report(request, Step.STORING, STORING_FROM + (99 - STORING_FROM) * stored // total)
+
+    revisions = import_results(
+        plan, files=files, by=user, approve=approve, reason=reason, progress=advance
+    )
     if visitors is not None:
         accept_visitors(plan, visitors, revisions, by=user)
     drafts = revisions.exclude(state=Revision.State.APPROVED).count()

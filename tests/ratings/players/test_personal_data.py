@@ -19,6 +19,7 @@ from tournaments.models import Entry, Revision
 
 # Where people write what they like. A new column that cannot hold a name goes in NOT_SEARCHED.
 SEARCHED = {
+    "Job": "title messages",
     "Announcement": "name place link",
     "Federation": "name contact privacy",
     "User": "name",
@@ -79,13 +80,13 @@ def test_every_text_and_json_column_is_spared_or_known_to_be_searched():
 
 
 def test_every_column_of_bytes_is_known():
-    """Erasing cannot search these. It deletes uploads, and the others hold no names."""
+    """Erasing cannot search these. It empties jobs and deletes uploads; the others hold no names."""
     with_bytes = {
         table.__name__
         for table in our_tables()
         if any(isinstance(field, models.BinaryField) for field in table._meta.concrete_fields)
     }
-    assert with_bytes == {"Logo", "PackedGames", "ProofPiece", "UploadedFile"}
+    assert with_bytes == {"Job", "JobFile", "Logo", "PackedGames", "ProofPiece", "UploadedFile"}
 
 
 def test_allow_lists_name_only_columns_that_exist():

@@ -1,0 +1,146 @@
+"""What a plan rests on, so that the turn to write can tell quickly whether it still holds.
+
+Whatever a person or a command has logged since counts as a change. A program's single games come
+all day long, so they count only if they touch the plan.
+"""
+
+import datetime as dt
+from collections.abc import Collection, Iterable, Sequence
+
+from django.db.models import Count, Max, Model, Q, QuerySet, Sum
+
+from federation.models import Alias, Change, OutsideId, Player, Pool
+from federation.names.folding import name_key
+from ratings.imports.undo_plan import UndoPlan
+from ratings.lists.earlier import OldListPlan
+from ratings.players.list_plan import ListPlan
+from tournaments.imports.people import Person
+from tournaments.imports.plan import ResultsPlan
+from tournaments.models import Entry, Revision, RevisionQuerySet
+
+What = Change.What
+_OF_SENT_GAMES = Q(
+    by__is_token=True,
+    what__in=[What.APPROVAL, What.CORRECTION, What.WITHDRAWAL, What.SUBMISSION, What.DISCARD],
+)
+_BEARING_ON_NO_PLAN = [What.FULL, What.REPAIR, What.SERIES]
+
+
+class Basis:
+    """Made in the plan's snapshot. Writers take turns, so later rows have higher ids."""
+
+    def __init__(
+        self,
+        *,
+        players: Iterable[Player],
+        people: Sequence[Person] = (),
+        pool: Pool | None = None,
+        until: dt.date = dt.date.min,
+        tournaments: Collection[int | None] = (),
+        game_ids: Collection[str] = (),
+        drafts: RevisionQuerySet | None = None,
+    ) -> None:
+        """`players` must stay as they are, and so must their games in the `pool` up to `until`.
+
+        So must the `tournaments`, and the `drafts`, whose edits are not logged. Nobody else may get
+        a name or an id of the `people`, and no game one of the `game_ids`.
+        """
+        stored = [each for each in players if each.pk]
+        self.players = {each.pk for each in stored}
+        self.tentative = {each.pk for each in stored if each.tentative}
+        self.pool, self.until = pool, until
+        self.tournaments, self.game_ids = set(tournaments), set(game_ids) - {""}
+        self.names = {_in_any_order(name_key(each.entrant.name)) for each in people}
+        self.ids: set[str] = set()
+        for each in people:
+            self.ids.update([each.player.public_id, each.entrant.id, each.kept_number])
+            self.ids.update(each.entrant.outside_ids)
+        self.drafts = Revision.objects.none() if drafts is None else drafts.open()
+        self.versions = self._versions()
+        self.last: dict[type[Model], int] = {}
+        for model in (Change, Revision, Player, Alias, OutsideId):
+            self.last[model] = model._base_manager.aggregate(last=Max("pk", default=0))["last"]
+
+    def holds(self) -> bool:
+        logged = Change.objects.filter(pk__gt=self.last[Change]).order_by()
+        logged = logged.exclude(what__in=_BEARING_ON_NO_PLAN)
+        return not (
+            logged.exclude(_OF_SENT_GAMES).exists()
+            or self._versions() != self.versions
+            or self._has_other_register()
+            or self._is_touched_by_results(logged)
+        )
+
+    def _versions(self) -> object:
+        typed = self.drafts.exclude(author__is_token=True)
+        return typed.aggregate(Count("pk"), Max("pk"), Sum("version"))
+
+    def _has_other_register(self) -> bool:
+        players = Player.objects.filter(pk__gt=self.last[Player])
+        aliases = Alias.objects.filter(pk__gt=self.last[Alias])
+        outside_ids = OutsideId.objects.filter(pk__gt=self.last[OutsideId])
+        names = [*players.values_list("key", flat=True), *aliases.values_list("key", flat=True)]
+        ids = [*players.values_list("public_id", flat=True)]
+        ids += outside_ids.values_list("value", flat=True)
+        tentative = Player.objects.filter(tentative=True).values_list("pk", flat=True)
+        # One whom a person has typed in can also resemble a name, which would be asked about.
+        typed = players.exclude(entries__section__revision__author__is_token=True)
+        return (
+            not self.names.isdisjoint(map(_in_any_order, names))
+            or not self.ids.isdisjoint(ids)
+            or bool(self.names and typed.exists())
+            or bool(self.tentative and not self.tentative.issubset(tentative))
+        )
+
+    def _is_touched_by_results(self, logged: QuerySet[Change]) -> bool:
+        new = Revision.objects.filter(pk__gt=self.last[Revision]).order_by()
+        named = logged.exclude(tournament_id=None).values_list("tournament_id", flat=True)
+        if not self.tournaments.isdisjoint([*named, *new.values_list("tournament", flat=True)]):
+            return True
+        if not self.pool:
+            return False
+        for which in (Q(tournament__in=named), Q(pk__gt=self.last[Revision])):
+            touched = Revision.objects.in_pool(self.pool).filter(which).order_by()
+            game_ids = touched.values_list("tournament__game_id", flat=True)
+            earlier = touched.filter(Q(date__lte=self.until) | Q(start_date__lte=self.until))
+            playing = Entry.objects.filter(section__revision__in=earlier).order_by()
+            if not self.game_ids.isdisjoint(game_ids) or not self.players.isdisjoint(
+                playing.values_list("player", flat=True)
+            ):
+                return True
+        return False
+
+
+def _in_any_order(key: str) -> str:
+    return " ".join(sorted(key.split()))
+
+
+def basis_of(plan: ResultsPlan | ListPlan | OldListPlan | UndoPlan) -> Basis:
+    if isinstance(plan, UndoPlan):
+        tournaments = plan.revisions.values_list("tournament", flat=True)
+        numbered = [each.source.survivor for each in plan.numbers]
+        return Basis(
+            players=[*plan.details.overwritten, *numbered, *(each.source for each in plan.numbers)],
+            tournaments=tournaments,
+            drafts=Revision.objects.filter(tournament__in=tournaments),
+        )
+    people = plan.people
+    players = [each.player for each in people]
+    players += [each.entered_as for each in people if each.entered_as]
+    if isinstance(plan, OldListPlan):
+        return Basis(players=players, people=people)
+    if isinstance(plan, ListPlan):
+        until = max((each.day for each in plan.set_ratings), default=dt.date.min)
+        return Basis(players=players, people=people, pool=plan.pool, until=until)
+    days = {item.event.date for item in plan.events} or {dt.date.min}
+    known = {item.tournament_id for item in plan.events}
+    known.update(item.stored.tournament_id for item in plan.events if item.stored)
+    return Basis(
+        players=players,
+        people=people,
+        pool=plan.pool,
+        until=max(days),
+        tournaments=known,
+        game_ids=[item.event.game_id for item in plan.events],
+        drafts=Revision.objects.in_pool(plan.pool).filter(date__range=(min(days), max(days))),
+    )

@@ -1,0 +1,154 @@
+"""A plan is made outside the write lock, and made again if what it rests on has changed."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.core.management import CommandError
+
+from federation.database import _held, writing
+from federation.models import Player, User
+from ratings.imports import planning
+from ratings.imports.undo_plan import UndoPlan
+from ratings.management.commands import import_players, import_results
+from tests.office import command, draft, edit_player, make_pool, send, send_players
+from tests.tournaments.imports.test_sent_games import game, post
+from tournaments.entry.drafts import start_correction
+from tournaments.imports.sent_withdrawals import withdraw_game
+from tournaments.models import Batch, Tournament
+
+GAMES = "game_id,date,time,player1,score1,player2,score2"
+"""The site's games are all on 2024-03-05."""
+
+
+@pytest.fixture
+def pool(db):
+    pool = make_pool("elo", names="usernames")
+    send_players("name\nann\nbo\ncy\ndi")
+    return pool
+
+
+@pytest.fixture
+def site(db):
+    return User._base_manager.create(username="site", name="Site", is_token=True, trusted=True)
+
+
+@pytest.fixture
+def meanwhile(monkeypatch):
+    """Have these writes follow the next plans. Returns, for each plan, if it had the lock."""
+
+    def arrange(*writes):
+        def watched(make):
+            def watching(*args, **kwargs):
+                if not is_writing:
+                    locked.append("writing" in _held.names)
+                return make(*args, **kwargs)
+
+            return watching
+
+        @contextmanager
+        def followed():
+            with snapshot():
+                yield
+            if waiting and not is_writing:
+                is_writing.append(True)
+                waiting.pop(0)()
+                is_writing.clear()
+
+        locked, waiting, is_writing, snapshot = [], list(writes), [], planning.snapshot
+        monkeypatch.setattr(planning, "snapshot", followed)
+        for owner, name in [
+            (import_results, "plan_results"),
+            (import_players, "plan_list"),
+            (UndoPlan, "__init__"),
+        ]:
+            monkeypatch.setattr(owner, name, watched(getattr(owner, name)))
+        return locked
+
+    return arrange
+
+
+def import_games(pool, rows, *flags):
+    return send(pool, rows, "--separate-games", *flags, header=GAMES)
+
+
+@pytest.mark.parametrize(
+    ("day", "sent", "plans"),
+    [
+        ("2020-01-05", game("s1"), 1),
+        ("2020-01-05", game("s1", "cy", "newcomer"), 1),
+        ("2024-03-05", game("s1", "cy", "di"), 1),
+        ("2024-03-05", game("s1", "ann", "di"), 2),
+    ],
+    ids=["later game", "newcomer", "others that day", "its player that day"],
+)
+def test_sites_game_counts_only_if_it_touches_the_plan(pool, site, meanwhile, day, sent, plans):
+    locked = meanwhile(lambda: post(pool, site, sent))
+    import_games(pool, f"f1,{day},10:00,ann,400,bo,300")
+    assert locked == [False] * plans
+    assert Tournament.objects.count() == 2
+
+
+def test_game_that_came_meanwhile_is_not_stored_twice(pool, site, meanwhile):
+    meanwhile(lambda: post(pool, site, game("s1")))
+    assert "already here" in import_games(pool, ",2024-03-05,18:00,ann,1,bo,0").out
+    assert Tournament.objects.count() == 1
+
+
+def test_id_that_was_taken_meanwhile_is_found(pool, site, meanwhile):
+    meanwhile(lambda: post(pool, site, game("f1", "cy", "di")))
+    import_games(pool, "f1,2020-01-05,10:00,ann,400,bo,300", "--replace")
+    assert Tournament.objects.get().revisions.count() == 2
+
+
+def test_game_that_was_withdrawn_meanwhile_is_planned_again(pool, site, meanwhile):
+    @writing()
+    def withdraw():
+        withdraw_game(pool, "s1", by=site)
+
+    post(pool, site, game("s1"))
+    locked = meanwhile(withdraw)
+    import_games(pool, "s1,2020-01-05,10:00,cy,400,di,300", "--replace")
+    assert locked == [False, False]
+
+
+@pytest.mark.parametrize(("other", "players"), [("eve", 5), ("flo", 6)])
+def test_newcomer_gets_no_second_record_and_no_taken_id(pool, site, meanwhile, other, players):
+    meanwhile(lambda: post(pool, site, game("s1", "cy", other)))
+    import_games(pool, "f1,2020-01-05,10:00,ann,400,eve,300")
+    assert (Player.objects.count(), Player.objects.filter(name="eve").count()) == (players, 1)
+
+
+def test_import_that_is_always_overtaken_is_planned_within_its_turn(pool, site, meanwhile):
+    locked = meanwhile(*(lambda n=n: post(pool, site, game(f"s{n}", hour=n)) for n in range(9)))
+    import_games(pool, "f1,2024-03-05,20:00,ann,400,bo,300")
+    assert locked == [False, False, True]
+    assert Tournament.objects.filter(game_id="f1").exists()
+
+
+def test_draft_of_the_same_tournament_that_came_meanwhile_is_found(pool, director, meanwhile):
+    rows = "Open,2020-01-05,1,ann,400,bo,300"
+    meanwhile(lambda: draft(director, pool, rows))
+    send(pool, rows, approve=False)
+    assert Tournament.objects.count() == 1
+
+
+def test_player_list_keeps_an_edit_that_came_meanwhile(pool, officer, meanwhile):
+    ann = Player.objects.get(name="ann")
+    locked = meanwhile(lambda: edit_player(officer, ann.public_id, birth_year=1990))
+    send_players(f"id,name,country\n{ann.public_id},ann,Sweden")
+    ann.refresh_from_db()
+    assert (ann.birth_year, ann.country, locked) == (1990, "Sweden", [False, False])
+
+
+def test_undo_outlasts_a_sites_games(pool, site, meanwhile):
+    send(pool, "Open,2020-01-05,1,ann,400,bo,300")
+    locked = meanwhile(lambda: post(pool, site, game("s1")))
+    command("undo_import", Batch.objects.first().pk)
+    assert (locked, Tournament.objects.get().game_id) == ([False], "s1")
+
+
+def test_undo_is_refused_for_a_correction_that_was_begun_meanwhile(pool, officer, meanwhile):
+    send(pool, "Open,2020-01-05,1,ann,400,bo,300")
+    meanwhile(lambda: start_correction(Tournament.objects.get(), by=officer))
+    with pytest.raises(CommandError, match="already has a correction waiting"):
+        command("undo_import", Batch.objects.first().pk)
