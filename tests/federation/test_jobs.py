@@ -153,15 +153,14 @@ def test_nobody_else_sees_the_answer(officer, stranger, address):
     assert stranger.client.get(address).status_code == 404
 
 
+@pytest.mark.django_db(transaction=True)
 def test_job_that_kills_every_worker_is_given_up(officer, address, monkeypatch):
     monkeypatch.setattr(upload_review, "note_stored", kill)
     officer.client.post(address, {"do": "import"})
     for _try in range(3):
         with pytest.raises(Killed):
             do_jobs()
-    assert re.search(r"Storing 99%.*taken up again", text_of(officer.client.get(address))) or (
-        "DATABASE_URL" in os.environ  # A second connection does not see this test's job.
-    )
+    assert re.search(r"Storing 99%.*taken up again", text_of(officer.client.get(address)))
     do_jobs()
     assert (
         "nothing was changed. The worker stopped" in officer.client.get(address, follow=True).text
@@ -243,10 +242,11 @@ def test_import_outlives_a_killed_worker(tmp_path):
     site.run("add_pool", "elo", "--system", "elo")
     rows = ["game_id,date,player1,score1,player2,score2"]
     rows += [f"game-{n},2020-01-{n % 28 + 1:02},Ann Quill,{n % 9},Bo Ek,4" for n in range(6_000)]
-    assert len(text := "\n".join(rows)) > LARGE_BYTES
+    text = "\n".join(rows)
+    assert len(text) > LARGE_BYTES
     with site.serving():
         officer = Visitor(site, "officer")
-        address = officer.post("/upload/", pool=1, files=("games.csv", text))
+        address = officer.post(reverse("upload_results"), pool=1, files=("games.csv", text))
         eventually(lambda: "Make drafts" in page())
         officer.post(address, do="import")
         eventually(lambda: re.search(r'for="progress">(Reading|Checking|Storing)', page()))

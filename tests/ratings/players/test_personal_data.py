@@ -80,7 +80,7 @@ def test_every_text_and_json_column_is_spared_or_known_to_be_searched():
 
 
 def test_every_column_of_bytes_is_known():
-    """Erasing cannot search these. It empties jobs and deletes uploads; the others hold no names."""
+    """Erasing cannot search these. It deletes those of jobs and uploads; no other has names."""
     with_bytes = {
         table.__name__
         for table in our_tables()
