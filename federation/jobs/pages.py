@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -20,6 +21,7 @@ from federation.jobs.progress import progress_of
 from federation.jobs.requests import JobRequest, form_of, store_request, theme_of
 from federation.models import Job
 from federation.pages import View
+from federation.patience import NoTurn, Patience, with_patience
 
 LARGE_ROWS = 5_000
 """With more games or players than this, an undo or a backup is a job."""
@@ -49,16 +51,16 @@ def job_if_large(
                     return view(request, **kwargs)
                 afterwards()
                 return _lead_on(request, request.job)
-            job = _current_job(request)
+            began, job = timezone.now(), _current_job(request)
             if job and request.method != "POST":
                 return _show(request, job)
             title = title_if_large(request, **kwargs)
             if not title and not (job and job.leads_to):
                 return view(request, **kwargs)
             # A second click finds its job without waiting for the write lock, which that may hold.
-            if not _is_under_way(request, job):
+            if title and not _is_under_way(request, job, began):
                 with writing():
-                    if title and not _is_under_way(request, _current_job(request)):
+                    if not _is_under_way(request, _current_job(request), began):
                         forget_job(request)
                         store_request(request, title)
             return redirect(request.get_full_path())
@@ -86,12 +88,12 @@ def _current_job(request: StaffRequest) -> Job | None:
     return job if looks_the_same and timezone.now() < job.seen_at + SHOWN_AGAIN else None
 
 
-def _is_under_way(request: StaffRequest, job: Job | None) -> bool:
-    """Whether a job must be seen to its end first. If the user has sent something else, say so."""
-    if not job or (job.finished_at and not job.leads_to):
-        return False
+def _is_under_way(request: StaffRequest, job: Job | None, began: dt.datetime) -> bool:
+    """Whether a job was open when this request began. If that brings something else, say so."""
+    if not job or job.finished_at:
+        return bool(job and job.finished_at and job.finished_at >= began)
     earlier = None if job.form is None else bytes(job.form)
-    if request.method == "POST" and not job.finished_at and form_of(request) != earlier:
+    if request.method == "POST" and form_of(request) != earlier:
         text = _("What you sent before is still being worked on. Send this again afterwards.")
         messages.warning(request, text)
     return True
@@ -103,14 +105,21 @@ def _show(request: StaffRequest, job: Job) -> HttpResponse:
         response = render(request, "federation/job.html", context)
         response["Refresh"] = f"{REFRESH_SECONDS}; url={request.get_full_path()}"
         return response
-    if job.leads_to:
-        with writing():
-            job.delete()
-        return _lead_on(request, job)
     if not job.seen_at:
-        with writing():
-            Job.objects.filter(pk=job.pk).update(seen_at=timezone.now())
+        _note_seen(job)
+    if job.leads_to:
+        return _lead_on(request, job)
     return HttpResponse(_TOKEN.sub(get_token(request).encode(), bytes(job.page or b"")))
+
+
+def _note_seen(job: Job) -> None:
+    """The answer does not wait behind a long write, such as an import's run. It then stays new."""
+    stored = Job.objects.filter(pk=job.pk)
+    with suppress(NoTurn), with_patience(Patience(seconds=1)), writing():
+        if job.leads_to:
+            stored.delete()
+        else:
+            stored.update(seen_at=timezone.now())
 
 
 def _lead_on(request: StaffRequest, job: Job) -> HttpResponse:

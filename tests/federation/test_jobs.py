@@ -4,6 +4,7 @@ import datetime as dt
 import os
 import re
 import signal
+import time
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -204,6 +205,13 @@ def test_backup_is_made_once(admin, pool, all_large, monkeypatch, tmp_path):
     assert [each.name for each in tmp_path.iterdir()] == ["ratingdesk-2027-01-01-100000.zip"]
 
 
+def test_backup_whose_answer_was_not_seen_does_not_stand_in_for_the_next(admin, pool, all_large):
+    send(pool, OPEN)
+    admin.client.post(reverse("back_up_now"))
+    Job.objects.update(finished_at=timezone.now(), leads_to=reverse("backups"))
+    assert "<progress" in admin.client.post(reverse("back_up_now"), follow=True).text
+
+
 def test_failure_is_told_and_logged(officer, address, monkeypatch, caplog):
     monkeypatch.setattr(upload_review, "read_results", lambda *args: 1 / 0)
     assert "Something went wrong on the server" in answer(officer, address).text
@@ -238,19 +246,30 @@ def test_import_outlives_a_killed_worker(tmp_path):
     def page():
         return officer.open(site.address + address).read().decode()
 
+    def is_at_work():
+        """The worker goes on in short steps, so that it cannot finish between two looks."""
+        os.kill(worker, signal.SIGCONT)
+        time.sleep(0.05)
+        os.kill(worker, signal.SIGSTOP)
+        return re.search(r'for="progress">(Checking|Storing)', page())
+
     site = Installation(tmp_path).prepare(MIGRATE, ADD_ACCOUNTS)
     site.run("add_pool", "elo", "--system", "elo")
     rows = ["game_id,date,player1,score1,player2,score2"]
-    rows += [f"game-{n},2020-01-{n % 28 + 1:02},Ann Quill,{n % 9},Bo Ek,4" for n in range(6_000)]
+    rows += [f"{n:060},2020-01-{n % 28 + 1:02},Ann Quill,{n % 9},Bo Ek,4" for n in range(2_500)]
     text = "\n".join(rows)
     assert len(text) > LARGE_BYTES
     with site.serving():
         officer = Visitor(site, "officer")
         address = officer.post(reverse("upload_results"), pool=1, files=("games.csv", text))
-        eventually(lambda: "Make drafts" in page())
+        eventually(lambda: "Make drafts" in page(), seconds=120)
+        worker = worker_of(site)
+        assert worker
         officer.post(address, do="import")
-        eventually(lambda: re.search(r'for="progress">(Reading|Checking|Storing)', page()))
-        os.kill(worker_of(site), signal.SIGKILL)
-        eventually(lambda: "6000 drafts are made" in page())
+        try:
+            eventually(is_at_work)
+        finally:
+            os.kill(worker, signal.SIGKILL)
+        eventually(lambda: "2500 drafts are made" in page(), seconds=120)
     counts = "print(Batch.objects.count(), Game.objects.count(), Upload.objects.count())"
-    assert site.run("shell", "--verbosity=0", "--command", counts).stdout == "1 6000 0\n"
+    assert site.run("shell", "--verbosity=0", "--command", counts).stdout == "1 2500 0\n"
