@@ -21,6 +21,8 @@ UNSEEN_TABLES = (
     "axes_accessfailurelog",
     "axes_accesslog",
     "django_session",
+    "federation_job",
+    "federation_jobfile",
     "federation_token",
     "otp_totp_totpdevice",
     "ratings_follow",

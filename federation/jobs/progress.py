@@ -46,7 +46,7 @@ def report(request: HttpRequest, step: Step, percent: int) -> None:
             written.replace(_file())
         return
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as other, other.cursor() as sql:
-        sql.execute("UPDATE federation_job SET progress = %s WHERE id = %s", [progress, job.pk])
+        sql.execute('UPDATE "federation_job" SET progress = %s WHERE id = %s', [progress, job.pk])
 
 
 def progress_of(job: Job) -> Progress:
