@@ -4,9 +4,10 @@ import datetime as dt
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -56,14 +57,16 @@ def write_proof(
             [ids[each.player], str(each.day), rating_text(each.rating), each.games, each.deviation]
             for each in history.set_ratings
         ],
-        "sections": [_written(section, ids) for section in history.sections],
+        "sections": list(history.sections),
         "list": [[row.rank, ids[row.player], row.rating, row.games] for row in rows],
     }
-    checksum = _checksum(content)
+    # The encoder asks for one section at a time. All at once take many times the file's size.
+    written = partial(_written, ids=ids)
+    checksum = _checksum(content, written)
     has_more = any(each.starts or each.unplayed for each in history.sections)
     version = 2 if has_more or listing.recent_games else 1
     whole = {"format": FORMAT, "version": version, "sha256": checksum, "content": content}
-    return json.dumps(whole, separators=(",", ":")).encode(), checksum
+    return json.dumps(whole, separators=(",", ":"), default=written).encode(), checksum
 
 
 def _written(section: RatedSection, ids: Mapping[int, str]) -> dict[str, object]:
@@ -154,6 +157,6 @@ def _section(id: int, written: Any, numbers: Mapping[str, int]) -> RatedSection:
     return RatedSection(id, *days, games, written["match"], juniors, starts, unplayed)
 
 
-def _checksum(content: object) -> str:
-    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
+def _checksum(content: object, default: Callable[[Any], object] | None = None) -> str:
+    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"), default=default)
     return hashlib.sha256(canonical.encode()).hexdigest()
