@@ -3,6 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 PYTEST := pytest --numprocesses 2 --dist worksteal
+BENCH = $(if $(SHAPE),--shape $(SHAPE)) $(if $(REPEATS),--repeats $(REPEATS)) $(GAMES) $(PLAYERS)
 
 .PHONY: setup run demo quick test test-postgres test-oldest constraints lint migrations messages bench bench-postgres
 
@@ -45,11 +46,11 @@ constraints:
 
 bench: setup
 	$(INSTALL) "elote~=1.5"
-	$(BIN)/python -m benchmarks.run $(if $(SHAPE),--shape $(SHAPE)) $(GAMES)
+	$(BIN)/python -m benchmarks.run $(BENCH)
 
 bench-postgres: setup
 	$(INSTALL) "elote~=1.5"
-	AUTOVACUUM=on $(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run $(if $(SHAPE),--shape $(SHAPE)) $(GAMES)
+	AUTOVACUUM=on $(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run $(BENCH)
 
 migrations: export DJANGO_SETTINGS_MODULE := tests.settings
 migrations: setup

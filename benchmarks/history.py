@@ -3,7 +3,7 @@
 import csv
 import datetime as dt
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,11 +26,29 @@ class Member:
     """Both as shares of the whole history."""
 
 
+def days_ago(days: int) -> dt.date:
+    return dt.date.today() - dt.timedelta(days)
+
+
+def write_sheet(path: Path, tournaments: Iterable[Iterable[list[object]]]) -> Path:
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(HEADER)
+        for rows in tournaments:
+            writer.writerows(rows)
+    return path
+
+
 class Federation:
     def __init__(self, games: int) -> None:
         self.games, self.dice = games, random.Random(games)
         members = [self._member(id) for id in range(1, games // GAMES_PER_PLAYER + 1)]
+        self.members = members
         self.clubs = [members[at : at + CLUB_SIZE] for at in range(0, len(members), CLUB_SIZE)]
+
+    @classmethod
+    def of_players(cls, players: int) -> "Federation":
+        return cls(players * GAMES_PER_PLAYER)
 
     def _member(self, id: int) -> Member:
         first, last = ("".join(self.dice.choices(SYLLABLES, k=k)).title() for k in (2, 4))
@@ -44,7 +62,13 @@ class Federation:
         home, *away = self.dice.sample(self.clubs, 3)
         invited = home + [each for club in away for each in self.dice.sample(club, 20)]
         field = [each for each in invited if each.joins <= when < each.retires]
-        for round in range(1, 8):
+        return self.rounds(name, day, field, 7)
+
+    def rounds(
+        self, name: str, day: dt.date, field: list[Member], rounds: int
+    ) -> Iterator[list[object]]:
+        """A sheet's rows for rounds in which these players are paired by lot."""
+        for round in range(1, rounds + 1):
             self.dice.shuffle(field)
             for pair in zip(field[::2], field[1::2], strict=False):
                 scores = (int(self.dice.gauss(390 + each.strength, 55)) for each in pair)

@@ -6,7 +6,7 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from itertools import count
 from multiprocessing import get_context
 from urllib.error import HTTPError
@@ -19,7 +19,14 @@ django.setup()
 from django.urls import reverse
 
 from benchmarks.game_site import END, GameSite, SiteGame
-from benchmarks.pages import kinds_of_page, read, time_pages, wait_until_rated
+from benchmarks.pages import (
+    kinds_of_page,
+    meanwhile,
+    read,
+    time_pages,
+    time_visits,
+    wait_until_rated,
+)
 from federation.database import chunks
 from federation.models import Pool
 from ratings.models import HistoryRow
@@ -97,7 +104,8 @@ class Poster:
                 )
                 for i, token in enumerate(self.tokens)
             ]
-            pages = time_pages(self.site, self.kinds, _during(programs), name) if gap else {}
+            rounds = meanwhile(lambda: all(each.done() for each in programs))
+            pages = time_pages(self.site, self.kinds, rounds, name) if gap else {}
             end = max(each.result() for each in programs)
             wait_until_rated()
             behind = time.time() - end
@@ -116,16 +124,9 @@ class Poster:
         return rated / 2
 
 
-def _during(programs: list[Future[float]]) -> Iterator[None]:
-    """Rounds of page views, with a short pause between them, for as long as programs post."""
-    while not all(each.done() for each in programs):
-        yield
-        time.sleep(0.2)
-
-
 if __name__ == "__main__":
     poster = Poster(sys.argv[1], int(sys.argv[2]), sys.argv[3:])
-    figures = time_pages(poster.site, poster.kinds, range(20), "at rest")
+    figures = time_visits(poster.site, poster.kinds, 20)
     figures["POST to public list"] = statistics.median(poster.latencies())
     poster.fill_day()
     figures[f"the same after {EARLIER_GAMES:,} games that day"] = statistics.median(
