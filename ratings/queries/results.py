@@ -27,8 +27,10 @@ def field_sizes(revisions: Collection[Revision]) -> dict[int, int]:
     return dict(entries.values_list("section__revision").annotate(Count("player", distinct=True)))
 
 
-def changes_in(pool: Pool, sections: Collection[Section]) -> dict[Section, dict[str, HistoryRow]]:
-    """For each section, the rows of the step that rated it, by public id."""
+def changes_in(
+    pool: Pool, sections: Collection[Section], only: Collection[str] | None = None
+) -> dict[Section, dict[str, HistoryRow]]:
+    """For each section, the rows of the step that rated it, by public id: all, or `only` these."""
     if not sections:
         return {}
     period, days = traits_of(pool).period, [section.last_day for section in sections]
@@ -38,6 +40,8 @@ def changes_in(pool: Pool, sections: Collection[Section]) -> dict[Section, dict[
         entered = Entry.objects.filter(section__in=sections).values("player")
         months = period.start(min(days)), period.end(max(days))
         rows = HistoryRow.objects.filter(pool=pool, player__in=entered, day__range=months)
+    if only is not None:
+        rows = rows.filter(player__public_id__in=only)
     by_step: dict[object, dict[str, HistoryRow]] = defaultdict(dict)
     for row in rows.exclude(section=None).select_related("player").prefetch_related("pool"):
         by_step[step_key(period, row.section_id, row.day)][row.player.public_id] = row

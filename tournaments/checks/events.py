@@ -21,7 +21,7 @@ from tournaments.formats.records import (
     is_numbered,
     share_point,
 )
-from tournaments.standings import Ranking, has_scores, section_table
+from tournaments.standings import Ranking, has_scores, section_ranking
 from tournaments.wording import event_label, game_label
 
 PLACEHOLDER = re.compile(r"[?\-–—_. ]+|n[./ ]*[an]\.?|tb[ad]|unknown|none", re.IGNORECASE)
@@ -121,7 +121,7 @@ def _unused_ranks(
 ) -> Iterator[Finding]:
     if not section.ranks():
         return
-    ranking = section_table(section, event, pool).ranking
+    ranking = section_ranking(section, event, pool)
     if ranking is Ranking.AGAINST_POINTS:
         text = _(
             "The arbiter's ranks do not follow the points in this table, so they are not used."

@@ -19,6 +19,7 @@ from tournaments.entry.row_outcomes import (
     RowOutcome,
     read_scores,
 )
+from tournaments.entry.widgets import Box, OutcomeList
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.records import GameRecord, Result, SectionRecord, Status
 
@@ -54,8 +55,8 @@ class ScoresForm(forms.Form):
                 choices.append((key, label))
         self.fields["outcome"] = forms.ChoiceField(
             required=False,
-            choices=choices,
-            widget=forms.Select({"class": "form-select outcome", "aria-label": _("Outcome")}),
+            choices=lambda: choices,  # A list would be checked anew for every row.
+            widget=OutcomeList({"class": "form-select outcome", "aria-label": _("Outcome")}),
         )
 
     def holds(self, *names: str) -> bool:
@@ -114,4 +115,4 @@ class ScoresForm(forms.Form):
 def text_box(label: str, role: str) -> LineField:
     attrs = {"class": f"form-control {role}", "aria-label": label, "autocomplete": "off"}
     attrs["placeholder"] = label
-    return LineField(required=False, max_length=200, widget=forms.TextInput(attrs))
+    return LineField(required=False, max_length=200, widget=Box(attrs))

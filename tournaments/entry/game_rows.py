@@ -11,6 +11,7 @@ from tournaments.entry.merging import Board, boards_of
 from tournaments.entry.round_row import GameForm, row_for
 from tournaments.formats import limits
 from tournaments.formats.records import GameRecord, SectionRecord
+from tournaments.standings import LARGE_FIELD
 
 
 class Rows(forms.BaseFormSet):  # type: ignore[type-arg]
@@ -64,9 +65,12 @@ def match_rows(data: Any, initial: list[dict[str, Any]] | None, **row: Any) -> M
 
 
 def round_rows(data: Any, opened: SectionRecord, **row: Any) -> RoundRows:
-    """A row for each saved game, and enough blank ones for those who are not paired."""
+    """A row for each saved game, and blank ones for those who are not paired.
+
+    In a large field, the page adds the later ones as they are reached.
+    """
     paired = {seat for game in opened.games for seat in game.seats}
-    blank = max(1, ceil((len(opened.entrants) - len(paired)) / 2))
+    blank = max(1, ceil(min(len(opened.entrants) - len(paired), LARGE_FIELD) / 2))
     formset = formset_of(GameForm, RoundRows, blank)
     rows: RoundRows = formset(data, opened=opened, prefix="games", form_kwargs=row)
     return rows

@@ -18,6 +18,7 @@ from tournaments.entry.row_outcomes import (
     read_bye,
     settles_game,
 )
+from tournaments.entry.widgets import HiddenBox
 from tournaments.formats.records import BYE_RESULTS, GameRecord, Result, Status
 
 
@@ -39,7 +40,7 @@ class GameForm(ScoresForm):
     the user's choice, and otherwise the outcome follows what is typed.
     """
 
-    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    shown = forms.CharField(required=False, widget=HiddenBox)
 
     def __init__(
         self, *args: Any, round: str, unrated: bool, old: Board | None = None, **kwargs: Any

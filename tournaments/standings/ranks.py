@@ -32,7 +32,7 @@ def outcomes(section: SectionRecord, who: Callable[[int], Hashable]) -> Counter[
 
 
 def ranking_of(rows: Sequence[StandingsRow], *, are_outdated: bool) -> Ranking:
-    """Whether the given ranks hold, for rows that are ranked by their tie-breaks."""
+    """Whether the given ranks hold. The rows are in order of points, and ranked if outdated."""
     given = [row for row in rows if row.given_rank]
     if not given or (are_outdated and all(row.given_rank == row.rank for row in given)):
         return Ranking.COMPUTED

@@ -4,15 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from itertools import groupby
+from math import lcm
 
 from federation.models import TieBreak
 from tournaments.formats.records import (
     NO_BONUS,
     Entrant,
     GameRecord,
-    Scoring,
     SectionRecord,
     in_round_order,
 )
@@ -24,7 +23,20 @@ def has_scores(games: Iterable[GameRecord]) -> bool:
     return any(score not in (0, 1) for game in games for score in game.scores)
 
 
-@dataclass(eq=False)
+def sum_of_products(pairs: Iterable[tuple[Fraction, Fraction | int]]) -> Fraction:
+    """The exact sum, in whole numbers: a fraction for each step takes several times as long."""
+    total, common = 0, 1
+    for one, other in pairs:
+        (above, below), (times, over) = one.as_integer_ratio(), other.as_integer_ratio()
+        below *= over
+        if common % below:
+            wider = lcm(common, below)
+            total, common = total * (wider // common), wider
+        total += above * times * (common // below)
+    return Fraction(total, common)
+
+
+@dataclass(eq=False, slots=True)
 class GameSide:
     """One player's side of a game."""
 
@@ -33,11 +45,7 @@ class GameSide:
     opponents: list["StandingsRow"]
     scores: tuple[int, ...]
     """The game's, unless they are only points."""
-    scoring: Scoring
-
-    @cached_property
-    def points(self) -> Fraction:
-        return worth(self.game, self.index, self.scoring)
+    points: Fraction
 
     @property
     def score(self) -> int | None:
@@ -90,7 +98,8 @@ def rows_of(section: SectionRecord) -> list[StandingsRow]:
     for game in in_round_order(section.games):
         for index, number in enumerate(game.seats):
             opponents = [by_number[other] for other in game.seats if other != number]
-            seat = GameSide(game, index, opponents, game.scores if scored else (), section.scoring)
+            points = worth(game, index, section.scoring)
+            seat = GameSide(game, index, opponents, game.scores if scored else (), points)
             by_number[number].seats.append(seat)
     for number, each in section.entrants.items():
         row = by_number[number]
@@ -98,14 +107,16 @@ def rows_of(section: SectionRecord) -> list[StandingsRow]:
         row.given_rank = min(filter(None, [row.given_rank, each.rank]), default=None)
     rows = [row for row in by_id.values() if row.seats]
     for row in rows:
-        row.points = sum((seat.points for seat in row.seats), Fraction(row.bonus))
+        row.points = sum_of_products([(seat.points, 1) for seat in row.seats]) + Fraction(row.bonus)
     return rows
 
 
-def levels(rows: Sequence[StandingsRow]) -> list[list[StandingsRow]]:
-    """The rows in groups that are still level, best first."""
-    ordered = sorted(rows, key=lambda row: row.merit, reverse=True)
-    return [list(level) for _merit, level in groupby(ordered, lambda row: row.merit)]
+def levels(rows: Sequence[StandingsRow], values: Sequence[Fraction]) -> list[list[StandingsRow]]:
+    """The rows in groups that have the same value, highest first."""
+    groups: dict[tuple[int, int], list[StandingsRow]] = {}
+    for row, value in zip(rows, values, strict=True):
+        groups.setdefault(value.as_integer_ratio(), []).append(row)
+    return [groups[each] for each in sorted(groups, key=lambda r: Fraction(*r), reverse=True)]
 
 
 def by_points(ordered: Sequence[StandingsRow]) -> list[tuple[range, list[StandingsRow]]]:

@@ -19,6 +19,10 @@ from tournaments.standings.ranks import Ranking, by_given_order, by_given_ranks,
 from tournaments.standings.rows import GameSide, StandingsRow, has_scores, levels, rows_of
 from tournaments.standings.tie_breaks import NEED_SCORES, values_of
 
+LARGE_FIELD = 400
+"""With more players than this, pages show a part of a table at a time."""
+PART = 100
+
 
 @dataclass
 class Standings:
@@ -34,6 +38,12 @@ class Standings:
     scoring: Scoring
     has_own_tie_breaks: bool = False
     """Whether they are the tournament's, and not the pool's."""
+    excerpt: Sequence[StandingsRow] | None = None
+    """The rows that a page shows, if it is not all of them."""
+
+    @property
+    def shown(self) -> Sequence[StandingsRow]:
+        return self.rows if self.excerpt is None else self.excerpt
 
     @property
     def has_own_scoring(self) -> bool:
@@ -61,10 +71,10 @@ class Standings:
 
     @property
     def crosstable(self) -> list[tuple[StandingsRow, list[list[GameSide]]]]:
-        """Each row with its games in each round or, in a grid, against each row."""
+        """Each row that is shown, with its games in each round or, in a grid, against each row."""
         crossed, is_grid = [], self.is_grid
         columns = [row.line for row in self.rows] if is_grid else self.rounds
-        for row in self.rows:
+        for row in self.shown:
             cells: dict[object, list[GameSide]] = {column: [] for column in columns}
             for seat in row.seats:
                 cells[seat.opponents[0].line if is_grid else seat.game.round].append(seat)
@@ -77,6 +87,14 @@ def section_table(section: SectionRecord, event: Event | Revision, pool: Pool) -
     first_day = section.date or event.start_date or event.date
     table = standings(section, event.tie_breaks or pool.tie_breaks, first_day)
     return replace(table, has_own_tie_breaks=bool(event.tie_breaks))
+
+
+def section_ranking(section: SectionRecord, event: Event, pool: Pool) -> Ranking:
+    """What a section's table makes of the arbiter's ranks. Only outdated ones need tie-breaks."""
+    if section.has_outdated_ranks:
+        return section_table(section, event, pool).ranking
+    rows = sorted(rows_of(section), key=lambda row: row.points, reverse=True)
+    return ranking_of(rows, are_outdated=False)
 
 
 def league_table(event: Event, pool: Pool) -> Standings | None:
@@ -112,14 +130,16 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str], first_day: dt.d
         opposition = real_opposition(rows)
     in_force = [each for each in map(TieBreak, tie_breaks) if scored or each not in NEED_SCORES]
     needed: list[TieBreak] = []
-    groups = levels(rows)
+    groups = levels(rows, [row.points for row in rows])
     for tie_break in in_force:
         if not needed or len(groups) < len(rows):
             needed.append(tie_break)
-        for level in groups:
-            for row, value in zip(level, values_of(tie_break, level, opposition), strict=True):
+        still_level, groups = groups, []
+        for level in still_level:
+            values = values_of(tie_break, level, opposition)
+            for row, value in zip(level, values, strict=True):
                 row.tie_breaks[tie_break] = value
-        groups = [smaller for level in groups for smaller in levels(level)]
+            groups += levels(level, values) if len(level) > 1 else [level]
 
     ranked: list[StandingsRow] = []
     for level in groups:

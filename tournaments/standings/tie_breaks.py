@@ -6,7 +6,7 @@ from fractions import Fraction
 from federation.models import TieBreak
 from tournaments.formats.records import POINT
 from tournaments.standings.opposition import Opposition, Term
-from tournaments.standings.rows import StandingsRow
+from tournaments.standings.rows import StandingsRow, sum_of_products
 
 NEED_SCORES = (TieBreak.SPREAD, TieBreak.TOTAL_SCORE)
 
@@ -37,7 +37,7 @@ def _wins(row: StandingsRow) -> Fraction:
 
 
 def _buchholz(terms: Sequence[Term]) -> Fraction:
-    return sum((term.worth * term.times for term in terms), Fraction())
+    return sum_of_products([(term.worth, term.times) for term in terms])
 
 
 def _cut(terms: Sequence[Term]) -> Fraction:
@@ -46,7 +46,7 @@ def _cut(terms: Sequence[Term]) -> Fraction:
 
 
 def _sonneborn_berger(terms: Sequence[Term]) -> Fraction:
-    return sum((term.worth * term.scored for term in terms if term.scored), Fraction())
+    return sum_of_products([(term.worth, term.scored) for term in terms])
 
 
 def _head_to_head(level: Sequence[StandingsRow]) -> list[Fraction]:
@@ -55,9 +55,9 @@ def _head_to_head(level: Sequence[StandingsRow]) -> list[Fraction]:
     for row in level:
         met, points = {row}, Fraction()
         for seat in row.played:
-            among = everyone.intersection(seat.opponents)
-            met |= among
-            points += seat.points * len(among)
+            if among := everyone.intersection(seat.opponents):
+                met |= among
+                points += seat.points * len(among)
         if len(met) < len(everyone):
             return [Fraction()] * len(level)
         values.append(points)

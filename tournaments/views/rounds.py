@@ -21,7 +21,7 @@ from tournaments.entry.rounds import round_of, save_round
 from tournaments.formats import limits
 from tournaments.formats.records import is_numbered, round_name
 from tournaments.models import Section
-from tournaments.standings import section_table
+from tournaments.standings import LARGE_FIELD, section_table
 from tournaments.storage import load_sections
 from tournaments.views.drafts import open_section
 from tournaments.wording import round_label
@@ -68,6 +68,7 @@ def enter_round(request: StaffRequest, pk: int, position: int) -> HttpResponse:
         theirs = boards_of(round_of(contents, name))
         merge = RoundMerge(boards_of(opened), rows.boards(), theirs, unrated=section.unrated)
         context |= {"merge": merge, "is_unsaved": merge.is_unsaved or not rows.is_valid()}
+    is_small = len(contents.entrants) <= LARGE_FIELD  # A large one's table is on its own page.
     context |= {
         "revision": revision,
         "section": section,
@@ -77,7 +78,7 @@ def enter_round(request: StaffRequest, pk: int, position: int) -> HttpResponse:
         "rows": rows,
         "seen": seen,
         "typing_key": typing_key,
-        "table": section_table(contents, revision, pool),
+        "table": section_table(contents, revision, pool) if is_small else None,
         "entrants": [
             (number, entrants.label(number), name_key(entrant.name))
             for number, entrant in entrants.entrants.items()

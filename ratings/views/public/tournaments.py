@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 import django_tables2 as tables
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.database import snapshot
 from federation.models import User
+from federation.names.folding import fold
 from federation.pages import Gone, get_or_gone, number_in, paged
 from federation.players.titles import titles_held
 from federation.tables import FIGURE, WIDE_ONLY
@@ -25,7 +27,14 @@ from tournaments.approval.striking import struck_in
 from tournaments.formats.records import Event
 from tournaments.formats.registry import WRITERS, extensions_for
 from tournaments.models import Announcement, FormerAddress, Revision, Tournament
-from tournaments.standings import league_table, section_table
+from tournaments.standings import (
+    LARGE_FIELD,
+    PART,
+    Standings,
+    StandingsRow,
+    league_table,
+    section_table,
+)
 from tournaments.storage import load_event, load_events
 
 
@@ -84,7 +93,7 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         context["struck"] = struck_in([revision])
     event = load_event(revision)
     if not found.withdrawn:
-        context |= _results(found, revision, event, request.GET.get("section", ""))
+        context |= _results(request, found, revision, event)
     if event.is_single_game:
         [context["game"]] = match_lines(found.pool, [found.pk])
         if context["game"].is_unrated:  # It has no part in its month's changes.
@@ -94,17 +103,22 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _results(
-    tournament: Tournament, revision: Revision, event: Event, position: str
+    request: HttpRequest, tournament: Tournament, revision: Revision, event: Event
 ) -> dict[str, Any]:
-    pool = tournament.pool
+    pool, position = tournament.pool, request.GET.get("section", "")
     sections = played_sections(revision, event)
     combined = league_table(event, pool)
     shown = next((row for row in sections if str(row.position) == position), None)
     if not shown and not combined:
         shown = next(iter(sections))
     table = section_table(sections[shown], event, pool) if shown else combined
-    ids = (row.entrant.id for row in (table.rows if table else []))
+    assert table
+    page = _page_of(request, table)
+    table.excerpt = None if page is None else list(page)
+    ids = [row.entrant.id for row in table.shown]
     return {
+        "is_paged": page is not None,
+        "page": page,
         "sections": sections,
         "section": shown,
         "is_unrated": sections[shown].is_unrated if shown else False,
@@ -112,12 +126,23 @@ def _results(
         "is_league": combined is not None,
         "table": table,
         "held_titles": titles_held(ids, shown.last_day if shown else revision.date),
-        "changes": changes_in(pool, [shown])[shown] if shown else {},
+        "changes": changes_in(pool, [shown], None if page is None else ids)[shown] if shown else {},
         "decimals": pool_decimals(pool),
         "is_owed": is_being_rated(pool, revision),
         "exports": _exports(event),
         "corrections": _corrections(tournament),
     }
+
+
+def _page_of(request: HttpRequest, table: Standings) -> "Page[StandingsRow] | None":
+    """Of a large table, the page that is asked for, among the rows that fit any `name`."""
+    if len(table.rows) <= LARGE_FIELD or "all" in request.GET:
+        return None
+    rows = table.rows
+    if words := fold(request.GET.get("name", "")).split():
+        keys = [fold(row.entrant.name) for row in rows]
+        rows = [row for row, key in zip(rows, keys, strict=True) if all(w in key for w in words)]
+    return Paginator(rows, PART).get_page(request.GET.get("page"))
 
 
 def _exports(event: Event) -> dict[str, str]:

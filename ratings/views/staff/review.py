@@ -40,7 +40,7 @@ from tournaments.checks.members import check_members
 from tournaments.entry import rounds
 from tournaments.formats.records import Event, Status
 from tournaments.models import Revision
-from tournaments.standings import section_table
+from tournaments.standings import LARGE_FIELD, PART, section_table
 from tournaments.storage import load_event
 from tournaments.views.drafts import open_revision
 
@@ -138,12 +138,16 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
     old = load_event(rated) if rated else None
     earlier = old.sections if old and is_next_stage(revision) else []
     sections = [each for each in checked.event.sections if not each.is_day]
+    large = [s for s in sections if len(s.entrants) > LARGE_FIELD and "everyone" not in request.GET]
     context = {
         "revision": revision,
         "review": checked,
         "differences": differences(old, checked.event) if old else [],
         "earlier_stages": [each.name for each in earlier if each.games],
-        "tables": [(each, section_table(each, checked.event, pool)) for each in sections],
+        "tables": [
+            (each, None if each in large else section_table(each, checked.event, pool))
+            for each in sections
+        ],
         "unrated": sum(g.status is Status.UNRATED for s in checked.event.sections for g in s.games),
         "spellings": Alias.objects.filter(pk__in=revision.learnt.get("alias", [])).select_related(
             "player"
@@ -161,6 +165,10 @@ def _page(request: StaffRequest, pk: int) -> HttpResponse:
         starts.add_struck([checked.event])
     else:
         context["starts"] = checked.preview.starts
+        context["sections"] = [
+            (section, moves[:PART], len(moves[PART:])) if section in large else (section, moves, 0)
+            for section, moves in checked.preview.sections
+        ]
         days = sum(section.is_day for section, _moves in checked.preview.sections)
         context["folds_days"] = days > _MOST_DAYS_OPEN
         context["effect"] = shown_events_effect(pool, checked.preview)
