@@ -11,7 +11,7 @@ django.setup()
 
 from benchmarks.history import days_ago
 from benchmarks.measuring import seconds
-from benchmarks.pages import fixed, meanwhile, read, save_a_player, time_pages, time_visits
+from benchmarks.pages import fixed, insist, meanwhile, read, save_a_player, time_pages, time_visits
 from federation.models import Pool
 
 
@@ -19,7 +19,7 @@ def four_at_once(site: str, addresses: list[str], name: str) -> dict[str, float]
     """How long the slowest of them takes after a change, and the home page meanwhile."""
     save_a_player()
     with ThreadPoolExecutor(len(addresses)) as threads:
-        visits = [threads.submit(seconds, partial(read, site + each)) for each in addresses]
+        visits = [threads.submit(seconds, partial(insist, site + each)) for each in addresses]
         rounds = meanwhile(lambda: all(each.done() for each in visits))
         figures = time_pages(
             site, fixed({"home page": "/"}), rounds, f"at worst, {name}", summary=max

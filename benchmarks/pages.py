@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from types import SimpleNamespace
+from urllib.error import HTTPError
+from urllib.request import Request
 
 from benchmarks.measuring import seconds
 from federation.database import writing
@@ -20,6 +22,18 @@ Kinds = dict[str, Callable[[], str]]
 
 def read(address: str, visitor: Visitor | None = None) -> bytes:
     return (visitor.open if visitor else fetch)(address).read()
+
+
+def insist(request: str | Request) -> None:
+    """Send a request, and again whenever the site says to come back."""
+    while True:
+        try:
+            fetch(request).read()
+            return
+        except HTTPError as refusal:
+            if refusal.code != 503:
+                raise
+            time.sleep(int(refusal.headers["Retry-After"]))
 
 
 def signed_in(site: str) -> Visitor:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count
 from multiprocessing import get_context
-from urllib.error import HTTPError
 from urllib.request import Request
 
 import django
@@ -30,7 +29,6 @@ from benchmarks.pages import (
 from federation.database import chunks
 from federation.models import Pool
 from ratings.models import HistoryRow
-from tests.installation import fetch
 
 EARLIER_GAMES = 5_000
 PACE, PACED_SECONDS, FLAT_OUT_GAMES = 50, 30, 1_000
@@ -43,14 +41,7 @@ def post(address: str, token: str, games: list[SiteGame]) -> None:
         players = [{"name": n, "score": s} for n, s in zip(names, scores, strict=True)]
         sent.append({"id": id, "time": ended.isoformat(), "players": players})
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    while True:
-        try:
-            fetch(Request(address, json.dumps({"games": sent}).encode(), headers)).read()
-            return
-        except HTTPError as refusal:
-            if refusal.code != 503:
-                raise
-            time.sleep(int(refusal.headers["Retry-After"]))
+    insist(Request(address, json.dumps({"games": sent}).encode(), headers))
 
 
 def program(address: str, token: str, games: list[SiteGame], start: float, gap: float) -> float:
