@@ -19,6 +19,7 @@ from django.urls import reverse
 
 from benchmarks.game_site import END, GameSite, SiteGame
 from benchmarks.pages import (
+    insist,
     kinds_of_page,
     meanwhile,
     read,
