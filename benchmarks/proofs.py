@@ -56,8 +56,7 @@ def sizes() -> Counter[tuple[str, str]]:
 
 
 def publish(day: dt.date) -> None:
-    quiet = io.StringIO()
-    call_command("publish_list", "--pool=bench", f"--date={day}", stdout=quiet, stderr=quiet)
+    call_command("publish_list", "--pool=bench", f"--date={day}", stdout=io.StringIO())
 
 
 def measure() -> dict[str, float]:

@@ -14,6 +14,7 @@ SHAPES = {
     "open": (shapes.measure_open, "players", [2_000]),
     "season": (shapes.measure_season, "players an event", [300]),
     "writers": (shapes.measure_writers, "games", [50_000]),
+    "proofs": (shapes.measure_proofs, "games", [100_000]),
 }
 
 

@@ -153,3 +153,10 @@ def measure_writers(folder: Path, games: int, _repeats: int) -> dict[str, float]
     site.run(*ADD_ACCOUNTS)
     with site.serving():
         return inside(site, "writers", site.address, results)
+
+
+def measure_proofs(folder: Path, games: int, _repeats: int) -> dict[str, float]:
+    Federation(games).write_results(results := folder / "results.csv")
+    site = new_site(folder / "site", "--system=screlo")
+    site.run("import_results", results, "--pool=bench", "--approve")
+    return inside(site, "proofs")
