@@ -22,6 +22,7 @@ from ratings.following.follows import discard_old_requests
 from ratings.following.sending import send_due_mail
 from ratings.lists.publishing import prepare_due_lists
 from ratings.models import Heartbeat, Run
+from ratings.queries.yearly import is_worth_storing, store_next_year
 from ratings.queued_runs import do_queued
 from ratings.runs.live import discard_routine_runs, is_due, run_owed
 from ratings.runs.store import pool_lock
@@ -32,6 +33,7 @@ LOOK_EVERY = 0.25
 SEND_AGAIN_AFTER = 5.0
 SCHEDULE_EVERY = 60.0
 MAIL_EVERY = 1.0
+COUNT_EVERY = 10.0
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +83,13 @@ def keep_schedule() -> None:
     SessionStore.clear_expired()
 
 
+@app.task
+def count_years() -> None:
+    """Store past years' statistics, one to a task, so that live ratings wait for no more."""
+    if any(is_worth_storing(pool) and store_next_year(pool) for pool in Pool.objects.all()):
+        count_years.delay()
+
+
 def _log_failure(run: Run | None) -> None:
     if run and run.error:
         logger.error("Run %s of %s failed:\n%s", run.pk, run.pool.slug, run.error)
@@ -124,6 +133,7 @@ def _owed() -> Iterator[tuple["Task[..., None]", tuple[int, ...], int, float]]:
     for job_id in open_jobs().values_list("pk", flat=True)[:1]:
         yield start_jobs, (), job_id, SEND_AGAIN_AFTER
     yield keep_schedule, (), 0, SCHEDULE_EVERY
+    yield count_years, (), 0, COUNT_EVERY
 
 
 def _watch() -> None:

@@ -1,5 +1,5 @@
 from ratings.models.following import Follow, FollowRequest, Outbox
-from ratings.models.history import HistoryRow, LiveRating
+from ratings.models.history import CountedYear, HistoryRow, LiveRating
 from ratings.models.inputs import (
     Distinction,
     Merge,
@@ -14,6 +14,7 @@ from ratings.models.runs import Heartbeat, Restatement, Run
 from ratings.models.seasons import FrozenLine, Placing, Series, SeriesClass, SeriesEvent
 
 __all__ = [
+    "CountedYear",
     "Distinction",
     "Follow",
     "FollowRequest",

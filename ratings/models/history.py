@@ -107,3 +107,17 @@ class LiveRating(models.Model):
                 fields=["pool", "-rating", "player", "games", "played", "day", "recent_from"]
             )
         ]
+
+
+class CountedYear(models.Model):
+    """A pool's activity and records in a past year, and in those since the one stored before it.
+
+    The worker stores it, and a run that goes back to that year or an earlier one deletes it.
+    """
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="counted_years", db_index=False)
+    year = models.PositiveSmallIntegerField()
+    figures = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pool", "year"], name="year_counted_once")]

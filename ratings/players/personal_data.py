@@ -24,6 +24,7 @@ from federation.models import (
 )
 from ratings.lists import columns
 from ratings.models import (
+    CountedYear,
     Distinction,
     Follow,
     FollowRequest,
@@ -108,6 +109,7 @@ NOT_SEARCHED: dict[ModelClass, str] = {
     Report: "token sender",
     HistoryRow: "state",
     LiveRating: "state",
+    CountedYear: "figures",
     OfficialList: "checksum merged non_members",
     Proof: "pieces digest",
     ProofPiece: "digest",

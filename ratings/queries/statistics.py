@@ -9,7 +9,8 @@ from federation.models import Player, Pool
 from ratings.lists.listing import listed
 from ratings.models import HistoryRow
 from ratings.queries.player_games import PlayerGame, names_for
-from ratings.queries.surveys import TOP, Survey
+from ratings.queries.surveys import Survey
+from ratings.queries.yearly import TOP
 from ratings.visibility import public_players
 from tournaments.approval.rated_entries import IS_RATED
 from tournaments.models import Game, prefetch_match_names

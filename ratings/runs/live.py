@@ -79,6 +79,7 @@ def _recalculate(run: Run, report: Progress) -> None:
     with transaction.atomic():
         run.players_moved = store.store_update(pool, update, everyone=rewind.slot == BEGINNING)
         store_recent_from(pool, recent)
+        pool.counted_years.filter(year__gte=rewind.slot.day.year).delete()
         Restatement.objects.bulk_create(restatements)
         pool.rated_version = run.to_version
         pool.save(update_fields=["rated_version"])

@@ -44,6 +44,8 @@ abroad = series.events.create(of_class=series.classes.get(), date="2024-03-31", 
 abroad.placings.create(player=Player.objects.first(), first=1, last=3, game_points="5.25")
 editing.freeze_table(series, tables.season_table(series).stamp, by=None)
 Player.objects.first().follows.create(address="a@example.invalid", asked_at="2024-03-31T01:02Z")
+CountedYear.objects.create(pool=Pool.objects.first(), year=1, figures=dict.fromkeys(
+    ["years", "gains", "peaks", "wins", "high_scores"], []))
 Outbox.objects.create(id=1, versions={"1": 2})
 one, other = Player.objects.order_by("pk")[:2]
 one.aliases.create(name="Ľubo", key="lubo")

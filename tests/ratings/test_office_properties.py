@@ -38,6 +38,7 @@ from ratings.players.memberships import add_members
 from ratings.players.merge import merge_players, undo_merge
 from ratings.players.personal_data import our_tables
 from ratings.queries.starting_ratings import counted_starts
+from ratings.queries.yearly import figures_of, store_next_year
 from ratings.runs.load import load_history
 from tests.announcing import announced
 from tests.club_nights import Page, bundle_page, new_evening
@@ -343,8 +344,19 @@ class Office:
                 edit_player(self.officer, member.public_id, alias_lines=spelled)
 
 
+def check_counted_years(pool):
+    """What was stored before an action must not outlive it."""
+    pool.refresh_from_db()
+    kept = figures_of(pool)
+    pool.counted_years.all().delete()
+    while store_next_year(pool):
+        pass
+    assert kept == figures_of(pool)
+
+
 def check_invariants(office):
     command("recalculate")
+    check_counted_years(office.pool)
     taken = set()
     fresh = {row.player: row.after for row in replay(load_history(office.pool), taken=taken)}
     shown = set()
