@@ -1,5 +1,7 @@
 """Who and what the public may know of. Pages, search, the sitemap and the API all ask here."""
 
+from functools import cache
+
 from django.db.models import Exists, OuterRef, QuerySet
 
 from federation.models import Club, Player, PlayerQuerySet
@@ -13,6 +15,11 @@ def public_players() -> PlayerQuerySet:
 
     Someone who so far is only in a draft, or only in the register, is not public.
     """
+    return _public_players().all()
+
+
+@cache  # The query, and never its rows. It takes longer to build than to run.
+def _public_players() -> PlayerQuerySet:
     own = {"player": OuterRef("pk")}
     return Player.objects.current().filter(
         Exists(HistoryRow.objects.filter(**own))

@@ -15,7 +15,7 @@ from federation.models import Federation, Player
 from federation.templatetags.figures import shown_change
 from ratings.following.news import News, PoolNews
 from ratings.models import Follow, pool_decimals
-from ratings.queries.histories import Step
+from ratings.queries.histories import Step, rows_for
 from ratings.queries.history_lines import lines_for
 
 MOST_LINES = 5
@@ -45,7 +45,7 @@ def _about_pool(player: Player, news: PoolNews) -> dict[str, Any]:
         "pool": pool,
         "decimals": decimals,
         "live": player.live_ratings.filter(pool=pool).first(),
-        "lines": lines_for(player, pool, steps),
+        "lines": lines_for(player, pool, rows_for(pool, steps, with_sections=True)),
         "count": len(rows),
         "unlisted": len(rows) - len(steps),
         "total": sum((each for each in changes if each), Decimal(0)),

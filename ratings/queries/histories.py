@@ -80,6 +80,14 @@ def rows_for(pool: Pool, steps: Collection[Step], *, with_sections: bool) -> lis
     return rows
 
 
+def rows_among(pool: Pool, steps: Collection[Step], trace: Trace) -> list[HistoryRow]:
+    """Some steps' rows with their sections. A trace with points has read them already."""
+    if not trace.has_points:
+        return rows_for(pool, steps, with_sections=True)
+    wanted = {step.pk for step in steps}
+    return [row for row in trace.rows if row.pk in wanted]
+
+
 def peak_of(rows: Sequence[HistoryRow]) -> HistoryRow | None:
     return max((row for row in rows if row.after), key=lambda row: row.after or 0, default=None)
 

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from federation.models import Player, Pool
 from ratings.engine.protocol import Period
 from ratings.models import HistoryRow, SetRating, traits_of
-from ratings.queries.histories import Step, rows_for
 from ratings.queries.player_games import SECTION_DAY, PlayerGame, rated_entries
 from ratings.queries.results import step_key
 from tournaments.formats.records import POINT, Tally
@@ -51,9 +50,9 @@ class HistoryLine:
     tally: Tally | None = None
 
 
-def lines_for(player: Player, pool: Pool, steps: Sequence[Step]) -> list[HistoryLine]:
-    """A line for each of these steps, the latest first."""
-    rows = rows_for(pool, steps, with_sections=True)[::-1]
+def lines_for(player: Player, pool: Pool, rows: Sequence[HistoryRow]) -> list[HistoryLine]:
+    """A line for each of these rows, which are read with their sections. The latest is first."""
+    rows = rows[::-1]
     set_ratings = {each.day: each for each in player.set_ratings.filter(pool=pool)}
     lines = [HistoryLine(row, set_ratings.get(row.day)) for row in rows]
     entered = _entered(player, pool, rows)

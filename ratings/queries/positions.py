@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from django.db.models import Case, Max, Q, QuerySet, When, Window
@@ -61,10 +62,9 @@ def main_pool(player: Player, pools: list[Pool]) -> Pool:
 
 def main_ratings(players: list[Player]) -> dict[int, MainRating]:
     """By player, the ratings that their page opens with."""
-    official = _latest_official(players)
     lists = OfficialList.objects.published().order_by().values_list("pool")
     last = dict(lists.annotate(Max("cut_off")))
-    main = {}
+    official, main = _latest_official(players) if last else {}, {}
     for (player, pool), row in sorted(official.items(), key=lambda pair: -pair[0][1]):
         main[player] = MainRating(row.of.pool, None, row.rating, row.of.cut_off, last[pool])
     live = LiveRating.objects.filter(player__in=players).select_related("pool")
@@ -85,7 +85,7 @@ def _latest_official(players: list[Player]) -> dict[tuple[int, int], ListRow]:
         Player.objects.filter(merged_into__in=merged).values_list("pk", "merged_into")
     ):
         survivors |= {pk: survivors[into] for pk, into in merged.items()}
-    rows = ListRow.objects.filter(player__in=survivors, of__in=OfficialList.objects.in_force())
+    rows = _rows_in_force().filter(player__in=survivors)
     age = Window(RowNumber(), partition_by=["player", "of__pool"], order_by="-of__cut_off")
     latest = sorted(
         rows.annotate(age=age).filter(age=1).select_related("of__pool"),
@@ -95,8 +95,12 @@ def _latest_official(players: list[Player]) -> dict[tuple[int, int], ListRow]:
 
 
 def _official_rows(player: Player) -> QuerySet[ListRow]:
-    in_force = OfficialList.objects.in_force()
-    return ListRow.objects.filter(player__in=player.with_merged(), of__in=in_force)
+    return _rows_in_force().filter(player__in=player.with_merged())
+
+
+@cache  # The query, and never its rows.
+def _rows_in_force() -> QuerySet[ListRow]:
+    return ListRow.objects.filter(of__in=OfficialList.objects.in_force())
 
 
 def position_of(player: Player, pool: Pool) -> Position:

@@ -46,9 +46,12 @@ def seasons_of(player: Player, *, in_full: bool) -> tuple[list[PlayerSeason], bo
 
 
 def _running(player: Player) -> list[Series]:
+    running = Series.objects.filter(frozen_at=None)
+    if not running.exists():
+        return []
     entered = Entry.objects.filter(
         player=player, section__revision=OuterRef("events__tournament__current")
     )
     played = Q(Exists(entered)) | Q(events__in=player.placings.values("event"))
     open_to = Q(category=None) | Q(category__in=player.categories.values("category"))
-    return list(Series.objects.filter(played, open_to, frozen_at=None).distinct())
+    return list(running.filter(played, open_to).distinct())

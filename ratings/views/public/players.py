@@ -14,7 +14,14 @@ from federation.pages import View
 from federation.players.titles import awards_of
 from ratings.models import pool_decimals
 from ratings.queries.careers import career
-from ratings.queries.histories import chart_of, pages_by_year, peak_of, steps_of, trace_of
+from ratings.queries.histories import (
+    chart_of,
+    pages_by_year,
+    peak_of,
+    rows_among,
+    steps_of,
+    trace_of,
+)
 from ratings.queries.history_lines import lines_for
 from ratings.queries.positions import main_pool, pools_of, position_of
 from ratings.queries.restatements import players_passed_through, restatements_of
@@ -69,7 +76,7 @@ def player(request: HttpRequest, player: Player) -> HttpResponse:
             "starts": starts,
             "page": page,
             "years": pages_by_year(steps, page.paginator.per_page),
-            "lines": lines_for(player, pool, list(page)),
+            "lines": lines_for(player, pool, rows_among(pool, list(page), trace)),
             "career": career(player, pool, steps),
         }
     return render(request, "ratings/public/player.html", context)
