@@ -95,9 +95,7 @@ def _best_wins(player: Player, pool: Pool, seatings: Sequence[_Seating]) -> list
     unread = defaultdict(list)
     for each in seatings:
         unread[each.section].append(each.game)
-    ratings_met = []
-    for sections in chunks(unread):
-        ratings_met += [each for each in _ratings_before(player, pool, sections) if each[0]]
+    ratings_met = [each for each in _ratings_before(player, pool) if each[0] and each[1] in unread]
     wins: dict[tuple[int, int], PlayerGame] = {}
     best: dict[int, Win] = {}
     for met in chunks(sorted(ratings_met, reverse=True), 8 * BEST_WINS):
@@ -113,8 +111,9 @@ def _best_wins(player: Player, pool: Pool, seatings: Sequence[_Seating]) -> list
     return list(best.values())[:BEST_WINS]
 
 
-def _ratings_before(player: Player, pool: Pool, sections: list[int]) -> Iterable[Any]:
-    """The rating that each other player brought to these sections, the section and that player."""
+def _ratings_before(player: Player, pool: Pool) -> Iterable[Any]:
+    """Where a player won: the rating that each other brought, the section and that player."""
+    sections = player.entries.filter(won__gt=0).order_by().values("section")
     if traits_of(pool).period is Period.SECTION:
         rows = HistoryRow.objects.filter(section__in=sections).exclude(player=player)
         return rows.values_list("before", "section", "player")
