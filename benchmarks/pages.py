@@ -95,6 +95,7 @@ def time_visits(
     visitor: Visitor | None = None,
 ) -> dict[str, float]:
     """The 95th percentiles of a first visit after a change, and of the same visit again."""
+    read(site + "/")  # The first request of all also loads the views and the templates.
     times = defaultdict(list)
     for _round in range(rounds):
         for kind, address in kinds.items():
