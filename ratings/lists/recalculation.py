@@ -140,6 +140,8 @@ def _repair_ratings(
     with transaction.atomic():
         wrong = max(len(update.players), store_update(pool, update, everyone=True))
         store_recent_from(pool, recent)
+        if wrong:
+            pool.counted_years.all().delete()
     if wrong:
         logger.error(
             "The stored ratings of %s players in %s were wrong: repaired.", wrong, pool.slug

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from federation.models import Player
 from ratings import tasks
+from ratings.models import HistoryRow
 from ratings.players.merge import merge_players
 from ratings.queries import yearly
 from ratings.queries.yearly import figures_of, store_next_year
@@ -60,6 +61,18 @@ def test_a_merge_adds_up_stored_wins(stored):
     merge_players(Player.objects.get(name="Anna"), Player.objects.get(name="Ann"), by=None)
     stored.refresh_from_db()
     assert sorted(named_wins(figures_of(stored))) == [("Ann", 3), ("Bo", 3)]
+
+
+def test_a_repair_of_the_ratings_reaches_the_records(stored):
+    right = figures_of(stored).peaks
+    HistoryRow.objects.filter(player__name="Cy", day__year=2018).update(after=9000)
+    stored.counted_years.all().delete()
+    while store_next_year(stored):
+        pass
+    assert figures_of(stored).peaks[0][1] == 9000
+    command("publish_list", "--pool", stored.slug, "--date", "2021-12-31")
+    stored.refresh_from_db()
+    assert figures_of(stored).peaks == right
 
 
 def test_a_year_that_changes_while_it_is_counted_is_not_stored(stored, monkeypatch):
