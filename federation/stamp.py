@@ -105,6 +105,7 @@ class _Watch:
 def _watch(connection: Any, **signal: Any) -> None:
     if not hasattr(connection, "watch"):
         connection.watch = _Watch(connection)
+    connection.watch.has_written = False  # A lost connection has taken its writes with it.
 
 
 @contextmanager

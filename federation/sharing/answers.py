@@ -38,6 +38,7 @@ def shared(view: Callable[..., Any], *, costly: bool = False, for_staff: bool = 
     def served(request: HttpRequest, /, **parts: Any) -> HttpResponse:
         if not for_staff and request.user.is_authenticated:
             response: HttpResponse = view(request, **parts)
+            add_never_cache_headers(response)  # Or the back button shows it after signing out.
             return response
         takes_turns = costly or _asks_for_much(request.GET)
         try:
@@ -103,7 +104,7 @@ class _Visit:
 
     def _wait_or_work(self, key: str, stamp: str) -> Copy | HttpResponse:
         result, is_own = crowds.once(key, lambda: copies.find(key) or self._work(key, stamp))
-        if result is not None and (is_own or isinstance(result, Copy)):
+        if is_own or isinstance(result, Copy):
             return result
         return self._own_answer()
 

@@ -32,15 +32,15 @@ def turn_to_work(arrived: float) -> Iterator[None]:
         _turns.release()
 
 
-def once(key: str, work: Callable[[], T]) -> tuple[T | None, bool]:
+def once(key: str, work: Callable[[], T]) -> tuple[T, bool]:
     """The work's result, and whether it was done in this thread.
 
-    Those who ask while it is under way wait, and get the same result, or None if it failed.
+    Those who ask while it is under way wait, and get the same result. If it fails, one takes over.
     """
     own: Future[T | None] = Future()
-    first = _under_way.setdefault(key, own)
-    if first is not own:
-        return first.result(), False
+    while (first := _under_way.setdefault(key, own)) is not own:
+        if (theirs := first.result()) is not None:
+            return theirs, False
     result = None
     try:
         result = work()

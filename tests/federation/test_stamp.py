@@ -8,7 +8,7 @@ import pytest
 from django.apps import apps
 from django.db import IntegrityError, connection, transaction
 
-from federation.database import insert_rows, is_sqlite, update_rows, writing
+from federation.database import insert_rows, is_sqlite, snapshot, update_rows, writing
 from federation.models import Category, Logo, Stamp
 from federation.stamp import UNSEEN_TABLES
 from ratings.models import Heartbeat, Run
@@ -127,3 +127,13 @@ def test_transactions_side_by_side_do_not_wait_for_the_stamp(logo):
     with ThreadPoolExecutor() as threads:
         list(threads.map(write, ["a", "b"]))
     assert Category.objects.count() == 2
+
+
+def test_write_that_is_lost_with_its_connection_leaves_no_trace_on_the_next(logo):
+    before = stamp()
+    with transaction.atomic():
+        Logo.objects.update(content_type="b")
+        connection.close()
+    with snapshot():
+        assert Logo.objects.get().content_type == "a"
+    assert stamp() == before

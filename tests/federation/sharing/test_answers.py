@@ -108,6 +108,7 @@ def test_staff_neither_get_nor_give_a_shared_page(officer, client):
     own = officer.client.get("/", headers={"If-None-Match": public["ETag"]})
     assert "Sign out" in own.text
     assert not own.has_header("ETag")
+    assert "no-store" in own["Cache-Control"]  # Or the back button shows it after signing out.
 
 
 def test_answer_is_compressed_for_those_who_take_it(client):
@@ -158,6 +159,9 @@ def probe(request, does):
         case "wait":
             has_begun.set()
             assert may_end.wait(20)
+        case "fail once" if len(calls) == 1:
+            assert may_end.wait(20)
+            raise crowds.Crowded
         case "long":
             return StreamingHttpResponse([random.Random(0).randbytes(int(request.GET["bytes"]))])
     return response
@@ -190,8 +194,9 @@ def test_waiting_message_is_shown_to_its_visitor_alone(probing, client):
     assert "Only for you" not in client.get("/").text
 
 
-def test_answer_is_worked_out_once_however_many_ask(probing, monkeypatch):
-    monkeypatch.setattr(copies, "keep", lambda *copy: None)  # Even one that is too large to keep.
+@pytest.fixture
+def waiting(monkeypatch):
+    """Released by each visitor who begins to wait for another's answer."""
     waiting, wait = threading.Semaphore(0), crowds.Future.result
 
     class Counted(crowds.Future):
@@ -200,6 +205,19 @@ def test_answer_is_worked_out_once_however_many_ask(probing, monkeypatch):
             return wait(self)
 
     monkeypatch.setattr(crowds, "Future", Counted)
+    return waiting
+
+
+def test_those_who_waited_for_one_who_gave_up_still_share_an_answer(probing, waiting):
+    with ThreadPoolExecutor(5) as threads:
+        answers = threads.map(visit, ["/probe/fail once?all"] * 5)
+        assert all(waiting.acquire(timeout=20) for _ in range(4))
+        may_end.set()
+        assert [each.text for each in answers if each.status_code == 200] == ["Call 2"] * 4
+
+
+def test_answer_is_worked_out_once_however_many_ask(probing, waiting, monkeypatch):
+    monkeypatch.setattr(copies, "keep", lambda *copy: None)  # Even one that is too large to keep.
     with ThreadPoolExecutor(5) as threads:
         answers = threads.map(visit, ["/probe/wait?all"] * 5)
         assert all(waiting.acquire(timeout=20) for _ in range(4))
