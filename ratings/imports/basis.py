@@ -45,9 +45,7 @@ class Basis:
         So must the `tournaments`, and the `drafts`, whose edits are not logged. Nobody else may get
         a name or an id of the `people`, and no game one of the `game_ids`.
         """
-        stored = [each for each in players if each.pk]
-        self.players = {each.pk for each in stored}
-        self.tentative = {each.pk for each in stored if each.tentative}
+        self.players = {each.pk for each in players if each.pk}
         self.pool, self.until = pool, until
         self.tournaments, self.game_ids = set(tournaments), set(game_ids) - {""}
         self.names = {_in_any_order(name_key(each.entrant.name)) for each in people}
@@ -56,24 +54,30 @@ class Basis:
             self.ids.update([each.player.public_id, each.entrant.id, each.kept_number])
             self.ids.update(each.entrant.outside_ids)
         self.drafts = Revision.objects.none() if drafts is None else drafts.open()
-        self.versions = self._versions()
         self.last: dict[type[Model], int] = {}
         for model in (Change, Revision, Player, Alias, OutsideId):
             self.last[model] = model._base_manager.aggregate(last=Max("pk", default=0))["last"]
+        self.unlogged = self._unlogged()
 
     def holds(self) -> bool:
         logged = Change.objects.filter(pk__gt=self.last[Change]).order_by()
         logged = logged.exclude(what__in=_BEARING_ON_NO_PLAN)
         return not (
             logged.exclude(_OF_SENT_GAMES).exists()
-            or self._versions() != self.versions
+            or self._unlogged() != self.unlogged
             or self._has_other_register()
             or self._is_touched_by_results(logged)
         )
 
-    def _versions(self) -> object:
+    def _unlogged(self) -> list[object]:
+        """What changes without a line in the log."""
         typed = self.drafts.exclude(author__is_token=True)
-        return typed.aggregate(Count("pk"), Max("pk"), Sum("version"))
+        state: list[object] = [typed.aggregate(Count("pk"), Max("pk"), Sum("version"))]
+        # A draft's edit or an undo's end can delete these, or make them tentative again.
+        for model in (Player, Alias, OutsideId):
+            rows = model._base_manager.filter(pk__lte=self.last[model])
+            state.append(rows.aggregate(Count("pk"), loose=Sum("pk", filter=Q(tentative=True))))
+        return state
 
     def _has_other_register(self) -> bool:
         players = Player.objects.filter(pk__gt=self.last[Player])
@@ -82,14 +86,12 @@ class Basis:
         names = [*players.values_list("key", flat=True), *aliases.values_list("key", flat=True)]
         ids = [*players.values_list("public_id", flat=True)]
         ids += outside_ids.values_list("value", flat=True)
-        tentative = Player.objects.filter(tentative=True).values_list("pk", flat=True)
         # One whom a person has typed in can also resemble a name, which would be asked about.
         typed = players.exclude(entries__section__revision__author__is_token=True)
         return (
             not self.names.isdisjoint(map(_in_any_order, names))
             or not self.ids.isdisjoint(ids)
             or bool(self.names and typed.exists())
-            or bool(self.tentative and not self.tentative.issubset(tentative))
         )
 
     def _is_touched_by_results(self, logged: QuerySet[Change]) -> bool:
@@ -134,6 +136,7 @@ def basis_of(plan: ResultsPlan | ListPlan | OldListPlan | UndoPlan) -> Basis:
         return Basis(players=players, people=people, pool=plan.pool, until=until)
     days = {item.event.date for item in plan.events} or {dt.date.min}
     known = {item.tournament_id for item in plan.events}
+    known.update(item.announced for item in plan.events if item.announced)
     known.update(item.stored.tournament_id for item in plan.events if item.stored)
     return Basis(
         players=players,

@@ -4,17 +4,19 @@ from contextlib import contextmanager
 
 import pytest
 from django.core.management import CommandError
+from django.urls import reverse
 
 from federation.database import _held, writing
 from federation.models import Player, User
-from ratings.imports import planning
+from ratings.imports import planning, undo
 from ratings.imports.undo_plan import UndoPlan
 from ratings.management.commands import import_players, import_results
-from tests.office import command, draft, edit_player, make_pool, send, send_players
+from tests.announcing import announced
+from tests.office import command, draft, edit_player, make_pool, ratings, send, send_players
 from tests.tournaments.imports.test_sent_games import game, post
-from tournaments.entry.drafts import start_correction
+from tournaments.entry.drafts import discard_draft, start_correction
 from tournaments.imports.sent_withdrawals import withdraw_game
-from tournaments.models import Batch, Tournament
+from tournaments.models import Batch, Revision, Tournament
 
 GAMES = "game_id,date,time,player1,score1,player2,score2"
 """The site's games are all on 2024-03-05."""
@@ -130,6 +132,40 @@ def test_draft_of_the_same_tournament_that_came_meanwhile_is_found(pool, directo
     meanwhile(lambda: draft(director, pool, rows))
     send(pool, rows, approve=False)
     assert Tournament.objects.count() == 1
+
+
+def test_announcement_that_got_a_draft_meanwhile_is_not_filled(pool, director, meanwhile):
+    cup = announced(director, pool, "Open", "2020-01-04", last_day="2020-01-05")
+    details = {"name": "Open", "date": "2020-01-04", "pool": pool.pk, "announced": cup.pk}
+    meanwhile(lambda: director.client.post(reverse("new_tournament"), details))
+    with pytest.raises(CommandError, match="is not one of this pool that waits for results"):
+        send(pool, "Open,2020-01-05,1,ann,400,bo,300", "--announcement", cup.pk)
+    assert cup.tournament.revisions.get().state == "draft"
+
+
+def test_players_whom_the_end_of_an_undo_deleted_meanwhile_are_new(pool, meanwhile):
+    rows = "Open,2020-01-05,1,eve,400,flo,300"
+    send(pool, rows)
+    ratings(pool)
+    with undo.locking_all_pools():
+        undo.carry_out_undo(UndoPlan(Batch.objects.first()), by=None)
+    meanwhile(undo.finish_undo)
+    send(pool, rows)
+    assert ratings(pool) == {"eve": 1563, "flo": 1537}  # Newcomers have K = 25.
+
+
+def test_spelling_that_left_with_its_draft_meanwhile_finds_nobody(pool, director, meanwhile):
+    @writing()
+    def discard():
+        discard_draft(revision, by=director)
+
+    revision = draft(director, pool, "Cup,2019-01-05,1,cy,400,di,300")
+    ann = Player.objects.get(name="ann")
+    alias = ann.aliases.create(name="zed", key="zed", tentative=True)
+    Revision.objects.update(learnt={"alias": [alias.pk]})
+    meanwhile(discard)
+    send(pool, "Open,2020-01-05,1,zed,400,bo,300")
+    assert set(ratings(pool)) == {"zed", "bo"}
 
 
 def test_player_list_keeps_an_edit_that_came_meanwhile(pool, officer, meanwhile):
