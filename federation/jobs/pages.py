@@ -30,6 +30,8 @@ LARGE_BYTES = 200_000
 SHOWN_AGAIN = dt.timedelta(minutes=15)
 """For so long after it was first seen, a page is not worked out anew."""
 REFRESH_SECONDS = 2
+READING_SECONDS = 15
+"""A progress page that has a message stays so long, since the next one no longer has it."""
 
 _TOKEN = re.compile(rb'(?<=name="csrfmiddlewaretoken" value=")\w+')
 
@@ -103,7 +105,8 @@ def _show(request: StaffRequest, job: Job) -> HttpResponse:
     if not job.finished_at:
         context = {"title": job.title, "job": job, "progress": progress_of(job)}
         response = render(request, "federation/job.html", context)
-        response["Refresh"] = f"{REFRESH_SECONDS}; url={request.get_full_path()}"
+        seconds = READING_SECONDS if messages.get_messages(request) else REFRESH_SECONDS
+        response["Refresh"] = f"{seconds}; url={request.get_full_path()}"
         return response
     if not job.seen_at:
         _note_seen(job)

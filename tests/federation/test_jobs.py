@@ -105,8 +105,10 @@ def test_double_click_makes_one_job_and_another_button_is_told_to_wait(officer, 
     for _click in range(2):
         page = officer.client.post(address, {"do": "import"}, follow=True)
     assert "still being worked on" not in page.text
+    assert page["Refresh"] == f"2; url={address}"
     page = officer.client.post(address, {"do": "approve"}, follow=True)
     assert "still being worked on" in page.text
+    assert page["Refresh"] == f"15; url={address}"
     do_jobs()
     page = officer.client.post(address, {"do": "import"}, follow=True)
     assert ("1 draft is made" in page.text, Revision.objects.get().state) == (True, "draft")

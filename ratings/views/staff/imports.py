@@ -1,6 +1,7 @@
 """The officer's list of imports, and undoing one."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import django_tables2 as tables
 from django.http import HttpResponse
@@ -48,11 +49,29 @@ def batches(request: StaffRequest) -> HttpResponse:
     return render(request, "ratings/staff/imports.html", {"table": table})
 
 
+class _Words(NamedTuple):
+    title: str
+    button: str
+    done: str
+
+
+def _words(batch: Batch) -> _Words:
+    if is_addition_of_members(batch):
+        return _Words(
+            _("Undo an addition of members"), _("Undo the addition"), _("The addition is undone.")
+        )
+    if batch.evening:
+        return _Words(
+            _("Undo a club night"), _("Undo the club night"), _("The club night is undone.")
+        )
+    return _Words(_("Undo an import"), _("Undo the import"), _("The import is undone."))
+
+
 def _title_if_large(request: StaffRequest, pk: int) -> str | None:
     batch = get_object_or_404(Batch, pk=pk)
     games = Game.objects.filter(section__revision__batch=batch).order_by()
     if max(map(len, batch.listed.values()), default=0) > LARGE_ROWS or games[LARGE_ROWS:].exists():
-        return f"{_('Undo an import')}: {Truncator(batch.files).chars(100)}"
+        return f"{_words(batch).title}: {Truncator(batch.files).chars(100)}"
     return None
 
 
@@ -61,7 +80,7 @@ def _title_if_large(request: StaffRequest, pk: int) -> str | None:
 def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
     typed: list[Revision] = []
-    is_members = is_addition_of_members(batch)
+    is_members, words = is_addition_of_members(batch), _words(batch)
     leads_to = reverse("members" if is_members else "imports")
     planning = Planning(lambda: UndoPlan(batch))
 
@@ -79,7 +98,7 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
             raise Refused(_("This changed after you opened it. Look at it again before you go on."))
         carry_out_undo(plan, by=request.user)
         report(request, Step.RATING, 80)
-        note_stored(request, leads_to, _done(is_members))
+        note_stored(request, leads_to, words.done)
 
     with refusals_as_messages(request):
         if shown := preview_then(request, ask, undo, within=locking_all_pools):
@@ -88,16 +107,10 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
     return redirect(leads_to)
 
 
-def _done(is_members: bool) -> str:
-    return _("The addition is undone.") if is_members else _("The import is undone.")
-
-
 def _ask_undo_members(plan: UndoPlan) -> Confirmation:
     players, periods = plan.players(), (_("Periods of membership"), len(plan.periods))
     return Confirmation(
-        _("Undo an addition of members"),
-        _("Undo the addition"),
-        _done(is_members=True),
+        *_words(plan.batch),
         preview_undo(plan),
         [(_("Added"), plan.batch.files), (_("When"), plan.batch.at), periods],
         players,
@@ -131,9 +144,7 @@ def _ask_undo(plan: UndoPlan) -> Confirmation:
     # In a crowd any game may keep someone from being deleted, and only another undo adds to them.
     people = Batch.objects.exclude(undone_at=None).count() if is_crowd else named
     return Confirmation(
-        _("Undo an import"),
-        _("Undo the import"),
-        _done(is_members=False),
+        *_words(batch),
         preview_undo(plan),
         [(_("Files"), Truncator(batch.files).chars(200)), (_("When"), batch.at), *counts, *named],
         players,

@@ -216,6 +216,8 @@ def test_evening_that_is_taken_back_leaves_nothing(director, officer, pool, how)
     else:
         bundle_page(officer, batch).press("approve")
         assert len(stored_games(state="approved")) == 2
+        page = officer.client.get(reverse("undo_import", args=[batch.pk]))
+        assert "<h1>Undo a club night" in page.text
         command("undo_import", batch.pk)
     assert (Player.objects.count(), pool.tournaments.count()) == (3, 0)
     assert not Batch.objects.filter(undone_at=None).exclude(evening=None)
