@@ -195,4 +195,56 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('category', 'player'), name='once_in_a_category')],
             },
         ),
+        migrations.CreateModel(
+            name='Stamp',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('value', models.CharField(max_length=32)),
+            ],
+            options={
+                'db_table': 'federation_stamp',
+            },
+        ),
+        migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.TextField()),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('path', models.TextField()),
+                ('query', models.TextField(blank=True)),
+                ('form', models.BinaryField(null=True)),
+                ('language', models.CharField(max_length=10)),
+                ('theme', models.CharField(blank=True, max_length=10)),
+                ('role', models.PositiveSmallIntegerField()),
+                ('tries', models.PositiveSmallIntegerField(default=0)),
+                ('progress', models.CharField(blank=True, max_length=20)),
+                ('page', models.BinaryField(null=True)),
+                ('leads_to', models.TextField(blank=True)),
+                ('messages', models.JSONField(default=list)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('seen_at', models.DateTimeField(null=True)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='JobFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('field', models.TextField()),
+                ('name', models.TextField()),
+                ('content', models.BinaryField()),
+                ('job', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='federation.job')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name='job',
+            constraint=models.UniqueConstraint(fields=('user', 'path'), name='one_job_per_page'),
+        ),
     ]

@@ -291,7 +291,6 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('digest',), name='piece_once')],
             },
         ),
-        # These may be null until they are filled, or SQLite would copy every proof to add them.
         migrations.AddField(
             model_name='proof',
             name='pieces',
@@ -301,5 +300,17 @@ class Migration(migrations.Migration):
             model_name='proof',
             name='digest',
             field=models.CharField(max_length=64, null=True),
+        ),
+        migrations.CreateModel(
+            name='CountedYear',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('year', models.PositiveSmallIntegerField()),
+                ('figures', models.JSONField()),
+                ('pool', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='counted_years', to='federation.pool')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('pool', 'year'), name='year_counted_once')],
+            },
         ),
     ]
