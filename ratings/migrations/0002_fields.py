@@ -291,6 +291,7 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('digest',), name='piece_once')],
             },
         ),
+        # These may be null until they are filled, or SQLite would copy every proof to add them.
         migrations.AddField(
             model_name='proof',
             name='pieces',
