@@ -94,7 +94,6 @@ def test_feed_follows_one_event_through_its_edits(client, director, pool):
     [
         ("link", "javascript:alert(1)"),
         ("link", "ftp://example.org/"),
-        ("link", "https://example.org/\r\nSTATUS:CANCELLED"),
         ("link", "https://example.org/\x01"),
         ("first_day", "9999-12-31"),
         ("last_day", "2022-01-05"),
@@ -158,3 +157,9 @@ def test_search_finds_a_tournament_that_is_only_announced(client, director, pool
         assert page.count(f'href="{address}"') == 1
         assert "Nothing fits" not in page
     assert address not in client.get(reverse("search"), {"q": "autumn"}).text
+
+
+def test_link_with_a_line_break_is_never_stored_so(director, pool):
+    """Some releases of Django refuse it, and others take the break out."""
+    send_announcement(director, pool, link="https://example.org/\r\nSTATUS:CANCELLED")
+    assert not Announcement.objects.filter(link__contains="\n").exists()
