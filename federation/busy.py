@@ -9,7 +9,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 from federation import patience
-from federation.lanes import ARRIVED, READING
+from federation.lanes import READING, arrived_at
 from federation.lock_timeouts import is_lock_timeout, timing_out
 from federation.patience import NoTurn, Patience, with_patience
 
@@ -21,8 +21,7 @@ class BusyMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        now = time.monotonic()
-        queued = now - float(request.META.get(f"HTTP_{ARRIVED}", now))
+        queued = time.monotonic() - arrived_at(request)
         left = Patience(patience.SECONDS - queued, is_reader=request.method in READING)
         try:
             with with_patience(left), timing_out():

@@ -5,11 +5,17 @@ from collections.abc import Callable
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
+from django.http import HttpRequest
 from waitress.task import ThreadedTaskDispatcher
 
 READING = ("GET", "HEAD", "OPTIONS")
 ARRIVED = "arrived"
 """A header with the time at which a request began to queue. A client's are all in upper case."""
+
+
+def arrived_at(request: HttpRequest) -> float:
+    """When a request began to queue, by `time.monotonic`. Under another server, that is now."""
+    return float(request.META.get(f"HTTP_{ARRIVED}", time.monotonic()))
 
 
 class Lanes:

@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial, wraps
@@ -16,7 +15,7 @@ from django.urls import Resolver404, resolve
 from django.utils import timezone, translation
 from django.utils.cache import add_never_cache_headers, patch_cache_control, patch_vary_headers
 
-from federation.lanes import ARRIVED
+from federation.lanes import arrived_at
 from federation.pages import View
 from federation.sharing import copies, crowds
 from federation.sharing.copies import Copy
@@ -81,7 +80,7 @@ def _key(request: HttpRequest, stamp: str) -> str:
 class _Visit:
     def __init__(self, request: HttpRequest, view: Callable[[], Any], is_costly: bool) -> None:
         self._request, self._view, self._is_costly = request, view, is_costly
-        self._arrived = float(request.META.get(f"HTTP_{ARRIVED}", time.monotonic()))
+        self._arrived = arrived_at(request)
 
     def answer(self) -> HttpResponse:
         request = self._request
