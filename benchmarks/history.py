@@ -11,6 +11,7 @@ YEARS = 20
 FIRST_DAY = dt.date(2005, 1, 1)
 GAMES_PER_PLAYER = 50
 CLUB_SIZE = 100
+SHEET_GAMES = 1_000_000
 SYLLABLES = [c + v for c in "bdfghklmnprstvz" for v in "aeiou"]
 COUNTRIES = ["SVK", "SWE", "CZE", "FIN"]
 HEADER = ["tournament", "date", "round", "player1", "id1", "score1", "player2", "id2", "score2"]
@@ -90,11 +91,16 @@ class Federation:
                     for each in members
                 )
 
-    def write_results(self, path: Path) -> None:
-        with path.open("w", newline="") as file:
-            writer, written = csv.writer(file), 0
-            writer.writerow(HEADER)
-            while written < self.games:
-                rows = list(self.tournament(f"Open {written}", written / self.games))
-                writer.writerows(rows[: self.games - written])
-                written += len(rows)
+    def write_results(self, folder: Path) -> list[Path]:
+        """The whole history, in as many sheets as the size limits call for."""
+        return [
+            write_sheet(folder / f"results-{first}.csv", self._tournaments_from(first))
+            for first in range(0, self.games, SHEET_GAMES)
+        ]
+
+    def _tournaments_from(self, first: int) -> Iterator[list[list[object]]]:
+        written, end = first, min(first + SHEET_GAMES, self.games)
+        while written < end:
+            rows = list(self.tournament(f"Open {written}", written / self.games))
+            yield rows[: end - written]
+            written += len(rows)

@@ -46,15 +46,28 @@ def rated_site(folder: Path, tournaments: Iterable[Iterable[list[object]]]) -> I
     return site
 
 
+def import_sheets(site: Installation, sheets: list[Path], *flags: str) -> dict[str, float]:
+    """One after the other: the time of all, and the memory of the worst."""
+    command = "--pool=bench", "--approve", *flags
+    times, memories = zip(
+        *(measure_command(site.environment, "import_results", each, *command) for each in sheets),
+        strict=True,
+    )
+    return {
+        "import": sum(times),
+        "import of the last sheet": times[-1],
+        "import, MB": max(memories),
+    }
+
+
 def imported(
-    folder: Path, repeats: int, pool: list[str], results: Path, *flags: str
+    folder: Path, repeats: int, pool: list[str], sheets: list[Path], *flags: str
 ) -> tuple[Installation, dict[str, float]]:
     """Import into a new pool a few times. Returns the last installation, and the medians."""
     imports = []
     for turn in range(repeats):
         site = new_site(folder / str(turn), *pool)
-        command = "import_results", results, "--pool=bench", "--approve", *flags
-        imports.append(timed(site, "import", *command))
+        imports.append(import_sheets(site, sheets, *flags))
     return site, medians(imports)
 
 
@@ -69,11 +82,10 @@ def recalculations(site: Installation, repeats: int) -> dict[str, float]:
 
 
 def measure_tournaments(folder: Path, games: int, repeats: int) -> dict[str, float]:
-    results, players = folder / "results.csv", folder / "players.csv"
     federation = Federation(games)
-    federation.write_results(results)
-    federation.write_players(players)
-    site, figures = imported(folder, repeats, ["--system=screlo"], results)
+    sheets = federation.write_results(folder)
+    federation.write_players(players := folder / "players.csv")
+    site, figures = imported(folder, repeats, ["--system=screlo"], sheets)
     figures |= timed(site, "import of the register", "import_players", players)
     figures |= recalculations(site, repeats)
     with site.serving():
@@ -82,7 +94,7 @@ def measure_tournaments(folder: Path, games: int, repeats: int) -> dict[str, flo
 
 def measure_single_games(folder: Path, games: int, repeats: int) -> dict[str, float]:
     GameSite(games).write_results(results := folder / "results.csv")
-    site, figures = imported(folder, repeats, SITE_POOL, results, "--separate-games")
+    site, figures = imported(folder, repeats, SITE_POOL, [results], "--separate-games")
     figures |= recalculations(site, repeats)
     tokens = [
         site.run("add_token", f"Program {number}", "--pool=bench", "--trusted").stdout.strip()
@@ -156,7 +168,6 @@ def measure_writers(folder: Path, games: int, _repeats: int) -> dict[str, float]
 
 
 def measure_proofs(folder: Path, games: int, _repeats: int) -> dict[str, float]:
-    Federation(games).write_results(results := folder / "results.csv")
     site = new_site(folder / "site", "--system=screlo")
-    site.run("import_results", results, "--pool=bench", "--approve")
+    import_sheets(site, Federation(games).write_results(folder))
     return inside(site, "proofs")
