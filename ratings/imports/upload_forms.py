@@ -14,8 +14,7 @@ from federation.models import Pool
 from tournaments.checks.findings import from_problem
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.files import without_secrets
-from tournaments.formats.folders.archives import Unpacker
+from tournaments.formats.files import unpack_upload, without_secrets
 from tournaments.formats.folders.paths import clean_path, in_name_order
 from tournaments.formats.list_files import FEDERATION_CODE, list_source
 from tournaments.formats.reading import Source
@@ -48,11 +47,9 @@ def check_upload_size(size: int) -> None:
 
 
 def unpacked(sources: Iterable[Source]) -> list[Source]:
-    """The files to store. An archive is never stored whole, since it could hide secrets, and
-    names from an erasure.
-    """
+    """The files to store, or a form's error."""
     try:
-        return list(map(without_secrets, Unpacker(limits.UPLOAD_BYTES).files_in(sources)))
+        return unpack_upload(sources)
     except BrokenFile as broken:
         raise forms.ValidationError(str(from_problem(broken.problem))) from None
 

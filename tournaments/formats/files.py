@@ -1,10 +1,12 @@
 """The way in: any file as records, or as problems that say what is wrong and where."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import detect_encoding, with_line_feeds
 from tournaments.formats.events import read_opened
+from tournaments.formats.folders.archives import Unpacker
 from tournaments.formats.folders.folder import read_folder
 from tournaments.formats.folders.paths import without_shared_folder
 from tournaments.formats.opening import for_display, garbled_names, open_file, read_tables
@@ -51,6 +53,14 @@ def read_players(source: Source, details: Mapping[str, str], options: Options) -
     reading.problems += garbled_names(reading, options, source.name)
     reading.problems = for_display(reading.problems)
     return reading
+
+
+def unpack_upload(sent: Iterable[Source]) -> list[Source]:
+    """What is read and stored of the files that a person or a program sends. Raises `BrokenFile`.
+
+    An archive is never stored whole, since it could hide secrets, and names from an erasure.
+    """
+    return list(map(without_secrets, Unpacker(limits.UPLOAD_BYTES).files_in(sent)))
 
 
 def without_secrets(source: Source) -> Source:

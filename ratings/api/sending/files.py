@@ -17,8 +17,7 @@ from ratings.api.sending.access import PoolToken, TokenRequest, reading_options,
 from tournaments.checks.findings import Finding, errors_in, from_problem, warnings_in
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.files import read_results, without_secrets
-from tournaments.formats.folders.archives import Unpacker
+from tournaments.formats.files import read_results, unpack_upload
 from tournaments.formats.reading import DateOrder, Options, Source
 from tournaments.imports.announced import warn_of_announcements
 from tournaments.imports.plan import plan_results
@@ -84,7 +83,7 @@ def send_files(
     token = request.auth
     sent = [Source(tidy(each.name or ""), each.read()) for each in files]
     try:
-        sources = list(map(without_secrets, Unpacker(limits.UPLOAD_BYTES).files_in(sent)))
+        sources = unpack_upload(sent)
     except BrokenFile as broken:
         raise ValidationError([_error(from_problem(broken.problem))]) from None
     reading = read_results(sources, _reading_options(token, options))
