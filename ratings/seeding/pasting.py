@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from federation.models import DETAILS, Club, Player, Pool
 from federation.names.folding import LONGEST_NAME, fold, tidy
 from federation.refusals import Refused
-from tournaments.formats.sheets.headings import player_layout
+from tournaments.formats.sheets.player_headings import player_layout
 from tournaments.imports.entry_names import Register
 
 MOST_NAMES = 2_000

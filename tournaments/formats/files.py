@@ -16,7 +16,7 @@ from tournaments.formats.programs import tsh, tsh_archive, tsh_config
 from tournaments.formats.reading import Options, Reading, Source
 from tournaments.formats.registry import reader_for
 from tournaments.formats.sheets import fide_list, workbooks
-from tournaments.formats.sheets.headings import player_layout
+from tournaments.formats.sheets.player_headings import player_layout
 from tournaments.formats.sheets.players import read_listed
 
 

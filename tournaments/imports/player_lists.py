@@ -9,7 +9,7 @@ from tournaments.formats.files import read_players
 from tournaments.formats.problems import Problem
 from tournaments.formats.reading import Options, Reading, Source
 from tournaments.formats.records import Entrant
-from tournaments.formats.sheets.headings import player_layout
+from tournaments.formats.sheets.player_headings import player_layout
 
 DETAIL_HEADINGS = {each.name: f"{each.name},{each.headings}".strip(",") for each in DETAILS}
 PLAYER_FIELDS = player_layout(DETAIL_HEADINGS).fields

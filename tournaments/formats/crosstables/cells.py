@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tournaments.formats.crosstables.players import NOBODY, Side
 from tournaments.formats.records import Result
-from tournaments.formats.sheets.crosstable import NOBODY, Side
 
 SWISS_MANAGER, SWISS_PERFECT, US_CHESS = "Swiss-Manager", "Swiss Perfect", "US Chess"
 

@@ -15,13 +15,13 @@ from tournaments.formats.crosstables.columns import (
     name_in,
     read_entrant,
 )
+from tournaments.formats.crosstables.players import Crosstable, CrosstableRow, PlayerLine
 from tournaments.formats.crosstables.table import Row, Table, spans_from, without_result
 from tournaments.formats.crosstables.title_rows import is_interim
 from tournaments.formats.outcomes import LEAST_TOP_SCORE, both_scores
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import REVERSED, GameRecord, Result, Status
-from tournaments.formats.sheets.crosstable import Crosstable, CrosstableRow, PlayerLine
 
 GRID = _("Round robin")
 

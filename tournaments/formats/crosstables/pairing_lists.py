@@ -15,6 +15,7 @@ from tournaments.formats.crosstables.columns import (
     name_in,
     read_entrant,
 )
+from tournaments.formats.crosstables.players import start_number
 from tournaments.formats.crosstables.table import Row, Table, without_result
 from tournaments.formats.crosstables.title_rows import DAY, text_of
 from tournaments.formats.outcomes import as_forfeit, read_result
@@ -30,7 +31,6 @@ from tournaments.formats.records import (
     in_round_order,
     titled_round,
 )
-from tournaments.formats.sheets.crosstable import start_number
 from tournaments.formats.sheets.headings import RESULTS
 from tournaments.formats.titles import UNSTATED, Stated
 

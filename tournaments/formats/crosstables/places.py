@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tournaments.formats.crosstables.columns import Columns, field_of
+from tournaments.formats.crosstables.players import NOBODY, Crosstable
 from tournaments.formats.crosstables.table import Row, Table
+from tournaments.formats.crosstables.totals import add_up, check_totals, read_total
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import GameRecord
-from tournaments.formats.sheets.crosstable import NOBODY, Crosstable
-from tournaments.formats.sheets.totals import add_up, check_totals, read_total
 
 _PLACE = re.compile(r"[=T]?-?([0-9]{1,6})(?:[.,]0)?\.?(?: ?[-–] ?[0-9]{1,6}\.?|=)?")
 _TOO_MANY_FOR_CHANCE = 8

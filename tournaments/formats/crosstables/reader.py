@@ -10,6 +10,7 @@ from tournaments.formats.crosstables.cells import SWISS_PERFECT
 from tournaments.formats.crosstables.grids import GRID
 from tournaments.formats.crosstables.pairing_lists import PAIRING_LIST
 from tournaments.formats.crosstables.places import place_in
+from tournaments.formats.crosstables.players import Crosstable
 from tournaments.formats.crosstables.splitting import Splitter, splitters, whole_rows
 from tournaments.formats.crosstables.table import LOOK_AHEAD, Row, Table
 from tournaments.formats.decoding import Text
@@ -18,7 +19,6 @@ from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import SectionRecord
-from tournaments.formats.sheets.crosstable import Crosstable
 from tournaments.formats.sheets.headings import RESULTS
 from tournaments.formats.sheets.tables import HEADING_ROWS, Cells, Worksheet, hidden_warning
 from tournaments.formats.titles import Heading, add_event

@@ -21,20 +21,20 @@ from tournaments.formats.crosstables.columns import (
     name_in,
     read_entrant,
 )
-from tournaments.formats.crosstables.table import Row, Table, spans_from, without_result
-from tournaments.formats.crosstables.title_rows import is_interim
-from tournaments.formats.problems import Unreadable
-from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.records import GameRecord
-from tournaments.formats.sheets.crosstable import (
+from tournaments.formats.crosstables.games import pair_by_round
+from tournaments.formats.crosstables.players import (
     Crosstable,
     CrosstableRow,
     PlayerLine,
     Side,
     check_rounds,
 )
+from tournaments.formats.crosstables.table import Row, Table, spans_from, without_result
+from tournaments.formats.crosstables.title_rows import is_interim
+from tournaments.formats.problems import Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.records import GameRecord
 from tournaments.formats.sheets.headings import word_key
-from tournaments.formats.sheets.pairing import pair_by_round
 
 _NUMBERED = re.compile(r"(?![-+])(\D{0,20})(\d{1,4})(?![wb]$)(\D{0,20})")
 _SECOND_LINE = re.compile(r"([0-9]*) ?/? ?(?:[A-Z]{1,2}: ?([0-9]*))?")

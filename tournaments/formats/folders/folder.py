@@ -9,10 +9,10 @@ from dataclasses import replace
 from tournaments.formats.folders.index import read_index
 from tournaments.formats.folders.kinds import FolderFile, look_at
 from tournaments.formats.folders.listing import LEAVE_OUT, give_rows, not_in_the_index, share_rows
-from tournaments.formats.folders.pairing import Served, count_events, pair_sheets
 from tournaments.formats.folders.parts import Part, join_parts, read_parts
 from tournaments.formats.folders.paths import LeftOut, subject_of, without_shared_folder
 from tournaments.formats.folders.rating_sheets import read_ratings
+from tournaments.formats.folders.served import Served, count_events, pair_sheets
 from tournaments.formats.folders.starting_ratings import give_starting_ratings
 from tournaments.formats.opening import without_column_choice
 from tournaments.formats.problems import Problem

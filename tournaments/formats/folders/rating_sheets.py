@@ -18,7 +18,8 @@ from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Entrant, StartingRating, rating_text
-from tournaments.formats.sheets.headings import Layout, player_layout, vocabulary, word_key
+from tournaments.formats.sheets.headings import Layout, vocabulary, word_key
+from tournaments.formats.sheets.player_headings import player_layout
 from tournaments.formats.sheets.players import read_listed
 from tournaments.formats.sheets.starting_columns import starting_rating
 

@@ -6,11 +6,8 @@ from functools import partial
 
 from federation.names.folding import tidy
 from tournaments.formats import limits
-from tournaments.formats.problems import Problem, Unreadable
-from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.reading import Options, Reading
-from tournaments.formats.records import Entrant, Result
-from tournaments.formats.sheets.crosstable import (
+from tournaments.formats.crosstables.games import pair_in_sequence
+from tournaments.formats.crosstables.players import (
     NOBODY,
     Crosstable,
     CrosstableRow,
@@ -20,7 +17,10 @@ from tournaments.formats.sheets.crosstable import (
     check_rounds,
     split_numbers,
 )
-from tournaments.formats.sheets.pairing import pair_in_sequence
+from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.reading import Options, Reading
+from tournaments.formats.records import Entrant, Result
 from tournaments.formats.titles import Heading, Stated, add_event
 
 END = "*** END OF FILE ***"

@@ -5,7 +5,7 @@ from anyascii import anyascii
 from federation.names.folding import first_last, fold, tidy
 from tournaments.formats.entrants import is_dummy
 from tournaments.formats.problems import Unreadable
-from tournaments.formats.programs import grid, tou
+from tournaments.formats.programs import layout, tou
 from tournaments.formats.records import POINT, Event, GameRecord, SectionRecord, Status
 
 _BANDS = {  # By a seat's points: what is added to its score, and the scores that then read back.
@@ -43,9 +43,9 @@ def _names_differ(event: Event) -> bool:
 def write(event: Event) -> str:
     """The file's text, for an event that `fits`."""
     lines = [f"*M{event.date:%d.%m.%Y} {tidy(event.name)}"]
-    for section in map(grid.without_gaps, event.sections):
+    for section in map(layout.without_gaps, event.sections):
         lines += [_title(section), _NO_BEST_WORD]
-        for number, games in grid.lay_out(section).items():
+        for number, games in layout.lay_out(section).items():
             name = _written(section.entrants[number].name).ljust(tou.NAME_WIDTH)
             lines.append(name + "".join(_cell(number, game) for game in games))
     return "\n".join([*lines, tou.END]) + "\n"
@@ -66,7 +66,7 @@ def _cell(number: int, game: GameRecord | None) -> str:
 
 def _section_fits(section: SectionRecord) -> bool:
     return (
-        grid.fits(section)
+        layout.fits(section)
         and all(_name_fits(_written(entrant.name)) for entrant in section.entrants.values())
         and all(map(_game_fits, section.games))
     )

@@ -12,6 +12,17 @@ from typing import get_args
 
 from federation.names.folding import LONGEST_NAME, tidy
 from tournaments.formats import entrants
+from tournaments.formats.crosstables.games import pair_by_round
+from tournaments.formats.crosstables.players import (
+    NOBODY,
+    Crosstable,
+    CrosstableRow,
+    PlayerLine,
+    Side,
+    check_rounds,
+    start_number,
+)
+from tournaments.formats.crosstables.totals import check_totals, read_total
 from tournaments.formats.dates import Dates
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
@@ -32,17 +43,6 @@ from tournaments.formats.records import (
     in_round_order,
 )
 from tournaments.formats.scoring import totals, worth
-from tournaments.formats.sheets.crosstable import (
-    NOBODY,
-    Crosstable,
-    CrosstableRow,
-    PlayerLine,
-    Side,
-    check_rounds,
-    start_number,
-)
-from tournaments.formats.sheets.pairing import pair_by_round
-from tournaments.formats.sheets.totals import check_totals, read_total
 from tournaments.formats.titles import Heading, Stated, add_event
 
 PLAYER, TITLE, FIRST_DAY, LAST_DAY, ROUND_DAYS = "001", "012", "042", "052", "132"

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from federation.names.folding import tidy
 from tournaments.formats import entrants
-from tournaments.formats.programs import grid, trf, trf_points
+from tournaments.formats.programs import layout, trf, trf_points
 from tournaments.formats.records import (
     POINT,
     USUAL_SCORING,
@@ -30,13 +30,13 @@ _CODES = {  # For no points, a half and a whole one.
 
 
 def fits(event: Event) -> bool:
-    return len(event.sections) == 1 and bool(tidy(event.name)) and grid.fits(event.sections[0])
+    return len(event.sections) == 1 and bool(tidy(event.name)) and layout.fits(event.sections[0])
 
 
 def write(event: Event, arbiter: str = "") -> str:
     """The file's text, for an event that `fits`. Scores are left out and long names are cut."""
-    section = grid.without_gaps(event.sections[0])
-    rows = grid.lay_out(section)
+    section = layout.without_gaps(event.sections[0])
+    rows = layout.lay_out(section)
     rounds = len(next(iter(rows.values())))
     lines = _header(event, rounds, arbiter)
     points, byes = totals(section), Counter[int]()

@@ -9,15 +9,8 @@ from pathlib import PureWindowsPath
 
 from federation.names.folding import tidy
 from tournaments.formats import entrants
-from tournaments.formats.decoding import Text
-from tournaments.formats.outcomes import read_score
-from tournaments.formats.problems import Problem, Unreadable
-from tournaments.formats.problems import gettext_noop as _
-from tournaments.formats.programs import tsh_config
-from tournaments.formats.programs.tsh_config import is_config
-from tournaments.formats.reading import Options, Reading
-from tournaments.formats.records import Entrant, Result, SectionRecord
-from tournaments.formats.sheets.crosstable import (
+from tournaments.formats.crosstables.games import pair_by_round
+from tournaments.formats.crosstables.players import (
     NOBODY,
     Crosstable,
     CrosstableRow,
@@ -27,7 +20,14 @@ from tournaments.formats.sheets.crosstable import (
     check_rounds,
     split_numbers,
 )
-from tournaments.formats.sheets.pairing import pair_by_round
+from tournaments.formats.decoding import Text
+from tournaments.formats.outcomes import read_score
+from tournaments.formats.problems import Problem, Unreadable
+from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.programs import tsh_config
+from tournaments.formats.programs.tsh_config import is_config
+from tournaments.formats.reading import Options, Reading
+from tournaments.formats.records import Entrant, Result, SectionRecord
 from tournaments.formats.titles import Heading, add_event
 
 _NUMBER = re.compile(r"[0-9]{1,6}")

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from federation.names.folding import tidy
+from tournaments.formats.crosstables.players import Crosstable
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.programs import tsh, tsh_config
 from tournaments.formats.reading import Options, Reading
-from tournaments.formats.sheets.crosstable import Crosstable
 from tournaments.formats.titles import add_event
 
 _MARK = re.compile(r"^[ \t]*+#[ \t]*+(begin|end)_file[ \t]++name ?=(.*)", re.MULTILINE)

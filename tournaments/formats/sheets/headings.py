@@ -1,4 +1,7 @@
-"""Which field a column holds, going by its heading in English, Slovak, Swedish or Russian."""
+"""Which field a column holds, going by its heading in English, Slovak, Swedish or Russian.
+
+This has the layout of results, and `player_headings` that of a player list.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -6,7 +9,6 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from federation.names.folding import fold
-from tournaments.formats.sheets.fide_headings import are_fides, field_under
 
 T = TypeVar("T")
 
@@ -26,9 +28,6 @@ RESULT_FIELDS = (
 )
 CONTINUED_FIELDS = (*EVENT_FIELDS, "time", "round")
 """What a row can leave blank when it is the same as above."""
-
-RATING_FIELDS = ("rating", "games", "as_of", "reason", "outside_id", "deviation", "unlisted")
-MEMBER_FIELDS = ("member_from", "member_until")
 
 _LONGEST_HEADING = 80
 _NUMBER = re.compile(r"^(winner|opponent|opp|loser)(?: ?s)? ?(?:number|num|no|nr)$")
@@ -121,55 +120,15 @@ _PART_WORDS = vocabulary(
         "club": "club, klub, oddiel, klubb, förening, клуб",
     }
 )
-_PLAYER_HEADINGS = vocabulary(
-    {
-        "id": "id, number, player id, player number, member id, member number, membership number,"
-        "číslo, číslo hráča, nummer, medlemsnummer, spelar id, номер, ид, код",
-        "name": "name, player, player name, full name, meno, hráč, meno a priezvisko,"
-        "priezvisko a meno, namn, spelare, имя, игрок, фио, фамилия имя, участник",
-        "first_name": "first name, given name, forename, krstné meno, förnamn",
-        "last_name": "last name, surname, family name, priezvisko, efternamn, фамилия",
-        "aliases": "aliases, alias, also known as, prezývky, iné mená, andra namn, псевдонимы",
-        "rating": "rating, elo, rtg, current rating, rejting, koeficient, ratingtal, рейтинг, эло",
-        "games": "games, games played, rated games, partie, počet partií, hry, partier, matcher,"
-        "antal partier, партии, партий, игры",
-        "as_of": "as of, rating date, k dátumu, platný od, ratingdatum, gäller från, на дату,"
-        "дата рейтинга",
-        "reason": "reason, dôvod, orsak, anledning, причина",
-        "deviation": "deviation, rating deviation, rd, odchýlka, avvikelse, отклонение",
-        "unlisted": "unlisted",
-        "member_from": "member from, member since, membership from, membership start,"
-        "membership starts, medlem från, medlem från och med, medlem fr o m, medlem sedan,"
-        "medlemskap från, člen od, členom od, členstvo od, začiatok členstva, член с,"
-        "член федерации с, членство с, начало членства",
-        "member_until": "member until, member to, member till, member through, membership until,"
-        "membership to, membership end, membership ends, membership expires, membership expiry,"
-        "paid until, medlem till, medlem till och med, medlem t o m, medlemskap till, betalt till,"
-        "člen do, členom do, členstvo do, koniec členstva, zaplatené do, член до, член по,"
-        "член федерации до, член федерации по, членство до, членство по, окончание членства,"
-        "оплачено до",
-        "categories": "categories, kategorier, kategórie, категории",
-        "outside_id": "outside id, external id",
-        "fide_id": "fide id, id fide, fide number, fide no, id фиде, код фиде",
-    }
-)
 
 
-_USERNAME_HEADINGS = vocabulary(
-    {
-        "name": "username, user, login, nick, nickname, handle, prezývka, používateľ,"
-        "používateľské meno, användarnamn, användare, логин, ник, никнейм, имя пользователя"
-    }
-)
-
-
-def _starts(beginnings: str) -> re.Pattern[str]:
+def beginnings_pattern(beginnings: str) -> re.Pattern[str]:
     """Finds a word with one of these beginnings in folded text. A dot after it ends the word."""
     words = (fold(word) + r"\b" * word.endswith(".") for word in beginnings.split())
     return re.compile(rf"\b(?:{'|'.join(words)})")
 
 
-_MATTERS_IN_RESULTS = _starts(
+_MATTERS_IN_RESULTS = beginnings_pattern(
     "rated unrated friendl casual void cancel annul delete valid invalid exclu ignore count. "
     "counts. counted forfeit walkover wo. default bye played unplayed penalt adjust handicap "
     "result outcome score win. winner won. draw tie. date day. time. round section division stage "
@@ -177,12 +136,6 @@ _MATTERS_IN_RESULTS = _starts(
     "víťaz remíz dátum deň. čas. kolo skupin ratad oratad vänskap struk ogiltig giltig räkna "
     "inställd straff avdrag vinnare oavgjor remi. dag. tid. rond omgång товарищ обсчёт зачёт отмен "
     "аннул неявк штраф фора результат счёт победител ничья дата день время тур. групп этап"
-)
-_MATTERS_IN_LISTS = _starts(
-    "rating rtg elo. id. games name birth born club deviation provisional guest deceased licen "
-    "rejting koeficient parti meno priezvisko naroden klub hosť namn född födelse gäst medlemsn "
-    "рейтинг эло. парти имя. фамилия рожден клуб гость member medlem člen член "
-    "categor kategor категор"
 )
 
 
@@ -212,7 +165,7 @@ def _result_fields(headings: Sequence[str]) -> list[str]:
         if _SURNAME.search(word_key(heading)):
             fields[column] = "last_name"  # Not in this layout, and too important to pass over.
     if has_numbered_winner(headings):
-        headings = [_NUMBER.sub(r"\1 id", _words(heading)) for heading in headings]
+        headings = [_NUMBER.sub(r"\1 id", words_of(heading)) for heading in headings]
     seated = {}
     for column, heading in enumerate(headings):
         if not fields[column] and (found := _seat_heading(heading[:_LONGEST_HEADING])):
@@ -248,7 +201,7 @@ def has_numbered_winner(headings: Iterable[str]) -> bool:
     """Whether "Winner Number" is a heading. Beside "White" or "Player", a number is more often the
     start number than an id.
     """
-    return any(_NUMBER.fullmatch(_words(each)) for each in headings if "winner" in each.lower())
+    return any(_NUMBER.fullmatch(words_of(each)) for each in headings if "winner" in each.lower())
 
 
 def winner_is_first(fields: Collection[str]) -> bool:
@@ -265,7 +218,8 @@ def _free(part: str, fields: Sequence[str], wanted: int) -> list[str]:
     return [part + seat for seat in dict.fromkeys(seats) if part + seat not in fields]
 
 
-def _words(heading: str) -> str:
+def words_of(heading: str) -> str:
+    """A heading folded, with "WhiteScore" as two words."""
     return _folded(_CAMEL_CASE.sub(" ", heading[:_LONGEST_HEADING]))
 
 
@@ -278,7 +232,7 @@ def named_side(text: str) -> int | None:
 @lru_cache(maxsize=8192)
 def _seat_heading(heading: str) -> _SeatHeading | None:
     """Read a heading such as `player1`, `WhiteScore`, `Winner's score` or `Poäng 2`."""
-    words = set(re.findall(r"[0-9]+|[^0-9 ]+", _words(heading))) - {"s", "of"}
+    words = set(re.findall(r"[0-9]+|[^0-9 ]+", words_of(heading))) - {"s", "of"}
     parts = {_PART_WORDS[word] for word in words if word in _PART_WORDS}
     others = words - _PART_WORDS.keys()
     if len(others) > 1 or len(parts - {"player"}) > 1:
@@ -305,7 +259,7 @@ def _missing_from_results(fields: Collection[str]) -> list[str]:
 
 
 def _matters_in_results(heading: str, cells: Sequence[str]) -> bool:
-    words = _words(heading)
+    words = words_of(heading)
     says_yes_or_no = any(word_key(cell) in YES_OR_NO and not cell.isdigit() for cell in cells)
     if re.search(r"\b(?:rating|rejting|реитинг|elo\b)", words):
         return says_yes_or_no  # Not the players' ratings.
@@ -314,43 +268,4 @@ def _matters_in_results(heading: str, cells: Sequence[str]) -> bool:
     return bool(_MATTERS_IN_RESULTS.search(words))
 
 
-def _missing_from_players(fields: Collection[str]) -> list[str]:
-    return [] if "name" in fields or "last_name" in fields else ["name"]
-
-
 RESULTS = Layout(RESULT_FIELDS, _result_fields, _missing_from_results, _matters_in_results)
-
-
-def player_columns(details: Iterable[str]) -> tuple[str, ...]:
-    """The columns of a player list as we write it."""
-    return ("id", "name", *details, "aliases", *RATING_FIELDS)
-
-
-def player_layout(details: Mapping[str, str], usernames: bool = False) -> Layout:
-    """The layout of a player list. `details` has each detail of a player with its headings."""
-    known = _PLAYER_HEADINGS | vocabulary(details)
-
-    def understand(headings: Sequence[str]) -> list[str]:
-        if are_fides(headings):
-            return list(map(field_under, headings))
-        keys = list(map(word_key, headings))
-        fields = [known.get(key, "") for key in keys]
-        own = [column for column, key in enumerate(keys) if key in _USERNAME_HEADINGS]
-        if usernames and own:  # Results have the usernames, so any real names are not read.
-            fields = ["" if field.endswith("name") else field for field in fields]
-            fields[own[0]] = "name"
-        return fields
-
-    return Layout(
-        (
-            *player_columns(details),
-            *MEMBER_FIELDS,
-            "categories",
-            "first_name",
-            "last_name",
-            "fide_id",
-        ),
-        understand,
-        _missing_from_players,
-        lambda heading, _cells: bool(_MATTERS_IN_LISTS.search(_words(heading))),
-    )

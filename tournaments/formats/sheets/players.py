@@ -15,14 +15,9 @@ from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant, ListedPlayer
-from tournaments.formats.sheets.headings import (
-    MEMBER_FIELDS,
-    YES_OR_NO,
-    player_layout,
-    vocabulary,
-    word_key,
-)
+from tournaments.formats.sheets.headings import YES_OR_NO, vocabulary, word_key
 from tournaments.formats.sheets.periods import read_period
+from tournaments.formats.sheets.player_headings import MEMBER_FIELDS, player_layout
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
 _RATING = re.compile(r"-?[0-9]{1,5}([.,][0-9]{1,20})?")

@@ -19,15 +19,9 @@ from tournaments.formats.records import (
     Status,
 )
 from tournaments.formats.sheets.delimited import FORMULA
-from tournaments.formats.sheets.headings import (
-    EXPORT_FIELDS,
-    MEMBER_FIELDS,
-    RANK_FIELDS,
-    SEATS,
-    START_FIELDS,
-    player_columns,
-)
+from tournaments.formats.sheets.headings import EXPORT_FIELDS, RANK_FIELDS, SEATS, START_FIELDS
 from tournaments.formats.sheets.periods import period_cells
+from tournaments.formats.sheets.player_headings import MEMBER_FIELDS, player_columns
 
 _AS_IT_IS = (int, float, dt.date, type(None))
 

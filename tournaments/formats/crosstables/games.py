@@ -6,10 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from tournaments.formats.crosstables.players import NOBODY, Crosstable, Side
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import GameRecord, Result, Status
-from tournaments.formats.sheets.crosstable import NOBODY, Crosstable, Side
 
 _RESULTS = {
     (Result.WIN, Result.LOSS): Result.WIN,

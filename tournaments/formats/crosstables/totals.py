@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from tournaments.formats.crosstables.players import Crosstable
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import POINT, GameRecord, Result, Status
-from tournaments.formats.sheets.crosstable import Crosstable
 
 _HALF = POINT // 2
 
