@@ -20,8 +20,7 @@ from tournaments.formats.reading import Options, Reading
 from tournaments.formats.records import Entrant, StartingRating, rating_text
 from tournaments.formats.sheets.headings import Layout, vocabulary, word_key
 from tournaments.formats.sheets.player_headings import player_layout
-from tournaments.formats.sheets.players import read_listed
-from tournaments.formats.sheets.starting_columns import starting_rating
+from tournaments.formats.sheets.players import read_listed, starting_rating
 
 _FIELDS = ("id", "name", "first_name", "last_name", "club", "aliases", "rating", "games", "reason")
 _DETAILS = {"club": "club, klub, oddiel, klubb, förening, клуб", "birth_year": "birth year"}

@@ -7,19 +7,21 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any
 
-from federation.names.folding import fold, outside_id_key
-from tournaments.formats.bounds import check_listed
+from federation.names.folding import LONGEST_NAME, fold, outside_id_key
+from tournaments.formats import limits
+from tournaments.formats.bounds import check_listed, too_long
 from tournaments.formats.dates import YEARS, Dates
 from tournaments.formats.entrants import given
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Options
-from tournaments.formats.records import Entrant, ListedPlayer
+from tournaments.formats.records import Entrant, ListedPlayer, StartingRating
 from tournaments.formats.sheets.headings import YES_OR_NO, vocabulary, word_key
 from tournaments.formats.sheets.periods import read_period
 from tournaments.formats.sheets.player_headings import MEMBER_FIELDS, player_layout
 from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
 
+_STORED_DECIMALS = 4
 _RATING = re.compile(r"-?[0-9]{1,5}([.,][0-9]{1,20})?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][.,][0-9]{3}")
 _THOUSANDS_MARK = re.compile(r"(?<=[0-9])(?: (?=[0-9]{3})|,(?=[0-9]{3}\.)|\.(?=[0-9]{3},))")
@@ -150,6 +152,21 @@ def _is_none(text: str) -> bool:
 def rating_and_games(rating_text: str, games_text: str) -> tuple[Decimal | None, int | None]:
     rating, games = _marked_rating(rating_text)
     return rating, games if _is_none(games_text) else _games(games_text)
+
+
+def starting_rating(
+    rating: Decimal | None, games: int | None, source: str
+) -> StartingRating | None:
+    """What a row's values are stored as. Raises `Unreadable`."""
+    if not rating:
+        return None
+    if not 1 <= rating <= limits.RATING:
+        raise Unreadable(_("The rating %(rating)s is not between 1 and 99999."), rating=str(rating))
+    if games and games > limits.EARLIER_GAMES:
+        raise Unreadable(_("“%(text)s” is not a number of games."), text=str(games))
+    for fault in too_long([source], LONGEST_NAME):
+        raise fault
+    return StartingRating(round(rating, _STORED_DECIMALS), games, source)
 
 
 def _marked_rating(text: str) -> tuple[Decimal | None, int | None]:

@@ -20,11 +20,10 @@ from tournaments.formats.sheets.both_sides import once_each
 from tournaments.formats.sheets.game_rows import GameRow, Occasion, read_rows, without_other_times
 from tournaments.formats.sheets.occasions import DatedRows, placed, settling, title_key
 from tournaments.formats.sheets.people import identity
-from tournaments.formats.sheets.rank_columns import with_final_ranks
+from tournaments.formats.sheets.seat_columns import with_starts_and_ranks
 from tournaments.formats.sheets.sections import agreed, build_sections, seated, source_of
 from tournaments.formats.sheets.separate import Separate, choose_separate, set_apart
 from tournaments.formats.sheets.single_games import SingleGames, stands_alone
-from tournaments.formats.sheets.starting_columns import with_starting_ratings
 from tournaments.formats.sheets.tables import SheetTable
 
 _DATE_FIELDS = ("date", "start_date", "section_date", "time")
@@ -61,9 +60,8 @@ def _rows(
     rows: deque[GameRow] = deque()
     for table in tables:
         own = list(once_each(table, read_rows(table, moments, options, problems), problems))
-        own = with_starting_ratings(table, own, options, problems)
         is_log = options.league or all(_is_logged(row, separate) for row in own)
-        own = with_final_ranks(table, own, options, problems, is_log=is_log)
+        own = with_starts_and_ranks(table, own, options, problems, is_log=is_log)
         if is_log and is_read_upwards(_listed(own), table.source, options, problems):
             own.sort(key=attrgetter("line"), reverse=True)
         rows += own
