@@ -1,7 +1,7 @@
 """What a plan rests on, so that the turn to write can tell quickly whether it still holds.
 
 Whatever a person or a command has logged since counts as a change. A program's single games come
-all day long, so they count only if they touch the plan.
+all day long, so they count only if they touch the plan. So do the players that they bring.
 """
 
 import datetime as dt
@@ -10,10 +10,11 @@ from collections.abc import Collection, Iterable, Sequence
 from django.db.models import Count, Max, Model, Q, QuerySet, Sum
 
 from federation.models import Alias, Change, OutsideId, Player, Pool
-from federation.names.folding import name_key
+from federation.names.folding import name_key, username_key
 from ratings.imports.undo_plan import UndoPlan
 from ratings.lists.earlier import OldListPlan
 from ratings.players.list_plan import ListPlan
+from tournaments.imports.newcomers import is_only_a_name
 from tournaments.imports.people import Person
 from tournaments.imports.plan import ResultsPlan
 from tournaments.models import Entry, Revision, RevisionQuerySet
@@ -34,6 +35,7 @@ class Basis:
         *,
         players: Iterable[Player],
         people: Sequence[Person] = (),
+        expected: Iterable[Person] = (),
         pool: Pool | None = None,
         until: dt.date = dt.date.min,
         tournaments: Collection[int | None] = (),
@@ -43,7 +45,8 @@ class Basis:
         """`players` must stay as they are, and so must their games in the `pool` up to `until`.
 
         So must the `tournaments`, and the `drafts`, whose edits are not logged. Nobody else may get
-        a name or an id of the `people`, and no game one of the `game_ids`.
+        a name or an id of the `people`, and no game one of the `game_ids`. But a program may add
+        those who are `expected`, under their usernames.
         """
         self.players = {each.pk for each in players if each.pk}
         self.pool, self.until = pool, until
@@ -51,8 +54,10 @@ class Basis:
         self.names = {_in_any_order(name_key(each.entrant.name)) for each in people}
         self.ids: set[str] = set()
         for each in people:
-            self.ids.update([each.player.public_id, each.entrant.id, each.kept_number])
-            self.ids.update(each.entrant.outside_ids)
+            self.ids.update([each.entrant.id, each.kept_number, *each.entrant.outside_ids])
+        self.expected = {username_key(each.entrant.name): each for each in expected}
+        self.arrived: dict[Person, Player] = {}
+        """Those of the expected whom `holds` has found."""
         self.drafts = Revision.objects.none() if drafts is None else drafts.open()
         self.last: dict[type[Model], int] = {}
         for model in (Change, Revision, Player, Alias, OutsideId):
@@ -62,10 +67,12 @@ class Basis:
     def holds(self) -> bool:
         logged = Change.objects.filter(pk__gt=self.last[Change]).order_by()
         logged = logged.exclude(what__in=_BEARING_ON_NO_PLAN)
+        new_players = Player.objects.filter(pk__gt=self.last[Player])
+        self.arrived = self._expected_among(new_players)
         return not (
             logged.exclude(_OF_SENT_GAMES).exists()
             or self._unlogged() != self.unlogged
-            or self._has_other_register()
+            or self._has_other_register(new_players)
             or self._is_touched_by_results(logged)
         )
 
@@ -79,13 +86,20 @@ class Basis:
             state.append(rows.aggregate(Count("pk"), loose=Sum("pk", filter=Q(tentative=True))))
         return state
 
-    def _has_other_register(self) -> bool:
-        players = Player.objects.filter(pk__gt=self.last[Player])
+    def _expected_among(self, players: QuerySet[Player]) -> dict[Person, Player]:
+        found = {}
+        for player in players if self.expected else ():
+            person = self.expected.get(username_key(player.name))
+            if person and person.entrant.id in ("", player.public_id):
+                found[person] = player
+        return found
+
+    def _has_other_register(self, players: QuerySet[Player]) -> bool:
+        others = set(players).difference(self.arrived.values())
         aliases = Alias.objects.filter(pk__gt=self.last[Alias])
         outside_ids = OutsideId.objects.filter(pk__gt=self.last[OutsideId])
-        names = [*players.values_list("key", flat=True), *aliases.values_list("key", flat=True)]
-        ids = [*players.values_list("public_id", flat=True)]
-        ids += outside_ids.values_list("value", flat=True)
+        names = [*(each.key for each in others), *aliases.values_list("key", flat=True)]
+        ids = [*(each.public_id for each in others), *outside_ids.values_list("value", flat=True)]
         # One whom a person has typed in can also resemble a name, which would be asked about.
         typed = players.exclude(entries__section__revision__author__is_token=True)
         return (
@@ -101,12 +115,13 @@ class Basis:
             return True
         if not self.pool:
             return False
+        players = self.players | {each.pk for each in self.arrived.values()}
         for which in (Q(tournament__in=named), Q(pk__gt=self.last[Revision])):
             touched = Revision.objects.in_pool(self.pool).filter(which).order_by()
             game_ids = touched.values_list("tournament__game_id", flat=True)
             earlier = touched.filter(Q(date__lte=self.until) | Q(start_date__lte=self.until))
             playing = Entry.objects.filter(section__revision__in=earlier).order_by()
-            if not self.game_ids.isdisjoint(game_ids) or not self.players.isdisjoint(
+            if not self.game_ids.isdisjoint(game_ids) or not players.isdisjoint(
                 playing.values_list("player", flat=True)
             ):
                 return True
@@ -117,7 +132,8 @@ def _in_any_order(key: str) -> str:
     return " ".join(sorted(key.split()))
 
 
-def basis_of(plan: ResultsPlan | ListPlan | OldListPlan | UndoPlan) -> Basis:
+def basis_of(plan: ResultsPlan | ListPlan | OldListPlan | UndoPlan, *, is_foretold: bool) -> Basis:
+    """With `is_foretold`, the live ratings of its new players have been shown."""
     if isinstance(plan, UndoPlan):
         tournaments = plan.revisions.values_list("tournament", flat=True)
         numbered = [each.source.survivor for each in plan.numbers]
@@ -138,12 +154,27 @@ def basis_of(plan: ResultsPlan | ListPlan | OldListPlan | UndoPlan) -> Basis:
     known = {item.tournament_id for item in plan.events}
     known.update(item.announced for item in plan.events if item.announced)
     known.update(item.stored.tournament_id for item in plan.events if item.stored)
+    gives_ratings = _gives_ratings(plan)
+    # A program's game has an id, and games with different ids say nothing about each other.
+    goes_by_ids = not gives_ratings and all(item.event.game_id for item in plan.events)
+    may_arrive = plan.pool.has_usernames and not gives_ratings and not is_foretold
     return Basis(
         players=players,
         people=people,
+        expected=filter(is_only_a_name, people) if may_arrive else (),
         pool=plan.pool,
-        until=max(days),
+        until=dt.date.min if goes_by_ids else max(days),
         tournaments=known,
         game_ids=[item.event.game_id for item in plan.events],
         drafts=Revision.objects.in_pool(plan.pool).filter(date__range=(min(days), max(days))),
     )
+
+
+def _gives_ratings(plan: ResultsPlan) -> bool:
+    """Whether such a rating counts depends on every earlier game of its player."""
+    for item in plan.events:
+        for section in item.event.sections:
+            for entrant in section.entrants.values():
+                if entrant.start or entrant.rating:
+                    return True
+    return False

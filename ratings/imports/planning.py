@@ -9,6 +9,7 @@ from ratings.imports.basis import Basis, basis_of
 from ratings.imports.undo_plan import UndoPlan
 from ratings.lists.earlier import OldListPlan
 from ratings.players.list_plan import ListPlan
+from tournaments.imports.newcomers import catch_up
 from tournaments.imports.plan import ResultsPlan
 
 Plan = TypeVar("Plan", bound=ResultsPlan | ListPlan | OldListPlan | UndoPlan)
@@ -18,16 +19,19 @@ TRIES = 2
 
 
 class Planning(Generic[Plan]):
-    def __init__(self, make: Callable[[], Plan]) -> None:
-        """`make` can be called several times, and must read afresh all that it needs."""
-        self._make = make
+    def __init__(self, make: Callable[[], Plan], *, is_foretold: bool = False) -> None:
+        """`make` can be called several times, and must read afresh all that it needs.
+
+        With `is_foretold`, a dry run has shown the live ratings that the plan gives.
+        """
+        self._make, self._is_foretold = make, is_foretold
         self._made: tuple[Plan, Basis] | None = None
 
     def plan(self) -> Plan:
         """Make the plan. Call this in a snapshot."""
         self._made = None  # A history's plan takes much memory.
         plan = self._make()
-        self._made = plan, basis_of(plan)
+        self._made = plan, basis_of(plan, is_foretold=self._is_foretold)
         return plan
 
     def holds(self) -> bool:
@@ -39,7 +43,13 @@ class Planning(Generic[Plan]):
     def to_store(self) -> Plan:
         """Within the turn to write: the plan if it holds, and otherwise a new one."""
         self.holds()
-        return self._made[0] if self._made else self._make()
+        if not self._made:
+            return self._make()
+        plan, basis = self._made
+        if not isinstance(plan, UndoPlan):
+            items = plan.events if isinstance(plan, ResultsPlan) else []
+            catch_up(plan.people, basis.arrived, (item.event for item in items))
+        return plan
 
     @contextmanager
     def writing(

@@ -7,12 +7,13 @@ from django.utils.translation import gettext as _
 
 from federation.models import Player, Pool
 from federation.names.folding import fold
-from federation.players.records import assign_ids, is_generated
+from federation.players.records import is_generated
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.entrants import other_clubs
 from tournaments.formats.records import Entrant
 from tournaments.imports.known_players import KnownPlayers, Wanted, as_outside_id
 from tournaments.imports.name_order import NameOrder
+from tournaments.imports.newcomers import number_newcomers
 from tournaments.imports.people import NEW, RESPELL, Person, note_namesakes
 
 DOUBT = "who"
@@ -52,8 +53,7 @@ def match_people(
     matcher = _Matcher(known, people, answers, linking, member_numbers)
     parts = {person: matcher.match(person) for person in sorted(people, key=_turn)}
     matched = [part for person in people for part in parts[person]]
-    new = [person for person in matched if person.is_new]
-    assign_ids([each.player for each in sorted(new, key=lambda each: not each.entrant.outside_id)])
+    number_newcomers(matched)
     return matched, [finding for person in matched for finding in matcher.findings(person)]
 
 
@@ -246,7 +246,7 @@ class _Matcher:
 
     def findings(self, person: Person) -> Iterator[Finding]:
         entrant, player = person.entrant, person.player
-        values = {"id": entrant.id, "name": entrant.name, "player": player.label}
+        values = {"id": entrant.id, "name": entrant.name, "player": _labels([player])}
 
         def warning(text: str, key: str, option: str = "") -> Finding:
             return Finding(text % values, person.place, key, option, origin=person.origin)
@@ -314,4 +314,7 @@ def _born_apart(person: Person, player: Player) -> bool:
 
 
 def _labels(players: list[Player]) -> str:
-    return ", ".join(player.label for player in players)
+    """A new player's generated id is left out, since someone else may get it first."""
+    return ", ".join(
+        each.label if each.pk or not is_generated(each.public_id) else each.name for each in players
+    )

@@ -251,8 +251,9 @@ def _approve(
         plan = planning.plan()
         return _outcome(plan, dry_runs[0])
 
-    planning = Planning(make)
-    if not (stamp := request.POST.get("previewed")):
+    stamp = request.POST.get("previewed")
+    planning = Planning(make, is_foretold=bool(stamp))
+    if not stamp:
         with planning.writing() as plan:
             return _store(request, upload, form, plan, visitors=dry_runs[0].visitors)
     try:

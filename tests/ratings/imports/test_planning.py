@@ -16,7 +16,7 @@ from tests.office import command, draft, edit_player, make_pool, ratings, send, 
 from tests.tournaments.imports.test_sent_games import game, post
 from tournaments.entry.drafts import discard_draft, start_correction
 from tournaments.imports.sent_withdrawals import withdraw_game
-from tournaments.models import Batch, Revision, Tournament
+from tournaments.models import Batch, Entry, Revision, Tournament
 
 GAMES = "game_id,date,time,player1,score1,player2,score2"
 """The site's games are all on 2024-03-05."""
@@ -85,7 +85,7 @@ def import_games(pool, rows, *flags):
 )
 def test_sites_game_counts_only_if_it_touches_the_plan(pool, site, meanwhile, day, sent, plans):
     locked = meanwhile(lambda: post(pool, site, sent))
-    import_games(pool, f"f1,{day},10:00,ann,400,bo,300")
+    import_games(pool, f",{day},10:00,ann,400,bo,300")
     assert locked == [False] * plans
     assert Tournament.objects.count() == 2
 
@@ -115,16 +115,66 @@ def test_game_that_was_withdrawn_meanwhile_is_planned_again(pool, site, meanwhil
 
 @pytest.mark.parametrize(("other", "players"), [("eve", 5), ("flo", 6)])
 def test_newcomer_gets_no_second_record_and_no_taken_id(pool, site, meanwhile, other, players):
-    meanwhile(lambda: post(pool, site, game("s1", "cy", other)))
-    import_games(pool, "f1,2020-01-05,10:00,ann,400,eve,300")
+    locked = meanwhile(lambda: post(pool, site, game("s1", "cy", other)))
+    import_games(pool, ",2020-01-05,10:00,ann,400,eve,300")
     assert (Player.objects.count(), Player.objects.filter(name="eve").count()) == (players, 1)
+    assert (locked, seats_of("")) == ([False], ["ann", "eve"])
+
+
+def seats_of(game_id):
+    entries = Entry.objects.filter(
+        section__revision=Tournament.objects.get(game_id=game_id).current
+    )
+    return list(entries.order_by("number").values_list("player__name", flat=True))
+
+
+def test_history_with_ids_is_planned_once_while_its_players_arrive(pool, site, meanwhile):
+    sent = game("s1", "flo", "ann"), game("s2", "Gus", "hal")
+    locked = meanwhile(lambda: post(pool, site, *sent))
+    import_games(pool, "f1,2024-03-05,10:00,eve,400,ann,300\nf2,2024-03-05,11:00,gus,400,ida,300")
+    assert (locked, seats_of("f1"), seats_of("f2")) == ([False], ["eve", "ann"], ["Gus", "ida"])
+    new = Player.objects.filter(public_id__gt="P4").order_by("public_id")
+    assert [each.name for each in new] == ["flo", "Gus", "hal", "eve", "ida"]
+    assert not new.filter(tentative=True).exists()
+
+
+def test_undo_spares_a_newcomer_who_arrived_during_the_import(pool, site, meanwhile):
+    meanwhile(lambda: post(pool, site, game("s1", "eve", "ann")))
+    import_games(pool, "f1,2020-01-05,10:00,eve,400,flo,300")
+    command("undo_import", Batch.objects.first().pk)
+    assert ratings(pool) == {"eve": 1563, "ann": 1537}
+    assert not Player.objects.filter(name="flo").exists()
+
+
+def test_correction_with_a_newcomer_takes_no_other_newcomer(pool, site, meanwhile):
+    import_games(pool, "f1,2020-01-05,10:00,ann,400,bo,300")
+    locked = meanwhile(lambda: post(pool, site, game("s1", "cy", "flo")))
+    import_games(pool, "f1,2020-01-05,10:00,ann,400,eve,300", "--replace")
+    assert (locked, seats_of("f1")) == ([False], ["ann", "eve"])
+
+
+def test_newcomer_who_arrived_with_the_same_game_is_planned_again(pool, site, meanwhile):
+    locked = meanwhile(lambda: post(pool, site, game("s1", "eve", "flo")))
+    assert "already here" in import_games(pool, ",2024-03-05,18:00,eve,1,flo,0").out
+    assert (locked, Tournament.objects.count()) == ([False, False], 1)
+
+
+def test_starting_rating_of_one_who_arrived_is_planned_again(pool, site, meanwhile):
+    locked = meanwhile(lambda: post(pool, site, game("s1", "eve", "flo")))
+    send(pool, "f1,2024-03-06,10:00,eve,400,bo,300,1800", header=f"{GAMES},starting_rating1")
+    assert locked == [False, False]
+
+
+def test_player_list_takes_no_id_that_a_newcomer_got_meanwhile(pool, site, meanwhile):
+    locked = meanwhile(lambda: post(pool, site, game("s1", "cy", "flo")))
+    send_players("name\neve")
+    assert (locked, Player.objects.get(name="eve").public_id) == ([False], "P6")
 
 
 def test_import_that_is_always_overtaken_is_planned_within_its_turn(pool, site, meanwhile):
     locked = meanwhile(*(lambda n=n: post(pool, site, game(f"s{n}", hour=n)) for n in range(9)))
-    import_games(pool, "f1,2024-03-05,20:00,ann,400,bo,300")
-    assert locked == [False, False, True]
-    assert Tournament.objects.filter(game_id="f1").exists()
+    import_games(pool, ",2024-03-05,20:00,ann,400,bo,300")
+    assert (locked, seats_of("")) == ([False, False, True], ["ann", "bo"])
 
 
 def test_draft_of_the_same_tournament_that_came_meanwhile_is_found(pool, director, meanwhile):
