@@ -1,9 +1,7 @@
 """Choosing many players at once: by pasting their names or ids, or by their club."""
 
 import hashlib
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from copy import copy
 from itertools import pairwise
 from typing import Any
@@ -13,16 +11,15 @@ from django.utils.html import escape
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from federation.database import chunks
-from federation.models import Alias, Club, Player, PlayerQuerySet
-from federation.names.folding import LONGEST_NAME, id_key, name_key, tidy, username_key
+from federation.models import Club, Player, PlayerQuerySet
+from federation.names.folding import LONGEST_NAME, tidy
 from federation.players.nearest import MOST_NEAR, found_or_nearest
+from federation.players.register import Register, name_and_id
 
 MOST_LINES = 5000
 MOST_ASKED = 30
 """At a time, since each question takes a search."""
 NOBODY = "-"
-_LABEL = re.compile(r"(.+) \((\S+)\)")
 
 
 class ManyPlayersForm(forms.Form):
@@ -73,10 +70,10 @@ class ManyPlayersForm(forms.Form):
             raise forms.ValidationError(_("That is nobody. Choose at least one player."))
 
     def _pasted(self, lines: list[str]) -> list[Player]:
-        register = _Register(lines)
+        register = _register_for(lines)
         players, asked = [], 0
         for line in lines:
-            sure, candidates = register.meant_by(line)
+            sure, candidates = _meant_by(line, register)
             name = "who-" + hashlib.sha256(line.encode()).hexdigest()[:10]
             answer = self.data.get(name, "")
             if sure:
@@ -123,52 +120,33 @@ def _living() -> PlayerQuerySet:
 
 def _readings(line: str) -> tuple[list[str], list[str]]:
     """What a line can hold as an id, and as a name. A sheet's cells come with tabs between."""
+    name, id = name_and_id(line)
+    if id:
+        return [id], [line, name]
     cells = line.split("\t")
-    if label := _LABEL.fullmatch(line):
-        return [id_key(label[2])], [line, label[1]]
-    pairs = [" ".join(pair) for pair in pairwise(cells)]
-    return [id_key(cell) for cell in cells], [*cells, *pairs]
+    return cells, [*cells, *map(" ".join, pairwise(cells))]
 
 
-class _Register:
-    """The players whom some lines can mean, read in a few queries."""
+def _register_for(lines: Iterable[str]) -> Register:
+    ids, names = [], []
+    for own_ids, own_names in map(_readings, lines):
+        ids += own_ids
+        names += own_names
+    return Register(names, ids)
 
-    def __init__(self, lines: Collection[str]) -> None:
-        ids, keys = set[str](), set[str]()
-        for line in lines:
-            own_ids, names = _readings(line)
-            ids.update(own_ids)
-            keys.update(map(name_key, names))
-        self.by_id: dict[str, Player] = {}
-        for some in chunks(ids):
-            for record in Player.objects.filter(public_id__in=some).select_related("club"):
-                if not record.survivor.erased:
-                    self.by_id[record.public_id] = record.survivor
-        self.by_key: dict[str, list[tuple[Player, str]]] = defaultdict(list)
-        self.usernames: set[int] = set()
-        aliases = Alias.objects.filter(tentative=False, player__erased=False)
-        for some in chunks(keys):
-            for player in _living().filter(key__in=some):
-                self.by_key[player.key].append((player, player.name))
-            for alias in aliases.filter(key__in=some).select_related("player__club"):
-                self.by_key[alias.key].append((alias.player.survivor, alias.name))
-            strict = _living().filter(key__in=some).only_usernames()
-            self.usernames.update(strict.values_list("pk", flat=True))
 
-    def meant_by(self, line: str) -> tuple[Player | None, list[Player]]:
-        """The player whom a line surely means, if there is one, and all whom it can mean."""
-        ids, names = _readings(line)
-        numbered = [self.by_id[id] for id in ids if id in self.by_id]
-        called, alike = [], []
-        for name in names:
-            for player, spelling in self.by_key.get(name_key(name), []):
-                alike.append(player)
-                if player.pk not in self.usernames or username_key(spelling) == username_key(name):
-                    called.append(player)
-        if numbered and called:
-            fitting = set(numbered) & set(called)
-        elif numbered:  # Beside a name that is not theirs, a number can be a row's or a fee.
-            fitting = set(numbered) if names == [line] else set()
-        else:
-            fitting = set(called)
-        return fitting.pop() if len(fitting) == 1 else None, [*alike, *numbered]
+def _meant_by(line: str, register: Register) -> tuple[Player | None, list[Player]]:
+    """The player whom a line surely means, if there is one, and all whom it can mean."""
+    ids, names = _readings(line)
+    numbered = list(filter(None, map(register.with_id, ids)))
+    called, alike = [], []
+    for name in names:
+        called += register.called(name)
+        alike += register.alike(name)
+    if numbered and called:
+        fitting = set(numbered) & set(called)
+    elif numbered:  # Beside a name that is not theirs, a number can be a row's or a fee.
+        fitting = set(numbered) if names == [line] else set()
+    else:
+        fitting = set(called)
+    return fitting.pop() if len(fitting) == 1 else None, [*called, *alike, *numbered]

@@ -1,17 +1,16 @@
 """Who the names in pasted placings are, and storing the placings."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from federation.database import chunks
 from federation.models import Alias, Player, User
-from federation.names.folding import id_key, name_key, username_key
+from federation.names.folding import name_key, username_key
 from federation.names.resemblance import NameIndex
 from federation.players.records import assign_ids
+from federation.players.register import Register, name_and_id
 from federation.refusals import Refused
 from ratings.models import Placing, SeriesEvent
 from ratings.seasons.editing import editing, save_within_limit
@@ -19,13 +18,6 @@ from ratings.seasons.placings import TypedPlacing
 from tournaments.leftovers import clear_away
 
 MOST_CANDIDATES = 5
-_LABEL = re.compile(r"(.+) \((\S+)\)")
-
-
-def name_and_id(text: str) -> tuple[str, str]:
-    """The parts of "Ann Ash (P17)". The id can be left out."""
-    label = _LABEL.fullmatch(text)
-    return (label[1], id_key(label[2])) if label else (text, "")
 
 
 class KnownNames:
@@ -33,35 +25,34 @@ class KnownNames:
 
     def __init__(self, texts: Collection[str]) -> None:
         parts = [name_and_id(text) for text in texts]
-        players = Player.objects.select_related("club", "merged_into")
-        self._by_id = players.in_bulk({id for _name, id in parts}, field_name="public_id")
-        self._called = self._spellings({name_key(name) for name, _id in parts})
+        self._register = Register((name for name, _id in parts), (id for _name, id in parts))
 
     def sure(self, text: str) -> Player | None:
         """The record with this name and this id, or the only player with this name."""
         name, id = name_and_id(text)
-        called = self._called.get(name_key(name), [])
+        alike = self._register.alike(name)
         if id:
-            record = self._by_id.get(id)
-            names = [each for each, _spelling in called]
+            record = self._register.record(id)
             is_theirs = record and (
-                record.erased or name_key(name) == record.key or record in names
+                record.erased or name_key(name) == record.key or record in alike
             )
             return record if is_theirs else None
-        if len({each for each, _spelling in called}) != 1:
+        if len(alike) != 1:
             return None
         # Vasya_77 and Vasya-77 have one key, and can be two people's usernames.
-        fitting = (p for p, own in called if " " in own or username_key(own) == username_key(name))
-        return next(fitting, None)
+        spellings = [own for _player, own in self._register.spellings(name)]
+        fits = any(" " in own or username_key(own) == username_key(name) for own in spellings)
+        return alike[0] if fits else None
 
     def candidates(self, text: str) -> list[Player]:
         """Those with this id or this name, and then those whose names resemble it."""
         name, id = name_and_id(text)
-        found = [self._by_id[id].survivor] if id in self._by_id else []
-        found += (each for each, _spelling in self._called.get(name_key(name), []))
+        record = self._register.record(id)
+        found = [record.survivor] if record else []
+        found += self._register.alike(name)
         near = self._near(name)[:MOST_CANDIDATES]
-        spellings = self._spellings(near)
-        found += [each for key in near for each, _spelling in spellings[key]][:MOST_CANDIDATES]
+        others = Register(near)
+        found += [each for key in near for each in others.alike(key)][:MOST_CANDIDATES]
         return list(dict.fromkeys(found))
 
     def _near(self, name: str) -> list[str]:
@@ -86,18 +77,6 @@ class KnownNames:
         for text in keys:
             index.add(text)
         return index, keys
-
-    @staticmethod
-    def _spellings(keys: Collection[str]) -> dict[str, list[tuple[Player, str]]]:
-        found = defaultdict(list)
-        players = Player.objects.current().filter(erased=False).select_related("club")
-        aliases = Alias.objects.filter(tentative=False).select_related("player__club")
-        for some in chunks(keys):
-            for player in players.filter(key__in=some):
-                found[player.key].append((player, player.name))
-            for alias in aliases.filter(key__in=some):
-                found[alias.key].append((alias.player.survivor, alias.name))
-        return found
 
 
 def save_placings(

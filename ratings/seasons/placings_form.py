@@ -12,9 +12,10 @@ from django.utils.translation import gettext_lazy
 from federation.fields import DayField, LineField
 from federation.models import Player
 from federation.names.folding import LONGEST_NAME, first_last, name_key
+from federation.players.register import name_and_id
 from ratings.models import SeriesEvent
 from ratings.seasons.forms import EventForm
-from ratings.seasons.placed_players import KnownNames, name_and_id
+from ratings.seasons.placed_players import KnownNames
 from ratings.seasons.placings import TypedPlacing, on_line, placings_text, read_placings
 
 NEW = "+"

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from federation.database import writing
+from federation.players.register import Register
 from federation.refusals import Refused
 from ratings.seeding.seeds import Division, Seed, Seeding
 from tournaments.exports import outside_ids_of
@@ -18,7 +19,7 @@ from tournaments.formats.entrants import given, is_dummy
 from tournaments.formats.programs import trf_writer, tsh_writer
 from tournaments.formats.records import Entrant, Event, SectionRecord
 from tournaments.formats.registry import WRITERS
-from tournaments.imports.entry_names import Register, written_key
+from tournaments.imports.entry_names import written_key
 from tournaments.models import EntryListName
 
 _TEXT = "text/plain; charset=utf-8"
@@ -103,7 +104,7 @@ def _names(seeding: Seeding, spell: Spelling) -> Iterator[str]:
     Whoever has a namesake in the register gets a tag, since that one may yet be typed in.
     """
     pool, seeds = seeding.entry_list.pool, seeding.seeds
-    register = Register(pool, (seed.entered.name for seed in seeds))
+    register = Register((seed.entered.name for seed in seeds), usernames=pool.has_usernames)
     holders: dict[str, set[int]] = defaultdict(set)
     for seed in seeds:
         for row in seed.rows:

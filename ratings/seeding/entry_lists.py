@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from federation.changes import log
 from federation.database import writing
 from federation.models import Change, Player, User
+from federation.players.register import Register
 from federation.refusals import Refused
 from ratings.seeding.pasting import MOST_NAMES, Pasted, too_many
 from tournaments.formats.entrants import other_clubs
-from tournaments.imports.entry_names import Entered, Register, written_key
+from tournaments.imports.entry_names import Entered, written_key
 from tournaments.models import EntryList, EntryListName
 
 
@@ -71,7 +72,7 @@ def add_names(entry_list: EntryList, people: Sequence[Pasted], *, by: User) -> l
     unlinked = {written_key(row.name, pool) for row in rows if not row.player}
     stored = _stored(each.player for each in people)
     new, repeats, times = [], [], Counter[str]()
-    register = Register(pool, (each.name for each in people))
+    register = Register((each.name for each in people), usernames=pool.has_usernames)
     for name, player, club in people:
         if player and player.pk not in stored:
             raise Refused(_("%(player)s was deleted meanwhile.") % {"player": player.label})
@@ -119,7 +120,7 @@ def change_name(seen: EntryListName, name: str, player: Player | None, *, by: Us
     if not row:
         raise _changed()
     row.name, row.player = player.name if player else name, player
-    namesakes = Register(row.of.pool, [row.name]).called(row.name)
+    namesakes = Register([row.name], usernames=row.of.pool.has_usernames).called(row.name)
     row.others = [each.pk for each in namesakes if each != player]
     _save_names(row.of, [row], by)
 

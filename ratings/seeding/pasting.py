@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from federation.models import DETAILS, Club, Player, Pool
 from federation.names.folding import LONGEST_NAME, fold, tidy
+from federation.players.register import Register
 from federation.refusals import Refused
 from tournaments.formats.sheets.player_headings import player_layout
-from tournaments.imports.entry_names import Register
 
 MOST_NAMES = 2_000
 _MOST_CELLS = 20
@@ -105,8 +105,9 @@ class _Reader:
         for name, beside in map(_apart, list(names)):
             names.add(name)
             ids.update(beside)
-        self.register = Register(pool, names, (each for each in ids if each and " " not in each))
+        ids = {each for each in ids if each and " " not in each}
         self.usernames = pool.has_usernames
+        self.register = Register(names, ids, usernames=self.usernames)
         self.clubs = set(Club.objects.values_list("key", flat=True))
 
     def _is_known(self, text: str) -> bool:

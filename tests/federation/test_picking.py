@@ -34,7 +34,18 @@ def question(names):
 
 
 @pytest.mark.parametrize(
-    "line", ["1", "001", " asa  berg ", "Berg, Åsa", "Åsa Berg (1)", "1\tÅsa Berg", "Åsa\tBerg\t"]
+    "line",
+    [
+        "1",
+        "001",
+        "Berg Åsa",
+        "Berg\tÅsa",
+        " asa  berg ",
+        "Berg, Åsa",
+        "Åsa Berg (1)",
+        "1\tÅsa Berg",
+        "Åsa\tBerg\t",
+    ],
 )
 def test_a_line_as_people_paste_it(line):
     assert chosen(names=f"\r\n{line}\r\nBosse Ek\r\n2\r\n") == ["1", "2"]

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from federation.database import chunks
 from federation.models import Alias, Player, Pool
-from federation.names.folding import fold, id_key, name_key, username_key
+from federation.names.folding import fold, name_key, username_key
 from federation.names.resemblance import NameIndex
 from federation.names.spelling import respelled, spelled
-from tournaments.formats.records import Entrant
-from tournaments.imports.known_players import KnownPlayers, Wanted
+from federation.players.register import Register
 from tournaments.imports.matching import MOST_CANDIDATES
-from tournaments.imports.people import Person
 from tournaments.models import EntryListName
 
 
@@ -38,28 +36,6 @@ class Entered(NamedTuple):
         return not self.record and not self.candidates
 
 
-class Register:
-    """Looks up some names and ids as an upload does, having read their players all at once."""
-
-    def __init__(self, pool: Pool, names: Iterable[str], ids: Iterable[str] = ()) -> None:
-        self.usernames = pool.has_usernames
-        entrants = [Entrant(name) for name in set(names)]
-        entrants += [Entrant("", id_key(id)) for id in set(ids)]
-        wanted = Wanted([Person("", each, "") for each in entrants], {})
-        self._known = KnownPlayers(wanted, usernames=self.usernames, tentative=False)
-
-    def called(self, name: str) -> list[Player]:
-        """Those who have a name as it stands or, failing that, in the other order."""
-        return self._known.fitting(Entrant(name)) or self._known.turned(Entrant(name))
-
-    def with_id(self, text: str) -> Player | None:
-        player = self._known.by_id.get(id_key(text))
-        return None if not player or player.erased else player
-
-    def could_be(self, player: Player, name: str) -> bool:
-        return self._known.could_be(player, name) or player in self.called(name)
-
-
 def written_key(name: str, pool: Pool) -> str:
     """What stays of a name in another program, which may turn it or drop its comma."""
     if pool.has_usernames:
@@ -71,7 +47,7 @@ def who_is_entered(pool: Pool, rows: Iterable[EntryListName]) -> list[Entered]:
     """A name is a player's if the two fit only each other. Any other likeness is a doubt."""
     rows = list(rows)
     names = {row.name for row in rows if not row.player_id}
-    register = Register(pool, names)
+    register = Register(names, usernames=pool.has_usernames)
     others = _survivors({pk for row in rows if not row.player_id for pk in row.others})
     near = {} if pool.has_usernames else _near({n for n in names if not register.called(n)})
     called = {}

@@ -16,13 +16,14 @@ from django.utils.translation import gettext as _
 
 from federation.models import Pool, User
 from federation.names.folding import fold
+from federation.players.register import Register
 from tournaments.calendar.offers import NONE
 from tournaments.calendar.results import days_of
 from tournaments.checks.findings import Finding, file_place
 from tournaments.formats.entrants import given
 from tournaments.formats.problems import Question
 from tournaments.formats.records import Entrant, Event, SectionRecord
-from tournaments.imports.entry_names import Entered, Register, who_is_entered, written_key
+from tournaments.imports.entry_names import Entered, who_is_entered, written_key
 from tournaments.models import EntryList, EntryListName
 from tournaments.wording import event_title
 
@@ -72,7 +73,8 @@ class _Fit:
     def __init__(self, downloaded: _Downloaded, event: Event) -> None:
         self.entry_list, self.pool, self.event = downloaded.entry_list, downloaded.pool, event
         self.found = [(each, downloaded.found_in(each)) for each in event.sections]
-        self.register = Register(self.pool, (each.name for _at, each, _is in self._names()))
+        names = (entrant.name for _source, entrant, _entered in self._names())
+        self.register = Register(names, usernames=self.pool.has_usernames)
 
     def _names(self) -> Iterator[tuple[str, Entrant, Entered]]:
         for section, found in self.found:
