@@ -23,6 +23,10 @@ def check_size(source: Source) -> None:
         raise BrokenFile(Problem(message, {"limit": limits.FILE_BYTES // 2**20}, source.name))
 
 
+def too_many_rows(source: str, limit: int) -> Problem:
+    return Problem(_("There are more than %(limit)s rows."), {"limit": limit}, source)
+
+
 def check_limits(event: Event, source: str, checked: set[int] | None = None) -> Iterator[Problem]:
     """`checked` remembers the entrants that have been looked at, for events that share them."""
     checked = set() if checked is None else checked

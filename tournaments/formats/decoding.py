@@ -9,7 +9,7 @@ from typing import NamedTuple
 import chardet
 
 from tournaments.formats import limits
-from tournaments.formats.bounds import BrokenFile
+from tournaments.formats.bounds import BrokenFile, too_many_rows
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Source
@@ -92,6 +92,5 @@ def decode(source: Source, chosen: str = "") -> Text:
         raise BrokenFile(problem) from None
     text = with_line_feeds(text.lstrip("\ufeff"))
     if text.count("\n") > limits.ROWS:
-        message = _("There are more than %(limit)s rows.")
-        raise BrokenFile(Problem(message, {"limit": limits.ROWS}, source.name))
+        raise BrokenFile(too_many_rows(source.name, limits.ROWS))
     return Text(source.name, text, chosen if text.isascii() else encoding)

@@ -46,6 +46,14 @@ def is_zip_archive(content: bytes) -> bool:
     return _identify(content) == (_ARCHIVE, "ZIP")
 
 
+def zip_members(content: bytes) -> list[zipfile.ZipInfo]:
+    """There are none, unless it is a ZIP that can be opened."""
+    try:
+        return zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(ZIP) else []
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return []
+
+
 def _identify(content: bytes) -> tuple[str, str] | None:
     if content.startswith(ZIP):
         return _identify_zipped(content)
@@ -58,9 +66,7 @@ def _identify(content: bytes) -> tuple[str, str] | None:
 
 
 def _identify_zipped(content: bytes) -> tuple[str, str] | None:
-    try:
-        members = set(zipfile.ZipFile(io.BytesIO(content)).namelist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    if not (members := {each.filename for each in zip_members(content)}):
         return None
     for member, found in _BY_MEMBER.items():
         if member in members:

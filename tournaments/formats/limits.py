@@ -6,6 +6,7 @@ SENT_GAMES_BYTES = 10 * 2**20
 UNPACKED_BYTES = 256 * 2**20
 FOLDER_BYTES = 256 * 2**20
 FOLDER_FILES = 2_000
+INDEX_ROWS = 2 * FOLDER_FILES
 CHOSEN_FILES = 1_000
 """That a browser sends one by one, and not in a ZIP."""
 WORKBOOK_MEMORY = 2 * 2**30

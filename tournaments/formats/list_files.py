@@ -3,7 +3,6 @@
 import codecs
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -11,17 +10,16 @@ from typing import IO
 
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.folders.archives import UNREADABLE, can_unpack
+from tournaments.formats.folders.archives import UNPACKING_ERRORS, UNREADABLE, can_unpack
 from tournaments.formats.folders.paths import clean_path, is_litter
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Source
-from tournaments.formats.sheets.fide_list import NEXT_LINE, Columns, columns_in
+from tournaments.formats.sheets.fide_list import LONGEST_LINE, NEXT_LINE, Columns, columns_in
 from tournaments.formats.sheets.tables import HEADING_ROWS
 
 FEDERATION_CODE = r"^[A-Za-z]{3}\Z"
 
-_LONGEST_LINE = 1_000
 _UTF8_MARK = codecs.BOM_UTF8.decode("latin-1")
 
 
@@ -32,7 +30,7 @@ def list_source(name: str, file: IO[bytes], federation: str = "") -> Source:
     """
     try:
         sifted = _sifted(name, _unzipped(name, file), federation.upper())
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
+    except UNPACKING_ERRORS:
         raise BrokenFile(Problem(UNREADABLE, {}, name)) from None
     if sifted:
         return Source(name, sifted)
@@ -69,7 +67,7 @@ def _sifted(name: str, file: IO[bytes], federation: str) -> bytes | None:
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, "replace")
     try:
-        lines = enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1)
+        lines = enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1)
         for number, line in islice(lines, HEADING_ROWS):
             headings = line.removeprefix(_UTF8_MARK)
             if columns := columns_in(headings):

@@ -3,21 +3,13 @@
 import datetime as dt
 from functools import cache, lru_cache
 
-from tournaments.formats.dates import Dates, Moment, read_time
+from tournaments.formats.dates import Dates, read_time
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 
 _LAST_EPOCH = 1904
 """A spreadsheet puts a bare time on the day that it counts from."""
 _SECONDS_IN_A_DAY = 86_400
-
-
-def in_zone(day: dt.date, time: dt.time | None, zone: dt.tzinfo) -> Moment:
-    """The day and the time in a zone. A time that has no offset is in it already."""
-    if not time or not time.tzinfo:
-        return day, time
-    moment = dt.datetime.combine(day, time).astimezone(zone)
-    return moment.date(), moment.time().replace(fold=0)
 
 
 class Moments:
@@ -42,8 +34,8 @@ class Moments:
         if not time or not time.tzinfo:
             return day, time
         if day := day or self._usual_day:
-            day, time = in_zone(day, time, self._zone)
-            return self._shared(day), self._shared(time)
+            local = dt.datetime.combine(day, time).astimezone(self._zone)
+            return self._shared(local.date()), self._shared(local.time().replace(fold=0))
         return None, None
 
     def _with_clock(self, day: dt.date | None, clock: str) -> tuple[dt.date | None, dt.time | None]:

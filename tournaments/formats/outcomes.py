@@ -9,7 +9,7 @@ from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import Result
 
-_DASHES = str.maketrans("−–—‑", "----")
+DASHES = str.maketrans("−–—‑", "----")
 _HALF = r"(?:½|1[/⁄]2|0?[.,]50*|=)"
 _RESULTS = [
     # A spreadsheet turns 1:0 and 0:1 into times of day.
@@ -61,7 +61,7 @@ def read_result(text: str) -> Result:
 
 def as_forfeit(text: str) -> Result | None:
     """The result of a game that is marked as not played: `+/-`, `-:+`, `1-0 ff` and the like."""
-    text = "".join(text.translate(_DASHES).casefold().split())
+    text = "".join(text.translate(DASHES).casefold().split())
     for pattern, result in _FORFEIT_SIGNS:
         if pattern.fullmatch(text):
             return result
@@ -77,13 +77,13 @@ def forfeit_in_scores(scores: Sequence[str]) -> Result | None:
 @lru_cache(maxsize=4096)
 def both_scores(text: str) -> tuple[str, ...]:
     """The two scores in `412:377` or `412-377`. Any other text has none."""
-    both = _BOTH_SCORES.fullmatch(text.translate(_DASHES))
+    both = _BOTH_SCORES.fullmatch(text.translate(DASHES))
     return both.groups() if both and max(map(int, both.groups())) >= LEAST_TOP_SCORE else ()
 
 
 @lru_cache(maxsize=4096)
 def read_score(text: str) -> int:
-    whole = _WHOLE.fullmatch(text.strip().translate(_DASHES))
+    whole = _WHOLE.fullmatch(text.strip().translate(DASHES))
     if not whole:
         raise Unreadable(_("The score “%(text)s” is not a whole number."), text=text)
     if abs(score := int(whole[1].replace(" ", ""))) > limits.SCORE:
@@ -120,5 +120,5 @@ def read_outcome(
 def _as_result(text: str) -> Result | None:
     if text.isascii() and text.isdigit():
         return None
-    text = "".join(text.translate(_DASHES).split())
+    text = "".join(text.translate(DASHES).split())
     return next((result for pattern, result in _RESULTS if pattern.fullmatch(text)), None)

@@ -24,7 +24,7 @@ class Kind(StrEnum):
 
 class Status(StrEnum):
     PLAYED = "played"
-    """Played and rated: the only status that a system sees."""
+    """Played and rated."""
     UNRATED = "unrated"
     """Played and not rated, as a friendly or a play-off is."""
     FORFEIT = "forfeit"

@@ -146,7 +146,7 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
 
     players.read((PlayerLine(row.line, number, "") for number, row in by_number.items()), read_row)
     games, unfinished = _pair(players, cells)
-    if all(problem.warning for problem in players.problems):
+    if not players.has_errors:
         points = places.check_points(table, by_number, players, games)
         if not unfinished and not is_interim(table.titles):
             places.set_ranks(table, by_number, players, points)

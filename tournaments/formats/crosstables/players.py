@@ -64,6 +64,10 @@ class Crosstable:
     unreadable: set[int] = field(default_factory=set)
     """The start numbers of bad lines. Their games are skipped, so a fault is reported once."""
 
+    @property
+    def has_errors(self) -> bool:
+        return not all(problem.warning for problem in self.problems)
+
     def read(
         self, lines: Iterable[PlayerLine], read_row: Callable[[str, int], CrosstableRow]
     ) -> None:

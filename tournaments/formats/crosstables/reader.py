@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from tournaments.formats import limits
+from tournaments.formats.bounds import too_many_rows
 from tournaments.formats.crosstables import grids, pairing_lists, rounds, title_rows
 from tournaments.formats.crosstables.cells import SWISS_PERFECT
 from tournaments.formats.crosstables.grids import GRID
@@ -102,7 +103,7 @@ def _worksheets(opened: Opened, problems: list[Problem]) -> Iterator[Worksheet]:
     if isinstance(opened, Text):
         lines = opened.text.split("\n", limits.CROSSTABLE_ROWS)
         if len(lines) > limits.CROSSTABLE_ROWS and lines.pop().strip():
-            problems.append(_too_long(opened.name))
+            problems.append(too_many_rows(opened.name, limits.CROSSTABLE_ROWS))
         elif split := _splitter(opened.text):
             rows = [split(line)[: limits.COLUMNS] for line in whole_rows(lines)]
             yield Worksheet(opened.name, "", rows)
@@ -111,14 +112,9 @@ def _worksheets(opened: Opened, problems: list[Problem]) -> Iterator[Worksheet]:
         if sheet.is_hidden:
             problems += filter(None, [hidden_warning(sheet)])
         elif any(map(any, sheet.rows[limits.CROSSTABLE_ROWS :])):
-            problems.append(_too_long(sheet.source))
+            problems.append(too_many_rows(sheet.source, limits.CROSSTABLE_ROWS))
         else:
             yield sheet
-
-
-def _too_long(source: str) -> Problem:
-    message = _("There are more than %(limit)s rows.")
-    return Problem(message, {"limit": limits.CROSSTABLE_ROWS}, source)
 
 
 def _above(rows: Sequence[Row], index: int) -> Sequence[Row]:

@@ -101,7 +101,7 @@ def read(table: Table, players: Crosstable) -> list[GameRecord]:
         _translate_colours(table, players)
     unfinished = without_result(table.source, _take_open_games(players))
     games = pair_by_round(players)
-    if all(problem.warning for problem in players.problems):
+    if not players.has_errors:
         points = places.check_points(table, by_number, players, games)
         has_last_round = any(game.round == str(len(table.spans)) for game in games)
         if has_last_round and not unfinished and not is_interim(table.titles):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tournaments.formats.outcomes import DASHES
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.sheets.tables import Cells
@@ -11,7 +12,6 @@ from tournaments.formats.sheets.tables import Cells
 LOOK_AHEAD = 24
 """How many rows under some headings tell what kind of table they head."""
 
-_DASHES = str.maketrans("−–—‑", "----")
 _WIDEST_SPAN = 3
 
 
@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
     def joined(self, span: range) -> str:
         """What stands under one heading, with plain dashes."""
-        return " ".join(filter(None, self.cells[span.start : span.stop])).translate(_DASHES)
+        return " ".join(filter(None, self.cells[span.start : span.stop])).translate(DASHES)
 
     @property
     def filled(self) -> list[str]:

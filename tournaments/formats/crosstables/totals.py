@@ -34,7 +34,7 @@ def check_totals(
     table: Crosstable, games: list[GameRecord], *, add_byes: bool = False
 ) -> list[GameRecord]:
     """Warn of each total that the games do not give. Returns the games and any byes added."""
-    if any(not problem.warning for problem in table.problems):
+    if table.has_errors:
         return games
     earned = add_up(games)
     missing = {

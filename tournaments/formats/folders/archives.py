@@ -10,7 +10,7 @@ from pathlib import Path
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import detect_encoding
-from tournaments.formats.documents import ZIP, is_zip_archive
+from tournaments.formats.documents import is_zip_archive, zip_members
 from tournaments.formats.folders.paths import clean_path, in_name_order, is_litter
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
@@ -24,6 +24,7 @@ _NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp866")
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """Of the others, zipfile unpacks more than it is asked for."""
 _TOO_LARGE = _("Its files are larger than %(limit)s MB together. Send them in parts.")
+UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 UNREADABLE = _(
     "This ZIP cannot be unpacked. It may be damaged, have a password or be packed in an unusual "
     "way. Pack it again, or send the folder."
@@ -42,7 +43,7 @@ class Unpacker:
         for source in sources:
             if is_litter(source.name):
                 continue
-            if source.name.lower().endswith(".zip") and not _members_of(source.content):
+            if source.name.lower().endswith(".zip") and not zip_members(source.content):
                 raise BrokenFile(Problem(UNREADABLE, {}, source.name))
             if not is_zip_archive(source.content):
                 self._count_workbook(source)
@@ -78,7 +79,7 @@ class Unpacker:
             try:
                 with archive.open(member) as file:
                     content = file.read(member.file_size + 1)
-            except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
+            except UNPACKING_ERRORS:
                 raise BrokenFile(Problem(UNREADABLE, {}, source.name)) from None
             yield Source(f"{source.name}/{name}", content)
 
@@ -94,7 +95,7 @@ class Unpacker:
         """A folder's workbooks are packed too, and are all open at once."""
         container, within, _name = source.name.partition("/")
         if within:
-            self._in_workbooks += sum(each.file_size for each in _members_of(source.content))
+            self._in_workbooks += sum(each.file_size for each in zip_members(source.content))
         if self._in_workbooks > limits.FOLDER_BYTES:
             raise BrokenFile(
                 Problem(_TOO_LARGE, {"limit": limits.FOLDER_BYTES // 2**20}, container)
@@ -103,14 +104,6 @@ class Unpacker:
 
 def can_unpack(member: zipfile.ZipInfo) -> bool:
     return not member.flag_bits & _HAS_PASSWORD and member.compress_type in _METHODS
-
-
-def _members_of(content: bytes) -> list[zipfile.ZipInfo]:
-    """None, unless it is a ZIP that can be opened."""
-    try:
-        return zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(ZIP) else []
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return []
 
 
 def _named(members: list[zipfile.ZipInfo]) -> Iterator[tuple[str, zipfile.ZipInfo]]:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tournaments.formats.folders.index import read_index
-from tournaments.formats.folders.kinds import FolderFile, look_at
+from tournaments.formats.folders.kinds import FolderFile, look_at, named_like_results
 from tournaments.formats.folders.listing import LEAVE_OUT, give_rows, not_in_the_index, share_rows
 from tournaments.formats.folders.parts import Part, join_parts, read_parts
-from tournaments.formats.folders.paths import LeftOut, subject_of, without_shared_folder
+from tournaments.formats.folders.paths import LeftOut, without_shared_folder
 from tournaments.formats.folders.rating_sheets import read_ratings
 from tournaments.formats.folders.served import Served, count_events, pair_sheets
 from tournaments.formats.folders.starting_ratings import give_starting_ratings
@@ -103,11 +103,10 @@ def _index_rows(index: FolderFile, options: Options, whole: Reading) -> list[Ind
 
 def _to_be_typed(files: Sequence[FolderFile], has_index: bool) -> Iterator[FolderFile]:
     """The files that a person can give a row. Ratings that are named like results need none."""
-    subjects = {subject_of(each.name) for each in files if each.kind is FileKind.RESULTS}
+    following = named_like_results(files)
     for file in files:
-        follows = file.kind is FileKind.RATINGS and subject_of(file.name) in subjects
         is_readable = file.opened and file.kind is not FileKind.INDEX
-        if is_readable and not file.rows and (has_index or not follows):
+        if is_readable and not file.rows and (has_index or file not in following):
             yield file
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from federation.names.folding import LONGEST_NAME
 from tournaments.formats import limits
-from tournaments.formats.bounds import BrokenFile, too_long
+from tournaments.formats.bounds import BrokenFile, too_long, too_many_rows
 from tournaments.formats.dates import Dates
 from tournaments.formats.folders.paths import clean_path
 from tournaments.formats.opening import Opened, for_display, read_tables
@@ -49,10 +49,8 @@ def read_index(opened: Opened, options: Options) -> tuple[list[IndexRow], Readin
         reading, tables = read_tables(opened, INDEX, options)
     except BrokenFile as broken:
         return [], Reading(problems=[broken.problem])
-    if sum(len(table.lines) for table in tables) > 2 * limits.FOLDER_FILES:
-        message = _("There are more than %(limit)s rows.")
-        problem = Problem(message, {"limit": 2 * limits.FOLDER_FILES}, opened.name)
-        return [], Reading(problems=[problem])
+    if sum(len(table.lines) for table in tables) > limits.INDEX_ROWS:
+        return [], Reading(problems=[too_many_rows(opened.name, limits.INDEX_ROWS)])
     texts = []
     for table in tables:
         texts += table.column("date") + table.column("start_date")

@@ -1,11 +1,13 @@
 """What each of several files is. Its content says so, and its name does not."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.decoding import Text
 from tournaments.formats.folders.index import INDEX
+from tournaments.formats.folders.paths import subject_of
 from tournaments.formats.folders.rating_sheets import ratings_layout
 from tournaments.formats.opening import Opened, open_file
 from tournaments.formats.problems import Problem
@@ -52,6 +54,13 @@ def look_at(source: Source, number: int, options: Options) -> FolderFile:
     elif _is_list(_headings(opened, ratings_layout(options.usernames)), options):
         file.kind = FileKind.RATINGS
     return file
+
+
+def named_like_results(files: Sequence[FolderFile]) -> set[FolderFile]:
+    """The sheets of ratings that are named like some of the results."""
+    subjects = {subject_of(each.name) for each in files if each.kind is FileKind.RESULTS}
+    sheets = (each for each in files if each.kind is FileKind.RATINGS)
+    return {each for each in sheets if subject_of(each.name) in subjects}
 
 
 def _headings(opened: Opened, layout: Layout) -> Cells:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from tournaments.formats.decoding import Text
 from tournaments.formats.folders.index import FileFinder
-from tournaments.formats.folders.kinds import FolderFile
-from tournaments.formats.folders.paths import LeftOut, subject_of
+from tournaments.formats.folders.kinds import FolderFile, named_like_results
+from tournaments.formats.folders.paths import LeftOut
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.programs.tsh_config import is_config
@@ -78,12 +78,11 @@ def _is_config(file: FolderFile) -> bool:
 
 def not_in_the_index(files: Sequence[FolderFile]) -> Iterator[Problem]:
     """Results that would be lost are an error, and so are the ratings that are named like some."""
-    subjects = {subject_of(each.name) for each in files if each.kind is FileKind.RESULTS}
+    following = named_like_results(files)
     for file in files:
         if file.rows or file.kind in (FileKind.INDEX, FileKind.LEFT_OUT):
             continue
-        is_of_results = file.kind is FileKind.RATINGS and subject_of(file.name) in subjects
-        if file.kind is FileKind.RESULTS or is_of_results:
+        if file.kind is FileKind.RESULTS or file in following:
             message = _("This file is not in the index. Add it, or leave it out.")
             yield Problem(message, {}, file.name, option=LEAVE_OUT)
         else:

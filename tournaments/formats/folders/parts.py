@@ -43,7 +43,7 @@ def read_parts(files: Sequence[FolderFile], options: Options) -> list[Part]:
             said = [(title_key(row.name), row.date) for row in file.rows]
             key = file.reader, posixpath.dirname(file.name), *said
         groups.setdefault(key, []).append(file)
-    chosen_for = sheets_to_choose_for(files)
+    chosen_for = _sheets_to_choose_for(files)
     parts = []
     for group in groups.values():
         own = options if group[0] in chosen_for else replace(options, columns={})
@@ -56,7 +56,7 @@ def read_parts(files: Sequence[FolderFile], options: Options) -> list[Part]:
     return parts
 
 
-def sheets_to_choose_for(files: Sequence[FolderFile]) -> set[FolderFile]:
+def _sheets_to_choose_for(files: Sequence[FolderFile]) -> set[FolderFile]:
     """The sheets whose columns a person chooses: those with unknown headings, or else all that
     are like the first.
     """

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
+from tournaments.formats.outcomes import LEAST_TOP_SCORE
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.records import is_numbered, share_point
@@ -10,9 +11,8 @@ from tournaments.formats.sheets.game_rows import GameRow
 from tournaments.formats.sheets.headings import word_key
 from tournaments.formats.sheets.tables import SheetTable
 
-SHARE = 0.9
+_SHARE = 0.9
 """Of a sheet's games, how many must be there from both sides."""
-TELLING_SCORE = 50
 _SAMPLE = 20
 _OPPONENT = tuple(map(word_key, ["opp", "súper", "motståndare", "соперник", "противник"]))
 
@@ -28,11 +28,11 @@ def once_each(table: SheetTable, rows: list[GameRow], problems: list[Problem]) -
         return rows
     seconds, alone = _pair(games)
     disagreeing = _disagreeing(alone)
-    has_scores = all(max(row.scores, default=0) >= TELLING_SCORE for row in seconds)
+    has_scores = all(max(row.scores, default=0) >= LEAST_TOP_SCORE for row in seconds)
     by_player = any(word_key(heading).startswith(_OPPONENT) for heading in table.headings)
     if (
         len(seconds) <= max(1, len(disagreeing))
-        or 2 * (len(seconds) + len(disagreeing)) < SHARE * len(games)
+        or 2 * (len(seconds) + len(disagreeing)) < _SHARE * len(games)
         or not (has_scores or (by_player and all(is_numbered(row.round) for row in seconds)))
     ):
         return rows

@@ -19,7 +19,7 @@ FORMAT = "FIDE"
 NEXT_LINE = "#line "
 """With a number after it, this stands in for the lines that were left out of a list."""
 
-_LONGEST_LINE = 1_000
+LONGEST_LINE = 1_000
 _MOST_ERRORS = 20
 _HEADING_LINE = re.compile(r"(?i) *+id[ _]number ++name  ++[^\t,;|]*fed [^\t,;|]*+")
 _HEADING = re.compile(r"(?i)id[ _]number|titl(?=fed)|games(?=born)|\S+")
@@ -93,7 +93,7 @@ class Columns:
 def columns_in(line: str) -> Columns | None:
     """If this is the line of headings."""
     line = line.rstrip()
-    if len(line) > _LONGEST_LINE or not _HEADING_LINE.fullmatch(line):
+    if len(line) > LONGEST_LINE or not _HEADING_LINE.fullmatch(line):
         return None
     is_fides = are_fides([each[0] for each in _HEADING.finditer(line)])
     return Columns(line) if is_fides else None

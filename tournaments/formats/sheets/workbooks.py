@@ -4,19 +4,17 @@ Calamine runs in a process of its own, with a limit on its time and memory. It s
 for whatever a file claims to hold, and when that fails it ends the process instead of raising.
 """
 
-import io
 import json
 import re
 import subprocess
 import sys
-import zipfile
 from functools import cache
 from pathlib import Path
 
 from federation.names.folding import tidy
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
-from tournaments.formats.documents import COMPOUND_FILE, ZIP
+from tournaments.formats.documents import COMPOUND_FILE, ZIP, zip_members
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import Source
@@ -57,10 +55,8 @@ def read(source: Source) -> tuple[str, list[Worksheet]]:
 
 def _look_inside(source: Source) -> tuple[str, int]:
     """A zipped workbook's format and unpacked size."""
-    try:
-        members = zipfile.ZipFile(io.BytesIO(source.content)).infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise BrokenFile(Problem(_DAMAGED, {}, source.name)) from None
+    if not (members := zip_members(source.content)):
+        raise BrokenFile(Problem(_DAMAGED, {}, source.name))
     if (size := sum(member.file_size for member in members)) > limits.UNPACKED_BYTES:
         message = _("Unpacked, this workbook is larger than %(limit)s MB.")
         raise BrokenFile(Problem(message, {"limit": limits.UNPACKED_BYTES // 2**20}, source.name))
