@@ -147,7 +147,9 @@ def _work_out_rounds(table: Crosstable, meetings: list[_Meeting]) -> list[int]:
         "have been worked out from the order of play."
     )
     line = table.rows[meetings[shifted[0]].player].entrant.line
-    table.problems.append(Problem(message, {"count": len(shifted)}, table.source, line, True))
+    table.problems.append(
+        Problem(message, {"count": len(shifted)}, table.source, line, warning=True)
+    )
 
     lines = defaultdict(list)
     for index, places in enumerate(columns):

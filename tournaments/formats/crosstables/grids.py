@@ -221,9 +221,9 @@ def _pair(
 ) -> tuple[list[GameRecord], list[int]]:
     """The games, and a line for each that has no result."""
     pairs = list(combinations(players.rows, 2))
-    is_half = not any(cells[one, other] for one, other in pairs) or not any(
-        cells[other, one] for one, other in pairs
-    )
+    has_upper = any(cells[one, other] for one, other in pairs)
+    has_lower = any(cells[other, one] for one, other in pairs)
+    is_half = not (has_upper and has_lower)
     meetings = max((len(cell) for cell in cells.values()), default=1)
     sizes = [len(cell) for cell in cells.values() if cell]
     is_double = 2 * sizes.count(2) >= len(sizes)

@@ -89,7 +89,8 @@ def set_ranks(
     tried = known or [n for n in after if not re.search("[0-9]", headings[n])]
     if not known and 0 in unknown:
         is_shared = not all(row.cell(0) for row in rows.values())
-        tried += [0] * (is_shared or len(rows) >= _TOO_MANY_FOR_CHANCE)
+        if is_shared or len(rows) >= _TOO_MANY_FOR_CHANCE:
+            tried.append(0)
     for column in tried:
         ranks = _ranks(rows, column)
         follow = ranks and _follow(ranks, points, players)

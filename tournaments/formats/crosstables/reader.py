@@ -150,9 +150,8 @@ def _tables(source: str, rows: list[Row]) -> Iterator[Table]:
         else:
             found.titles = rows[:index]
         table = found
-        if table.style == PAIRING_LIST and (
-            title := pairing_lists.title_among(_above(rows, index))
-        ):
+        title = pairing_lists.title_among(_above(rows, index))
+        if title and table.style == PAIRING_LIST:
             table.titles = [each for each in table.titles if each.line < title.line]
             table.body = [title, row]
     if table:

@@ -40,7 +40,7 @@ class RatingRow(NamedTuple):
     sheet: str
 
     @property
-    def answer(self) -> str:
+    def place(self) -> str:
         return f"{self.sheet}:{self.person.line}"
 
     def __str__(self) -> str:

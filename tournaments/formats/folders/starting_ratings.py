@@ -16,6 +16,8 @@ from tournaments.formats.records import Entrant, SectionRecord, StartingRating, 
 
 _MOST_CHOICES = 5
 _NONE = "none"
+_Who = tuple[str, ...]
+"""What one person's entries in several sections share."""
 
 
 def give_starting_ratings(
@@ -38,20 +40,16 @@ class _Matcher:
                 self.by_key[key].append(row)
 
     def give(self, sections: Sequence[SectionRecord]) -> list[Problem]:
-        people: dict[tuple[str, ...], tuple[Entrant, str]] = {}
+        people: dict[_Who, tuple[Entrant, str]] = {}
         for section in sections:
             for entrant in section.entrants.values():
                 people.setdefault(self._who(entrant), (entrant, section.source))
-        found = {who: self._rows_of(entrant) for who, (entrant, _source) in people.items()}
-        taken = {row.answer for rows in found.values() for row in rows}
-        for who, (entrant, _source) in people.items():
-            if not found[who] and not self.options.usernames:
-                found[who] = [row for row in self._turned(entrant) if row.answer not in taken]
+        found = self._find({who: entrant for who, (entrant, _source) in people.items()})
         claims: dict[str, list[Entrant]] = defaultdict(list)
         for who, rows in found.items():
             for row in rows:
-                claims[row.answer].append(people[who][0])
-        spare = [row for row in self.rows if row.start and row.answer not in claims]
+                claims[row.place].append(people[who][0])
+        spare = [row for row in self.rows if row.start and row.place not in claims]
         spare = [row for row in spare if not is_dummy(row.person.name, self.options.usernames)]
         # One row and one entrant that are left over may be a nickname, or a married name.
         last = spare if claims and len(spare) == list(found.values()).count([]) == 1 else []
@@ -59,13 +57,13 @@ class _Matcher:
         starts = {}
         for who, (entrant, source) in people.items():
             rated = [row for row in found[who] if row.start]
-            if len({row.start[:2] for row in rated if row.start}) > 1:
+            if len({(row.start.rating, row.start.games) for row in rated if row.start}) > 1:
                 starts[who] = self._choose(entrant, rated)
-            elif rated and not _are_namesakes(claims[rated[0].answer]):
+            elif rated and _are_namesakes(claims[rated[0].place]):
+                starts[who] = self._ask(entrant, source, rated)
+            elif rated:
                 starts[who] = rated[0].start
-            elif doubtful := rated or (
-                not (found[who] or entrant.start) and (last or near.to(entrant))
-            ):
+            elif not found[who] and not entrant.start and (doubtful := last or near.to(entrant)):
                 starts[who] = self._ask(entrant, source, doubtful)
         if self.rows and not claims and not starts:
             message = _("Nobody in this sheet is in the results, so it gives no starting rating.")
@@ -73,10 +71,17 @@ class _Matcher:
         self._set(sections, starts)
         return self.problems
 
+    def _find(self, entrants: dict[_Who, Entrant]) -> dict[_Who, list[RatingRow]]:
+        """Each entrant's rows. A name in the other order finds only a row that is nobody's."""
+        found = {who: self._rows_of(entrant) for who, entrant in entrants.items()}
+        taken = {row.place for rows in found.values() for row in rows}
+        for who, entrant in entrants.items():
+            if not found[who] and not self.options.usernames:
+                found[who] = [row for row in self._turned(entrant) if row.place not in taken]
+        return found
+
     def _set(
-        self,
-        sections: Iterable[SectionRecord],
-        starts: dict[tuple[str, ...], StartingRating | None],
+        self, sections: Iterable[SectionRecord], starts: dict[_Who, StartingRating | None]
     ) -> None:
         @cache  # Single games share their entrants, since there can be a great many.
         def started(entrant: Entrant) -> Entrant:
@@ -90,7 +95,7 @@ class _Matcher:
         for section in sections:
             section.entrants = {n: started(each) for n, each in section.entrants.items()}
 
-    def _who(self, entrant: Entrant) -> tuple[str, ...]:
+    def _who(self, entrant: Entrant) -> _Who:
         club = entrant.details.get("club", "")
         return entrant.id, self.key_of(entrant.name), entrant.outside_id, club and fold(club)
 
@@ -124,7 +129,8 @@ class _Matcher:
 
     def _choose(self, entrant: Entrant, rows: Sequence[RatingRow]) -> StartingRating | None:
         message = _("%(name)s has several starting ratings: %(rows)s. Keep one.")
-        return self._question(message, entrant, rows, (rows[-1].sheet, rows[-1].person.line), False)
+        place = rows[-1].sheet, rows[-1].person.line
+        return self._question(message, entrant, rows, place, warning=False)
 
     def _ask(
         self, entrant: Entrant, source: str, rows: Sequence[RatingRow]
@@ -133,7 +139,7 @@ class _Matcher:
             "%(name)s gets no starting rating, but %(sheet)s has “%(rows)s”. If that is this "
             "player, give both the same name and id."
         )
-        return self._question(message, entrant, rows, (source, entrant.line), True)
+        return self._question(message, entrant, rows, (source, entrant.line), warning=True)
 
     def _question(
         self,
@@ -141,6 +147,7 @@ class _Matcher:
         entrant: Entrant,
         rows: Sequence[RatingRow],
         place: tuple[str, int],
+        *,
         warning: bool,
     ) -> StartingRating | None:
         """Report a doubt with its rows to choose from, and return what was chosen."""
@@ -197,4 +204,4 @@ class _NearRows:
         ways = [("name", each) for each in self._names.like(key)]
         for way in [*ways, ("last", key.rpartition(" ")[2])]:
             rows += [row for row in self._found.get(way, []) if not (entrant.id and row.person.id)]
-        return list({row.answer: row for row in rows}.values())
+        return list({row.place: row for row in rows}.values())

@@ -121,7 +121,8 @@ class _File:
                 "To rate each on its own day, read it as a league."
             )
             values = {"name": name or "?", "days": len(by_day)}
-            yield Problem(message, values, self._source, games[0].line, True, "league")
+            line = games[0].line
+            yield Problem(message, values, self._source, line, warning=True, option="league")
 
     def add_leagues(self, by_name: dict[str, list[TaggedGame]]) -> None:
         for stated, all_games in by_name.items():

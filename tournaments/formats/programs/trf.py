@@ -62,6 +62,8 @@ ROUND_WIDTH = 10
 _TEAMS = ("013", "310")
 _HEADER = {TITLE, CITY, COUNTRY, FIRST_DAY, LAST_DAY, ROUND_DAYS, ROUNDS, PAIRING_ROUNDS, *_TEAMS}
 _NO_GAME = Side(0)
+_Cells = dict[tuple[int, int], Side]
+"""By start number and round."""
 _GAPS = [each.stop for each in (NUMBER, NAME, RATING, FEDERATION, ID, BIRTH, POINTS)]
 _PLAYER_LINE = re.compile(r"^001[ \xa0][ \xa00-9]{3}[0-9][ \xa0][^\t\n]{6}", re.MULTILINE)
 _CELL = re.compile(r"  (?P<opponent> *[0-9]*) (?P<colour>[wb -]) (?P<code>.)", re.IGNORECASE)
@@ -111,17 +113,14 @@ def read(source_name: str, text: str, options: Options) -> Reading:
         if planned <= max((round for _number, round in lines.codes), default=0):
             add_ranks(section, lines.ranks)
     section.format = "trf"
-    section.city, section.country = header[CITY].text[:LONGEST_NAME], _country(header[COUNTRY].text)
+    section.city = header[CITY].text[:LONGEST_NAME]
+    section.country, _club = entrants.country_and_club(header[COUNTRY].text)
 
     title, first, last = header[TITLE], header[FIRST_DAY], header[LAST_DAY]
     order = options.date_order or _evident_order(first.text, last.text, header[ROUND_DAYS].text)
     heading = Heading(source_name, title.line, title.text, first, last, order)
     add_event(reading, heading, [section], options)
     return reading
-
-
-def _country(text: str) -> str:
-    return entrants.country_and_club(text)[0]
 
 
 def _read_records(lines: list[Stated], players: set[int], table: Crosstable) -> PointRecords:
@@ -172,13 +171,23 @@ class _PlayerLines:
     def settle_absences(self, table: Crosstable) -> None:
         """Fill the rounds in which a player has no game, from what the rest of the file says."""
         cells = {(n, side.column): side for n, row in table.rows.items() for side in row.sides}
+        self._add_lost_forfeits(table, cells)
+        self._add_byes_given_ahead(table, cells)
+        if self.records.scoring.absence:
+            self._add_absences_with_points(table, cells)
+        for row in table.rows.values():
+            row.sides.clear()
+        for (number, _round), side in sorted(cells.items()):
+            table.rows[number].sides.append(side)
+
+    def _add_lost_forfeits(self, table: Crosstable, cells: _Cells) -> None:
+        """An absent player has lost by forfeit, if another's line has a + against them."""
         for (number, round), side in list(cells.items()):
             other = side.opponent, round
-            is_absent = (
-                self.codes.get(other) in ("Z", "-") and not cells.get(other, _NO_GAME).opponent
-            )
-            if self.codes.get((number, round)) == "+" and is_absent and side.opponent in table.rows:
+            if self.codes.get((number, round)) == "+" and self._is_absent(table, cells, other):
                 cells[other] = Side(round, number, Result.LOSS, forfeit=True)
+
+    def _add_byes_given_ahead(self, table: Crosstable, cells: _Cells) -> None:
         for (number, round), code in self.records.byes.items():
             side, result = cells.get((number, round), _NO_GAME), _BYES[code]
             if number not in table.rows:
@@ -192,37 +201,37 @@ class _PlayerLines:
                     "otherwise, and it counts."
                 )
                 table.report(number, message, warning=True, round=round)
-        for (number, round), code in self.codes.items() if self.records.scoring.absence else ():
-            is_free = not cells.get((number, round), _NO_GAME).opponent
-            if code in "Z-" and is_free and number in table.rows:
+
+    def _add_absences_with_points(self, table: Crosstable, cells: _Cells) -> None:
+        for number, round in self.codes:
+            if self._is_absent(table, cells, (number, round)):
                 cells[number, round] = Side(round, NOBODY, Result.LOSS)
-        for row in table.rows.values():
-            row.sides.clear()
-        for (number, _round), side in sorted(cells.items()):
-            table.rows[number].sides.append(side)
+
+    def _is_absent(self, table: Crosstable, cells: _Cells, place: tuple[int, int]) -> bool:
+        is_free = not cells.get(place, _NO_GAME).opponent
+        return self.codes.get(place) in ("Z", "-") and is_free and place[0] in table.rows
 
     def check_points(self, table: Crosstable, section: SectionRecord) -> None:
         """Hold the points column against the games.
 
         Programs differ on whether it has bonuses, unknown results and byes given ahead.
         """
-        doubtful = {
-            n: [Fraction(each.bonus), Fraction(), Fraction()]
-            for n, each in section.entrants.items()
-        }
+        unknown: dict[int, Fraction] = defaultdict(Fraction)
         for (number, _round), code in self.codes.items():
-            if code == UNKNOWN and number in doubtful:
-                doubtful[number][1] -= Fraction(self.records.unknown)
+            if code == UNKNOWN:
+                unknown[number] += Fraction(self.records.unknown)
+        ahead: dict[int, Fraction] = defaultdict(Fraction)
         last = max((int(game.round) for game in section.games if game.seats[1:]), default=0)
         for game in section.games:
             if int(game.round) > last:
-                doubtful[game.seats[0]][2] += worth(game, 0, section.scoring)
+                ahead[game.seats[0]] += worth(game, 0, section.scoring)
         for number, points in totals(section).items():
-            row, parts = table.rows[number], doubtful[number]
-            if row.total is None or (section.scoring == USUAL_SCORING and not any(parts)):
+            row, bonus = table.rows[number], Fraction(section.entrants[number].bonus)
+            doubts = -bonus, unknown[number], -ahead[number]
+            if row.total is None or (section.scoring == USUAL_SCORING and not any(doubts)):
                 continue
             table.rows[number] = row._replace(total=None)
-            possible = (points - sum(some) for some in product(*((Fraction(), p) for p in parts)))
+            possible = (points + sum(some) for some in product(*((Fraction(), d) for d in doubts)))
             if all(abs(each * POINT - row.total) > 1 for each in possible):
                 message = _(
                     "%(name)s has %(stated)s in the points column, but %(earned)s from games."

@@ -191,4 +191,5 @@ def check_date(date: dt.date, heading: Heading, texts: Iterable[str]) -> list[Pr
         return []
     message = _("The date is given as %(date)s, but the last result was typed in on %(typed)s.")
     values = {"date": date.isoformat(), "typed": typed.isoformat()}
-    return [Problem(message, values, heading.source, heading.last_day.line, True, "date")]
+    line = heading.last_day.line
+    return [Problem(message, values, heading.source, line, warning=True, option="date")]

@@ -98,9 +98,11 @@ def _config(
     if commented.name and not (heading.name or options.name):
         heading = replace(heading, name=commented.name)
         message = _("The name “%(text)s” is from a line that is commented out. Check it.")
-        problems.append(Problem(message, {"text": heading.name}, source, 0, True, "name"))
+        values = {"text": heading.name}
+        problems.append(Problem(message, values, source, warning=True, option="name"))
     if (last := commented.last_day).text and not (heading.last_day.text or options.date):
         heading = replace(heading, first_day=commented.first_day, last_day=last)
         message = _("The date “%(text)s” is from a line that is commented out. Check it.")
-        problems.append(Problem(message, {"text": last.text}, source, last.line, True, "date"))
+        values = {"text": last.text}
+        problems.append(Problem(message, values, source, last.line, warning=True, option="date"))
     return config._replace(heading=heading)

@@ -178,7 +178,9 @@ def note_whole(tables: Sequence[SheetTable], reading: Reading) -> None:
             "federation’s, send it again with that federation’s code."
         )
         values = {"count": len(federations)}
-        reading.problems.append(Problem(message, values, source, 0, True, "federation"))
+        reading.problems.append(
+            Problem(message, values, source, 0, warning=True, option="federation")
+        )
     last_cells = (each.unread[-1] for each in tables if each.unread)
     flags = Counter(flag for column in last_cells for flag in column)
     if inactive := flags["i"] + flags["wi"]:
