@@ -16,7 +16,7 @@ from tournaments.entry.evening_names import Names, without_id
 from tournaments.entry.evening_times import NightTime
 from tournaments.entry.evenings import SavedGame, TypedGame
 from tournaments.entry.forms import time_field
-from tournaments.entry.game_forms import ScoresForm, text_box
+from tournaments.entry.game_forms import ScoresForm
 from tournaments.entry.game_rows import Rows, formset_of
 from tournaments.entry.name_lookup import Entrants
 from tournaments.entry.points import settle_points
@@ -48,6 +48,8 @@ class EveningForm(forms.Form):
 class EveningRow(ScoresForm):
     """One game, with its players as they are typed. Who those are is settled for all rows."""
 
+    has_players = True
+
     saved = forms.IntegerField(required=False, widget=forms.HiddenInput)
     was = forms.CharField(required=False, widget=forms.HiddenInput)
     """The saved game that the row was opened with, and its `essence` then."""
@@ -60,10 +62,6 @@ class EveningRow(ScoresForm):
             "class": "form-control",
             "aria-label": _("Time of day"),
         }
-        for seat in self.seat_numbers:
-            self.fields[f"player{seat}"] = text_box(_("Player %(seat)s") % {"seat": seat}, "player")
-            self.fields[f"player{seat}"].widget.attrs |= {"spellcheck": "false"}
-            self.fields[f"score{seat}"].widget.attrs["placeholder"] = _("Score")
 
     @property
     def names(self) -> dict[int, str]:

@@ -1,29 +1,25 @@
 """The scores and outcome of one game: a row of a match, and most of a row of a round."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.forms import BoundField
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from federation.fields import LineField
 from federation.models import Pool
 from tournaments.checks.events import game_error
 from tournaments.checks.findings import from_problem
 from tournaments.entry.merging import Board
 from tournaments.entry.name_lookup import Entrants
 from tournaments.entry.points import POINTS
-from tournaments.entry.row_outcomes import (
-    OUTCOMES,
-    RowOutcome,
-    read_scores,
-)
-from tournaments.entry.widgets import Box, OutcomeList
+from tournaments.entry.row_fields import outcome_field, seat_fields
+from tournaments.entry.row_outcomes import OUTCOMES, RowOutcome, read_scores
 from tournaments.formats.problems import Unreadable
-from tournaments.formats.records import GameRecord, Result, SectionRecord, Status
+from tournaments.formats.records import GameRecord, Result, SectionRecord
 
 SEATS = range(1, 5)
+_SEAT_PARTS = ("player", "score", "abandoned")
 
 
 def seats_for(pool: Pool, *filled: int) -> range:
@@ -34,6 +30,9 @@ def seats_for(pool: Pool, *filled: int) -> range:
 class ScoresForm(forms.Form):
     """One game of a match, whose players are the section's entrants in order."""
 
+    has_players = False
+    has_byes = False
+
     def __init__(
         self, *args: Any, pool: Pool, entrants: Entrants, seats: int = 0, **kwargs: Any
     ) -> None:
@@ -43,33 +42,30 @@ class ScoresForm(forms.Form):
         filled = [seat for seat in SEATS if self.holds(f"player{seat}", f"score{seat}")]
         self.seat_numbers = seats_for(pool, seats, *filled)
         gave_up = self.holds(*(f"abandoned{seat}" for seat in SEATS))
-        for seat in self.seat_numbers:
-            self.fields[f"score{seat}"] = text_box(_("Score %(seat)s") % {"seat": seat}, "score")
-            if pool.rates_abandoned or gave_up:
-                self.fields[f"abandoned{seat}"] = forms.BooleanField(required=False)
-        choices = []
+        has_ticks = pool.rates_abandoned or gave_up
+        self.fields |= seat_fields(self.seat_numbers, self.has_players, has_ticks, get_language())
         held = self.initial.get("outcome"), self.data.get(self.add_prefix("outcome"))
-        for key, (label, outcome) in OUTCOMES.items():
-            is_chess = outcome.status is Status.PLAYED and not pool.needs_scores
-            if self.offers(outcome.status) and (not outcome.is_awarded or is_chess or key in held):
-                choices.append((key, label))
-        self.fields["outcome"] = forms.ChoiceField(
-            required=False,
-            choices=lambda: choices,  # A list would be checked anew for every row.
-            widget=OutcomeList({"class": "form-select outcome", "aria-label": _("Outcome")}),
-        )
+        self.fields["outcome"] = outcome_field(self.has_byes, not pool.needs_scores, held)
 
     def holds(self, *names: str) -> bool:
         """Whether any of these boxes was sent filled in, or begins so."""
         return any(self.data.get(self.add_prefix(name)) or self.initial.get(name) for name in names)
 
-    def offers(self, status: Status) -> bool:
-        return status is not Status.BYE
-
-    def seats(self) -> Iterator[dict[str, BoundField]]:
+    def parts(self) -> dict[str, Any]:
+        """What `game_row.html` shows. A template is slow to look things up in a form itself."""
+        written = {}
+        for name, field in self.fields.items():
+            box, attrs = self[name], {"aria-invalid": "true"} if name in self.errors else None
+            written[name] = field.widget.render(box.html_name, box.value(), attrs)
+        seats = []
         for seat in self.seat_numbers:
-            names = {part: f"{part}{seat}" for part in ("player", "score", "abandoned")}
-            yield {part: self[name] for part, name in names.items() if name in self.fields}
+            seats.append([written.pop(f"{part}{seat}", "") for part in _SEAT_PARTS])
+        return {
+            "seats": seats,
+            "others": [written.pop("outcome"), *written.values()],
+            "errors": [error for errors in self.errors.values() for error in errors],
+            "is_saved": bool(self.initial.get("shown")),
+        }
 
     def clean(self) -> None:
         if self.errors or not self.entrants.entrants:
@@ -110,9 +106,3 @@ class ScoresForm(forms.Form):
             raise forms.ValidationError(text)
         abandoned = [n for n, s in enumerate(seated, 1) if self.cleaned_data.get(f"abandoned{s}")]
         return GameRecord("", tuple(seated.values()), scores, result, status, tuple(abandoned))
-
-
-def text_box(label: str, role: str) -> LineField:
-    attrs = {"class": f"form-control {role}", "aria-label": label, "autocomplete": "off"}
-    attrs["placeholder"] = label
-    return LineField(required=False, max_length=200, widget=Box(attrs))

@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from federation.names.folding import fold
-from tournaments.entry.game_forms import ScoresForm, text_box
+from tournaments.entry.game_forms import ScoresForm
 from tournaments.entry.merging import Board
 from tournaments.entry.name_lookup import entrant_label
 from tournaments.entry.row_outcomes import (
@@ -40,6 +40,9 @@ class GameForm(ScoresForm):
     the user's choice, and otherwise the outcome follows what is typed.
     """
 
+    has_players = True
+    has_byes = True
+
     shown = forms.CharField(required=False, widget=HiddenBox)
 
     def __init__(
@@ -49,12 +52,6 @@ class GameForm(ScoresForm):
         super().__init__(*args, **kwargs)
         self.outcome: RowOutcome | None = None
         """What the row comes to, as soon as its players are clear."""
-        for seat in self.seat_numbers:
-            self.fields[f"player{seat}"] = text_box(_("Player %(seat)s") % {"seat": seat}, "player")
-            self.fields[f"score{seat}"].widget.attrs["placeholder"] = _("Score")
-
-    def offers(self, status: Status) -> bool:
-        return True
 
     def has_changed(self) -> bool:
         """A row that is left as it was is read too, since its game must suit the pool."""

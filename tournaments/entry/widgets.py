@@ -33,6 +33,12 @@ class HiddenBox(Box):
     input_type = "hidden"
 
 
+class Tick(forms.CheckboxInput):
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        own = {"type": self.input_type, "name": name, "checked": bool(value)}
+        return SafeString(f"<input{_attributes(own | self.build_attrs(self.attrs, attrs))}>")
+
+
 class OutcomeList(forms.Select):
     """Its choices are keys of `OUTCOMES`."""
 

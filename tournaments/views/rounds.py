@@ -80,7 +80,7 @@ def enter_round(request: StaffRequest, pk: int, position: int) -> HttpResponse:
         "typing_key": typing_key,
         "table": section_table(contents, revision, pool) if is_small else None,
         "entrants": [
-            (number, entrants.label(number), name_key(entrant.name))
+            (str(number), entrants.label(number), name_key(entrant.name))
             for number, entrant in entrants.entrants.items()
         ],
         "folds": letter_folds(entrant.name for entrant in entrants.entrants.values()),

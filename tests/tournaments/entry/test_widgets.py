@@ -4,7 +4,7 @@ from django.utils import translation
 from pytest_django.asserts import assertHTMLEqual
 
 from tournaments.entry.row_outcomes import OUTCOMES
-from tournaments.entry.widgets import Box, HiddenBox, OutcomeList
+from tournaments.entry.widgets import Box, HiddenBox, OutcomeList, Tick
 
 ATTRS = {"class": "a b", "aria-label": "<i>'A' & \"B\"</i>", "required": True, "disabled": False}
 CHOICES = [(key, label) for key, (label, _outcome) in OUTCOMES.items()]
@@ -26,3 +26,8 @@ def test_boxes_are_written_as_django_writes_them(ours, djangos, value):
             arguments = "games-0-box", value, {"id": "box", "maxlength": 200}
             assertHTMLEqual(ours.render(*arguments), djangos.render(*arguments))
             assert ours.is_hidden == djangos.is_hidden
+
+
+@pytest.mark.parametrize("value", [None, False, True])
+def test_tick_is_written_as_django_writes_it(value):
+    assertHTMLEqual(Tick().render("tick", value), forms.CheckboxInput().render("tick", value))
