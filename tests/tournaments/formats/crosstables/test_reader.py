@@ -1,9 +1,6 @@
 """What holds for every kind of table."""
 
-import io
-
 import pytest
-import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +8,7 @@ from tests.tournaments.formats.crosstables import samples
 from tests.tournaments.formats.crosstables.samples import read, told
 from tests.tournaments.formats.programs.samples import NAMED, SWISS_PERFECT, errors
 from tests.tournaments.formats.programs.test_readers import SHEETS, check, damaged
+from tests.tournaments.formats.sheets import books
 from tournaments.formats import limits
 from tournaments.formats.crosstables.reader import recognises
 from tournaments.formats.decoding import Text
@@ -23,13 +21,17 @@ GAME_ROWS = "round;player1;score1;player2;score2\n1;Vera;410;Otto;350\n"
 
 
 def workbook(**sheets):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"strings_to_numbers": True}) as book:
-        for title, text in sheets.items():
-            sheet = book.add_worksheet(title)
-            for number, line in enumerate(text.splitlines()):
-                sheet.write_row(number, 0, line.split(";"))
-    return content.getvalue()
+    tables = {}
+    for title, text in sheets.items():
+        tables[title] = [list(map(as_typed, line.split(";"))) for line in text.splitlines()]
+    return books.workbook(**tables)
+
+
+def as_typed(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
 
 
 def with_commas(text):

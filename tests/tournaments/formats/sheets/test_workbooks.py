@@ -1,10 +1,9 @@
-import io
 from datetime import date, datetime, time
 from pathlib import Path
 
 import pytest
-import xlsxwriter
 
+from tests.tournaments.formats.sheets.books import edited, workbook
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games
 from tournaments.formats import limits
 from tournaments.formats.files import all_text, read_results
@@ -16,18 +15,8 @@ HEADINGS = ["Round", "White", "Black", "Result"]
 ONE_GAME = [HEADINGS, [1, "Ada", "Bo", "1-0"]]
 
 
-def workbook(edit=None, **worksheets):
-    out = io.BytesIO()
-    with xlsxwriter.Workbook(
-        out, {"in_memory": True, "default_date_format": "m/d/yy h:mm"}
-    ) as book:
-        for title, rows in worksheets.items():
-            sheet = book.add_worksheet(title)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-        if edit:
-            edit(sheet)
-    return out.getvalue()
+def with_row_3_hidden(rows):
+    return edited(workbook(A=rows), '<row r="3"', '<row r="3" hidden="1"')
 
 
 def read_book(content, **options):
@@ -67,13 +56,15 @@ def test_player_list_in_a_workbook():
 
 
 def test_merged_round_belongs_to_each_of_its_games():
-    rows = [HEADINGS, [None, "Ada", "Bo", "1-0"], [None, "Cy", "Di", "0-1"]]
-    content = workbook(lambda sheet: sheet.merge_range("A2:A3", 4), Games=rows)
+    rows = [HEADINGS, [4, "Ada", "Bo", "1-0"], [None, "Cy", "Di", "0-1"]]
+    merged = '</sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>'
+    content = edited(workbook(Games=rows), "</sheetData>", merged)
     assert [game[0] for game in games(read_book(content))] == ["4", "4"]
 
 
 def test_failed_formula_is_not_a_blank():
-    content = workbook(lambda sheet: sheet.write_formula("A2", "=1/0", None, "#DIV/0!"), A=ONE_GAME)
+    failed = '<c r="A2" t="e"><f>1/0</f><v>#DIV/0!</v>'
+    content = edited(workbook(A=ONE_GAME), '<c r="A2"><v>1.0</v>', failed)
     assert_problems(read_book(content), (2, "#DIV/0!"))
 
 
@@ -105,9 +96,10 @@ def test_chosen_columns_serve_every_worksheet_with_those_headings():
     assert len(games(reading)) == 2
 
 
-@pytest.mark.parametrize("cell", ["XFD1048576", "XFD1", "Z1048576"])
-def test_tiny_workbook_with_a_huge_range_is_refused(cell):
-    content = workbook(lambda sheet: sheet.write(cell, 1), Games=ONE_GAME)
+@pytest.mark.parametrize(("column", "row"), [("XFD", 1048576), ("XFD", 3), ("Z", 1048576)])
+def test_tiny_workbook_with_a_huge_range_is_refused(column, row):
+    stray = f'<row r="{row}"><c r="{column}{row}"><v>1</v></c></row></sheetData>'
+    content = edited(workbook(Games=ONE_GAME), "</sheetData>", stray)
     assert_problems(read_book(content), (0, "stray cell"))
 
 
@@ -148,14 +140,14 @@ def test_what_is_hidden_is_left_out_and_named(name):
 
 def test_hidden_row_still_gives_its_round_to_the_rows_below():
     rows = [*ONE_GAME, [2, "Old", "Bo", "?"], [None, "Cy", "Ada", "0-1"]]
-    reading = read_book(workbook(lambda sheet: sheet.set_row(2, options={"hidden": 1}), A=rows))
+    reading = read_book(with_row_3_hidden(rows))
     assert [game[:2] for game in games(reading)] == [("1", ("Ada", "Bo")), ("2", ("Cy", "Ada"))]
     assert_problems(reading, (3, "hidden"), warning=True)
 
 
 def test_hidden_row_of_a_player_list_is_left_out():
     rows = [["Name"], ["Ada"], ["Bo"]]
-    content = workbook(lambda sheet: sheet.set_row(2, options={"hidden": 1}), A=rows)
+    content = with_row_3_hidden(rows)
     reading = read_player_list(Source("book", content), Options())
     assert [each.person.name for each in reading.players] == ["Ada"]
 

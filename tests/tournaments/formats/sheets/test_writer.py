@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from dataclasses import replace
 from datetime import date, datetime, time
@@ -106,8 +107,35 @@ def cells_in(rows):
 
 def test_xlsx_keeps_any_text_and_tells_equal_values_of_two_kinds_apart():
     texts = ["<b>&amp;</b>", " a ", "a\nb", "a\x01b", "_x0041_", "李😀", "1"]
-    others = [1, 0, 0.1, 10**12, Decimal("1E+3"), DAY, datetime(2024, 3, 24, 19, 30, 7)]
-    assert cells_in([texts * 2, texts + others]) == [texts * 2, texts + others]
+    texts += ["007", "_x0041_x0042_", "<r>a</r>", "https://example.org", "{=A1}"]
+    others = [1, 0, 0.1, 10**12, Decimal("1E+3"), DAY]
+    rows = [texts + texts[: len(others)], texts + others]
+    assert cells_in(rows) == rows
+
+
+def test_xlsx_cell_has_its_own_kind_whatever_stands_above_it():
+    rows = [["a", "b", "c"], [1, "1", None], [1.5, 2, "soon"], ["007", 0.5, DAY]]
+    assert cells_in(rows)[1:] == [[1, "1", ""], *rows[2:]]
+
+
+def test_xlsx_has_as_text_what_a_day_cannot_hold():
+    rows = [["date"], [DAY], [datetime(2024, 3, 24, 19, 30, 7)], [date(1890, 1, 2)]]
+    assert cells_in(rows)[1:] == [[DAY], ["2024-03-24 19:30:07"], ["1890-01-02"]]
+
+
+def test_xlsx_without_rows_has_its_headings():
+    assert cells_in([["a", "b"]]) == [["a", "b"]]
+
+
+def test_xlsx_columns_of_text_and_of_results_stay_text_when_they_are_edited():
+    rows = [["name", "result", "score"], ["007", None, 1]]
+    with zipfile.ZipFile(io.BytesIO(write_xlsx(rows))) as book:
+        sheet, styles = (book.read(f"xl/{n}.xml").decode() for n in ("worksheets/sheet1", "styles"))
+    [text] = re.findall(r'<numFmt numFmtId="(\d+)" formatCode="@"', styles)
+    formats = re.findall(r'<xf numFmtId="(\d+)"', styles.partition("<cellXfs")[2])
+    [(first, last, style)] = re.findall(r'<col min="(.)" max="(.)"[^>]* style="(\d+)"', sheet)
+    assert (first, last, formats[int(style)]) == ("1", "2", text)
+    assert f'<c r="A2" s="{style}"' in sheet
 
 
 def test_rows_past_the_end_of_a_worksheet_go_on_in_the_next(monkeypatch):
