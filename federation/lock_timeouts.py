@@ -10,8 +10,8 @@ from django.db import Error, OperationalError, connection, transaction
 
 from federation.database import is_sqlite, sqlite_timeout
 from federation.patience import NoTurn, current_patience, waiting
+from federation.statements import is_write, may_have_altered
 
-_WRITES = ("INSERT", "UPDATE", "DELETE")
 _TURNS = ("BEGIN IMMEDIATE", "SELECT pg_advisory_lock", "SELECT pg_advisory_xact_lock")
 _LOCK_NOT_AVAILABLE = "55P03"
 
@@ -43,7 +43,7 @@ class _Timeouts:
         self, execute: Callable[..., Any], sql: str, values: Any, many: bool, context: Any
     ) -> Any:
         patience = current_patience()
-        if not patience or not (sql.startswith(_WRITES + _TURNS) or "FOR UPDATE" in sql):
+        if not patience or not (is_write(sql) or sql.startswith(_TURNS) or "FOR UPDATE" in sql):
             return execute(sql, values, many, context)
         run = partial(execute, sql, values, many, context)
         try:
@@ -52,8 +52,7 @@ class _Timeouts:
             if is_lock_timeout(error):
                 raise NoTurn from error
             raise
-        # SQLite counts an insert's rows only once their ids are fetched.
-        if sql.startswith("INSERT") or (sql.startswith(_WRITES) and context["cursor"].rowcount):
+        if is_write(sql) and may_have_altered(context["cursor"]):
             transaction.on_commit(patience.note_saved)
         return result
 

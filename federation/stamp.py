@@ -14,6 +14,8 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
+from federation.statements import is_write, may_have_altered
+
 TABLE = "federation_stamp"
 UNSEEN_TABLES = (
     "axes_accessattempt",
@@ -37,7 +39,6 @@ UNSEEN_TABLES = (
 UNSEEN_COLUMNS = (("federation_user", "last_login"), ("ratings_run", "percent"))
 """No shared answer shows these, so a statement that sets nothing else keeps the stamp."""
 
-_WRITE = re.compile(r"\s*(WITH\b.*\b)?(INSERT|UPDATE|DELETE|TRUNCATE|MERGE)\s", re.I | re.S)
 _UNSEEN = re.compile(
     "|".join(
         [
@@ -59,13 +60,13 @@ class _Watch:
         database.commit, database.rollback = self.commit, self.rollback
         database.execute_wrappers.insert(0, self.execute)
 
-    def execute(self, run: Callable[..., Any], sql: Any, values: Any, many: bool, at: Any) -> Any:
-        if not _WRITE.match(str(sql)) or _UNSEEN.match(str(sql)):
+    def execute(self, run: Callable[..., Any], sql: str, values: Any, many: bool, at: Any) -> Any:
+        if not is_write(sql) or _UNSEEN.match(sql):
             return run(sql, values, many, at)
         database = self._database
         if database.in_atomic_block:
             result = run(sql, values, many, at)
-            self.has_written |= bool(at["cursor"].rowcount or at["cursor"].description)
+            self.has_written |= may_have_altered(at["cursor"])
             return result
         if database.vendor == "sqlite" and " RETURNING " in sql:
             # SQLite commits this once its answer is fetched, with all that was written meanwhile.

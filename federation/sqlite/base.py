@@ -10,8 +10,7 @@ from filelock import Timeout
 from federation.data_folder import file_lock
 from federation.patience import NoTurn, waiting
 from federation.refusals import NoFederation
-
-_TAKING_THE_LOCK = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
+from federation.statements import is_write
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -32,7 +31,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         SQLite has a waiting writer sleep and look again. While programs send games without a pause,
         the worker could look in vain for many seconds.
         """
-        if self.connection.in_transaction or not sql.startswith(_TAKING_THE_LOCK):
+        if self.connection.in_transaction or not (sql == "BEGIN IMMEDIATE" or is_write(sql)):
             return execute(sql, *details)
         try:
             with waiting() as seconds:

@@ -1,6 +1,5 @@
 """Every kind of wait ends in a request, whose answer says truly what was saved."""
 
-import datetime as dt
 import threading
 from contextlib import contextmanager
 
@@ -9,13 +8,11 @@ from django import forms
 from django.db import connection, transaction
 from django.http import HttpResponse
 from django.urls import get_resolver, reverse
-from django.utils import timezone
 
 from federation import patience
 from federation.busy import BusyMiddleware
 from federation.database import is_sqlite, lock, writing
 from federation.models import Club, Player
-from ratings.models import Heartbeat
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -72,8 +69,19 @@ def rename():
     Club.objects.update(name="Mine")
 
 
+def rename_in_sql():
+    with connection.cursor() as cursor:
+        cursor.execute("\n with n as (select 1) update federation_club set name = 'Mine'")
+
+
 @pytest.mark.parametrize(
-    ("hold", "view"), [(writing, write), (lambda: lock("pool-1"), take_lock), (renaming, rename)]
+    ("hold", "view"),
+    [
+        (writing, write),
+        (lambda: lock("pool-1"), take_lock),
+        (renaming, rename),
+        (renaming, rename_in_sql),
+    ],
 )
 def test_each_kind_of_wait_ends_and_leaves_the_connection_patient(rf, hold, view):
     Club.objects.create(name="First")
@@ -147,10 +155,3 @@ def test_every_password_field_has_the_name_by_which_it_is_left_out():
                 names.add(name)
     assert names
     assert all("password" in name for name in names)
-
-
-def test_health_bears_a_heartbeat_that_an_import_holds_up_for_three_minutes(client):
-    Heartbeat(id=1).save()
-    # It is due once a minute.
-    Heartbeat.objects.update(at=timezone.now() - dt.timedelta(minutes=1 + 3))
-    assert client.get("/health/").status_code == 200

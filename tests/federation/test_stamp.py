@@ -1,20 +1,27 @@
 """No write that the public could see is committed without a new stamp."""
 
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
 from django.apps import apps
+from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 
 from federation.database import insert_rows, is_sqlite, snapshot, update_rows, writing
+from federation.deleting import delete_rows
 from federation.models import Category, Logo, Stamp
 from federation.stamp import UNSEEN_TABLES
 from ratings.models import Heartbeat, Run
 from tests.conftest import account
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+PAST_DJANGO = re.compile(
+    r'\w(?<!editor)\.connection\b|cursor\.cursor\b|"COPY |\.executescript\(|\.callproc\('
+)
 
 
 def elsewhere(read):
@@ -43,6 +50,17 @@ WRITES = {
     "bulk_create": lambda row: Logo.objects.bulk_create([Logo(), Logo()]),
     "insert_rows": lambda row: insert_rows(Logo, ["content_type"], [("b",)]),
     "update_rows": lambda row: update_rows([row], ["content_type"]),
+    "update_rows, the last of them gone": lambda row: update_rows(
+        [row, Logo(pk=row.pk + 1)], ["content_type"]
+    ),
+    "delete_rows": lambda row: writing()(delete_rows)(Logo, [row.pk]),
+    "bulk_update": lambda row: Logo.objects.bulk_update([row], ["content_type"]),
+    "upsert": lambda row: Logo.objects.bulk_create(
+        [row], update_conflicts=True, update_fields=["content_type"], unique_fields=["id"]
+    ),
+    "ignoring conflicts": lambda row: Logo.objects.bulk_create(
+        [Logo(), Logo(pk=row.pk)], ignore_conflicts=True
+    ),
     "sql": lambda row: raw("\n update federation_logo set content_type = 'b'"),
     "sql after with": lambda row: raw("WITH n AS (SELECT 1)\nDELETE FROM federation_logo"),
 }
@@ -107,6 +125,23 @@ def test_what_alters_nothing_public_keeps_the_stamp(pool, client):
     assert stamp() == before
     run.save(update_fields=["percent", "error"])
     assert stamp() != before
+
+
+def test_driver_is_reached_only_where_that_hides_no_write():
+    """A COPY is counted by `copying`, and the rest set options, copy the file or are the stamp."""
+    reaching = set()
+    for app in ("federation", "tournaments", "ratings"):
+        for path in (settings.BASE_DIR / app).rglob("*.py"):
+            if PAST_DJANGO.search(path.read_text("utf-8")):
+                reaching.add(path.relative_to(settings.BASE_DIR).as_posix())
+    assert reaching == {
+        "federation/backups/automatic.py",
+        "federation/database.py",
+        "federation/installing.py",
+        "federation/lock_timeouts.py",
+        "federation/sqlite/base.py",
+        "federation/stamp.py",
+    }
 
 
 def test_unseen_tables_exist():
