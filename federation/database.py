@@ -127,6 +127,15 @@ def lock(name: str, *, wait: bool = True) -> Iterator[None]:
         yield
 
 
+def is_taken(name: str) -> bool:
+    """Whether someone else is within `lock(name)`. To find out, it is taken for a moment."""
+    try:
+        with lock(name, wait=False):
+            return False
+    except Busy:
+        return True
+
+
 def _file_lock(name: str, wait: bool) -> AbstractContextManager[object]:
     try:
         # Whoever waits holds this one, so that the holder cannot take the lock again first.

@@ -5,14 +5,20 @@ from ratings.lists.recalculation import prepare_list
 from ratings.models import Run
 from ratings.pools.comparison import compare_systems
 from ratings.runs.progress import INTERRUPTED, Progress, attempt, fail, silent
+from ratings.runs.store import pool_lock_name
 
 WORK = {Run.Kind.OFFICIAL: prepare_list, Run.Kind.COMPARISON: compare_systems}
+
+
+def lock_name_of(run: Run) -> str:
+    """The lock that whoever does a run holds until it ends."""
+    return pool_lock_name(run.pool_id) if run.kind == Run.Kind.LIVE else f"queue-{run.pool_id}"
 
 
 def do_queued(run_id: int, progress: Progress = silent, *, wait: bool = True) -> Run | None:
     """Do a queued run, and return it if this call ended it. Only one caller does."""
     run = Run.objects.get(pk=run_id)
-    with lock(f"queue-{run.pool_id}", wait=wait):
+    with lock(lock_name_of(run), wait=wait):
         run.refresh_from_db()
         if not run.is_open:
             return None

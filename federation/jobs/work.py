@@ -17,6 +17,7 @@ from federation.jobs.requests import JobRequest
 from federation.memory import without_collection
 from federation.models import Federation, Job, JobFile
 
+JOBS_LOCK = "jobs"
 TRIES = 3
 """What killed a worker so often may be the job itself."""
 KEPT = dt.timedelta(days=7)
@@ -34,7 +35,7 @@ def open_jobs() -> QuerySet[Job]:
 
 def do_jobs() -> None:
     """Do all that are open, the oldest first, or raise `Busy` if someone else is at it."""
-    with lock("jobs", wait=False):
+    with lock(JOBS_LOCK, wait=False):
         while job := open_jobs().select_related("user").first():
             zone = Federation.current().time_zone
             with translation.override(job.language), timezone.override(zone):

@@ -26,13 +26,17 @@ _WRITTEN = ("pool_id", "player_id", "day", "before", "played", "games", "state")
 _games = attrgetter("games")
 
 
+def pool_lock_name(pool_id: int) -> str:
+    return f"pool-{pool_id}"
+
+
 def pool_lock(pool: Pool, *, wait: bool = True) -> AbstractContextManager[None]:
     """The lock that whoever writes a pool's ratings must hold."""
-    return lock(f"pool-{pool.pk}", wait=wait)
+    return lock(pool_lock_name(pool.pk), wait=wait)
 
 
 def require_pool_lock(pool: Pool) -> None:
-    require_lock(f"pool-{pool.pk}")
+    require_lock(pool_lock_name(pool.pk))
 
 
 def _read(pool: Pool, rows: QuerySet[Any], *columns: Any) -> Iterator[tuple[int, ReplayRow]]:
