@@ -5,7 +5,6 @@ import re
 from django.conf import settings
 from django.utils import translation
 
-from federation.models import Pool
 from tournaments.entry.game_rows import round_rows
 from tournaments.entry.name_lookup import Entrants
 from tournaments.formats import limits
@@ -52,9 +51,8 @@ def test_only_the_wrong_box_is_marked(pool):
     assert (wrong.count("aria-invalid"), blank.count("aria-invalid")) == (1, 0)
 
 
-def test_the_largest_round_with_the_widest_rows_can_be_sent(pool, monkeypatch):
-    monkeypatch.setattr(Pool, "most_seats", 4)
-    monkeypatch.setattr(Pool, "rates_abandoned", True)
+def test_the_largest_round_with_the_widest_rows_can_be_sent(pool):
+    pool.most_seats, pool.rates_abandoned = 4, True
     fields = len(rows_for(pool)[0].fields)
     assert fields == 4 * 3 + 2
     assert fields * limits.ENTRANTS // 2 + 100 < settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
