@@ -8,7 +8,8 @@ from django.core.management import CommandError
 from tests.office import command, make_pool, ratings, send, send_players
 from tests.tournaments.formats.programs.test_pgn import game
 from tests.tournaments.formats.sheets.test_workbooks import FIXTURES
-from tests.tournaments.formats.test_decoding import trf, zipped
+from tests.tournaments.formats.test_decoding import trf
+from tests.tournaments.formats.test_documents import zipped
 
 pytestmark = pytest.mark.django_db
 

@@ -1,11 +1,10 @@
-"""Files in old code pages, and files that are no results at all."""
+"""Files in any encoding, detected or chosen."""
 
-import io
-import zipfile
+import unicodedata
 
 import pytest
 
-from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games
+from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games, read_one
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
 
@@ -72,28 +71,40 @@ def test_halves_are_no_letters(draw):
     assert [game[3] for game in games(read(content))] == ["1/2-1/2"] * 9
 
 
-def zipped(*members):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, text in members:
-            archive.writestr(name, text)
-    return out.getvalue()
-
-
 @pytest.mark.parametrize(
-    ("content", "words"),
+    ("encoding", "headings", "names"),
     [
-        (zipped(("a.t", "x"), ("config.tsh", "y")), "ZIP archive. Unpack"),
-        (zipped(("[Content_Types].xml", ""), ("word/document.xml", "")), "document (DOCX)"),
-        (
-            zipped(("mimetype", "application/vnd.oasis.opendocument.text"), ("content.xml", "")),
-            "document (ODT)",
-        ),
-        (zipped(("[Content_Types].xml", ""), ("xl/workbook.bin", "")), "Save it as XLSX"),
-        (b"\xd0\xcf\x11\xe0" + "WordDocument\0".encode("utf-16-le"), "document (DOC)"),
-        (b"%PDF-1.7\n1 0 obj\n", "document (PDF)"),
+        ("utf-8-sig", "white;black;result", ("Åsa Lönn", "Пётр Ёлкин")),
+        ("utf-16", "white;black;result", ("Åsa Lönn", "Пётр Ёлкин")),
+        ("cp1252", "Vit;Svart;Resultat", ("Åsa Lönnqvist", "Björn Hägglöf")),
+        ("cp1250", "Biely;Čierny;Výsledok", ("Ľubomír Šťastný", "Žofia Kováčová")),
+        ("cp1251", "Белые;Чёрные;Результат", ("Пётр Ёлкин", "Мария Соснова")),
     ],
-    ids=["zip", "docx", "odt", "xlsb", "doc", "pdf"],
 )
-def test_document_or_archive_is_called_what_it_is(content, words):
-    assert_problems(read(content), (0, words))
+def test_encoding_is_detected(encoding, headings, names):
+    content = f"{headings}\r\n{names[0]};{names[1]};1-0\r\n".encode(encoding)
+    reading = read_results([Source("a", content)], Options("Open", DAY))
+    assert games(reading)[0][1] == names
+    assert content.decode(reading.encoding).startswith(headings)
+
+
+def test_accent_at_the_end_of_a_long_file_is_read():
+    text = "white,black,result,note\n" + f"Ada,Bo,1-0,{'x' * 1000}\n" * 250 + "Björn,Bo,1-0"
+    assert games(read_one(text))[-1][1] == ("Björn", "Bo")
+
+
+def test_chosen_encoding_overrides_detection():
+    content = "white,black,result\nÅsa,Bo,1-0".encode("cp437")
+    reading = read_results([Source("a", content)], Options("Open", DAY, encoding="cp437"))
+    assert (games(reading)[0][1], reading.encoding) == (("Åsa", "Bo"), "cp437")
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("ascii", 2), ("no-such", 0), ("base64", 0)])
+def test_wrong_encoding_is_an_error(encoding, line):
+    reading = read_one("white,black,result\nÅsa,Bo,1-0", encoding=encoding)
+    assert [(error.line, error.option) for error in reading.errors] == [(line, "encoding")]
+
+
+def test_decomposed_accents_read_like_composed_ones():
+    text = unicodedata.normalize("NFD", "Biely,Čierny,Výsledok\nÅsa  Lönn,Bo,1-0")
+    assert games(read_one(text))[0][1] == ("\xc5sa L\xf6nn", "Bo")

@@ -1,12 +1,9 @@
-"""Sheets as people save them: delimiters, encodings, titles and the words in the headings."""
-
-import unicodedata
+"""Sheets as people save them: delimiters, titles and the words in the headings."""
 
 import pytest
 
-from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games, read_one
-from tournaments.formats.files import read_results
-from tournaments.formats.reading import Column, Options, Source
+from tests.tournaments.formats.sheets.samples import assert_problems, games, read_one
+from tournaments.formats.reading import Column
 
 SCORED = [("1", ("Ada", "Bo"), (410, 380), None, "played")]
 WON = [("1", ("Ada", "Bo"), (), "1-0", "played")]
@@ -118,45 +115,6 @@ def test_titles_give_the_rounds_where_no_column_does(title):
 def test_single_title_is_not_the_round_of_every_game():
     reading = read_one("3. kolo ligy\nWhite;Black;Result\nAda;Bo;1-0\nAda;Cy;0-1")
     assert [game[0] for game in games(reading)] == ["", ""]
-
-
-@pytest.mark.parametrize(
-    ("encoding", "headings", "names"),
-    [
-        ("utf-8-sig", "white;black;result", ("Åsa Lönn", "Пётр Ёлкин")),
-        ("utf-16", "white;black;result", ("Åsa Lönn", "Пётр Ёлкин")),
-        ("cp1252", "Vit;Svart;Resultat", ("Åsa Lönnqvist", "Björn Hägglöf")),
-        ("cp1250", "Biely;Čierny;Výsledok", ("Ľubomír Šťastný", "Žofia Kováčová")),
-        ("cp1251", "Белые;Чёрные;Результат", ("Пётр Ёлкин", "Мария Соснова")),
-    ],
-)
-def test_encoding_is_detected(encoding, headings, names):
-    content = f"{headings}\r\n{names[0]};{names[1]};1-0\r\n".encode(encoding)
-    reading = read_results([Source("a", content)], Options("Open", DAY))
-    assert games(reading)[0][1] == names
-    assert content.decode(reading.encoding).startswith(headings)
-
-
-def test_accent_at_the_end_of_a_long_file_is_read():
-    text = "white,black,result,note\n" + f"Ada,Bo,1-0,{'x' * 1000}\n" * 250 + "Björn,Bo,1-0"
-    assert games(read_one(text))[-1][1] == ("Björn", "Bo")
-
-
-def test_chosen_encoding_overrides_detection():
-    content = "white,black,result\nÅsa,Bo,1-0".encode("cp437")
-    reading = read_results([Source("a", content)], Options("Open", DAY, encoding="cp437"))
-    assert (games(reading)[0][1], reading.encoding) == (("Åsa", "Bo"), "cp437")
-
-
-@pytest.mark.parametrize(("encoding", "line"), [("ascii", 2), ("no-such", 0), ("base64", 0)])
-def test_wrong_encoding_is_an_error(encoding, line):
-    reading = read_one("white,black,result\nÅsa,Bo,1-0", encoding=encoding)
-    assert [(error.line, error.option) for error in reading.errors] == [(line, "encoding")]
-
-
-def test_decomposed_accents_read_like_composed_ones():
-    text = unicodedata.normalize("NFD", "Biely,Čierny,Výsledok\nÅsa  Lönn,Bo,1-0")
-    assert games(read_one(text))[0][1] == ("\xc5sa L\xf6nn", "Bo")
 
 
 def test_unknown_headings_ask_for_the_columns():
