@@ -15,10 +15,10 @@ from ratings.engine import history as engine
 from ratings.engine.history import RatedSection
 from ratings.engine.replay import Observer, ReplayRow, replay
 from ratings.models import HistoryRow, traits_of
-from ratings.runs.load import make_history, players_in, slotted_sections
+from ratings.runs.load import load_history, make_history, players_in, slotted_sections
 from ratings.runs.store import live_rows, rows_before
 from tournaments.models import Revision
-from tournaments.schedule import Slot
+from tournaments.schedule import Slot, start_of
 
 _MANY_ROWS = 50_000
 
@@ -117,20 +117,25 @@ def _rewind(
     pool.refresh_from_db(fields=["version", "rated_version"])
     since = pool.owed_since([alteration.since, _first_day_cut(pool, until)])
     since = traits_of(pool).period.start(since)
-    history = alteration.edit(make_history(pool, _sections(alteration, since), since, until))
+    history = alteration.edit(_history(alteration, since))
     players = {*players_in(history), *_rated_since(pool, since)}
     return history, players, rows_before(pool, players, since), Replayed(since, history.sections)
 
 
-def _sections(alteration: Alteration, since: dt.date) -> list[RatedSection]:
+def _history(alteration: Alteration, since: dt.date) -> engine.History:
+    """The history from a day on, with the sections that an alteration has, and in its order."""
+    pool, until = alteration.pool, alteration.until
+    if until == dt.date.max and not (alteration.added or alteration.without or alteration.places):
+        return load_history(pool, start_of(since))  # It makes no slot for each single game.
     slotted = []
-    for slot, tournament, section in slotted_sections(alteration.pool, since, alteration.until):
+    for slot, tournament, section in slotted_sections(pool, since, until):
         if tournament in alteration.places:
             slot = slot._replace(place=alteration.places[tournament])
         if tournament not in alteration.without:
             slotted.append((slot, section))
-    slotted += [pair for pair in alteration.added if pair[0].last_day <= alteration.until]
-    return [section for _slot, section in sorted(slotted, key=itemgetter(0))]
+    slotted += [pair for pair in alteration.added if pair[0].last_day <= until]
+    slotted.sort(key=itemgetter(0))
+    return make_history(pool, [section for _slot, section in slotted], since, until)
 
 
 def _rated_since(pool: Pool, since: dt.date) -> Iterable[int]:
