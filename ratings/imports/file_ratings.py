@@ -18,9 +18,11 @@ from ratings.engine.replay import ReplayRow, Rulebook
 from ratings.engine.walk import Walk
 from ratings.models import SetRating, established_games
 from ratings.pools.set_ratings import SetRatingCheck
+from ratings.previews.outcomes import Outcome, writing_as_shown
 from ratings.previews.projection import Alteration, project, with_set_ratings
 from ratings.previews.proposals import Proposal, ProposedHistory
 from ratings.previews.starting_ratings import least_start
+from tournaments.approval.versions import refresh, require_version
 from tournaments.checks.findings import Finding, refuse_errors
 from tournaments.formats.records import Event
 from tournaments.imports.plan import ResultsPlan
@@ -102,17 +104,24 @@ def file_ratings_in(revision: Revision) -> list[FileRating]:
     return offered
 
 
-@writing()
 def accept_file_ratings(
     revision: Revision, ids: Collection[str], *, games: int | None = None, by: User | None
 ) -> int:
     """Make set ratings of the file's ratings of these players, and return how many."""
-    pool = revision.tournament.pool
-    chosen = [each for each in file_ratings_in(revision) if each.player.public_id in ids]
-    established = established_games(pool)
-    ratings = [each.as_set_rating(pool, established, games) for each in chosen]
-    refuse_errors(_errors(pool, ratings))
-    _store(revision, ratings, by)
+    pool, version = revision.tournament.pool, revision.version
+    chosen: list[FileRating] = []
+
+    def choose() -> Outcome:
+        chosen[:] = [each for each in file_ratings_in(revision) if each.player.public_id in ids]
+        return Outcome("", [each.player.pk for each in chosen])
+
+    with writing_as_shown("", choose):  # The offer takes a replay, which must hold up no writer.
+        refresh(revision)
+        require_version(revision, version)
+        established = established_games(pool)
+        ratings = [each.as_set_rating(pool, established, games) for each in chosen]
+        refuse_errors(_errors(pool, ratings))
+        _store(revision, ratings, by)
     return len(ratings)
 
 

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -13,6 +14,7 @@ from django.urls import reverse
 
 from federation.database import Busy, _held, writing
 from federation.models import Change, Player
+from ratings.imports import file_ratings
 from ratings.imports.undo import locking_all_pools
 from ratings.models import Run, SetRating
 from ratings.previews import projection
@@ -303,20 +305,74 @@ def test_undo_of_more_people_than_its_page_names_outlasts_their_games(admin, poo
     assert kept == {"Won 1": 1563, "Lost 2": 1537}
 
 
-@pytest.mark.parametrize("change", ABOUT_ANN + ABOUT_EVERYONE)
-def test_nothing_is_replayed_within_the_turn_to_write(admin, pool, change, monkeypatch):
+@pytest.fixture
+def replays(monkeypatch):
+    """For each replay, whether it held the turn to write."""
+
     def watched(*args, **kwargs):
-        locks.append(_held.names)
+        in_turn.append("writing" in _held.names)
         return replay(*args, **kwargs)
 
-    def watch():
-        monkeypatch.setattr(projection, "replay", watched)
-        monkeypatch.setattr(live, "replay", watched)
+    in_turn, replay = [], projection.replay
+    monkeypatch.setattr(projection, "replay", watched)
+    monkeypatch.setattr(live, "replay", watched)
+    return in_turn
 
-    locks, replay = [], projection.replay
-    assert is_confirmed_after(admin, pool, change, watch)
-    assert locks
-    assert not any("writing" in names for names in locks)
+
+@pytest.mark.parametrize("change", ABOUT_ANN + ABOUT_EVERYONE)
+def test_nothing_is_replayed_within_the_turn_to_write(admin, pool, change, replays):
+    assert is_confirmed_after(admin, pool, change, replays.clear)
+    assert set(replays) == {False}
+
+
+def draft_with_ratings(user, pool):
+    """A draft whose file gives Ann 2000."""
+    tags = {"Event": "Open", "Date": "2020.02.20", "White": "Ann", "Black": "Gus", "Result": "1-0"}
+    pgn = "".join(f'[{tag} "{value}"]\n' for tag, value in (tags | {"WhiteElo": 2000}).items())
+    user.client.post(upload(user, pool, f"{pgn}\n1. e4 1-0\n"), {"do": "import"})
+    return Revision.objects.latest("pk")
+
+
+def accept_anns_rating(user, revision):
+    address = reverse("accept_ratings", args=[revision.pk])
+    return user.client.post(address, {"player": id_of("Ann")}, follow=True)
+
+
+def test_files_ratings_are_accepted_without_a_replay_within_the_turn(admin, pool, replays):
+    revision = draft_with_ratings(admin, pool)
+    replays.clear()
+    accept_anns_rating(admin, revision)
+    assert list(SetRating.objects.values_list("player__name", "rating")) == [("Ann", 2000)]
+    assert set(replays) == {False}
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "said", "count"),
+    [
+        (accept_anns_rating, "Set ratings: 0.", 1),
+        (
+            lambda user, revision: user.client.post(reverse("discard_draft", args=[revision.pk])),
+            "This draft was discarded meanwhile.",
+            0,
+        ),
+    ],
+)
+def test_files_ratings_are_not_accepted_after_what_came_during_the_replay(
+    admin, pool, monkeypatch, meanwhile, said, count
+):
+    @contextmanager
+    def after_another_writer():
+        monkeypatch.undo()
+        if pending:
+            pending.pop()(admin, revision)
+        with writing():
+            yield
+
+    revision, pending = draft_with_ratings(admin, pool), [meanwhile]
+    overtaken = partial(writing_as_shown, within=after_another_writer)
+    monkeypatch.setattr(file_ratings, "writing_as_shown", overtaken)
+    assert said in text_of(accept_anns_rating(admin, revision))
+    assert SetRating.objects.count() == count
 
 
 @pytest.mark.parametrize(
