@@ -15,6 +15,9 @@ from tournaments.approval.rated_entries import IS_RATED
 from tournaments.juniors import aged, is_junior, mark_juniors
 from tournaments.models import Entry, Revision, Section
 
+NEW_PLAYER = -1
+"""Stands for a player who is not stored yet."""
+
 
 def first_days(entries: QuerySet[Entry], set_ratings: QuerySet[SetRating]) -> dict[Pool, dt.date]:
     """For each pool, the first day that depends on any of these."""
@@ -68,8 +71,8 @@ def remark_juniors(entries: QuerySet[Entry]) -> None:
     mark_juniors(aged(entries), afresh=True)
 
 
-NEW_PLAYER = -1
-"""Stands for a player who is not stored yet."""
+def logged_ids(source: Player, target: Player) -> str:
+    return f"{source.public_id} → {target.public_id}"
 
 
 def with_games_moved(

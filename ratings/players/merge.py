@@ -12,15 +12,27 @@ from django.utils.translation import gettext as _
 
 from federation.changes import log, record_change, record_changes
 from federation.database import require_writing, update_rows, writing
-from federation.models import Alias, Change, Federation, Player, Pool, User
+from federation.models import (
+    Alias,
+    Award,
+    Change,
+    Federation,
+    Membership,
+    OutsideId,
+    Player,
+    PlayerCategory,
+    Pool,
+    User,
+)
 from federation.players.records import add_spelling
 from federation.refusals import Refused
 from ratings.engine import history as engine
-from ratings.models import Merge
+from ratings.models import FrozenLine, Merge, Placing, SetRating
 from ratings.players.clashes import clash_of
 from ratings.players.entries import (
     first_days,
     first_days_by_player,
+    logged_ids,
     outdate_drafts,
     remark_juniors,
     with_games_moved,
@@ -30,6 +42,19 @@ from tournaments.juniors import aged, is_junior
 from tournaments.leftovers import release_undone
 from tournaments.models import Entry, Revision
 from tournaments.wording import round_label
+
+FOLLOWING: list[Any] = [
+    Entry,
+    SetRating,
+    Alias,
+    Award,
+    OutsideId,
+    Placing,
+    FrozenLine,
+    Membership,
+    PlayerCategory,
+]
+"""The models whose rows follow a merge. Each has a `player` and an `entered_as`."""
 
 SURVIVOR = Subquery(Player.objects.filter(pk=OuterRef("player")).order_by().values("merged_into"))
 """For a row with a player, the record that the player is merged into."""
@@ -81,8 +106,8 @@ def merge_into_copies(copies: Mapping[Player, Player], *, by: User | None) -> li
     require_writing()
     days, changes, notes = first_days_by_player(copies), defaultdict(list), []
     for source, target in copies.items():
-        source.merged_into = target
-        about = {"what": Change.What.MERGE, "player": target, "reason": _ids(source, target)}
+        source.merged_into, ids = target, logged_ids(source, target)
+        about = {"what": Change.What.MERGE, "player": target, "reason": ids}
         for pool, day in days[source.pk].items():
             changes[pool].append(Change(by=by, earliest=day, **about))
         if not days[source.pk]:
@@ -92,7 +117,7 @@ def merge_into_copies(copies: Mapping[Player, Player], *, by: User | None) -> li
         record_changes(pool, own)
     update_rows(list(copies), ["merged_into"])
     outdate_drafts(Entry.objects.filter(player__in=copies))
-    for model in [each.model for each in _movable(source, target)]:  # Any pair has the same.
+    for model in FOLLOWING:
         rows = model.objects.filter(player__in=copies)
         if model is Alias:
             rows = rows.exclude(key=F("player__key"))
@@ -104,17 +129,12 @@ def merge_into_copies(copies: Mapping[Player, Player], *, by: User | None) -> li
 def _movable(giver: Player, taker: Player) -> list[QuerySet[Any]]:
     """The rows that follow a merge, without those of which the other has the like."""
     same_day = taker.set_ratings.filter(pool=OuterRef("pool"), day=OuterRef("day"))
-    return [
-        giver.entries.all(),
-        giver.set_ratings.exclude(Exists(same_day)),
-        giver.aliases.exclude(key=taker.key).exclude(key__in=taker.aliases.values("key")),
-        giver.awards.all(),
-        giver.outside_ids.all(),
-        giver.placings.all(),
-        giver.frozen_lines.all(),
-        giver.memberships.all(),
-        giver.categories.exclude(category__in=taker.categories.values("category")),
-    ]
+    alike = {
+        SetRating: Q(Exists(same_day)),
+        Alias: Q(key=taker.key) | Q(key__in=taker.aliases.values("key")),
+        PlayerCategory: Q(category__in=taker.categories.values("category")),
+    }
+    return [each.objects.filter(player=giver).exclude(alike.get(each, Q())) for each in FOLLOWING]
 
 
 @writing()
@@ -183,15 +203,11 @@ def _restore_juniors(player: Player, years: Collection[int]) -> None:
 def _log_merge(
     days: Mapping[Pool, dt.date], what: Change.What, source: Player, target: Player, by: User | None
 ) -> None:
-    ids = _ids(source, target)
+    ids = logged_ids(source, target)
     for pool, day in days.items():
         record_change(pool, what, by=by, earliest=day, player=target, reason=ids)
     if not days:
         log(what, by=by, player=target, reason=ids)
-
-
-def _ids(source: Player, target: Player) -> str:
-    return f"{source.public_id} → {target.public_id}"
 
 
 def preview_merge(source: Player, target: Player) -> list[Alteration]:

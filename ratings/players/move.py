@@ -9,7 +9,13 @@ from federation.models import Change, Player, User
 from federation.players.records import assign_ids
 from federation.refusals import Refused
 from ratings.models import SetRating
-from ratings.players.entries import first_days, outdate_drafts, remark_juniors, with_games_moved
+from ratings.players.entries import (
+    first_days,
+    logged_ids,
+    outdate_drafts,
+    remark_juniors,
+    with_games_moved,
+)
 from ratings.previews.projection import Alteration
 from tournaments.leftovers import confirm_people, note_players
 from tournaments.models import Entry
@@ -55,7 +61,7 @@ def move_entry(entry: Entry, target: Player, *, by: User | None) -> None:
     own = _copies_of(entry).filter(player=entry.player)
     moved = Entry.objects.filter(pk__in=list(own.values_list("pk", flat=True)))
     for pool, day in first_days(moved, SetRating.objects.none()).items():
-        ids = f"{entry.player.public_id} → {target.public_id}"
+        ids = logged_ids(entry.player, target)
         record_change(
             pool, Change.What.MOVE, by=by, earliest=day, tournament_id=tournament.pk, reason=ids
         )

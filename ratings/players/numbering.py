@@ -11,7 +11,7 @@ from django.db.models import Count, Q
 from federation.database import chunks, require_writing
 from federation.models import DETAILS, Player, User
 from ratings.models import HistoryRow, LiveRating, Merge, Restatement
-from ratings.players.merge import SURVIVOR, give_back, merge_into_copies
+from ratings.players.merge import FOLLOWING, SURVIVOR, give_back, merge_into_copies
 from tournaments.leftovers import ids_in
 from tournaments.models import Batch
 
@@ -54,12 +54,9 @@ def take_number_back(merge: Merge, *, by: User | None) -> None:
     """Undo such a merge. It is one person, so what has been entered since goes back too."""
     require_writing()
     player, numbered = merge.source, merge.source.survivor
-    for own in (numbered.entries, numbered.set_ratings, numbered.aliases, numbered.outside_ids):
-        own.filter(entered_as=None).update(entered_as=player)
-    for held in (numbered.awards, numbered.categories, numbered.placings, numbered.frozen_lines):
-        held.filter(entered_as=None).update(entered_as=player)
+    for model in FOLLOWING:
+        model.objects.filter(player=numbered, entered_as=None).update(entered_as=player)
     numbered.follows.exclude(address__in=player.follows.values("address")).update(player=player)
-    numbered.memberships.filter(entered_as=None).update(entered_as=player)
     give_back(merge, by=by)
     _hand_over(numbered, player)
 

@@ -4,7 +4,8 @@ from django.urls import reverse
 from federation.models import Player
 from ratings.models import Merge
 from ratings.players.erase import erase_player
-from ratings.players.merge import merge_players
+from ratings.players.merge import FOLLOWING, merge_players
+from ratings.players.personal_data import links_to_player
 from tests.office import (
     HEADER,
     command,
@@ -251,3 +252,8 @@ def test_list_preview_says_that_a_row_is_a_merged_records(officer):
     confirm(officer, reverse("merge"), INTO_ANN)
     review = upload(officer, None, "name,club\nHanna Berg,Westby", page="upload_players")
     assert "merged into Ann Lee (1), whose details stay" in text_of(officer.client.get(review))
+
+
+def test_every_table_that_can_note_a_merged_record_follows_a_merge():
+    noting = {table for table, column in links_to_player() if column == "entered_as"}
+    assert noting == set(FOLLOWING)
