@@ -1,7 +1,7 @@
 """What the views of every app share: how forms, tables, downloads and refusals are shown."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -15,6 +15,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
 from django_tables2 import RequestConfig, Table
 
+from federation.database import writing
 from federation.models import Club, Federation, Player, Pool
 from federation.refusals import Refused
 
@@ -54,6 +55,11 @@ def absolute(request: HttpRequest, path: str) -> str:
 def posted(request: HttpRequest) -> Any:
     """What to bind a form to: nothing, unless it was sent."""
     return request.POST if request.method == "POST" else None
+
+
+def writing_if_posted(request: HttpRequest) -> AbstractContextManager[None]:
+    """For a form that saves a whole row, which must be read in the transaction that writes it."""
+    return writing() if request.method == "POST" else nullcontext()
 
 
 def number_in(text: str | None) -> int:

@@ -1,7 +1,5 @@
 """The admin's pages for accounts."""
 
-from contextlib import nullcontext
-
 import django_tables2 as tables
 from django.conf import settings
 from django.contrib import messages
@@ -20,10 +18,9 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.accounts.throttling import lift_lock_out
 from federation.accounts.two_factor import has_device
 from federation.changes import log
-from federation.database import writing
 from federation.forms import describe_edit
 from federation.models import Change, Federation, Role, User
-from federation.pages import absolute, paged, posted, render_form
+from federation.pages import absolute, paged, posted, render_form, writing_if_posted
 from federation.tables import WIDE_ONLY
 
 
@@ -49,7 +46,7 @@ def accounts(request: StaffRequest) -> HttpResponse:
 @requires(Role.ADMIN)
 def edit_account(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     account = None
-    with writing() if request.method == "POST" else nullcontext():
+    with writing_if_posted(request):
         stored = get_object_or_404(User, pk=pk) if pk else None
         form = AccountForm(posted(request), instance=stored)
         if form.is_valid():

@@ -1,7 +1,5 @@
 """The officer's pages for categories."""
 
-from contextlib import nullcontext
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
@@ -13,7 +11,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.changes import log
 from federation.database import writing
 from federation.models import Category, Change, Player, Role
-from federation.pages import posted, refusals_as_messages, render_form
+from federation.pages import posted, refusals_as_messages, render_form, writing_if_posted
 from federation.players.categories import add_to_category, delete_category, take_out_of_category
 from federation.players.picking import ManyPlayersForm
 from federation.players.title_forms import CategoryForm
@@ -28,7 +26,7 @@ def categories(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.OFFICER)
 def edit_category(request: StaffRequest, pk: int | None = None) -> HttpResponse:
-    with writing() if request.method == "POST" else nullcontext():
+    with writing_if_posted(request):
         category = get_object_or_404(Category, pk=pk) if pk else None
         if category and "delete" in request.POST:
             with refusals_as_messages(request):

@@ -40,7 +40,9 @@ class ImaginedGame(NamedTuple):
     scores: tuple[int, ...] = ()
 
 
-class Outcome(NamedTuple):
+class Reckoning(NamedTuple):
+    """What the imagined games would do to one player."""
+
     shift: Shift
     """From the live rating to the one after the imagined games."""
     row: ReplayRow
@@ -53,8 +55,8 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Calculation:
     day: dt.date
-    own: Outcome
-    opponents: dict[int, Outcome]
+    own: Reckoning
+    opponents: dict[int, Reckoning]
     """By the engine's number for the player, which is negative for a typed rating."""
     sections: dict[int, Section]
     """The stored ones that are rated in the same step."""
@@ -96,13 +98,13 @@ def what_if(
     imagined = RatedSection(0, day, day, day, played, is_match, frozenset(juniors))
     history = replace(so_far, sections=[*so_far.sections, imagined])
     explained = explain(history, earlier)
-    outcomes = {}
+    reckonings = {}
     for number in people:
         row, working = explained[number]
         shift = Shift(number, live[number].after if number in live else row.before, row.after)
         as_adult = traits.uses_age and number in named and number not in juniors
-        outcomes[number] = Outcome(shift, row, working, as_adult)
-    return Calculation(day, outcomes.pop(own_number), outcomes, sections)
+        reckonings[number] = Reckoning(shift, row, working, as_adult)
+    return Calculation(day, reckonings.pop(own_number), reckonings, sections)
 
 
 def one_game(pool: Pool, opponent: Player | TypedRating, result: Result) -> ImaginedGame:

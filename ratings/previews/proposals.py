@@ -76,11 +76,11 @@ class Preview:
     @property
     def bystanders(self) -> int:
         """How many live ratings would move of players who are not in the events."""
-        count = 0
+        moved = 0
         for player in {*self.before, *self.after} - self.playing.keys():
             was, now = (each.get(player) for each in (self.before, self.after))
-            count += (was and was.after) != (now and now.after)
-        return count
+            moved += (was and was.after) != (now and now.after)
+        return moved
 
 
 class _Proposed(NamedTuple):

@@ -136,8 +136,9 @@ def _ask_undo(plan: UndoPlan) -> Confirmation:
     named = [
         (_("Players who are deleted"), _named(leaving)),
         (_("Players whose details are put back"), _named(plan.details.restored.keys() - leaving)),
-        *[(_("Ids that are taken back"), str(len(plan.numbers)))] * bool(plan.numbers),
     ]
+    if plan.numbers:
+        named.append((_("Ids that are taken back"), str(len(plan.numbers))))
     if series := plan.series_losing_results():
         counts.append((_("Season tables that change"), ", ".join(series)))
     is_crowd = len(players) > MOST_SHOWN

@@ -1,7 +1,5 @@
 """The officer's pages that change who a player is: editing, merging, splitting and erasing."""
 
-from contextlib import nullcontext
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -15,7 +13,14 @@ from federation.database import writing
 from federation.forms import describe_edit
 from federation.models import DETAILS, Change, Membership, Player, Role
 from federation.names.folding import name_key
-from federation.pages import get_or_gone, posted, refusals_as_messages, refusals_on, render_form
+from federation.pages import (
+    get_or_gone,
+    posted,
+    refusals_as_messages,
+    refusals_on,
+    render_form,
+    writing_if_posted,
+)
 from federation.players.forms import PlayerForm
 from federation.refusals import Refused
 from ratings.models import Merge
@@ -39,8 +44,7 @@ def current_player(public_id: str) -> Player:
 
 @requires(Role.OFFICER)
 def edit_player(request: StaffRequest, public_id: str = "") -> HttpResponse:
-    # The form saves every column, so the row is read in the transaction that writes it.
-    with writing() if request.method == "POST" else nullcontext():
+    with writing_if_posted(request):
         return _edit_player(request, public_id)
 
 

@@ -17,6 +17,8 @@ from federation.templatetags.figures import figure
 from ratings.models import Run
 from ratings.runs.live import ask_for_full_run
 
+MOST_CAUSES = 200
+
 
 class RunTable(tables.Table):
     started_at = tables.DateTimeColumn(
@@ -45,9 +47,6 @@ class RunTable(tables.Table):
 
     def render_seconds(self, value: float) -> str:
         return figure(value, 2)
-
-
-MOST_CAUSES = 200
 
 
 @requires(Role.DIRECTOR)

@@ -79,12 +79,13 @@ def _ask_to_remove(stored: SetRating) -> Confirmation:
 
 
 def _facts_of(rating: SetRating) -> list[tuple[str, object]]:
-    games = [] if rating.games is None else [(_("Games played by then"), rating.games)]
-    return [
+    facts: list[tuple[str, object]] = [
         (_("Pool"), rating.pool),
         (_("Rating"), figure(rating.rating)),
         (_("At the end of"), rating.day),
-        *games,
-        *([(_("Deviation"), figure(rating.deviation))] if rating.deviation else []),
-        (_("Reason"), rating.reason),
     ]
+    if rating.games is not None:
+        facts.append((_("Games played by then"), rating.games))
+    if rating.deviation:
+        facts.append((_("Deviation"), figure(rating.deviation)))
+    return [*facts, (_("Reason"), rating.reason)]

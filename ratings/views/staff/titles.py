@@ -1,7 +1,5 @@
 """The officer's pages for titles: defining them, awarding them, and who has reached one."""
 
-from contextlib import nullcontext
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -13,7 +11,7 @@ from django.utils.translation import ngettext
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import writing
 from federation.models import Award, Pool, Role, Title
-from federation.pages import get_or_gone, posted, refusals_on, render_form
+from federation.pages import get_or_gone, posted, refusals_on, render_form, writing_if_posted
 from federation.players.awarding import award_title, delete_title, remove_award, save_title
 from federation.players.title_forms import AwardForm, TitleForm
 from ratings.models import pool_decimals
@@ -41,7 +39,7 @@ def titles(request: StaffRequest) -> HttpResponse:
 
 @requires(Role.OFFICER)
 def edit_title(request: StaffRequest, pk: int | None = None) -> HttpResponse:
-    with writing() if request.method == "POST" else nullcontext():
+    with writing_if_posted(request):
         title = get_object_or_404(Title, pk=pk) if pk else None
         heading = title.name if title else _("New title")
         offered = {name: request.GET[name] for name in ("name", "pool") if name in request.GET}
@@ -63,7 +61,7 @@ def edit_title(request: StaffRequest, pk: int | None = None) -> HttpResponse:
 @requires(Role.OFFICER)
 def new_award(request: StaffRequest, public_id: str) -> HttpResponse:
     player = current_player(public_id)
-    with writing() if request.method == "POST" else nullcontext():
+    with writing_if_posted(request):
         form = AwardForm(posted(request))
         if form.is_valid():
             with refusals_on(form):
@@ -77,7 +75,7 @@ def new_award(request: StaffRequest, public_id: str) -> HttpResponse:
 
 @requires(Role.OFFICER)
 def edit_award(request: StaffRequest, pk: int) -> HttpResponse:
-    with writing() if request.method == "POST" else nullcontext():
+    with writing_if_posted(request):
         awards = Award.objects.select_related("player", "title")
         award = get_or_gone(awards, _("This title has been taken away."), pk=pk)
         player = award.player
