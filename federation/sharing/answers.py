@@ -15,7 +15,7 @@ from django.urls import Resolver404, resolve
 from django.utils import timezone, translation
 from django.utils.cache import add_never_cache_headers, patch_cache_control, patch_vary_headers
 
-from federation.lanes import arrived_at
+from federation.lanes import arrived_at, move_to_costly_lane
 from federation.pages import View
 from federation.sharing import copies, crowds
 from federation.sharing.copies import Copy
@@ -36,6 +36,7 @@ def shared(view: Callable[..., Any], *, costly: bool = False, for_staff: bool = 
     @wraps(view)
     def served(request: HttpRequest, /, **parts: Any) -> HttpResponse:
         if not for_staff and request.user.is_authenticated:
+            move_to_costly_lane()
             response: HttpResponse = view(request, **parts)
             add_never_cache_headers(response)  # Or the back button shows it after signing out.
             return response
@@ -102,6 +103,7 @@ class _Visit:
         return response
 
     def _wait_or_work(self, key: str, stamp: str) -> Copy | HttpResponse:
+        move_to_costly_lane()
         result, is_own = crowds.once(key, lambda: copies.find(key) or self._work(key, stamp))
         if is_own or isinstance(result, Copy):
             return result
@@ -118,6 +120,7 @@ class _Visit:
         return copy
 
     def _own_answer(self) -> HttpResponse:
+        move_to_costly_lane()
         with self._turn():
             response: HttpResponse = self._view()
         patch_cache_control(response, no_cache=True)

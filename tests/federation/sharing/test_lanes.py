@@ -1,43 +1,60 @@
-"""A crowd that wants costly answers leaves the other pages their threads."""
+"""A crowd that wants costly answers leaves other pages and kept answers their threads."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.wsgi import get_wsgi_application
+from django.http import HttpResponse
+from django.urls import path
 from waitress.server import create_server
 
 from federation.lanes import Lanes
-from federation.sharing.answers import is_costly
+from federation.models import Federation
+from federation.sharing.answers import is_costly, shared
 from tests.installation import fetch
+
+calls, may_end = [], threading.Event()
+
+
+def probe(request, name):
+    calls.append(name)
+    if name.startswith("slow"):
+        may_end.wait()
+    return HttpResponse(name)
+
+
+urlpatterns = [path("<name>", shared(probe))]
 
 
 @pytest.mark.server
-def test_pages_answer_while_twenty_wait_for_whole_lists():
-    queued, may_end = threading.Semaphore(0), threading.Event()
+@pytest.mark.django_db(transaction=True)
+def test_pages_and_kept_downloads_answer_while_twenty_wait_for_whole_lists(settings, monkeypatch):
+    settings.ROOT_URLCONF, settings.ALLOWED_HOSTS = __name__, ["127.0.0.1"]
+    monkeypatch.setitem(settings.DATABASES["default"], "CONN_MAX_AGE", 0)  # Threads leave none.
+    Federation.objects.create(id=1, name="League")
+    queued = threading.Semaphore(0)
 
     class Counted(Lanes):
         def add_task(self, channel):
             super().add_task(channel)
             queued.release()
 
-    def site(environ, start_response):
-        if environ["QUERY_STRING"]:
-            may_end.wait()
-        start_response("200 OK", [("Content-Length", "0")])
-        return []
-
     lanes = Counted(lambda environ: False, is_costly)
-    server = create_server(site, host="127.0.0.1", port=0, _dispatcher=lanes)
+    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0, _dispatcher=lanes)
     threading.Thread(target=server.run, daemon=True).start()
     address = f"http://127.0.0.1:{server.effective_port}"
+    slow = [f"slow{number}" for number in range(20)]
+    fetch(f"{address}/kept?download=csv")
     with ThreadPoolExecutor(20) as threads:
-        lists = threads.map(fetch, [f"{address}/ratings/elo/?all&n={n}" for n in range(20)])
+        lists = threads.map(fetch, [f"{address}/{name}?all" for name in slow])
         try:
-            assert all(queued.acquire(timeout=20) for _ in range(20))
-            for path in ("/health/", "/ratings/elo/"):
-                assert fetch(address + path, timeout=20).status == 200
+            assert all(queued.acquire(timeout=20) for _ in range(21))
+            for quick in ("page", "kept?download=csv"):
+                assert fetch(f"{address}/{quick}", timeout=20).status == 200
         finally:
             may_end.set()
         assert {each.status for each in lists} == {200}
+    assert sorted(calls) == sorted(["kept", "page", *slow])
     lanes.shutdown()
     server.trigger.pull_trigger(server.close)
