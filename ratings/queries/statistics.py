@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django.db.models import F, Max
+
 from federation.models import Player, Pool
 from ratings.lists.listing import listed
 from ratings.models import HistoryRow
@@ -50,21 +52,29 @@ class Records:
 
 
 def records_of(pool: Pool, survey: Survey) -> Records:
-    """A survey's records with their names. What has been taken back since is left out."""
-    shown = HistoryRow.objects.select_related("pool", "player", "section__revision")
-    rows = shown.exclude(section=None).in_bulk(survey.gains)
-    gains = [rows[pk] for pk in survey.gains if pk in rows]
+    """A survey's records, with their names and ratings as they are now.
+
+    The survey can be out of date, so what has been taken back since is left out.
+    """
+    rows = HistoryRow.objects.filter(pool=pool, pk__in=survey.gains, after__gt=F("before"))
+    rows = rows.exclude(section=None).select_related("pool", "player", "section__revision")
+    gains = list(rows.order_by(F("before") - F("after"), "pk"))
     prefetch_match_names(row.section.revision for row in gains if row.section)
     games = pool.live_ratings.filter(games__gt=0).values_list("player", "games")
     high_scores = _best_sides(survey.high_scores)
     return Records(
         gains,
-        _named(survey.peaks),
+        _named(_peaks(pool, survey.peaks)),
         _named(list(games.order_by("-games")[:TOP])),
         _named(survey.most_wins),
         high_scores,
         names_for(high_scores),
     )
+
+
+def _peaks(pool: Pool, players: Sequence[int]) -> list[tuple[int, float]]:
+    rows = HistoryRow.objects.standing().filter(pool=pool, player__in=players, after__isnull=False)
+    return list(rows.values_list("player").annotate(peak=Max("after")).order_by("-peak", "player"))
 
 
 def _best_sides(game_ids: Sequence[int]) -> list[PlayerGame]:

@@ -20,13 +20,16 @@ LATEST_RUNS = 5
 
 
 class Survey(NamedTuple):
-    """What takes a pass over all of a pool's results. It has no names, so it can be kept."""
+    """What takes a pass over all of a pool's results. It can be kept: it has no name or rating."""
 
     years: list[Year]
     gains: list[int]
-    peaks: list[tuple[int, float]]
+    """History rows."""
+    peaks: list[int]
+    """Players."""
     most_wins: list[tuple[int, int]]
     high_scores: list[int]
+    """Games."""
     at: dt.datetime
 
 
@@ -59,11 +62,11 @@ def _survey_in_background(pool_id: int) -> None:
 
 
 def _take_survey(pool: Pool) -> Survey:
-    survey = _survey(pool)
+    years, gains, peaks, wins, high_scores = figures_of(pool)
+    survey = Survey(years, _ids(gains), _ids(peaks), wins, _ids(high_scores), timezone.now())
     cache.set(f"survey-{pool.pk}", (_stamp(pool), survey), timeout=None)
     return survey
 
 
-def _survey(pool: Pool) -> Survey:
-    years, gains, peaks, wins, high_scores = figures_of(pool)
-    return Survey(years, [*dict(gains)], peaks, wins, [*dict(high_scores)], timezone.now())
+def _ids(records: list[tuple[int, object]]) -> list[int]:
+    return [pk for pk, _value in records]

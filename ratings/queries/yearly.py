@@ -31,7 +31,7 @@ class Figures(NamedTuple):
 
     years: list[Any]
     gains: list[Any]
-    """By history row. There are some to spare, for those that are taken back."""
+    """By history row."""
     peaks: list[Any]
     """By player."""
     wins: list[Any]

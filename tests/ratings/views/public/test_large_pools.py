@@ -88,3 +88,11 @@ def test_old_statistics_leave_out_what_is_undone(old_statistics):
     assert "records are as of" in old_statistics()
     finish_undo()
     assert "Maple" not in old_statistics()
+
+
+def test_old_statistics_have_the_ratings_of_now(old_statistics):
+    send_players("id,name,rating,games,as_of\n901,Mary Maple,2900,100,2020-12-01", "--pool=elo")
+    command("recalculate")
+    page = old_statistics()
+    assert "records are as of" in page
+    assert re.search(r"Highest live ratings ever Mary Maple 29\d\d", page)
