@@ -148,7 +148,7 @@ class Elo(CountedSystem):
     )
 
     traits: ClassVar[Traits] = Traits(
-        _("Table Elo"),
+        _("Elo"),
         established_games=NOVICE_GAMES,
         established_setting="novice_games",
         presets=PRESETS,

@@ -144,3 +144,10 @@ def test_comparison_takes_a_preset_and_rounds_halves_as_the_list_does():
     said = command("compare_systems", "--pool", "elo", "elo,preset=club").out
     assert "Ann 1563, Bo 1538" in said  # 1562.5 and 1537.5
     assert "Ann 1566, Bo 1534" in said
+
+
+def test_pool_with_the_logistic_curve_is_not_headed_as_table_elo(client):
+    pool = make_pool("elo", curve="logistic")
+    assert "<small>Elo</small></h1>" in client.get(pool.get_absolute_url()).text
+    for address in ("/", reverse("rules", args=[pool.slug])):
+        assert "Table Elo" not in client.get(address).text

@@ -123,7 +123,7 @@ def test_comparison_runs_as_a_task_and_touches_no_live_rating(admin, pool):
     do_queued(Run.objects.first().pk)
     page = text_of(admin.client.get(address))
     # Ann is even in her first game, and the favourite at 0.52 in her second.
-    assert "Table Elo, as the pool is 2 75.00% 0.2402 0.6735 —" in page
+    assert "Elo, as the pool is 2 75.00% 0.2402 0.6735 —" in page
     assert "FIDE It rates nobody until some ratings are set" in page
     assert "SCRELO, decimals=0 2" in page
     assert "Brier score: 0.2402" in command("compare_systems", "--pool", "elo").out
