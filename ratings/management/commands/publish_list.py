@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from federation.management.base import OfficeCommand, find_pool, iso_date
 from federation.models import Federation, Player
 from ratings.engine.listing import Shift
-from ratings.lists import official
+from ratings.lists import preview_notes
 from ratings.lists.kept_categories import differing_categories, renew_category
 from ratings.lists.publishing import ask_for_preview, discard_preview, publish_list
 from ratings.management.rating import work_now
@@ -54,7 +54,7 @@ class Command(OfficeCommand):
             was, now = ("—" if each is None else f"{each:.{decimals}f}" for each in shift[1:])
             return f"{players[shift.player].label}: {was} → {now}"
 
-        effect = official.effect_against(preview, preview.replaces or preview.previous)
+        effect = preview_notes.effect_against(preview, preview.replaces or preview.previous)
         self.list_names(_("Moving:"), map(line, effect.moved))
         self.list_names(_("Entering:"), map(line, effect.entered))
         self.list_names(_("Leaving:"), map(line, effect.left))
@@ -67,15 +67,16 @@ class Command(OfficeCommand):
             self.list_names(_("Categories that differ today") + ":", differing)
         late = (
             f"{c.earliest} {c.get_what_display()} {c.reason}"
-            for c in official.late_changes(preview)
+            for c in preview_notes.late_changes(preview)
         )
         self.list_names(_("Changes to earlier periods:"), late)
-        waiting = (f"{each} ({each.date})" for each in official.unapproved(preview))
+        waiting = (f"{each} ({each.date})" for each in preview_notes.unapproved(preview))
         self.list_names(_("Not approved, and so not counted:"), waiting)
-        overdue = official.awaited(preview).overdue(Federation.today())
+        announced = preview_notes.awaited(preview)
+        overdue = announced.overdue(Federation.today())
         awaited = (
             f"{each} ({each.last_day})" + f": {_('Overdue')}" * (each in overdue)
-            for each in official.awaited(preview)
+            for each in announced
         )
         self.list_names(_("Announced, and without results") + ":", awaited)
         for repair in preview.run.causes:
@@ -84,6 +85,6 @@ class Command(OfficeCommand):
         if repaired := preview.run.players_moved:
             text = _("The live ratings of %(count)s players were wrong, and are repaired.")
             self.stderr.write(text % {"count": repaired})
-        for note in official.listing_notes(preview):
+        for note in preview_notes.listing_notes(preview):
             self.stdout.write(note)
         self.stdout.write(_("Players on the list: %(count)s.") % {"count": preview.rows.count()})

@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 from federation.accounts.roles import StaffRequest, requires
 from federation.models import Role
 from federation.pages import get_or_gone, posted, refusals_as_messages, refusals_on, render_form
-from ratings.lists import official
+from ratings.lists import preview_notes
 from ratings.lists.errata import errata
 from ratings.lists.forms import CutOffForm, PublishForm
 from ratings.lists.kept_categories import differing_categories, renew_category
+from ratings.lists.official import is_outdated
 from ratings.lists.publishing import ask_for_preview, discard_preview, preview_again, publish_list
 from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
@@ -62,22 +63,22 @@ def list_preview(request: StaffRequest, pk: int) -> HttpResponse:
             publish_list(preview, **form.cleaned_data, by=request.user)
             messages.success(request, _("The list is published."))
             return redirect(preview)
-    effect = official.effect_against(preview, preview.previous)
-    unapproved = excerpt_of(official.unapproved(preview))
+    effect = preview_notes.effect_against(preview, preview.previous)
+    unapproved = excerpt_of(preview_notes.unapproved(preview))
     prefetch_match_names(unapproved.rows)
     context = {
         "official": preview,
         "form": form,
-        "is_outdated": official.is_outdated(preview),
+        "is_outdated": is_outdated(preview),
         "effect": ShownEffect(effect, most=None if "everyone" in request.GET else MOST_SHOWN),
         "errata": SimpleLazyObject(lambda: errata(preview)),
-        "listing_notes": official.listing_notes(preview),
+        "listing_notes": preview_notes.listing_notes(preview),
         "categories": differing_categories(preview).items() if preview.replaces else (),
         "repairs": list(preview.run.causes),
-        "late_changes": excerpt_of(official.late_changes(preview)),
+        "late_changes": excerpt_of(preview_notes.late_changes(preview)),
         "unapproved": unapproved,
-        "awaited": official.awaited(preview),
-        "late": official.awaited(preview).overdue(timezone.localdate()),
+        "awaited": preview_notes.awaited(preview),
+        "late": preview_notes.awaited(preview).overdue(timezone.localdate()),
         "decimals": pool_decimals(preview.pool),
     }
     template, lines = "ratings/staff/list_preview.html", official_lines(preview)
