@@ -79,6 +79,19 @@ def members_for(preview: OfficialList) -> frozenset[int] | None:
     return members.union(by_survivor(replaced.rows.filter(player__erased=True)))
 
 
+def forget_non_members(records: Iterable[Player]) -> None:
+    """Take an erased person out of every list's `non_members`, as their periods go too.
+
+    A blank takes their place at the end, since a revision asks whether anyone was left off.
+    """
+    erased = {each.pk for each in records}
+    for official in OfficialList.objects.only("non_members"):
+        others = [pk for pk in official.non_members if pk not in erased]
+        if blanks := len(official.non_members) - len(others):
+            official.non_members = others + [None] * blanks
+            official.save(update_fields=["non_members"])
+
+
 def _has_other_members(preview: OfficialList) -> bool:
     """Whether the memberships at its cut-off would now put someone on it, or take someone off."""
     if (members := members_for(preview)) is None:

@@ -44,7 +44,9 @@ class OfficialList(models.Model):
     merged = models.JSONField(default=dict)
     """The survivor, when this one was made, of each merged record of the revision before."""
     non_members = models.JSONField(default=list)
-    """The players who are left off only because they were no members. It is never public."""
+    """The players who are left off only because they were no members. It is never public.
+
+    One who has been erased since is None."""
 
     objects = OfficialListQuerySet.as_manager()
 

@@ -129,6 +129,25 @@ def test_erased_member_keeps_their_place_in_a_revision(club, admin):
     ]
 
 
+def test_list_forgets_that_an_erased_person_was_no_member_and_stays_as_published(club, admin):
+    publish(CUT_OFF)
+    cy, di = (Player.objects.get(name=name) for name in ("Cy", "Di"))
+    published = list(latest().rows.values()), b"".join(read_proof(latest().proof))
+    erase_player(cy, [], {}, by=admin)
+    assert latest().non_members == [di.pk, None]
+    assert (list(latest().rows.values()), b"".join(read_proof(latest().proof))) == published
+
+
+def test_erasing_all_who_were_left_off_puts_none_of_them_on_a_revision(club, admin):
+    publish(CUT_OFF)
+    for name in ("Cy", "Di"):
+        erase_player(Player.objects.get(name=name), [], {}, by=admin)
+    Membership.objects.all().delete()
+    join("Ann", "2021-01-01")
+    publish(CUT_OFF, "--reason", "Again")
+    assert not latest().rows.filter(player__erased=True)
+
+
 def test_revision_says_that_it_goes_by_other_settings(club, admin):
     def printed():
         options = "--pool", club.slug, "--date", CUT_OFF, "--dry-run"
