@@ -120,7 +120,8 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
     members_only = _YesOrNoField(
         label=_("List members only"),
         help_text=_(
-            "Everyone is still rated. An official list goes by who was a member on its day."
+            "Everyone is still rated. Each list goes by who was a member on its day. Anyone can "
+            "open the list as of any past day, and so tell when a membership began or ended."
         ),
     )
     thresholds = _LinesField(
