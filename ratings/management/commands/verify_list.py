@@ -9,7 +9,6 @@ from federation.management.base import OfficeCommand
 from federation.refusals import Refused
 from ratings.engine.proof import ListedFigures, NotAProof, Verdict, differing, verify
 from ratings.lists.proofs import DamagedProof, read_proof
-from ratings.management.importing import read_source
 from ratings.models import OfficialList
 
 
@@ -28,7 +27,7 @@ class Command(OfficeCommand):
     def handle(self, file: Path | None, **options: Any) -> None:
         faults: list[str] = []
         if file:
-            faults += self._check(read_source(file).content, file.name)
+            faults += self._check(_read_whole(file), file.name)
         stored = OfficialList.objects.none() if file else OfficialList.objects.published()
         for official in stored.order_by("pk"):
             name = f"{official.pool.slug} {official.cut_off} ({official.revision})"
@@ -57,6 +56,14 @@ class Command(OfficeCommand):
             text % {"name": name, "count": len(verdict.listed), "sum": verdict.checksum}
         )
         return []
+
+
+def _read_whole(file: Path) -> bytes:
+    """A proof has its pool's whole history, so it can be larger than any file that is imported."""
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise Refused(f"{file}: {error.strerror}") from None
 
 
 def _faults(verdict: Verdict, official: OfficialList | None) -> Iterator[str]:

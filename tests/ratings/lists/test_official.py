@@ -24,6 +24,7 @@ from tests.office import (
     upload,
     with_file,
 )
+from tournaments.formats import limits
 from tournaments.formats.records import GameRecord
 from tournaments.models import Batch, Entry, PackedGames
 from tournaments.packing import pack
@@ -180,6 +181,16 @@ def test_proof_has_ids_and_no_personal_details_and_verifies(db, client):
     assert not any(word in content for word in ("Annika", "Bosse", "Eastmere", "2007", "1961"))
     checksum = OfficialList.objects.get().checksum
     assert f"confirmed. Players: 2. Checksum: {checksum}" in with_file("verify_list", proof).out
+
+
+def test_proof_that_is_larger_than_an_import_may_be_is_verified(pool, client, monkeypatch):
+    send(pool, OPEN)
+    publish("2020-01-31")
+    proof = client.get("/ratings/elo/lists/2020-01-31/1/proof.json").getvalue().decode()
+    monkeypatch.setattr(limits, "FILE_BYTES", len(proof) // 2)
+    assert "confirmed. Players: 2." in with_file("verify_list", proof).out
+    with pytest.raises(CommandError, match=r"missing\.json: No such file"):
+        command("verify_list", "missing.json")
 
 
 def test_altered_proof_names_the_rows_that_differ(pool, client):
