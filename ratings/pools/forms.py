@@ -8,8 +8,7 @@ from anyascii import anyascii
 from django import forms
 from django.core.validators import MaxValueValidator
 from django.template.loader import render_to_string
-from django.utils.formats import localize
-from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.text import format_lazy, slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -20,23 +19,18 @@ from federation.names.folding import tidy
 from ratings.engine.protocol import Period
 from ratings.engine.systems import SYSTEMS
 from ratings.models import traits_of
+from ratings.pools.wording import choice_label, marked
 from tournaments.formats import limits
 from tournaments.models import Announcement
 from tournaments.wording import tie_breaks_label
 
 
-def _system_choices() -> list[tuple[str, str]]:
-    return [
-        (
-            name,
-            format_html(
-                '<strong>{}</strong> <span class="d-block text-secondary">{}</span>',
-                gettext(system.traits.title),
-                render_to_string(f"ratings/systems/{name}/summary.html"),
-            ),
-        )
-        for name, system in SYSTEMS.items()
-    ]
+def _system_choices() -> list[tuple[str, SafeString]]:
+    choices = []
+    for name, system in SYSTEMS.items():
+        summary = render_to_string(f"ratings/systems/{name}/summary.html")
+        choices.append((name, choice_label(gettext(system.traits.title), summary)))
+    return choices
 
 
 class NewPoolForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -207,13 +201,6 @@ class PoolForm(forms.ModelForm):  # type: ignore[type-arg]
             choices: Any = field.choices
             return str(dict(choices)[field.prepare_value(value) or ""])
         return "—" if value in (None, []) else str(field.prepare_value(value)).replace("\n", ", ")
-
-
-def marked(value: object, was: object) -> object:
-    if value == was:
-        return value
-    earlier = gettext("was %(value)s") % {"value": localize(was)}
-    return format_html("<mark>{}</mark> ({})", localize(value), earlier)
 
 
 class SetRatingForm(forms.Form):

@@ -1,4 +1,4 @@
-"""The form for a system's settings, and those settings in the reader's words."""
+"""The form for a system's settings."""
 
 import datetime as dt
 import json
@@ -9,35 +9,16 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 from django.utils.formats import localize
-from django.utils.html import format_html
-from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from federation.fields import DayField
 from ratings.engine.protocol import BadSettings, Preset, Setting
 from ratings.engine.systems import SYSTEMS, declared_settings, default_settings, make_system
-from ratings.pools.forms import marked
+from ratings.pools.presets import preset_of, preset_settings
+from ratings.pools.wording import OWN_TITLE, choice_label, shown_setting
 
 OWN = "own"
-OWN_TITLE = _("Own numbers")
-
-
-def preset_settings(system: str, preset: Preset) -> dict[str, Any]:
-    """All the settings that a preset decides."""
-    settings = {}
-    for name, (default, setting) in declared_settings(system).items():
-        if setting.folded:
-            settings[name] = preset.changes.get(name, default)
-    return settings
-
-
-def preset_of(system: str, settings: Mapping[str, Any]) -> Preset | None:
-    """The preset that these settings amount to. No pool stores one, so it cannot go stale."""
-    whole = {**default_settings(system), **settings}
-    for preset in SYSTEMS[system].traits.presets:
-        if preset_settings(system, preset).items() <= whole.items():
-            return preset
-    return None
 
 
 class RulesForm(forms.Form):
@@ -71,13 +52,12 @@ class RulesForm(forms.Form):
     def _preset_field(self) -> forms.Field:
         titles = {n: (gettext(p.title), gettext(p.help)) for n, p in self.presets.items()}
         titles[OWN] = str(OWN_TITLE), gettext("As they stand under “The numbers”.")
-        layout = '<strong>{}</strong> <span class="d-block text-secondary">{}</span>'
         preset = preset_of(self.system, self.initial)
         return forms.ChoiceField(
             label=_("Kind of rules"),
             required=False,
             initial=preset.name if preset else OWN,
-            choices=[(name, format_html(layout, *texts)) for name, texts in titles.items()],
+            choices=[(name, choice_label(*texts)) for name, texts in titles.items()],
             widget=forms.RadioSelect,
         )
 
@@ -125,7 +105,7 @@ class RulesForm(forms.Form):
                 "With “%(preset)s” this is: %(value)s. To keep what you entered, choose “%(own)s” "
                 "and check the other numbers."
             )
-            shown = localize(_shown(self.declared[name][1], value))
+            shown = localize(shown_setting(self.declared[name][1], value))
             values = {"preset": gettext(preset.title), "value": shown, "own": OWN_TITLE}
             self.add_error(name, text % values)
 
@@ -159,36 +139,3 @@ def _setting_field(default: Any, setting: Setting) -> forms.Field:
     if isinstance(default, int):
         return forms.IntegerField(**common)
     return forms.FloatField(localize=True, **common)
-
-
-def _shown(setting: Setting, value: Any) -> Any:
-    if setting.choices:
-        return gettext(setting.choices[value])
-    return pgettext("a setting", "none") if value is None else value
-
-
-def _described(system: str, settings: Mapping[str, Any], *, folded: bool) -> dict[str, Any]:
-    described = {}
-    for name, (default, setting) in declared_settings(system).items():
-        if setting.folded == folded:
-            described[gettext(setting.label)] = _shown(setting, settings.get(name, default))
-    if not folded and SYSTEMS[system].traits.presets:
-        preset = preset_of(system, settings)
-        described[gettext("Kind of rules")] = gettext(preset.title) if preset else str(OWN_TITLE)
-    return described
-
-
-def described_settings(
-    system: str, settings: Mapping[str, Any], earlier: Mapping[str, Any] | None = None
-) -> list[tuple[str, Any]]:
-    """Each setting's label with its value, marked if it differs from the earlier one.
-
-    A preset's title stands for those of its settings that are not marked.
-    """
-    described, is_preset = [], preset_of(system, settings) is not None
-    for folded in (False, True):
-        was = _described(system, settings if earlier is None else earlier, folded=folded)
-        for label, value in _described(system, settings, folded=folded).items():
-            if not (folded and is_preset and value == was[label]):
-                described.append((label, marked(value, was[label])))
-    return described

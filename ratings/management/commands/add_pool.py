@@ -8,10 +8,11 @@ from federation.management.base import OfficeCommand
 from federation.models import Pool, usual_tie_breaks
 from federation.refusals import Refused
 from ratings.engine.systems import SYSTEMS
-from ratings.pools.comparison_form import assigned, error_lines
+from ratings.pools.assignments import assigned, error_lines
 from ratings.pools.forms import NewPoolForm, PoolForm
 from ratings.pools.rules import add_pool
-from ratings.pools.rules_form import RulesForm, described_settings
+from ratings.pools.rules_form import RulesForm
+from ratings.pools.wording import described_settings
 
 
 class Command(OfficeCommand):

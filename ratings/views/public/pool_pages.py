@@ -13,7 +13,7 @@ from federation.database import snapshot
 from federation.models import Player, Pool, TieBreak
 from ratings.engine.systems import make_system
 from ratings.models import pool_decimals, traits_of
-from ratings.pools.rules_form import described_settings
+from ratings.pools.wording import described_settings
 from ratings.previews.calculator import ImaginedGame, TypedRating, one_game, what_if
 from ratings.previews.calculator_form import CalculatorForm
 from ratings.queries import statistics

@@ -15,9 +15,10 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.models import Pool, Role
 from federation.pages import focused, number_in, posted, render_form
 from ratings.models import Rules, traits_of
-from ratings.pools.forms import NewPoolForm, PoolForm, marked
+from ratings.pools.forms import NewPoolForm, PoolForm
 from ratings.pools.rules import add_pool, change_pool, change_rules, drop_rules, preview_rules
-from ratings.pools.rules_form import RulesForm, described_settings
+from ratings.pools.rules_form import RulesForm
+from ratings.pools.wording import described_settings, marked
 from ratings.previews.projection import Alteration
 from ratings.views.staff.confirming import Confirmation, preview_then
 
