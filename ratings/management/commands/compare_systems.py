@@ -1,11 +1,13 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from federation.management.base import OfficeCommand, find_pool
+from federation.models import Player
 from federation.templatetags.figures import figure
-from ratings.engine.evaluation import CLIP
+from ratings.engine.evaluation import CLIP, Evaluation
 from ratings.engine.systems import SYSTEMS
 from ratings.management.rating import work_now
 from ratings.pools.comparison import ask_for_comparison, results_of, top_players
@@ -33,27 +35,30 @@ class Command(OfficeCommand):
         results = results_of(run)
         players = top_players(results)
         for title, each in results:
-            measures = {
-                _("Games predicted"): each.games,
-                _("Winners predicted"): each.winners and f"{each.winners:.2%}",
-                _("Brier score"): each.brier and f"{each.brier:.4f}",
-                _("Log loss"): each.log_loss and f"{each.log_loss:.4f}",
-                _("Error in the share of the score"): each.share_error
-                and f"{each.share_error:.4f}",
-                _("Calibration"): ", ".join(
-                    f"{due:.2f} → {got:.2f}" for due, got, _n in each.calibration
-                ),
-                _("Mean rating by year"): ", ".join(
-                    f"{year}: {figure(mean, 0)}" for year, mean in each.drift
-                ),
-                _("Top of the list"): ", ".join(
-                    f"{players[pk]} {figure(rating, 0)}" for pk, rating in each.top
-                ),
-            }
-            lines = [
-                f"{name}: {value}" for name, value in measures.items() if value not in (None, "")
-            ]
-            self.list_names(title, [_(each.obstacle)] if each.obstacle else lines)
+            self.list_names(title, [_(each.obstacle)] if each.obstacle else _lines(each, players))
         self.stdout.write(
             _("For log loss, no prediction is nearer to 0 or 1 than %(clip)s.") % {"clip": CLIP}
         )
+
+
+def _lines(result: Evaluation, players: Mapping[int, Player]) -> Iterator[str]:
+    """A line for each measure that the system has."""
+    for name, value, layout in [
+        (_("Games predicted"), result.games, "d"),
+        (_("Winners predicted"), result.winners, ".2%"),
+        (_("Brier score"), result.brier, ".4f"),
+        (_("Log loss"), result.log_loss, ".4f"),
+        (_("Error in the share of the score"), result.share_error, ".4f"),
+    ]:
+        if value is not None:
+            yield f"{name}: {value:{layout}}"
+    calibration = [f"{due:.2f} → {got:.2f}" for due, got, _games in result.calibration]
+    drift = [f"{year}: {figure(mean, 0)}" for year, mean in result.drift]
+    top = [f"{players[pk]} {figure(rating, 0)}" for pk, rating in result.top]
+    for name, values in [
+        (_("Calibration"), calibration),
+        (_("Mean rating by year"), drift),
+        (_("Top of the list"), top),
+    ]:
+        if values:
+            yield f"{name}: {', '.join(values)}"
