@@ -35,7 +35,7 @@ class Merged(Exception):
 
 @router.get("/players", response=Page[schemas.Player])
 def players(request: HttpRequest, paging: Query[Paging]) -> Page[schemas.Player]:
-    """Everyone with an approved result, a rating or a place on an official list."""
+    """Everyone with an approved result, a rating, or a place on a list or in a series."""
     found = public_players().select_related("club")
     return page_of(request, paging, found, _show_all)
 
@@ -86,7 +86,6 @@ def player_games(
     request: HttpRequest, id: str, pool: str, paging: Query[Paging]
 ) -> Page[schemas.Game]:
     """Their rated games in a pool, the latest first. No byes, forfeits or unrated games."""
-
     found = _find(id)
 
     def show(page: list[int]) -> Iterator[schemas.Game]:

@@ -244,7 +244,7 @@ class Section(Out):
     name: str
     date: dt.date
     ranking: Ranking
-    """Where the ranks come from. The arbiter's count only if `given` or `partly_given`."""
+    """The ranks' source. The arbiter's count if `given`, `partly_given` or `order_given`."""
     standings: list[Standing]
 
 
