@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from celery import Task
 from celery.signals import worker_ready
@@ -119,21 +119,27 @@ def _send_mail() -> None:
         time.sleep(MAIL_EVERY)
 
 
-def _owed() -> Iterator[tuple["Task[..., None]", tuple[int, ...], int, float]]:
-    """Tasks with their arguments, what makes each a new one, and how often to send them."""
+class _Owed(NamedTuple):
+    task: "Task[..., None]"
+    arguments: tuple[int, ...] = ()
+    occasion: int = 0
+    """With another one, the same task and arguments are sent again at once."""
+    again_after: float = SEND_AGAIN_AFTER
+
+
+def _owed() -> Iterator[_Owed]:
     for pool in Pool.objects.owed():
         # Also when a run has ended, since a task that came during it found the pool busy.
-        yield rate, (pool.pk, pool.version), pool.rated_version, SEND_AGAIN_AFTER
-    queued = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+        yield _Owed(rate, (pool.pk, pool.version), occasion=pool.rated_version)
+    runs = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+    queued = runs.exclude(kind=Run.Kind.LIVE).order_by("pk")
     # One at a time, so that live ratings never wait behind more than one of them.
-    for run_id in (
-        queued.exclude(kind=Run.Kind.LIVE).order_by("pk").values_list("pk", flat=True)[:1]
-    ):
-        yield work, (run_id,), 0, SEND_AGAIN_AFTER
+    if run_id := queued.values_list("pk", flat=True).first():
+        yield _Owed(work, (run_id,))
     for job_id in open_jobs().values_list("pk", flat=True)[:1]:
-        yield start_jobs, (), job_id, SEND_AGAIN_AFTER
-    yield keep_schedule, (), 0, SCHEDULE_EVERY
-    yield count_years, (), 0, COUNT_EVERY
+        yield _Owed(start_jobs, occasion=job_id)
+    yield _Owed(keep_schedule, again_after=SCHEDULE_EVERY)
+    yield _Owed(count_years, again_after=COUNT_EVERY)
 
 
 def _watch() -> None:
@@ -142,10 +148,10 @@ def _watch() -> None:
         now = time.monotonic()
         quiet_until = {key: until for key, until in quiet_until.items() if until > now}
         try:
-            for task, arguments, rated, pause in _owed():
-                if (key := (task.name, arguments, rated)) not in quiet_until:
+            for task, arguments, occasion, again_after in _owed():
+                if (key := (task.name, arguments, occasion)) not in quiet_until:
                     task.delay(*arguments)
-                    quiet_until[key] = now + pause
+                    quiet_until[key] = now + again_after
         except Exception:
             logger.exception("Could not look for owed work")
             connection.close()
