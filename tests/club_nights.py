@@ -5,12 +5,12 @@ from html.parser import HTMLParser
 
 from django.urls import reverse
 
+from tests.office import row_fields
 from tournaments.models import Batch, Revision
 from tournaments.storage import load_event
 from tournaments.wording import game_label
 
 DAY = "2020-03-05"
-BOXES = [f"{part}{seat}" for seat in (1, 2, 3, 4) for part in ("player", "score")]
 
 
 class Page(HTMLParser):
@@ -61,9 +61,7 @@ class Page(HTMLParser):
         while at is None and self.fields.get(f"games-{index}-player1"):
             index += 1
         for number, row in enumerate(rows, index):
-            *cells, more = row if isinstance(row[-1], dict) else (*row, {})
-            for name, value in (dict(zip(BOXES, cells, strict=False)) | more).items():
-                self.fields[f"games-{number}-{name}"] = value
+            self.fields |= row_fields(number, row)
         total = max(int(self.fields["games-TOTAL_FORMS"]), index + len(rows))
         self.fields["games-TOTAL_FORMS"] = total
         return self

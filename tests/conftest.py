@@ -3,8 +3,9 @@ from django.test import Client
 from hypothesis import settings
 
 from federation.models import Role, User
+from tests.installation import PASSWORD
 from tests.office import make_pool
-from tests.servers import MailServer
+from tests.servers import MailServer, Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -13,6 +14,12 @@ settings.load_profile("seeded")
 @pytest.fixture
 def pool(db):
     return make_pool("elo", tournaments="games")
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with Postgres() as server:
+        yield server
 
 
 @pytest.fixture
@@ -31,7 +38,7 @@ def smtp(mail, settings):
 
 def account(username, role, **details):
     user = User(username=username, role=role, email=f"{username}@example.invalid", **details)
-    user.set_password("correct horse")
+    user.set_password(PASSWORD)
     user.save()
     user.client = Client()
     user.client.force_login(user)

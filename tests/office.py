@@ -13,7 +13,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
-from federation.models import Pool
+from federation.models import Player, Pool
+from tests.folders import as_bytes
 from tournaments.models import Revision
 
 HEADER = "tournament,date,round,player1,score1,player2,score2"
@@ -56,6 +57,11 @@ def send(pool, rows, *flags, header=HEADER, approve=True):
     return with_file("import_results", sheet(rows, header), "--pool", pool.slug, *flags)
 
 
+def rate(pool, rows, **how):
+    send(pool, rows, **how)
+    command("recalculate")
+
+
 def send_players(text, *flags):
     return with_file("import_players", dedent(text).strip(), *flags)
 
@@ -65,10 +71,21 @@ def ratings(pool):
     return {row["player"]: float(row["rating"]) for row in rows}
 
 
+def player(public_id):
+    return Player.objects.get(public_id=public_id)
+
+
+def player_named(name):
+    return Player.objects.get(name=name)
+
+
+def id_of(name):
+    return player_named(name).public_id
+
+
 def upload(user, pool, text, name="sheet.csv", page="upload_results"):
     """Send a file, and return the address of its review page."""
-    content = text.encode() if isinstance(text, str) else text
-    data = {"pool": pool.pk if pool else "", "files": SimpleUploadedFile(name, content)}
+    data = {"pool": pool.pk if pool else "", "files": SimpleUploadedFile(name, as_bytes(text))}
     return user.client.post(reverse(page), data).url
 
 
@@ -134,15 +151,20 @@ def round_address(revision, name="1", position=1):
     return f"{reverse('round', args=[revision.pk, position])}?round={name}"
 
 
+def row_fields(index, row):
+    """A game's fields, from player, score, player, score …, and perhaps a dict of others."""
+    *cells, more = row if isinstance(row[-1], dict) else (*row, {})
+    names = [f"{part}{seat}" for seat in (1, 2, 3, 4) for part in ("player", "score")]
+    fields = dict(zip(names, cells, strict=False)) | more
+    return {f"games-{index}-{name}": value for name, value in fields.items()}
+
+
 def round_data(user, address, *rows):
     """A round's form as it is now, filled in with rows of player, score, player, score."""
     data = {"seen": user.client.get(address).context["seen"]}
     data |= {"games-TOTAL_FORMS": len(rows), "games-INITIAL_FORMS": 0}
     for index, row in enumerate(rows):
-        *cells, extra = row if isinstance(row[-1], dict) else (*row, {})
-        names = [f"{part}{seat}" for seat in (1, 2, 3, 4) for part in ("player", "score")]
-        fields = dict(zip(names, cells, strict=False)) | extra
-        data |= {f"games-{index}-{name}": value for name, value in fields.items()}
+        data |= row_fields(index, row)
     return data
 
 

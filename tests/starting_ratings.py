@@ -5,8 +5,7 @@ import re
 
 from django.urls import reverse
 
-from federation.models import Player
-from tests.office import HEADER
+from tests.office import HEADER, id_of
 from tests.previewing import cells_of
 from tournaments.approval.rated_entries import IS_STANDING
 from tournaments.models import Entry
@@ -16,8 +15,7 @@ STARTS = f"{HEADER},starting_rating1,starting_games1,starting_source1"
 
 
 def start_address(revision, name, position=1):
-    public_id = Player.objects.get(name=name).public_id
-    return reverse("starting_rating", args=[revision.pk, position, public_id])
+    return reverse("starting_rating", args=[revision.pk, position, id_of(name)])
 
 
 def type_start(user, revision, name, rating, games="", source="Northern list", position=1):

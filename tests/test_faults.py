@@ -22,7 +22,7 @@ from tests.installation import (
     fetch,
 )
 from tests.office import sheet
-from tests.servers import Postgres, Redis
+from tests.servers import Redis
 
 pytestmark = pytest.mark.server
 
@@ -48,12 +48,6 @@ twice(Revision.objects.get, lambda seen: approve_revision(seen, version=1, by=No
 do_queued(ask_for_preview(Pool.objects.get(), datetime.date(2020, 1, 31), by=None).run.pk)
 twice(OfficialList.objects.get, lambda seen: publish_list(seen, by=None))
 """
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with Postgres() as server:
-        yield server
 
 
 @pytest.fixture

@@ -12,7 +12,6 @@ import pytest
 from tests.federation.manual import block_of_the_manual
 from tests.installation import ADD_ACCOUNTS, MIGRATE, Installation, eventually
 from tests.office import sheet
-from tests.servers import Postgres
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"
 ADD_POOL = ("add_pool", "elo", "--system", "elo")
@@ -121,12 +120,6 @@ def test_locks_that_root_left_under_the_first_release_are_cleared_at_the_start(o
         lock.chmod(0o644)
     script = f"{AS_THE_SITES_USER}open_data_folder()\n{TAKE_THE_LOCK}"
     assert site.run("shell", "-v0", "-c", script).stdout == "1\n"
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with Postgres() as server:
-        yield server
 
 
 @pytest.mark.server

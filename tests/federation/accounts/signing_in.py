@@ -4,8 +4,7 @@ from django.test import Client
 from django.urls import reverse
 
 from federation.models import Change
-
-PASSWORD = "correct horse"
+from tests.installation import PASSWORD
 
 
 def sign_in(client, username, password=PASSWORD, address="192.0.2.1", **more):

@@ -14,7 +14,16 @@ from ratings.models import OfficialList
 from ratings.players.merge import merge_players
 from ratings.pools.rules import change_rules
 from ratings.queued_runs import do_queued
-from tests.office import HEADER, command, decide, draft, make_pool, send, send_players, text_of
+from tests.office import (
+    HEADER,
+    command,
+    decide,
+    draft,
+    make_pool,
+    rate,
+    send_players,
+    text_of,
+)
 from tournaments.approval.decisions import withdraw_tournament
 from tournaments.models import Revision, Tournament
 
@@ -43,11 +52,6 @@ def items(address, *fields):
 
 def listed(address):
     return [(rank, who["name"], r) for rank, who, r in items(address, "rank", "player", "rating")]
-
-
-def rate(pool, rows, **how):
-    send(pool, rows, **how)
-    command("recalculate")
 
 
 def id_of(name):

@@ -6,10 +6,11 @@ from django.core import mail
 from django.test import Client
 from django.urls import reverse
 
-from federation.models import Player, Pool
+from federation.models import Pool
 from ratings.following.sending import send_due_mail
 from ratings.models import Follow
 from ratings.runs.live import rate_pool
+from tests.office import player_named
 
 SITE = "https://ratings.example.invalid"
 FAN = "fan@example.invalid"
@@ -21,18 +22,14 @@ CUP = "Cup,2020-03-15,1,Ann,300,Bo,400"
 """After the Open, Ann is 26 ahead and expects 0.54: she loses 25 × 0.54, which rounds to 14."""
 
 
-def player(name):
-    return Player.objects.get(name=name)
-
-
 def ask(name="Ann", address=FAN, **request):
-    page = reverse("follow", args=[player(name).public_id])
+    page = reverse("follow", args=[player_named(name).public_id])
     return Client(**request).post(page, {"address": address}, follow=True)
 
 
 def follow(name="Ann", address=FAN, **request):
     ask(name, address, **request)
-    token = Follow.objects.get(address=address, player=player(name)).token
+    token = Follow.objects.get(address=address, player=player_named(name)).token
     Client().post(reverse("confirm_follow", args=[token]))
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from ratings.models import Follow, FollowRequest
 from ratings.players.erase import erase_player
 from ratings.tasks import keep_schedule
-from tests.office import draft, send, text_of
+from tests.office import draft, player_named, send, text_of
 from tests.ratings.following.steps import (
     FAN,
     LONG_AGO,
@@ -15,7 +15,6 @@ from tests.ratings.following.steps import (
     ask,
     follow,
     paths_in,
-    player,
     rated_and_sent,
     sent,
 )
@@ -164,7 +163,7 @@ def test_odd_address_is_refused_on_the_form(address):
 def test_players_who_are_erased_or_not_public_cannot_be_followed(director, pool, client):
     draft(director, pool, "Cup,2020-02-05,1,Cy,400,Di,300")
     assert ask("Cy").status_code == 404
-    erase_player(player("Ann"), [], {}, by=None)
+    erase_player(player_named("Ann"), [], {}, by=None)
     assert client.get("/players/P1/follow/").status_code == 404
     assert "Tell me by mail" not in client.get("/players/P1/").text
 
@@ -184,5 +183,5 @@ def test_address_is_on_no_page_and_another_players_erasure_spares_it(admin):
             200,
             False,
         ), page
-    erase_player(player("Ann"), [], {}, by=None)
+    erase_player(player_named("Ann"), [], {}, by=None)
     assert list(Follow.objects.values_list("player__name", "address")) == [("Bo", address)]

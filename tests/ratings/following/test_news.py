@@ -15,7 +15,7 @@ from ratings.players.merge import merge_players, undo_merge
 from ratings.players.move import move_entry
 from ratings.pools.rules import change_rules
 from ratings.runs.live import ask_for_full_run, rate_pool
-from tests.office import decide, draft, make_pool, send, send_players, text_of
+from tests.office import decide, draft, make_pool, player_named, send, send_players, text_of
 from tests.ratings.following.steps import (
     CUP,
     FAN,
@@ -23,7 +23,6 @@ from tests.ratings.following.steps import (
     OPEN,
     follow,
     paths_in,
-    player,
     rated_and_sent,
     sent,
 )
@@ -117,7 +116,7 @@ def test_restatements_recalculations_and_corrected_scores_send_nothing(pool, wai
     wait(days=1)
     send(pool, "\n".join(f"Late,2020-03-01,{n},Bo,400,Cy,300" for n in range(1, 6)))
     assert rated_and_sent() == []
-    assert player("Ann").restatements.exists()
+    assert player_named("Ann").restatements.exists()
     ask_for_full_run(pool, by=None)
     assert rated_and_sent() == []
     correct(pool, "Open,2020-03-14,1,Ann,300,Bo,400")
@@ -131,7 +130,7 @@ def test_change_of_rules_sends_nothing(pool, admin, wait):
     wait(days=1)
     change_rules(pool, dt.date(2020, 1, 1), {"tournaments": "games", "novice_k": 40}, by=admin)
     assert rated_and_sent() == []
-    assert player("Ann").live_ratings.get().rating == 1570
+    assert player_named("Ann").live_ratings.get().rating == 1570
 
 
 def test_result_that_is_withdrawn_and_comes_back_is_not_told_twice(pool, wait):
@@ -244,11 +243,11 @@ def test_glicko_names_the_month():
 
 def test_merge_and_its_undo_send_nothing(pool):
     send(pool, ANNE)
-    merge_players(player("Anne"), player("Ann"), by=None)
+    merge_players(player_named("Anne"), player_named("Ann"), by=None)
     assert rated_and_sent() == []
     undo_merge(Merge.objects.get(), by=None)
     assert rated_and_sent() == []
-    merge_players(player("Anne"), player("Ann"), by=None)
+    merge_players(player_named("Anne"), player_named("Ann"), by=None)
     send(pool, OPEN)
     assert "Gala" not in told()
 
@@ -257,7 +256,7 @@ def test_follower_of_a_merged_record_loses_nothing_and_goes_back_with_the_undo(p
     send(pool, "Gala,2019-03-13,1,Anne,400,Cy,400")
     follow("Anne", "anne@example.invalid")
     send(pool, "Fair,2020-03-13,1,Anne,400,Cy,400")
-    merge_players(player("Anne"), player("Ann"), by=None)
+    merge_players(player_named("Anne"), player_named("Ann"), by=None)
     [letter] = rated_and_sent()
     assert (letter.to, "Fair" in letter.body) == (["anne@example.invalid"], True)
     wait(days=1)
@@ -274,7 +273,7 @@ def test_address_that_follows_both_records_gets_one_message_and_unsubscribes_onc
 ):
     send(pool, ANNE)
     follow("Anne")
-    merge_players(player("Anne"), player("Ann"), by=None)
+    merge_players(player_named("Anne"), player_named("Ann"), by=None)
     send(pool, OPEN)
     body = told()
     wait(days=1)
@@ -286,9 +285,9 @@ def test_address_that_follows_both_records_gets_one_message_and_unsubscribes_onc
 def test_erasure_deletes_the_follows_of_merged_records_too(pool):
     send(pool, ANNE)
     follow("Anne")
-    merge_players(player("Anne"), player("Ann"), by=None)
+    merge_players(player_named("Anne"), player_named("Ann"), by=None)
     send(pool, OPEN)
-    erase_player(player("Ann"), [], {}, by=None)
+    erase_player(player_named("Ann"), [], {}, by=None)
     assert (rated_and_sent(), Follow.objects.count()) == ([], 0)
 
 
@@ -296,7 +295,7 @@ def test_moved_entry_is_news_to_its_new_players_followers_alone(pool):
     send(pool, "Gala,2019-03-13,1,Anne,400,Cy,400")
     follow("Anne", "anne@example.invalid")
     send(pool, OPEN)
-    move_entry(player("Ann").entries.latest("pk"), player("Anne"), by=None)
+    move_entry(player_named("Ann").entries.latest("pk"), player_named("Anne"), by=None)
     assert [each.to for each in rated_and_sent()] == [["anne@example.invalid"]]
 
 
@@ -305,8 +304,10 @@ def test_follow_keeps_no_player_from_going_with_their_import_or_being_deleted(po
     follow("Anne")
     undo_import(Batch.objects.latest("pk"), by=None)
     send_players("name\nDi")
-    Follow.objects.create(player=player("Di"), address=FAN, asked_at=Follow.objects.get().asked_at)
-    delete_player(player("Di"), by=officer)
+    Follow.objects.create(
+        player=player_named("Di"), address=FAN, asked_at=Follow.objects.get().asked_at
+    )
+    delete_player(player_named("Di"), by=officer)
     assert Follow.objects.get().player.name == "Ann"
 
 

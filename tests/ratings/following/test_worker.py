@@ -20,7 +20,6 @@ from tests.test_faults import (  # noqa: F401
     celery_worker,
     connect,
     kill_all,
-    postgres,
     site,
 )
 

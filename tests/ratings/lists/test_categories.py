@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from federation.models import Category, Player, PlayerCategory
+from federation.models import Category, PlayerCategory
 from federation.models.categories import MOST_CATEGORIES
 from ratings.lists.errata import errata
 from ratings.lists.publishing import ask_for_preview
@@ -16,7 +16,16 @@ from ratings.models import ListRow, OfficialList
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
 from ratings.runs.live import rate_pool
-from tests.office import command, edit_player, player_page, send, send_players, text_of, upload
+from tests.office import (
+    command,
+    edit_player,
+    player_named,
+    player_page,
+    send,
+    send_players,
+    text_of,
+    upload,
+)
 from tournaments.models import Batch
 
 PLAYERS = "id,name,club,rating\n1,Ann,A,2000\n2,Bo,A,1900\n3,Cy,B,1800\n4,Di,A,1700"
@@ -39,10 +48,6 @@ def listed(client, address):
 def placed():
     rows = PlayerCategory.objects.filter(player__merged_into=None)
     return sorted(map(" ".join, rows.values_list("player__name", "category__name")))
-
-
-def player(name):
-    return Player.objects.get(name=name)
 
 
 @pytest.fixture
@@ -87,7 +92,7 @@ def test_official_list_and_its_revisions_keep_their_categories(categories, offic
         assert listed(client, address) == ["1 Bo", "2 Di"]
     assert (errata(second), second.checksum) == ([], first.checksum)
     assert listed(client, "/ratings/elo/?category=Students") == ["1 Ann", "2 Di"]
-    erase_player(player("Di"), [], {}, by=None)
+    erase_player(player_named("Di"), [], {}, by=None)
     assert [row.categories for row in ListRow.objects.filter(player__erased=True)] == [[], []]
     assert placed() == ["Ann Students", "Ann Women", "Cy Women"]
 
@@ -176,7 +181,7 @@ def test_names_are_checked_and_stay_text(categories, officer):
 
 def test_the_last_category_that_there_can_be_filters_too(categories, officer, client):
     for number in range(3, MOST_CATEGORIES + 1):
-        Category.objects.create(name=f"C{number}").players.create(player=player("Cy"))
+        Category.objects.create(name=f"C{number}").players.create(player=player_named("Cy"))
     assert f"at most {MOST_CATEGORIES}" in text_of(add(officer, "One more"))
     assert listed(client, f"/ratings/elo/?category=C{MOST_CATEGORIES}") == ["1 Cy"]
 
@@ -195,7 +200,9 @@ def test_renaming_and_deleting(categories, officer):
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_merges_are_undone_in_any_order(categories, order):
     before = placed()
-    merges = [merge_players(player(name), player("Bo"), by=None) for name in ("Ann", "Cy")]
+    merges = [
+        merge_players(player_named(name), player_named("Bo"), by=None) for name in ("Ann", "Cy")
+    ]
     undo_merge(merges[order[0]], by=None)
     assert [each for each in placed() if "Bo" in each] == ["Bo Students", "Bo Women"]
     undo_merge(merges[order[1]], by=None)

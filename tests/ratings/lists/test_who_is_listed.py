@@ -19,7 +19,16 @@ from ratings.lists.replayed import lines_as_of
 from ratings.models import OfficialList
 from ratings.players.erase import erase_player
 from ratings.pools.rules import change_pool
-from tests.office import HEADER, command, decide, draft, make_pool, send, send_players, text_of
+from tests.office import (
+    HEADER,
+    command,
+    decide,
+    draft,
+    make_pool,
+    rate,
+    send_players,
+    text_of,
+)
 from tests.previewing import confirm_as_shown, preview_then_act
 from tests.ratings.lists.test_official import preview, publish
 from tests.starting_ratings import STARTS
@@ -30,11 +39,6 @@ pytestmark = pytest.mark.django_db
 
 GAMES = "Open,2020-01-05,1,Ann,400,Bo,300\nOpen,2020-01-05,1,Cy,400,Di,300"
 CUT_OFF = "2020-01-31"
-
-
-def rate(pool, rows, **how):
-    send(pool, rows, **how)
-    command("recalculate")
 
 
 @pytest.fixture

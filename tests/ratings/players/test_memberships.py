@@ -10,7 +10,7 @@ from django.urls import reverse
 from federation.models import Change, Club, Membership, Player
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
-from tests.office import command, confirm, press, send, send_players, text_of, upload
+from tests.office import command, confirm, player, press, send, send_players, text_of, upload
 from tournaments.models import Batch
 
 HEADINGS = "id,name,member_from,member_until"
@@ -21,10 +21,6 @@ Y2021 = {"first_day": "2021-01-01", "last_day": "2021-12-31"}
 @pytest.fixture(autouse=True)
 def register(db):
     send_players("id,name,club\n1,Ann Lee,Norr\n2,Bo Ek,Norr\n3,Cy Dahl,\n4,Cy Dahl,")
-
-
-def player(id):
-    return Player.objects.get(public_id=id)
 
 
 def periods():

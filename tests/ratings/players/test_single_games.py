@@ -11,7 +11,7 @@ from federation.models import Player
 from ratings.models import Merge, Restatement
 from ratings.players.forms import MoveForm
 from ratings.views.staff.tournaments import PER_PAGE
-from tests.office import command, confirm, make_pool, ratings, send, text_of
+from tests.office import command, confirm, make_pool, player_named, ratings, send, text_of
 from tests.previewing import confirm_as_shown
 from tournaments.models import Batch, Entry, Tournament
 
@@ -29,10 +29,6 @@ def pool(db):
     return pool
 
 
-def record(name):
-    return Player.objects.get(name=name)
-
-
 def games_by_name(pool):
     rows = command("export_ratings", "--pool", pool.slug).rows
     return {row["player"]: int(row["games"]) for row in rows}
@@ -40,7 +36,7 @@ def games_by_name(pool):
 
 @pytest.mark.parametrize("source", ["Vasya-77", "olga"])
 def test_merged_username_leads_on_until_the_merge_is_undone(officer, pool, source):
-    pair = {"source": record(source).label, "target": record("Vasya_77").label}
+    pair = {"source": player_named(source).label, "target": player_named("Vasya_77").label}
     confirm_as_shown(officer, pool, reverse("merge"), pair)
     play(pool, f"g3,2020-01-07,{source.upper()},400,lena,300")
     assert (games_by_name(pool)["Vasya_77"], Player.objects.count()) == (3, 4)
@@ -56,8 +52,8 @@ def test_two_who_met_in_a_single_game_are_not_merged(officer, pool):
 
 @pytest.mark.parametrize(("name", "is_moved"), [("Vasya.77", True), ("VASYA-77", False)])
 def test_game_moves_to_a_new_username_unless_that_is_taken(officer, pool, name, is_moved):
-    data = {"entry": record("lena").entries.get().pk, "name": name}
-    address = reverse("move_entry", args=[record("lena").public_id])
+    data = {"entry": player_named("lena").entries.get().pk, "name": name}
+    address = reverse("move_entry", args=[player_named("lena").public_id])
     if is_moved:
         confirm(officer, address, data)
         assert ratings(pool) == {"Vasya_77": 1563, "Vasya-77": 1563, name: 1537, "olga": 1537}
@@ -66,7 +62,7 @@ def test_game_moves_to_a_new_username_unless_that_is_taken(officer, pool, name, 
 
 
 def test_erasing_one_username_spares_its_lookalike_and_every_rating(officer, pool):
-    address = reverse("erase", args=[record("Vasya_77").public_id])
+    address = reverse("erase", args=[player_named("Vasya_77").public_id])
     officer.client.post(address, {"erase": "", "words": "", "shown": ""})
     assert ratings(pool) == {"Erased player": 1563, "Vasya-77": 1563, "lena": 1537, "olga": 1537}
     page = officer.client.get(Tournament.objects.get(game_id="g1").get_absolute_url())
@@ -87,7 +83,7 @@ def many_games(pool, numbers, day="2020-02-05"):
 
 def test_any_of_many_games_can_be_moved(officer, pool):
     many_games(pool, range(MoveForm.MOST_OFFERED))
-    address = reverse("move_entry", args=[record("lena").public_id])
+    address = reverse("move_entry", args=[player_named("lena").public_id])
     assert "Vasya_77" not in officer.client.get(address).text
     earlier = f"{address}?until=2020-01-31"
     [(entry, label)] = re.findall(r'<option value="(\d+)">(.*?)<', officer.client.get(earlier).text)

@@ -17,7 +17,7 @@ from ratings.models import ListRow, OfficialList
 from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
 from ratings.runs.live import rate_pool
-from tests.office import command, confirm, make_pool, send, send_players, text_of
+from tests.office import command, confirm, make_pool, player, send, send_players, text_of
 from tournaments.models import Batch, Tournament
 
 
@@ -42,10 +42,6 @@ def marks(response):
 def held():
     awards = Award.objects.values_list("player__public_id", "title__short", "day")
     return sorted(" ".join(map(str, each)) for each in awards)
-
-
-def player(public_id):
-    return Player.objects.get(public_id=public_id)
 
 
 @pytest.fixture

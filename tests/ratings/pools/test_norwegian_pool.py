@@ -17,7 +17,7 @@ from ratings.pools.comparison import ask_for_comparison, compare_systems, result
 from ratings.previews.calculator import ImaginedGame, TypedRating, what_if
 from ratings.previews.proposals import Proposal, preview
 from ratings.runs.progress import silent
-from tests.office import command, make_pool, send, send_players, text_of
+from tests.office import command, id_of, make_pool, send, send_players, text_of
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
 from tournaments.formats.records import StartingRating
@@ -47,10 +47,6 @@ def pool():
 def counts(pool):
     command("recalculate")
     return dict(pool.live_ratings.values_list("player__name", "games"))
-
-
-def id_of(name):
-    return Player.objects.get(name=name).public_id
 
 
 def test_byes_and_forfeits_are_counted_and_unrated_games_are_not(pool):

@@ -30,6 +30,7 @@ from tests.office import (
     decide,
     draft,
     edit_player,
+    id_of,
     make_pool,
     ratings,
     send,
@@ -61,10 +62,6 @@ def pool(db):
     ]
     play(pool, "\n".join(rows))
     return pool
-
-
-def id_of(name):
-    return Player.objects.get(name=name).public_id
 
 
 def game(game_id):

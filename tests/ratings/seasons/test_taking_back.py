@@ -13,7 +13,7 @@ from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
 from ratings.players.move import move_entry
 from ratings.seasons.placings import placings_text
-from tests.office import decide, draft, send_players, text_of
+from tests.office import decide, draft, player_named, send_players, text_of
 from tests.ratings.seasons.steps import (
     add_tournaments,
     all_play_all,
@@ -31,10 +31,6 @@ from tournaments.models import Batch
 SPRING = all_play_all("Spring", "2020-03-01", "Ann Bo")
 
 
-def player(name):
-    return Player.objects.get(name=name)
-
-
 @pytest.fixture
 def series(officer, pool):
     rate(pool, SPRING)
@@ -48,8 +44,8 @@ def test_table_follows_merges_and_their_undo_in_any_order(officer, series):
     placings(officer, series, "1 Di\n2 Ann\n3 Cy")
     before = totals(series)
     assert before == {"Ann": 16, "Di": 16, "Cy": 13, "Bo": 6}
-    first = merge_players(player("Cy"), player("Ann"), by=None)
-    second = merge_players(player("Di"), player("Bo"), by=None)
+    first = merge_players(player_named("Cy"), player_named("Ann"), by=None)
+    second = merge_players(player_named("Di"), player_named("Bo"), by=None)
     assert totals(series) == {"Ann": 10 + 10 + 6, "Bo": 6 + 6 + 10}
     event = series.events.get(is_placings=True)
     assert placings(officer, series, placings_text(event), event).redirect_chain
@@ -67,7 +63,7 @@ def test_category_stays_while_a_series_is_limited_to_it(officer):
 
 def test_table_follows_a_moved_entry(series):
     assert totals(series)["Ann"] == 10
-    move_entry(player("Cy").entries.get(), player("Ann"), by=None)
+    move_entry(player_named("Cy").entries.get(), player_named("Ann"), by=None)
     assert totals(series) == {"Ann": 20, "Bo": 6, "Di": 6}
 
 
@@ -75,12 +71,12 @@ def test_frozen_table_keeps_its_figures_and_follows_names(officer, series):
     placings(officer, series, "1 Bo", name="Bo Memorial")
     freeze(officer, series)
     before = rows_of(series)
-    merge = merge_players(player("Cy"), player("Ann"), by=None)
+    merge = merge_players(player_named("Cy"), player_named("Ann"), by=None)
     shown = [(row["player"]["name"], row["total"]) for row in rows_of(series)]
     assert shown == [("Bo", 16), ("Ann", 10), ("Ann", 10), ("Di", 6)]
     undo_merge(merge, by=None)
     assert rows_of(series) == before
-    erase_player(player("Bo"), [], {}, by=None)
+    erase_player(player_named("Bo"), [], {}, by=None)
     assert totals(series)["Erased player"] == 16
     assert series.events.get(is_placings=True).name == "[…] Memorial"
     post(officer, "manage_series", series, do="thaw")
@@ -119,7 +115,7 @@ def test_frozen_table_outlasts_an_undo_and_its_players_go_when_it_is_thawed(
     assert UndoPlan(batch).leaving_players() == []
     undo_import(batch, by=None)
     assert (rows_of(series), states(series)) == (before, ["counted", "counted"])
-    assert client.get(player("Ann").get_absolute_url()).status_code == 200
+    assert client.get(player_named("Ann").get_absolute_url()).status_code == 200
     post(officer, "manage_series", series, do="thaw")
     assert not FrozenLine.objects.exists()
     assert [each.name for each in Player.objects.all()] == ["Cy", "Di"]
@@ -128,9 +124,9 @@ def test_frozen_table_outlasts_an_undo_and_its_players_go_when_it_is_thawed(
 def test_placing_keeps_its_player_from_an_undo_and_from_being_deleted(officer, series):
     placings(officer, series, "1 Ann")
     batch = Batch.objects.earliest("pk")
-    assert UndoPlan(batch).leaving_players() == [player("Bo")]
+    assert UndoPlan(batch).leaving_players() == [player_named("Bo")]
     undo_import(batch, by=None)
-    officer.client.post(reverse("delete_player", args=[player("Ann").public_id]))
+    officer.client.post(reverse("delete_player", args=[player_named("Ann").public_id]))
     assert totals(series)["Ann"] == 10
 
 

@@ -11,7 +11,7 @@ from ratings.players.erase import erase_player
 from ratings.players.merge import merge_players, undo_merge
 from ratings.seeding.seeds import Seeding
 from tests.entry_lists import DAY, file_of, list_form, seed, settle, who
-from tests.office import command, draft, make_pool, send, send_players, text_of
+from tests.office import command, draft, make_pool, player, send, send_players, text_of
 from tournaments.models import Batch, EntryList, EntryListName
 
 
@@ -29,10 +29,6 @@ def players(pool):
         *("--pool", pool.slug),
     )
     command("recalculate")
-
-
-def player(id):
-    return Player.objects.get(public_id=id)
 
 
 def add(user, entry_list, **data):

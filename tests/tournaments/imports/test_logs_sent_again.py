@@ -15,7 +15,7 @@ PLAIN = "date,player1,player2,result"
 WITH_IDS = f"{PLAIN},game_id"
 # Newcomers have K = 25. The first game is worth 12.5. After it the difference is 26, at which the
 # leader expects 0.54: another win is worth 11.5.
-ONE_WIN, ONE_LOSS = {"Ann": 1563, "Bo": 1537}, {"Ann": 1537, "Bo": 1563}
+ONE_LOSS = {"Ann": 1537, "Bo": 1563}
 TWO_WINS = {"Ann": 1575, "Bo": 1525}
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from federation.models import Player
-from tests.office import command, make_pool, send, send_players, text_of
+from tests.office import command, make_pool, rate, send_players, text_of
 from tests.previewing import table_rows
 
 pytestmark = pytest.mark.django_db
@@ -16,11 +16,6 @@ def set_ratings(rows, day, slug="elo"):
 
 def gains(client, more=""):
     return table_rows(client.get(PAGE + more), "data-gains")
-
-
-def rate(pool, rows, **how):
-    send(pool, rows, **how)
-    command("recalculate")
 
 
 @pytest.fixture
