@@ -5,7 +5,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 PYTEST := pytest --numprocesses 2 --dist worksteal
 BENCH = $(if $(SHAPE),--shape $(SHAPE)) $(if $(REPEATS),--repeats $(REPEATS)) $(GAMES) $(PLAYERS)
 
-.PHONY: setup run demo quick test test-postgres test-oldest constraints lint migrations messages bench bench-postgres
+.PHONY: setup run demo quick test test-postgres test-oldest constraints lint migrations messages elote bench bench-postgres
 
 setup: .venv/installed
 
@@ -44,12 +44,13 @@ constraints:
 	.venv/newest/bin/pip install --quiet --requirement requirements-dev.txt
 	{ echo "# The versions that are tested. Written by: make constraints"; .venv/newest/bin/pip freeze; } >constraints.txt
 
-bench: setup
+elote: setup
 	$(INSTALL) "elote~=1.5"
+
+bench: elote
 	$(BIN)/python -m benchmarks.run $(BENCH)
 
-bench-postgres: setup
-	$(INSTALL) "elote~=1.5"
+bench-postgres: elote
 	AUTOVACUUM=on $(BIN)/python -m tests.servers $(BIN)/python -m benchmarks.run $(BENCH)
 
 migrations: export DJANGO_SETTINGS_MODULE := tests.settings

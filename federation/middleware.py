@@ -1,3 +1,5 @@
+"""What is settled before a view runs: the stamp, the language, the account, and no NUL."""
+
 from collections.abc import Callable
 from typing import Any
 

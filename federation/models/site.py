@@ -48,9 +48,7 @@ class Federation(models.Model):
 
     @classmethod
     def today(cls) -> dt.date:
-        """Today's date in the federation's time zone, which commands and workers do not have in
-        force.
-        """
+        """Today in the federation's time zone, which commands and workers have not activated."""
         return cls.current().now().date()
 
     @property

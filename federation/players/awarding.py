@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from federation.changes import log
 from federation.database import require_writing, writing
 from federation.models import Award, Change, Federation, Player, Title, User
+from federation.players.records import refuse_merged_or_erased
 from federation.refusals import Refused
 
 
@@ -42,8 +43,7 @@ def award_title(
 ) -> None:
     """Give a player a title from a day on, or correct one of their awards to that."""
     player.refresh_from_db()
-    if player.merged_into_id or player.erased:
-        raise Refused(_("%(player)s is already merged or erased.") % {"player": player.label})
+    refuse_merged_or_erased(player)
     if day > Federation.today():
         raise Refused(_("%(day)s has not come yet.") % {"day": day})
     is_same_title = instead_of and instead_of.title == title

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from federation.changes import log
 from federation.database import chunks, require_writing, writing
 from federation.models import Change, Membership, Player, User
+from federation.players.records import refuse_merged_or_erased
 from federation.refusals import Refused
 
 
@@ -39,8 +40,7 @@ def save_period(
     page that was opened before the change cannot overwrite it.
     """
     player.refresh_from_db()
-    if player.merged_into_id or player.erased:
-        raise Refused(_("%(player)s is already merged or erased.") % {"player": player.label})
+    refuse_merged_or_erased(player)
     old = player.memberships.filter(pk=instead_of).first() if instead_of else None
     is_there = player.memberships.filter(first_day=first_day, last_day=last_day).exists()
     if instead_of and not old and not is_there:

@@ -40,6 +40,11 @@ def assign_ids(players: Sequence[Player]) -> None:
             player.public_id = f"{OWN_ID_PREFIX}{last}"
 
 
+def refuse_merged_or_erased(player: Player) -> None:
+    if player.merged_into_id or player.erased:
+        raise Refused(_("%(player)s is already merged or erased.") % {"player": player.label})
+
+
 def find_or_add_club(name: str, *, tentative: bool) -> Club | None:
     """The club of this name. Unless it is asked for as `tentative`, that confirms it."""
     if not fold(name):

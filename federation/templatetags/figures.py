@@ -27,12 +27,12 @@ def figure(value: Number | None, decimals: int | None = None) -> str:
     """
     if value is None or isinstance(value, str):  # A template gives "" for what it cannot find.
         return "—"
-    shown = Decimal(str(value)).normalize() if decimals is None else _rounded(value, decimals)
+    shown = Decimal(str(value)).normalize() if decimals is None else rounded(value, decimals)
     text = f"{shown if shown else abs(shown):f}".replace("-", "−")
     return text.replace(".", get_format("DECIMAL_SEPARATOR")) if "." in text else text
 
 
-def _rounded(value: Number, decimals: int) -> Decimal:
+def rounded(value: Number, decimals: int) -> Decimal:
     return Decimal(str(value)).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
 
 
@@ -47,7 +47,7 @@ def shown_change(row: Any, decimals: int) -> Decimal | None:
     """The difference of a row's `before` and `after` as they are shown, so that they add up."""
     if row.before is None or row.after is None:
         return None
-    return _rounded(row.after, decimals) - _rounded(row.before, decimals)
+    return rounded(row.after, decimals) - rounded(row.before, decimals)
 
 
 @register.filter

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import django_tables2 as tables
 from django.contrib import messages
-from django.db.models import Count, Exists, IntegerField, OuterRef
+from django.db.models import Count, Exists, IntegerField, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,10 +13,9 @@ from django.views.decorators.http import require_POST
 
 from federation.accounts.roles import StaffRequest, requires
 from federation.changes import log
-from federation.database import writing
 from federation.forms import describe_edit
 from federation.models import DETAILS, Change, Club, Detail, Federation, Membership, Player, Role
-from federation.pages import paged, posted, refusals_as_messages, render_form
+from federation.pages import paged, posted, refusals_as_messages, render_form, writing_if_posted
 from federation.players import records
 from federation.players.forms import ClubForm
 from federation.players.nearest import found_or_nearest
@@ -91,24 +90,22 @@ def delete_player(request: StaffRequest, public_id: str) -> HttpResponse:
 
 @requires(Role.OFFICER)
 def clubs(request: StaffRequest) -> HttpResponse:
-    table = ClubTable(Club.objects.annotate(size=Count("players")).order_by("key"))
+    size = Count("players", filter=Q(players__merged_into=None))
+    table = ClubTable(Club.objects.annotate(size=size).order_by("key"))
     return render(request, "federation/clubs.html", {"table": paged(request, table)})
 
 
 @requires(Role.OFFICER)
 def edit_club(request: StaffRequest, pk: int | None = None) -> HttpResponse:
-    club = get_object_or_404(Club, pk=pk) if pk else None
-    form = ClubForm(posted(request), instance=club)
-    if club and "delete" in request.POST:
-        with writing():
+    with writing_if_posted(request):
+        club = get_object_or_404(Club, pk=pk) if pk else None
+        if club and "delete" in request.POST:
             club.delete()
             log(Change.What.SETTINGS, by=request.user, reason=f"{club}: {_('deleted')}")
-        return redirect("clubs")
-    if request.method == "POST":
-        with writing():
-            if form.is_valid():
-                edit = describe_edit(str(form.save()), form)
-                log(Change.What.SETTINGS, by=request.user, reason=edit)
-                return redirect("clubs")
+            return redirect("clubs")
+        form = ClubForm(posted(request), instance=club)
+        if form.is_valid():
+            log(Change.What.SETTINGS, by=request.user, reason=describe_edit(str(form.save()), form))
+            return redirect("clubs")
     title = _("Club") if club else _("New club")
     return render_form(request, form, title, _("Save"), template="federation/club_form.html")

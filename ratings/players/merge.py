@@ -24,7 +24,7 @@ from federation.models import (
     Pool,
     User,
 )
-from federation.players.records import add_spelling
+from federation.players.records import add_spelling, refuse_merged_or_erased
 from federation.refusals import Refused
 from ratings.engine import history as engine
 from ratings.models import FrozenLine, Merge, Placing, SetRating
@@ -64,8 +64,7 @@ def refuse_merge(source: Player, target: Player) -> None:
     if source == target:
         raise Refused(_("Choose two different players."))
     for player in (source, target):
-        if player.merged_into_id or player.erased:
-            raise Refused(_("%(player)s is already merged or erased.") % {"player": player.label})
+        refuse_merged_or_erased(player)
     if clash := clash_of(source, target):
         revision = Revision.objects.get(sections=clash.section)
         values = {"event": f"{revision} ({revision.date})", "round": round_label(clash.round)}

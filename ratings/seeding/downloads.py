@@ -8,11 +8,10 @@ from itertools import count
 from typing import NamedTuple
 
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from federation.database import writing
 from federation.players.register import Register
-from federation.refusals import Refused
+from ratings.seeding.entry_lists import entrants_changed
 from ratings.seeding.seeds import Division, Seed, Seeding
 from tournaments.exports import outside_ids_of
 from tournaments.formats.entrants import given, is_dummy
@@ -48,7 +47,7 @@ def hand_out(seeding: Seeding, kind: str, division: str) -> File:
         return File(write_rows(rows), f"{stem}.{kind}", WRITERS[kind].content_type)
     seeds = dict(divisions).get(division)
     if not seeds or kind not in ("t", "trf"):
-        raise Refused(_("The entrants changed after you opened the page, so nothing was done."))
+        raise entrants_changed()
     if kind == "t":
         entrants = _entrants(seeding, lambda name, tag: tsh_writer.writable(name + tag))
         text = tsh_writer.write_division(entrants[seed] for seed in seeds)
@@ -141,7 +140,7 @@ def _note_written(entrants: dict[EntryListName, Entrant]) -> None:
     for seen, entrant in entrants.items():
         row = rows.get(seen.pk)
         if not row or row.name != seen.name:
-            raise Refused(_("The entrants changed after you opened the page, so nothing was done."))
+            raise entrants_changed()
         if (written := [entrant.name, entrant.rating]) not in row.written:
             row.written.append(written)
             changed.append(row)

@@ -107,7 +107,7 @@ def settle_names(
     for doubt, player in answers:
         row = rows.get(doubt.row.pk)
         if not row or row.player_id or row.name != doubt.row.name:
-            raise _changed()
+            raise entrants_changed()
         row.others += [each.pk for each in doubt.candidates if each != player]
         row.player = player
     _save_names(entry_list, list(rows.values()), by)
@@ -118,7 +118,7 @@ def change_name(seen: EntryListName, name: str, player: Player | None, *, by: Us
     """Make someone on a list this player or, without one, a newcomer of this name."""
     row = EntryListName.objects.filter(pk=seen.pk, name=seen.name, player=seen.player).first()
     if not row:
-        raise _changed()
+        raise entrants_changed()
     row.name, row.player = player.name if player else name, player
     namesakes = Register([row.name], usernames=row.of.pool.has_usernames).called(row.name)
     row.others = [each.pk for each in namesakes if each != player]
@@ -129,11 +129,11 @@ def change_name(seen: EntryListName, name: str, player: Player | None, *, by: Us
 def move_name(row: EntryListName, division: str, *, by: User) -> None:
     """Put someone in this division or, without one, where their rating does."""
     if not EntryListName.objects.filter(pk=row.pk).update(division=division):
-        raise _changed()
+        raise entrants_changed()
     _log(row.of, by)
 
 
-def _changed() -> Refused:
+def entrants_changed() -> Refused:
     return Refused(_("The entrants changed after you opened the page, so nothing was done."))
 
 
@@ -146,7 +146,7 @@ def _save_names(entry_list: EntryList, rows: list[EntryListName], by: User) -> N
         if not row.player:
             continue
         if row.player.pk not in stored:
-            raise _changed()
+            raise entrants_changed()
         if row.player in players:
             raise Refused(_("%(player)s is already entered.") % {"player": row.player.label})
         players.add(row.player)

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
 from string import ascii_uppercase
@@ -15,6 +15,7 @@ from federation.database import chunks
 from federation.models import Membership, Player
 from federation.names.folding import name_key
 from federation.players.titles import titles_held
+from federation.templatetags.figures import rounded
 from ratings.models import ListRow, LiveRating, OfficialList, pool_decimals
 from tournaments.imports.entry_names import Entered, who_is_entered
 from tournaments.models import EntryList, EntryListName
@@ -79,9 +80,8 @@ class Seeding:
             for pks in chunks(by_record):
                 found = rows.filter(player__in=pks).values_list("player", "rating", "games")
                 for pk, rating, games in found:
-                    seed, unit = by_record[pk], Decimal(10) ** -self.decimals
-                    seed.rating = Decimal(str(rating)).quantize(unit, ROUND_HALF_UP)
-                    seed.games = games or 0
+                    seed = by_record[pk]
+                    seed.rating, seed.games = rounded(rating, self.decimals), games or 0
                     seed.is_live = bool(self.official) and rows.model is LiveRating
 
     def _mark_non_members(self, seeds: Iterable[Seed], by_player: dict[int, Seed]) -> None:

@@ -1,6 +1,7 @@
 from django.urls import reverse
 
 from federation.models import Alias, Club, OutsideId, Player
+from ratings.players.merge import merge_players
 from tests.office import edit_player, player_page, ratings, send, send_players, text_of
 
 
@@ -42,6 +43,13 @@ def test_deleting_a_club_keeps_its_players(officer):
     send_players("name,club\nAnn,Eastmere\nBo,EASTMERE")
     officer.client.post(reverse("edit_club", args=[Club.objects.get().pk]), {"delete": ""})
     assert [player.club for player in Player.objects.all()] == [None, None]
+
+
+def test_club_counts_merged_records_as_one_player(officer):
+    send_players("id,name,club\n1,Ann Ek,Eastmere\n2,Anne Ek,Eastmere")
+    merge_players(*Player.objects.all(), by=None)
+    table = officer.client.get(reverse("clubs")).context["table"]
+    assert [row.get_cell("size") for row in table.rows] == [1]
 
 
 def test_birth_year_is_on_no_public_page(client, pool):
