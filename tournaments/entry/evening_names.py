@@ -1,27 +1,24 @@
 """Who the names typed at a club night are, and what must be asked about them."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from federation.database import chunks
-from federation.models import Alias, Player, Pool
-from federation.names.folding import id_key, name_key, username_key
+from federation.models import Player, Pool
+from federation.names.folding import name_key, username_key
 from federation.names.resemblance import resemble
 from federation.names.search import best_matches
 from federation.players.nearest import MOST_NEAR, found_or_nearest
 from federation.players.records import is_generated
+from federation.players.register import Register, name_and_id
 from tournaments.approval.bundle_checks import digest
 
 NEW = "new"
-_LABEL = re.compile(r"(.+) \((\S+)\)")
 
 
 def without_id(text: str) -> str:
     """The name in a suggestion such as "Ann Lee (P17)"."""
-    return found[1] if (found := _LABEL.fullmatch(text)) else text
+    return name_and_id(text)[0]
 
 
 @dataclass(eq=False)
@@ -61,8 +58,7 @@ class Names:
         self._answered: dict[str, Player] = {}
         typed = list(typed)
         texts = {text for _row, text in typed}
-        self._by_id = self._with_ids(texts)
-        self._by_name = self._called({*texts, *map(without_id, texts), *map(self._name_in, texts)})
+        self._register = Register(map(self._name_in, texts), map(self._id_in, texts))
         for row, text in typed:
             if player := self._find(text, row):
                 self.players[text] = player
@@ -72,48 +68,32 @@ class Names:
 
     def _name_in(self, text: str) -> str:
         """The text without the + of a new namesake, or an id of ours that is no longer theirs."""
-        label = _LABEL.fullmatch(text)
-        if label and is_generated(label[2]):
-            return label[1]
+        name, id = name_and_id(text)
+        if is_generated(id):
+            return name
         return text if self.pool.has_usernames else text.removeprefix("+").strip() or text
 
-    def _with_ids(self, texts: Iterable[str]) -> dict[str, Player]:
-        """By text, the players who are given by their id, alone or after their name."""
-        ids = {}
-        for text in texts:
-            if label := _LABEL.fullmatch(text):
-                ids[text] = id_key(label[2])
-            elif not self.pool.has_usernames:
-                ids[text] = id_key(text)
-        records = Player.objects.in_bulk(set(ids.values()), field_name="public_id")
-        found = {}
-        for text, id in ids.items():
-            name, record = without_id(text), records.get(id)
-            # A page that was opened before an erasure still has the name, which must not return.
-            if record and (
-                name == text or record.erased or name_key(name) == name_key(record.name)
-            ):
-                found[text] = record.survivor
-        return found
+    def _id_in(self, text: str) -> str:
+        return name_and_id(text)[1] or ("" if self.pool.has_usernames else text)
 
-    def _called(self, names: Iterable[str]) -> dict[str, list[Player]]:
-        """By key, those who have these names as their own or as another spelling."""
-        living = Player.objects.current().filter(erased=False).select_related("club")
-        aliases = Alias.objects.filter(tentative=False, player__erased=False)
-        called: dict[str, dict[int, Player]] = defaultdict(dict)
-        for keys in chunks(set(map(name_key, names))):
-            for player in living.filter(key__in=keys):
-                called[self._key(player.name)][player.pk] = player
-            for alias in aliases.filter(key__in=keys).select_related("player__club"):
-                player = alias.player.survivor
-                called[self._key(alias.name)][player.pk] = player
-        return {key: list(players.values()) for key, players in called.items()}
+    def _with_id(self, text: str) -> Player | None:
+        """The player who is given by their id, alone or after their name."""
+        name, record = without_id(text), self._register.record(self._id_in(text))
+        # A page that was opened before an erasure still has the name, which must not return.
+        if record and (name == text or record.erased or name_key(name) == name_key(record.name)):
+            return record.survivor
+        return None
+
+    def _called(self, name: str) -> list[Player]:
+        """Those who have a name as their own or as another spelling, in this order of its words."""
+        spellings, key = self._register.spellings(name), self._key(name)
+        return list(dict.fromkeys(each for each, own in spellings if self._key(own) == key))
 
     def _find(self, text: str, row: int) -> Player | None:
-        if text in self._by_id:
-            return self._by_id[text]
+        if player := self._with_id(text):
+            return player
         name = self._name_in(text)
-        called = self._by_name.get(self._key(name), [])
+        called = self._called(name)
         if len(called) == 1 and name == text:
             return called[0]
         field_name = f"who-{digest([self._key(name), name == text])}"
