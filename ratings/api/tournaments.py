@@ -136,7 +136,9 @@ def _show_table(
             player=schemas.PlayerRef.model_validate(row.entrant),
             title=titles.get(row.entrant.id),
             points=float(row.points),
-            tie_breaks={name.value: float(value) for name, value in row.tie_breaks.items()},
+            tie_breaks={
+                name.value: float(value) for name, value in table.tie_breaks_of(row).items()
+            },
             rating=rated.get(row.entrant.id),
         )
         for row in table.rows

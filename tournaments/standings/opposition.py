@@ -5,8 +5,9 @@ In a Swiss tournament, unplayed rounds count as in FIDE's tie-break rules, C.07 
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from tournaments.formats.records import POINT, Scoring, Status, is_numbered
@@ -23,16 +24,12 @@ class Term(NamedTuple):
     times: int = 1
 
 
-Opposition = dict[StandingsRow, list[Term]]
+Opposition = Callable[[StandingsRow], list[Term]]
 
 
-def real_opposition(rows: Sequence[StandingsRow]) -> Opposition:
+def real_opposition(row: StandingsRow) -> list[Term]:
     """A term for each opponent. A forfeit counts as a game, and a bye as nothing."""
-    opposition: Opposition = {row: [] for row in rows}
-    for row in rows:
-        for seat in row.seats:
-            opposition[row] += [Term(other.points, seat.points) for other in seat.opponents]
-    return opposition
+    return [Term(other.points, seat.points) for seat in row.seats for other in seat.opponents]
 
 
 def swiss_rounds(rows: Sequence[StandingsRow]) -> dict[str, int]:
@@ -71,9 +68,9 @@ def swiss_opposition(
     def dummy(row: StandingsRow, most: Fraction) -> Fraction:
         return min(row.points, most) if first_day >= DUMMY_IS_CAPPED_FROM else row.points
 
-    opposition: Opposition = {}
-    for row in rows:
-        terms = opposition[row] = []
+    @cache
+    def terms_of(row: StandingsRow) -> list[Term]:
+        terms = []
         for seat in row.seats:
             worths = [adjusted[other] for other in seat.opponents]
             if seat.game.status.is_played or seat.game.round not in rounds:
@@ -83,7 +80,9 @@ def swiss_opposition(
                 terms.append(Term(worth, seat.points, _is_given_up(seat)))
         if absences := len(rounds) - sum(seat.game.round in rounds for seat in row.seats):
             terms.append(Term(dummy(row, all_draws), Fraction(), True, absences))
-    return opposition
+        return terms
+
+    return terms_of
 
 
 def _is_given_up(seat: GameSide) -> bool:

@@ -72,8 +72,8 @@ class StandingsRow:
     points: Fraction = Fraction()
     bonus: Decimal = NO_BONUS
     """The part of the points that no game gave."""
-    tie_breaks: dict[TieBreak, Fraction] = field(default_factory=dict)
-    """All that are in force."""
+    deciding: dict[TieBreak, Fraction] = field(default_factory=dict)
+    """The tie-breaks that it took to part this row from all others."""
     given_rank: int | None = None
     """The arbiter's, which the table may have set aside."""
     rank: int = 0
@@ -82,7 +82,8 @@ class StandingsRow:
 
     @property
     def merit(self) -> tuple[Fraction, ...]:
-        return self.points, *self.tie_breaks.values()
+        """What two rows share if they are level on all counts."""
+        return self.points, *self.deciding.values()
 
     @property
     def played(self) -> list[GameSide]:

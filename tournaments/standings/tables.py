@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from federation.models import Pool, TieBreak
 from tournaments.formats.records import (
@@ -14,7 +15,12 @@ from tournaments.formats.records import (
     in_round_order,
 )
 from tournaments.models import Revision
-from tournaments.standings.opposition import real_opposition, swiss_opposition, swiss_rounds
+from tournaments.standings.opposition import (
+    Opposition,
+    real_opposition,
+    swiss_opposition,
+    swiss_rounds,
+)
 from tournaments.standings.ranks import Ranking, by_given_order, by_given_ranks, ranking_of
 from tournaments.standings.rows import GameSide, StandingsRow, has_scores, levels, rows_of
 from tournaments.standings.tie_breaks import NEED_SCORES, values_of
@@ -36,6 +42,7 @@ class Standings:
     has_scores: bool
     has_unrated: bool
     scoring: Scoring
+    opposition: Opposition
     has_own_tie_breaks: bool = False
     """Whether they are the tournament's, and not the pool's."""
     excerpt: Sequence[StandingsRow] | None = None
@@ -44,6 +51,13 @@ class Standings:
     @property
     def shown(self) -> Sequence[StandingsRow]:
         return self.rows if self.excerpt is None else self.excerpt
+
+    def tie_breaks_of(self, row: StandingsRow) -> dict[TieBreak, Fraction]:
+        """A row's value in each that is in force. Those that decided nothing wait until now."""
+        values = dict(row.deciding)
+        for tie_break in self.in_force[len(values) :]:
+            [values[tie_break]] = values_of(tie_break, [row], self.opposition)
+        return values
 
     @property
     def has_own_scoring(self) -> bool:
@@ -124,22 +138,16 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str], first_day: dt.d
     rounds.
     """
     rows, scored = rows_of(section), has_scores(section.games)
+    opposition: Opposition = real_opposition
     if paired := swiss_rounds(rows):
         opposition = swiss_opposition(rows, paired, section.scoring, first_day)
-    else:
-        opposition = real_opposition(rows)
     in_force = [each for each in map(TieBreak, tie_breaks) if scored or each not in NEED_SCORES]
     needed: list[TieBreak] = []
     groups = levels(rows, [row.points for row in rows])
     for tie_break in in_force:
         if not needed or len(groups) < len(rows):
             needed.append(tie_break)
-        still_level, groups = groups, []
-        for level in still_level:
-            values = values_of(tie_break, level, opposition)
-            for row, value in zip(level, values, strict=True):
-                row.tie_breaks[tie_break] = value
-            groups += levels(level, values) if len(level) > 1 else [level]
+        groups = [part for level in groups for part in _parted(level, tie_break, opposition)]
 
     ranked: list[StandingsRow] = []
     for level in groups:
@@ -154,5 +162,17 @@ def standings(section: SectionRecord, tie_breaks: Sequence[str], first_day: dt.d
     rounds = list(dict.fromkeys(game.round for game in in_round_order(section.games)))
     has_unrated = any(game.status is Status.UNRATED for game in section.games)
     return Standings(
-        ranked, in_force, needed, ranking, rounds, scored, has_unrated, section.scoring
+        ranked, in_force, needed, ranking, rounds, scored, has_unrated, section.scoring, opposition
     )
+
+
+def _parted(
+    level: list[StandingsRow], tie_break: TieBreak, opposition: Opposition
+) -> list[list[StandingsRow]]:
+    """Rows that are level so far, in the groups that a tie-break leaves, best first."""
+    if len(level) == 1:
+        return [level]
+    values = values_of(tie_break, level, opposition)
+    for row, value in zip(level, values, strict=True):
+        row.deciding[tie_break] = value
+    return levels(level, values)

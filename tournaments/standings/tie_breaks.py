@@ -23,11 +23,11 @@ def values_of(
         case TieBreak.WINS:
             return [_wins(row) for row in level]
         case TieBreak.BUCHHOLZ:
-            return [_buchholz(opposition[row]) for row in level]
+            return [_buchholz(opposition(row)) for row in level]
         case TieBreak.BUCHHOLZ_CUT_1:
-            return [_buchholz(opposition[row]) - _cut(opposition[row]) for row in level]
+            return [_buchholz(opposition(row)) - _cut(opposition(row)) for row in level]
         case TieBreak.SONNEBORN_BERGER:
-            return [_sonneborn_berger(opposition[row]) for row in level]
+            return [_sonneborn_berger(opposition(row)) for row in level]
         case TieBreak.HEAD_TO_HEAD:
             return _head_to_head(level)
 

@@ -13,7 +13,7 @@ from django.utils.translation import pgettext
 from federation.models import TieBreak
 from federation.templatetags.figures import figure, signed
 from tournaments.formats.records import POINT, Status
-from tournaments.standings import GameSide, Ranking, Standings
+from tournaments.standings import GameSide, Ranking, Standings, StandingsRow
 from tournaments.wording import (
     bonus_label,
     event_title,
@@ -32,6 +32,12 @@ register.filter(tie_breaks_label)
 
 
 @register.filter
+def tie_break_cells(table: Standings, row: StandingsRow) -> list[tuple[TieBreak, str]]:
+    """The tie-breaks that a table shows, each with a row's value."""
+    values = table.tie_breaks_of(row)
+    return [(each, tie_break_value(values[each], each)) for each in table.tie_breaks]
+
+
 def tie_break_value(value: Fraction, tie_break: TieBreak) -> str:
     if tie_break is TieBreak.SPREAD:
         return signed(value.numerator)

@@ -79,5 +79,5 @@ def test_top_scores_at_a_table_share_its_point():
 )
 def test_points_that_are_stored_as_scores_make_no_spread(stray):
     rows = table([GameRecord("1", (1, 2), (), Result.WIN), stray], "spread", "buchholz")
-    assert list(rows[0].tie_breaks) == ["buchholz"]
+    assert {name for row in rows for name in row.deciding} == {"buchholz"}
     assert {seat.score for row in rows for seat in row.seats} == {None}

@@ -40,7 +40,7 @@ def section_of(*rounds, names="123456789"):
 
 
 def figures(table):
-    return {row.entrant.name: list(row.tie_breaks.values()) for row in table.rows}
+    return {row.entrant.name: list(table.tie_breaks_of(row).values()) for row in table.rows}
 
 
 # A has 2½ points, B and F 2, C 1½, E ½ and D none. As opponents, E is worth 1 and D ½.
@@ -154,9 +154,10 @@ def test_real_swiss_equals_fides_checker(day, suffix):
     source = Source("open.trf", Path(folder, "trf", "san_viator_2018.trf").read_bytes())
     [section] = read_results([source], Options(date_order="dmy")).events[0].sections
     section.entrants = {number: Entrant("", str(number)) for number in section.entrants}
-    rows = standings(section, THREE, day).rows
+    table = standings(section, THREE, day)
     expected = {}
     for row in csv.DictReader(Path(folder, "tie_breaks_san_viator.csv").read_text().splitlines()):
         columns = ["points", *(name + suffix for name in THREE)]
         expected[row["number"]] = tuple(Fraction(row[column]) for column in columns)
-    assert {row.entrant.id: row.merit for row in rows} == expected
+    got = {row.entrant.id: (row.points, *table.tie_breaks_of(row).values()) for row in table.rows}
+    assert got == expected
