@@ -8,7 +8,7 @@ form.addEventListener("submit", () => {
   paths.value = [...folder.files].map((file) => file.webkitRelativePath || file.name).join("\n");
 });
 
-// The server would refuse too many files before it could say why.
+// The server would refuse too many files too, but only after they were sent.
 form.addEventListener("change", () => {
   const areTooMany = files.files.length + folder.files.length > files.dataset.most;
   files.setCustomValidity(areTooMany ? document.querySelector("[data-too-many]").textContent : "");
