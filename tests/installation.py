@@ -169,9 +169,9 @@ with writing():
 
 
 @contextmanager
-def holding(site):
-    """Have another process hold the turn to write, as a long import does."""
-    command = [*MANAGE, "shell", "--verbosity=0", "--command", _HOLD]
+def holding(site, script=_HOLD):
+    """Have another process hold a lock: by default the turn to write, as a long import does."""
+    command = [*MANAGE, "shell", "--verbosity=0", "--command", script]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=site.environment, **pipes) as holder:
         assert holder.stdout.readline().strip() == b"held"

@@ -31,6 +31,7 @@ from tournaments.models import Announcement, Revision, Section, Tournament
 from tournaments.schedule import follow_stages
 from tournaments.standings import section_table
 from tournaments.storage import load_sections
+from tournaments.views.large_fields import page_of, turn_to_page
 
 
 def open_revision(request: StaffRequest, pk: int) -> Revision:
@@ -72,16 +73,24 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
             replacing = contents.entrants[start_number(contents, seen)]
     table = section_table(contents, revision, revision.tournament.pool)
     last_round = max((int(name) for name in table.rounds if is_numbered(name)), default=0)
+    entries = list(section.entries.select_related("player__club"))
+    # Whoever was just added has the last number.
+    number = request.GET.get("entrants", len(entries) if "adding" in request.GET else 1)
+    entries_page = page_of(request, entries, lambda entry: entry.player.name, number)
     context = {
         "revision": revision,
         "sections": sections,
         "days": [each for each in sections if SectionRecord(each.name, each.date).is_day],
         "section": section,
-        "entries": section.entries.select_related("player__club"),
+        "entrant_count": len(entries),
+        "entries": entries if entries_page is None else list(entries_page),
+        "entries_page": entries_page,
+        "is_adding": not entries or not request.GET.keys().isdisjoint(["adding", "q", "replace"]),
         "replacing": replacing,
         "mendable": set(mendable_players(revision).values_list("pk", flat=True)),
         "is_rated_stage": section.name in rated and section not in to_do,
         "table": table,
+        "page": turn_to_page(request, table),
         "next_round": last_round + 1,
     }
     return render(request, "tournaments/draft.html", context)

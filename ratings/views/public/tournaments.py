@@ -4,7 +4,6 @@ from itertools import pairwise
 from typing import Any
 
 import django_tables2 as tables
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -12,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 
 from federation.database import snapshot
 from federation.models import User
-from federation.names.folding import fold
 from federation.pages import Gone, get_or_gone, number_in, paged
 from federation.players.titles import titles_held
 from federation.tables import FIGURE, WIDE_ONLY
@@ -28,14 +26,11 @@ from tournaments.formats.records import Event
 from tournaments.formats.registry import WRITERS, extensions_for
 from tournaments.models import Announcement, FormerAddress, Revision, Tournament
 from tournaments.standings import (
-    LARGE_FIELD,
-    PART,
-    Standings,
-    StandingsRow,
     league_table,
     section_table,
 )
 from tournaments.storage import load_event, load_events
+from tournaments.views.large_fields import turn_to_page
 
 
 class TournamentTable(tables.Table):
@@ -113,8 +108,7 @@ def _results(
         shown = next(iter(sections))
     table = section_table(sections[shown], event, pool) if shown else combined
     assert table
-    page = _page_of(request, table)
-    table.excerpt = None if page is None else list(page)
+    page = turn_to_page(request, table)
     ids = [row.entrant.id for row in table.shown]
     return {
         "is_paged": page is not None,
@@ -132,17 +126,6 @@ def _results(
         "exports": _exports(event),
         "corrections": _corrections(tournament),
     }
-
-
-def _page_of(request: HttpRequest, table: Standings) -> "Page[StandingsRow] | None":
-    """Of a large table, the page that is asked for, among the rows that fit any `name`."""
-    if len(table.rows) <= LARGE_FIELD or "all" in request.GET:
-        return None
-    rows = table.rows
-    if words := fold(request.GET.get("name", "")).split():
-        keys = [fold(row.entrant.name) for row in rows]
-        rows = [row for row, key in zip(rows, keys, strict=True) if all(w in key for w in words)]
-    return Paginator(rows, PART).get_page(request.GET.get("page"))
 
 
 def _exports(event: Event) -> dict[str, str]:

@@ -8,6 +8,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.models import Player, Role
 from federation.players.nearest import found_or_nearest
 from tournaments.imports.people import Candidate, Person, answer_for
+from tournaments.standings import LARGE_FIELD, PART
 
 
 @requires(Role.DIRECTOR)
@@ -30,8 +31,13 @@ def find_candidates(request: StaffRequest, pk: int) -> HttpResponse:
     return render(request, "ratings/partials/found_candidates.html", context)
 
 
-def undoubted(people: list[Person], most: int) -> list[tuple[str, int, list[Person], bool]]:
-    """Those who need no answer in groups: each a title, a count, a list and whether it is open."""
+def undoubted(
+    people: list[Person], most: int, *, everyone: bool
+) -> list[tuple[str, int, list[Person], bool]]:
+    """Those who need no answer in groups: each a title, a count, a list and whether it is open.
+
+    Of a large field's plain matches only the first are listed, until `everyone` is asked for.
+    """
     stored = [each for each in people if not each.is_new]
     groups = [
         (_("New players"), [each for each in people if each.is_new], True),
@@ -46,7 +52,9 @@ def undoubted(people: list[Person], most: int) -> list[tuple[str, int, list[Pers
             False,
         ),
     ]
-    return [
-        (title, len(group), group[:most], matters and len(group) <= 20)
-        for title, group, matters in groups
-    ]
+    listed = []
+    for title, group, matters in groups:
+        is_abridged = not (matters or everyone) and LARGE_FIELD < len(group) <= most
+        shown = group[: PART if is_abridged else most]
+        listed.append((title, len(group), shown, matters and len(group) <= 20))
+    return listed

@@ -45,6 +45,7 @@ from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
 from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.reading import Reading, Source
+from tournaments.formats.records import SectionRecord
 from tournaments.imports.announced import ask_about_announcements
 from tournaments.imports.marks import MARKS
 from tournaments.imports.matching import DOUBT, LINK
@@ -53,7 +54,7 @@ from tournaments.imports.player_lists import read_player_list
 from tournaments.imports.single_games import AGAIN
 from tournaments.imports.store import import_results
 from tournaments.models import Revision, Upload
-from tournaments.standings import section_table
+from tournaments.standings import LARGE_FIELD, PART, Standings, section_table
 
 MOST_LISTED = 3_000
 """Past this, new players and sure matches are counted and not listed."""
@@ -131,6 +132,7 @@ def _page(
     context = _results(request, form, plan) if isinstance(plan, ResultsPlan) else {}
     findings = [each for each in plan.findings if each.option != DOUBT]
     errors, options = without_gaps(errors_in(findings), reading), form.options()
+    most = MOST_EVENTS if len(reading.events) > MOST_EVENTS else MOST_LISTED
     context |= {
         "upload": upload,
         "form": form,
@@ -150,8 +152,10 @@ def _page(
         "doubts": [each for each in plan.people if each.candidates],
         "undoubted": undoubted(
             [each for each in plan.people if not each.candidates],
-            MOST_EVENTS if len(reading.events) > MOST_EVENTS else MOST_LISTED,
+            most,
+            everyone="everyone" in request.POST,
         ),
+        "most_listed": most,
         "find_url": reverse("find_candidates", args=[upload.pk]),
     }
     return render(request, f"ratings/staff/upload_{upload.content}.html", context)
@@ -264,6 +268,13 @@ def _approve(
         raise Refused(_("Nothing is imported yet. The dry run below has changed.")) from None
 
 
+def _table(request: StaffRequest, section: SectionRecord, plan: ResultsPlan) -> Standings:
+    table = section_table(section, plan.events[0].event, plan.pool)
+    if len(table.rows) > LARGE_FIELD and "everyone" not in request.POST:
+        table.excerpt = table.rows[:PART]
+    return table
+
+
 def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dict[str, Any]:
     """The games of a single event, and the ratings of a dry run if one is asked for."""
     only = plan.events[0].event if len(plan.events) == 1 else None
@@ -271,9 +282,7 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
     context: dict[str, Any] = {
         "only": only,
         "struck": _struck(request),
-        "tables": [
-            (each, section_table(each, plan.events[0].event, plan.pool)) for each in sections
-        ],
+        "tables": [(each, _table(request, each, plan)) for each in sections],
     }
     dry_run = _dry_run(request, form, plan)
     notable = sorted(plan.events, key=lambda item: not (item.is_held_back or item.stored))

@@ -5,7 +5,17 @@ import re
 import pytest
 from django.urls import reverse
 
-from tests.office import command, decide, round_address, save_round, send, text_of
+from tests.office import (
+    command,
+    decide,
+    round_address,
+    save_round,
+    send,
+    send_players,
+    sheet,
+    text_of,
+    upload,
+)
 from tournaments.models import Revision
 from tournaments.standings import tables
 from tournaments.storage import load_event
@@ -17,15 +27,19 @@ def name(place):
     return "Åsa Öberg" if place == 250 else f"Player{place:03}"
 
 
-def enter(pool, players=402, approve=True, ranked=False):
+def one_round(players=402, ranked=False):
     """One round, in which the spreads put each player in the place that their name says."""
     rows = []
     for won in range(1, players // 2 + 1):
         lost = players + 1 - won
         row = f"Open,2020-01-05,1,{name(won)},{won},{600 - won},{name(lost)},{lost},300"
         rows.append(row + f",{won},{lost}" * ranked)
+    return "\n".join(rows)
+
+
+def enter(pool, players=402, approve=True, ranked=False):
     header = HEADER + ",final_rank1,final_rank2" * ranked
-    send(pool, "\n".join(rows), header=header, approve=approve)
+    send(pool, one_round(players, ranked), header=header, approve=approve)
     return Revision.objects.get()
 
 
@@ -95,3 +109,37 @@ def test_round_shows_every_game_and_takes_more_rows_than_it_offered(pool, office
     games = [(str(number), "400", str(number + 1), "300") for number in range(1, 402, 2)]
     save_round(officer, revision, "2", *games)
     assert len(load_event(revision).sections[0].games) == 402
+
+
+def entrants_in(page):
+    return re.findall(r"<span>(Player\d+|Åsa Öberg)<small>", page.text)
+
+
+def test_draft_has_a_hundred_entrants_and_places_at_a_time(pool, officer):
+    revision = enter(pool, approve=False)
+    numbered = [each.name for each in load_event(revision).sections[0].entrants.values()]
+    for query, entrants, standings in [
+        ("", numbered[:100], places(1, 100)),
+        ("?entrants=2&page=3", numbered[100:200], places(201, 300)),
+        ("?adding", numbered[400:], places(1, 100)),
+        ("?name=oberg", ["Åsa Öberg"], ["Åsa Öberg"]),
+        ("?name=nobody", [], []),
+    ]:
+        page = officer.client.get(reverse("draft", args=[revision.pk]) + query)
+        assert (entrants_in(page), names_in(page, "standings")) == (entrants, standings)
+        assert "Entrants 402" in text_of(page)
+        assert "Enter round 2" in page.text
+        assert ("autofocus" in page.text) == (query == "?adding")
+
+
+def test_upload_begins_with_a_hundred_and_imports_everyone(pool, officer):
+    send_players("id,name\n" + "\n".join(f"{place},{name(place)}" for place in range(1, 403)))
+    address = upload(officer, pool, sheet(one_round(), HEADER))
+    page, whole = officer.client.get(address), officer.client.post(address, {"everyone": ""})
+    assert names_in(page, "crosstable") == places(1, 100)
+    assert text_of(page).count("These are the first 100 of 402. Show everyone") == 2
+    assert names_in(whole, "crosstable") == places(1, 402)
+    assert [each.text.count("Leave it as it was") for each in (page, whole)] == [100, 402]
+    assert '<input type="hidden" name="everyone">' in whole.text
+    officer.client.post(address, {"do": "import", "shown": page.context["shown"]})
+    assert len(load_event(Revision.objects.get()).sections[0].entrants) == 402
