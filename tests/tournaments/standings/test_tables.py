@@ -7,11 +7,13 @@ from tournaments.formats.records import Entrant, GameRecord, Result, SectionReco
 from tournaments.standings import standings
 
 
-def table(games, *tie_breaks):
+def whole_table(games, *tie_breaks):
     entrants = {number: Entrant(name, name) for number, name in enumerate("ABCDE", 1)}
-    return standings(
-        SectionRecord(entrants=entrants, games=games), tie_breaks, dt.date(2020, 1, 5)
-    ).rows
+    return standings(SectionRecord(entrants=entrants, games=games), tie_breaks, dt.date(2020, 1, 5))
+
+
+def table(games, *tie_breaks):
+    return whole_table(games, *tie_breaks).rows
 
 
 def order(rows):
@@ -44,8 +46,10 @@ def test_points_come_first_and_then_the_tie_breaks_in_order(tie_breaks, expected
 
 
 def test_tie_break_values():
-    second = table(GAMES, "buchholz", "sonneborn_berger", "spread", "head_to_head")[1]
-    assert list(second.tie_breaks.values()) == [2 + 1 + 0.5, 1 + 0.5, -1 + 100 + 100, 0]
+    whole = whole_table(GAMES, "buchholz", "sonneborn_berger", "spread", "head_to_head")
+    second = whole.rows[1]
+    assert list(second.deciding) == ["buchholz"]
+    assert list(whole.tie_breaks_of(second).values()) == [2 + 1 + 0.5, 1 + 0.5, -1 + 100 + 100, 0]
 
 
 def test_head_to_head_needs_all_who_are_level_to_have_met():
@@ -78,6 +82,6 @@ def test_top_scores_at_a_table_share_its_point():
     ],
 )
 def test_points_that_are_stored_as_scores_make_no_spread(stray):
-    rows = table([GameRecord("1", (1, 2), (), Result.WIN), stray], "spread", "buchholz")
-    assert {name for row in rows for name in row.deciding} == {"buchholz"}
-    assert {seat.score for row in rows for seat in row.seats} == {None}
+    whole = whole_table([GameRecord("1", (1, 2), (), Result.WIN), stray], "spread", "buchholz")
+    assert list(whole.tie_breaks_of(whole.rows[0])) == ["buchholz"]
+    assert {seat.score for row in whole.rows for seat in row.seats} == {None}
