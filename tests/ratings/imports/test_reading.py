@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError
 
+from tests.folders import zipped
 from tests.office import command, make_pool, ratings, send, send_players
 from tests.tournaments.formats.programs.test_pgn import game
 from tests.tournaments.formats.sheets.test_workbooks import FIXTURES
 from tests.tournaments.formats.test_decoding import trf
-from tests.tournaments.formats.test_documents import zipped
 
 pytestmark = pytest.mark.django_db
 
@@ -134,7 +134,7 @@ def test_namesakes_of_two_clubs_are_two_players(pool):
 
 def test_archive_is_unpacked_and_not_called_a_damaged_workbook(send_file):
     with pytest.raises(CommandError, match=r"results\.csv: There are no games"):
-        send_file(zipped(("results.csv", "white,black,result")))
+        send_file(zipped({"results.csv": "white,black,result"}))
 
 
 def test_row_of_signs_in_a_player_list_is_no_player(db):

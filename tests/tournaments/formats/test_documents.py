@@ -1,33 +1,28 @@
 """Files that are no results at all."""
 
-import io
-import zipfile
+from zipfile import ZIP_STORED
 
 import pytest
 
+from tests.folders import zipped
 from tests.tournaments.formats.sheets.samples import assert_problems
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
 
 
-def zipped(*members):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, text in members:
-            archive.writestr(name, text)
-    return out.getvalue()
-
-
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (zipped(("a.t", "x"), ("config.tsh", "y")), "ZIP archive. Unpack"),
-        (zipped(("[Content_Types].xml", ""), ("word/document.xml", "")), "document (DOCX)"),
+        (zipped({"a.t": "x", "config.tsh": "y"}), "ZIP archive. Unpack"),
+        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "document (DOCX)"),
         (
-            zipped(("mimetype", "application/vnd.oasis.opendocument.text"), ("content.xml", "")),
+            zipped(
+                {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": ""},
+                method=ZIP_STORED,
+            ),
             "document (ODT)",
         ),
-        (zipped(("[Content_Types].xml", ""), ("xl/workbook.bin", "")), "Save it as XLSX"),
+        (zipped({"[Content_Types].xml": "", "xl/workbook.bin": ""}), "Save it as XLSX"),
         (b"\xd0\xcf\x11\xe0" + "WordDocument\0".encode("utf-16-le"), "document (DOC)"),
         (b"%PDF-1.7\n1 0 obj\n", "document (PDF)"),
     ],
