@@ -18,7 +18,7 @@ from federation.templatetags.figures import figure
 from ratings.models import pool_decimals
 from ratings.previews.bundles import BundlePlan, plan_bundle
 from ratings.previews.outcomes import Outcome, writing_as_shown
-from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
+from ratings.views.staff.effects import lists_reached, outcome_of_events, shown_events_effect
 from tournaments.approval import bundle_decisions
 from tournaments.approval.bundle_checks import versions_of
 from tournaments.approval.bundles import Bundle

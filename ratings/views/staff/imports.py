@@ -23,7 +23,8 @@ from ratings.imports.planning import Planning
 from ratings.imports.undo import carry_out_undo, finish_undo, locking_all_pools
 from ratings.imports.undo_plan import UndoPlan, preview_undo
 from ratings.players.memberships import is_addition_of_members
-from ratings.views.staff.confirming import MOST_SHOWN, Confirmation, preview_then
+from ratings.views.staff.confirming import Confirmation, preview_then
+from ratings.views.staff.effects import MOST_SHOWN
 from tournaments.models import Batch, Game, Revision, prefetch_match_names
 
 MOST_NAMED = 20

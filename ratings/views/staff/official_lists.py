@@ -21,7 +21,7 @@ from ratings.lists.publishing import ask_for_preview, discard_preview, preview_a
 from ratings.lists.stored import official_lines
 from ratings.models import OfficialList, pool_decimals
 from ratings.views.public.lists import show_list
-from ratings.views.staff.confirming import MOST_SHOWN, ShownEffect, excerpt_of
+from ratings.views.staff.effects import MOST_SHOWN, ShownEffect, excerpt_of
 from tournaments.models import prefetch_match_names
 
 

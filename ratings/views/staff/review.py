@@ -20,7 +20,7 @@ from ratings.models import pool_decimals
 from ratings.previews.outcomes import Outcome, writing_as_shown
 from ratings.previews.proposals import Preview, Proposal, preview
 from ratings.previews.starting_ratings import GivenStarts
-from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
+from ratings.views.staff.effects import lists_reached, outcome_of_events, shown_events_effect
 from tournaments.approval import decisions
 from tournaments.approval.differences import differences
 from tournaments.approval.forms import ApproveForm, DecisionForm, ReturnForm, SubmitForm

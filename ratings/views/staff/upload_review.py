@@ -38,7 +38,7 @@ from ratings.models import pool_decimals
 from ratings.players.list_import import import_players
 from ratings.players.list_plan import ListPlan, plan_list
 from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
-from ratings.views.staff.confirming import lists_reached, outcome_of_events, shown_events_effect
+from ratings.views.staff.effects import lists_reached, outcome_of_events, shown_events_effect
 from ratings.views.staff.upload_people import undoubted
 from ratings.views.staff.uploads import add_files, came_from, index_download, kind_for
 from tournaments.checks.findings import errors_in, warnings_in

@@ -22,7 +22,7 @@ from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
 from ratings.queued_runs import do_queued
 from ratings.runs import live
 from ratings.runs.store import pool_lock
-from ratings.views.staff.confirming import MOST_SHOWN
+from ratings.views.staff.effects import MOST_SHOWN
 from tests.office import (
     HEADER,
     command,

@@ -2,7 +2,7 @@ from django.urls import reverse
 
 from ratings.models import OfficialList, Run
 from ratings.queued_runs import do_queued
-from ratings.views.staff.confirming import MOST_SHOWN
+from ratings.views.staff.effects import MOST_SHOWN
 from tests.office import confirm, send, send_players, text_of
 
 OPEN = "Open,2020-01-05,1,Ann,400,Bo,300"
