@@ -15,6 +15,7 @@ from federation.database import snapshot
 from federation.memory import without_collection
 from federation.models import Pool
 from federation.pages import download, paged
+from federation.templatetags.table_body import with_rows
 from ratings.lists.errata import errata
 from ratings.lists.forms import AsOfForm, FilterForm
 from ratings.lists.lines import Lines
@@ -74,7 +75,7 @@ def show_list(
         content = writer.write_rows(table.as_rows())
         return download(content, f"{name}.{writer.extension}", writer.content_type)
     context |= {"pool": pool, "table": table, "filters": filters, "total": len(lines)}
-    return render(request, template, context)
+    return with_rows(render(request, template, context), table)
 
 
 @snapshot()
