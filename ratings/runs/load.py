@@ -169,7 +169,7 @@ def _packed_games(section_ids: list[int], with_scores: bool) -> dict[int, list[R
 def _games_from_rows(section_ids: list[int]) -> dict[int, list[RatedGame]]:
     games: dict[int, list[RatedGame]] = {pk: [] for pk in section_ids}
     for pk, game in read_games(Game.objects.filter(section__in=section_ids, status=Status.PLAYED)):
-        games[pk].append(_game(game.seats, game))
+        games[pk].append(_new_game((game.seats, game.points, game.scores, game.abandoned)))
     return games
 
 
@@ -183,9 +183,7 @@ def proposed_section(
     juniors: Iterable[int],
 ) -> RatedSection:
     """A section that does not count yet. `players` has the player for each start number."""
-    player_in = players.__getitem__
-    played = [_game(tuple(map(player_in, game.seats)), game) for game in rated_games(record.games)]
-    section = _section(id, slot, kind, played, juniors)
+    section = _section(id, slot, kind, _ProposedGames(record.games, players), juniors)
     section.starts = [
         Start(players[number], each.start.rating, each.start.games)
         for number, each in sorted(record.entrants.items())
@@ -197,6 +195,32 @@ def proposed_section(
     return section
 
 
+class _ProposedGames(Sequence[RatedGame]):
+    """Makes its games each time they are read, so that an import's are not in memory twice."""
+
+    __slots__ = ("_games", "_players", "_points")
+
+    def __init__(self, games: Iterable[GameRecord], players: Mapping[int, int]) -> None:
+        self._games, self._players = rated_games(games), players
+        self._points = [game.points for game in self._games]
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def __getitem__(self, index: Any) -> Any:
+        return [*self][index]
+
+    def __iter__(self) -> Iterator[RatedGame]:
+        player_in = self._players.__getitem__
+        for game, points in zip(self._games, self._points, strict=True):
+            seats = game.seats
+            if len(seats) == 2:  # Several times as fast.
+                players: tuple[int, ...] = player_in(seats[0]), player_in(seats[1])
+            else:
+                players = tuple(map(player_in, seats))
+            yield _new_game((players, points, game.scores, game.abandoned))
+
+
 def players_in(history: engine.History) -> Iterator[int]:
     """The players in a history, with repeats. They are read only when they are asked for."""
     for section in history.sections:
@@ -204,12 +228,8 @@ def players_in(history: engine.History) -> Iterator[int]:
     yield from (each.player for each in history.set_ratings)
 
 
-def _game(players: tuple[int, ...], game: GameRecord) -> RatedGame:
-    return _new_game((players, game.points, game.scores, game.abandoned))
-
-
 def _section(
-    id: int, slot: Slot, kind: str, games: list[RatedGame], juniors: Iterable[int]
+    id: int, slot: Slot, kind: str, games: Sequence[RatedGame], juniors: Iterable[int]
 ) -> RatedSection:
     days = slot.day, slot.first_day, slot.last_day
     return RatedSection(id, *days, games, kind == Kind.MATCH, frozenset(juniors))

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, repeat
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
@@ -246,10 +246,9 @@ class _Index:
 
     def duplicates(self, event: Event, signatures: set[int]) -> Iterator[Finding]:
         shared: Counter[int] = Counter()
-        for signature in signatures:
-            for key in (signature, (signature, event.date)):
-                if key in self.first_with:
-                    shared.update([self.first_with[key], *self.others_with.get(key, ())])
+        keys = chain(signatures, zip(signatures, repeat(event.date)))
+        for key in filter(self.first_with.__contains__, keys):
+            shared.update([self.first_with[key], *self.others_with.get(key, ())])
         scored = any(game.scores for section in event.sections for game in section.games)
         for number, count in shared.most_common(5):
             other = self.events[number]

@@ -42,7 +42,7 @@ def check_event(
         text = _("Without a name, a match has the same players throughout and one game a round.")
         findings.append(Finding(text, event_label(event)))
     for index, section in enumerate(event.sections):
-        for game in section.games:
+        for game in _unusual_games(section):
             if error := game_error(section, game, pool):
                 findings.append(Finding(error, game_place(section, game)))
         findings.extend(_placeholders(section, pool))
@@ -50,6 +50,17 @@ def check_event(
         findings.extend(_scores_among_points(section))
         findings.extend(_unused_ranks(section, index, event, pool))
     return [*findings, *check_rounds(event, typed)]
+
+
+def _unusual_games(section: SectionRecord) -> list[GameRecord]:
+    """All but those between two different players and with scores, which every pool takes."""
+    if len({each.id for each in section.entrants.values()}) < len(section.entrants):
+        return section.games
+    return [
+        game
+        for game in section.games
+        if not game.scores or len(game.seats) != 2 or game.seats[0] == game.seats[1]
+    ]
 
 
 def game_error(section: SectionRecord, game: GameRecord, pool: Pool) -> str:

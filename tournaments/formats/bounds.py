@@ -27,8 +27,10 @@ def too_many_rows(source: str, limit: int) -> Problem:
     return Problem(_("There are more than %(limit)s rows."), {"limit": limit}, source)
 
 
-def check_limits(event: Event, source: str, checked: set[int] | None = None) -> Iterator[Problem]:
-    """`checked` remembers the entrants that have been looked at, for events that share them."""
+def check_limits(
+    event: Event, source: str, checked: set[object] | None = None
+) -> Iterator[Problem]:
+    """`checked` remembers the people who have been looked at, since a history has each often."""
     checked = set() if checked is None else checked
     for fault in _event_faults(event):
         first = event.sections[0] if event.sections else SectionRecord()
@@ -58,7 +60,9 @@ def _event_faults(event: Event) -> Iterator[Unreadable]:
         )
 
 
-def _section_faults(section: SectionRecord, checked: set[int]) -> Iterator[tuple[Unreadable, int]]:
+def _section_faults(
+    section: SectionRecord, checked: set[object]
+) -> Iterator[tuple[Unreadable, int]]:
     start = _first_line(section)
     for fault in too_long([section.name], LONGEST_NAME):
         yield fault, start
@@ -71,8 +75,8 @@ def _section_faults(section: SectionRecord, checked: set[int]) -> Iterator[tuple
             start,
         )
     for entrant in section.entrants.values():
-        if id(entrant) not in checked:
-            checked.add(id(entrant))
+        if (person := (entrant.name, entrant.id, *entrant.details.values())) not in checked:
+            checked.add(person)
             yield from ((fault, entrant.line) for fault in _person_faults(entrant))
     for game in section.games:
         if len(game.round) > limits.ROUND_NAME:

@@ -61,7 +61,7 @@ def _read_sheet(opened: Opened, options: Options) -> Reading:
 
 
 def _check_events(reading: Reading, source: str) -> None:
-    checked: set[int] = set()
+    checked: set[object] = set()
     for event in reading.events:
         reading.problems += bounds.check_limits(event, source, checked)
     sections = (section for event in reading.events for section in event.sections)

@@ -35,6 +35,7 @@ def read_results(
         opened = open_file(source, options)
     except BrokenFile as broken:
         return Reading(problems=[broken.problem])
+    del sources, source  # A history's bytes take much memory.
     return read_opened([opened], reader_for(opened), options)
 
 

@@ -43,7 +43,8 @@ def read_tables(
         reading = Reading(fide_list.FORMAT, opened.encoding)
         worksheets = [fide_list.read(opened.name, opened.text, reading.problems)]
     elif isinstance(opened, Text):
-        format, worksheet = delimited.read(opened.name, opened.text, layout)
+        progress = options.progress.part(0, 0.3)
+        format, worksheet = delimited.read(opened.name, opened.text, layout, progress)
         reading, worksheets = Reading(format, opened.encoding), [worksheet]
     else:
         reading, worksheets = Reading(opened.format), opened.worksheets

@@ -8,6 +8,7 @@ from typing import Literal
 
 from federation.names.folding import name_key, username_key
 from tournaments.formats.problems import Problem
+from tournaments.formats.progress import NO_BAR, Progress
 from tournaments.formats.records import Event, ListedPlayer
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -59,6 +60,7 @@ class Options:
     """For files that no index has, by their place among the files, from 0."""
     left_out: Sequence[str] = ()
     """The files, and rows of the index, that are not read: names, or patterns such as "*.pdf"."""
+    progress: Progress = NO_BAR
 
     def key_of(self, name: str) -> str:
         """What the spellings of one person's name share."""

@@ -46,7 +46,7 @@ def catch_up(
     number_newcomers(people)
     ids = {old: new for person, old in planned.items() if (new := person.player.public_id) != old}
 
-    @cache  # Single games share their entrants.
+    @cache  # Events share their entrants.
     def renumbered(entrant: Entrant) -> Entrant:
         return replace(entrant, id=ids[entrant.id])
 

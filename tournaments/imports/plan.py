@@ -208,20 +208,21 @@ def _lines(event: Event) -> Iterator[tuple[str, int]]:
 def _with_players(event: Event, who: WhoIsWho, shared: dict[object, Entrant]) -> PlannedEvent:
     """The event with players for entrants. Two spellings of one player become one entrant.
 
-    Single games share their entrants, since there can be a great many.
+    Events share their equal entrants, since there can be a great many.
     """
     people, sections, is_single = [], [], event.is_single_game
     for section in event.sections:
         entrants: dict[int, Entrant] = {}
         numbers: dict[tuple[str, str], int] = {}
         seat = {}
+        of_games = {game.line for game in section.games}
         for number, entrant in section.entrants.items():
             people.append(person := who.at(section, number))
-            alike = person, entrant.rating, entrant.start
-            if not (player := shared.get(alike) if is_single else None):
-                player = _as_player(person, entrant)
-            if is_single:
-                shared[alike] = player
+            # An entrant's line only leads a warning to its event, as a game's line does too.
+            line = 0 if is_single or entrant.line in of_games else entrant.line
+            alike = person, line, entrant.rating, entrant.start, entrant.rank, entrant.bonus
+            if not (player := shared.get(alike)):
+                player = shared[alike] = _as_player(person, entrant, line)
             seat[number] = numbers.setdefault((player.id, player.entered_as), number)
             if (other := entrants.get(seat[number])) and other.start:
                 player = replace(player, start=other.start)
@@ -238,7 +239,7 @@ def _with_players(event: Event, who: WhoIsWho, shared: dict[object, Entrant]) ->
     return PlannedEvent(replace(event, sections=sections), tuple(people))
 
 
-def _as_player(person: Person, entrant: Entrant) -> Entrant:
+def _as_player(person: Person, entrant: Entrant, line: int) -> Entrant:
     return Entrant(
         person.player.name,
         # Until namesakes are told apart, each stands for itself and meets nobody twice.
@@ -249,5 +250,5 @@ def _as_player(person: Person, entrant: Entrant) -> Entrant:
         start=entrant.start,
         rank=entrant.rank,
         bonus=entrant.bonus,
-        line=entrant.line,
+        line=line,
     )

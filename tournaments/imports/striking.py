@@ -19,7 +19,7 @@ def strike_key(name: str, start: StartingRating) -> str:
 def strike_in_upload(items: Iterable[PlannedEvent], keys: Collection[str]) -> None:
     """Strike these wherever the events give them. A correction that was only that is skipped."""
 
-    @cache  # Single games share their entrants.
+    @cache  # Events share their entrants.
     def checked(entrant: Entrant) -> Entrant:
         if entrant.start and strike_key(entrant.name, entrant.start) in keys:
             return replace(entrant, start=None, struck=entrant.start)

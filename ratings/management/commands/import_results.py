@@ -132,14 +132,16 @@ class Command(ImportCommand):
         comparison = None
         result: DryRun | None = None
         index = read_source(options["index"]) if options["index"] else None
-        sources, reading = read_sources(files), Reading()
+        # A history's bytes take much memory, so only those that cannot be read again are kept.
+        are_on_disk = all(each.is_file() or each.is_dir() for each in files)
+        piped, reading = [] if are_on_disk else read_sources(files), Reading()
 
         def make() -> ResultsPlan:
             nonlocal reading, result
             result = None
             pool.refresh_from_db()
             with progress_bar(_("Reading and checking"), 3) as bar:
-                reading = read_results(sources, how, index)
+                reading = read_results(piped or read_sources(files), how, index)
                 bar.update()
                 plan = plan_results(pool, reading, **answers)
                 warn_of_announcements(plan, options["announcement"], hint=True)

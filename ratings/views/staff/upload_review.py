@@ -1,5 +1,6 @@
 """From an upload to drafts or players, by way of one review page."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -44,6 +45,7 @@ from ratings.views.staff.uploads import add_files, came_from, index_download, ki
 from tournaments.checks.findings import errors_in, warnings_in
 from tournaments.formats.files import read_results
 from tournaments.formats.folders.listing import LEAVE_OUT
+from tournaments.formats.progress import Progress
 from tournaments.formats.reading import Reading, Source
 from tournaments.formats.records import SectionRecord
 from tournaments.imports.announced import ask_about_announcements
@@ -60,8 +62,8 @@ MOST_LISTED = 3_000
 """Past this, new players and sure matches are counted and not listed."""
 MOST_EVENTS = 200
 """Past this, events are counted and not listed, and no more players are listed either."""
-STORING_FROM = 70
-"""The percent of a job that is done when its plan is made."""
+CHECKING_FROM, STORING_FROM = 25, 70
+"""The percent of a job that is done when its file is read, and when its plan is made."""
 
 Plan = ResultsPlan | ListPlan | OldListPlan
 
@@ -100,14 +102,16 @@ def review_upload(request: StaffRequest, pk: int) -> HttpResponse:
     if isinstance(form, ResultsReadingForm) and form.value("more"):
         add_files(request, upload, form)
         action = "read"  # Nothing is imported that the page has not shown.
-    report(request, Step.READING, 5)
+    report(request, Step.READING, 0)
+    progress = Progress(lambda at: report(request, Step.READING, int(at)), end=CHECKING_FROM)
+    options = replace(form.options(upload.pool), progress=progress)
     sources = [Source(file.name, bytes(file.content)) for file in upload.files.all()]
     if isinstance(form, ResultsReadingForm):
-        reading = read_results(sources, form.options(upload.pool))
+        reading = read_results(sources, options)
         if action == "index":
             return index_download(form, reading)
     else:
-        reading = read_player_list(sources[0], form.options(upload.pool))
+        reading = read_player_list(sources[0], options)
 
     if action in ("import", "approve") and form.is_valid():
         with refusals_as_messages(request):
@@ -162,7 +166,7 @@ def _page(
 
 
 def _plan(request: StaffRequest, upload: Upload, form: ReadingForm, reading: Reading) -> Plan:
-    report(request, Step.CHECKING, 25)
+    report(request, Step.CHECKING, CHECKING_FROM)
     if upload.pool:
         upload.pool.refresh_from_db()
     if upload.content == Upload.Content.RESULTS:

@@ -17,6 +17,7 @@ from tournaments.formats.folders.starting_ratings import give_starting_ratings
 from tournaments.formats.opening import without_column_choice
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.progress import NO_BAR
 from tournaments.formats.reading import FileKind, FileLine, IndexRow, Options, Reading, Source
 from tournaments.formats.records import SectionRecord
 
@@ -30,6 +31,7 @@ _PAPERS = re.compile(
 def read_folder(sources: Sequence[Source], options: Options, index: Source | None) -> Reading:
     """An `index` takes the place of one among the files."""
     whole, files, left_out = Reading(), [], LeftOut(options.left_out)
+    of_results, options = options, replace(options, progress=NO_BAR)
     for number, source in enumerate(without_shared_folder(sources)):
         if left_out.has(source.name, sources[number].name):
             files.append(FolderFile(source.name, number, FileKind.LEFT_OUT))
@@ -53,7 +55,7 @@ def read_folder(sources: Sequence[Source], options: Options, index: Source | Non
     share_rows(files)
     wanted = _wanted(files, whole)
     sheets = [each for each in wanted if each.kind is FileKind.RATINGS]
-    parts = read_parts([each for each in wanted if each.kind is not FileKind.RATINGS], options)
+    parts = read_parts([each for each in wanted if each.kind is not FileKind.RATINGS], of_results)
     for part in parts:
         _add(whole, part.reading)
     gone = [each.name for each in files if each.kind is FileKind.LEFT_OUT]

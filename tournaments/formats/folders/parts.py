@@ -45,8 +45,9 @@ def read_parts(files: Sequence[FolderFile], options: Options) -> list[Part]:
         groups.setdefault(key, []).append(file)
     chosen_for = _sheets_to_choose_for(files)
     parts = []
-    for group in groups.values():
-        own = options if group[0] in chosen_for else replace(options, columns={})
+    for group, progress in options.progress.shared_among(groups.values()):
+        columns = options.columns if group[0] in chosen_for else {}
+        own = replace(options, columns=columns, progress=progress)
         part = Part(group, _read(group, own, is_alone=len(groups) == 1))
         if group[0] not in chosen_for:
             part.reading.columns = []

@@ -45,7 +45,9 @@ def recognises(text: str) -> bool:
 
 def read(source_name: str, text: str, options: Options) -> Reading:
     reading = Reading("PGN")
-    games = [game for game in scan(source_name, text, reading.problems) if not game.damaged]
+    count = text.count("[White ")
+    scanned = options.progress.over(scan(source_name, text, reading.problems), count)
+    games = [game for game in scanned if not game.damaged]
     is_mixed = len(set(map(variant_of, games))) > 1
     file = _File(source_name, options, reading, is_mixed)
     by_name = _gather([game for game in games if not _is_separate(game, options)], options)

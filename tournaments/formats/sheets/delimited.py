@@ -13,6 +13,7 @@ from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.problems import Unreadable
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.progress import Progress
 from tournaments.formats.sheets.headings import Layout
 from tournaments.formats.sheets.tables import HEADING_ROWS, Cells, Worksheet
 
@@ -24,22 +25,22 @@ _SAMPLE = 2**16
 _LINE = re.compile(r".*\n|.+")
 
 
-def read(source_name: str, text: str, layout: Layout) -> tuple[str, Worksheet]:
+def read(source_name: str, text: str, layout: Layout, progress: Progress) -> tuple[str, Worksheet]:
     """The name of the format, and the cells."""
     delimiter = _delimiter(text[:_SAMPLE], layout)
     rows: list[Cells] = []
-    clean = cache(_clean)
+    clean, has_quotes = cache(_clean), '"' in text
     unclosed = Unreadable(_("A quotation mark in this row is never closed."))
     try:
         # The blank line added here comes out as a row unless an open quotation swallows it.
-        for row in _split(text + "\n\n", delimiter):
+        for row in progress.over(_split(text + "\n\n", delimiter), text.count("\n")):
             if len(row) > limits.COLUMNS:
                 if any(row[limits.COLUMNS :]):
                     raise Unreadable(
                         _("There are more than %(limit)s columns."), limit=limits.COLUMNS
                     )
                 del row[limits.COLUMNS :]
-            if "\n" in "".join(row) and _swallows_rows(row, delimiter):
+            if has_quotes and "\n" in "".join(row) and _swallows_rows(row, delimiter):
                 raise unclosed
             rows.append(tuple(map(clean, row)))
     except csv.Error:

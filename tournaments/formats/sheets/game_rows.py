@@ -13,6 +13,7 @@ from tournaments.formats.moments import Moments
 from tournaments.formats.outcomes import read_score
 from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.progress import Progress
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Kind, Result, Status, round_name
 from tournaments.formats.sheets.headings import CONTINUED_FIELDS, SEATS, vocabulary, word_key
@@ -61,18 +62,23 @@ class GameRow(NamedTuple):
 
 
 def read_rows(
-    table: SheetTable, moments: Moments, options: Options, problems: list[Problem]
+    table: SheetTable,
+    moments: Moments,
+    options: Options,
+    problems: list[Problem],
+    progress: Progress,
 ) -> list[GameRow]:
     """The games in a table's good rows. Each bad one adds a problem."""
     seats = SEATS[: max(seat for seat in SEATS if seat <= 2 or _is_used(table, seat))]
     rounds = {text: round_name(read_id(text)) for text in {"", *table.column("round")}}
     read_occasion = lru_cache(maxsize=4096)(partial(_occasion, table, moments))
-    read_scores = lru_cache(maxsize=2**16)(lambda texts: tuple(map(read_score, texts)))
+    read_scores = lru_cache(maxsize=2**18)(lambda texts: tuple(map(read_score, texts)))
     reader = PlayReader(table, options, problems)
     rows: list[GameRow] = []
     above = ("",) * len(CONTINUED_FIELDS)
+    new, played = tuple.__new__, Status.PLAYED  # Half the cost of `GameRow(…, Status.PLAYED)`.
     for line, place, people, scores, outcome, (abandoned, id) in zip(
-        table.lines,
+        progress.over(table.lines, len(table.lines)),
         table.rows(*CONTINUED_FIELDS),
         read_people(table, seats, options),
         table.rows(*[f"score{seat}" for seat in seats]),
@@ -93,10 +99,8 @@ def read_rows(
             id = id and _game_id(id)
             # Nearly every row is an ordinary game, and a history has hundreds of thousands.
             if not abandoned and reader.is_ordinary(people, scores, outcome):
-                numbers = read_scores(scores)
-                rows.append(
-                    GameRow(line, occasion, round, people, numbers, None, Status.PLAYED, (), id)
-                )
+                cells = line, occasion, round, people, read_scores(scores), None, played, (), id
+                rows.append(new(GameRow, cells))
                 continue
             plays = reader.read(line, people, scores, outcome)
             gave_up = _abandoned(abandoned, len(plays[0].people)) if abandoned else ()

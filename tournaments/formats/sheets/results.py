@@ -14,6 +14,7 @@ from tournaments.formats.moments import Moments
 from tournaments.formats.newest_first import ListedGame, is_read_upwards
 from tournaments.formats.problems import Problem
 from tournaments.formats.problems import gettext_noop as _
+from tournaments.formats.progress import Progress
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Event, Kind, is_numbered
 from tournaments.formats.sheets.both_sides import once_each
@@ -42,10 +43,13 @@ def read_events(
     if options.league:
         events = _leagues(placed(rows, settle, problems), problems)
     else:
-        singles = SingleGames(rows)
+        has_singles = any(separate) or not all(row.occasion.name for row in rows)
+        singles = SingleGames(rows if has_singles else ())
         # Each row is let go once it is used: together with the events they would be too large.
-        apart = set_apart((rows.popleft() for _row in range(len(rows))), separate, problems)
-        events = _events(placed(apart, settle, problems), singles, problems)
+        turns = options.progress.part(0.7, 0.85).over(range(len(rows)), len(rows))
+        apart = set_apart((rows.popleft() for _turn in turns), separate, problems)
+        runs = placed(apart, settle, problems)
+        events = _events(runs, singles, problems, options.progress.part(0.85, 1))
         problems += _one_name_on_many_days(events)
     if len(events) == 1 and not (any(separate) and events[0].is_single_game):
         _rename(events[0], options)
@@ -58,8 +62,9 @@ def _rows(
     texts = chain(*(table.column(field) for table in tables for field in _DATE_FIELDS))
     moments = Moments(Dates(texts, options.date_order), options.zone, options.date)
     rows: deque[GameRow] = deque()
-    for table in tables:
-        own = list(once_each(table, read_rows(table, moments, options, problems), problems))
+    for table, progress in options.progress.part(0.3, 0.7).shared_among(tables):
+        own = read_rows(table, moments, options, problems, progress)
+        own = list(once_each(table, own, problems))
         is_log = options.league or all(_is_logged(row, separate) for row in own)
         own = with_starts_and_ranks(table, own, options, problems, is_log=is_log)
         if is_log and is_read_upwards(_listed(own), table.source, options, problems):
@@ -104,7 +109,7 @@ def _leagues(runs: Iterable[DatedRows], problems: list[Problem]) -> list[Event]:
 
 
 def _events(
-    runs: Iterable[DatedRows], singles: SingleGames, problems: list[Problem]
+    runs: Iterable[DatedRows], singles: SingleGames, problems: list[Problem], progress: Progress
 ) -> list[Event]:
     """The events in order of first appearance. A named one's rows can stand anywhere."""
     found: list[Event | DatedRows] = []
@@ -123,8 +128,9 @@ def _events(
             else:
                 found.append(_event(day, match, problems))
     named.clear()
-    events = []
+    events: list[Event] = []
     while found:
+        progress.reach(len(events) / (len(events) + len(found)))
         for each in found[:_LET_GO_AT_ONCE]:
             events.append(each if isinstance(each, Event) else _event(*each, problems))
         del found[:_LET_GO_AT_ONCE]

@@ -12,6 +12,9 @@ from tournaments.formats.records import Entrant
 from tournaments.formats.sheets.game_rows import GameRow
 from tournaments.formats.sheets.people import SheetPlayer, identity
 
+_NO_DETAILS: Mapping[str, str] = {}
+"""Shared, since a history has hundreds of thousands of entrants."""
+
 
 def number_entrants(
     rows: Sequence[GameRow], problems: list[Problem]
@@ -81,7 +84,7 @@ def _each_an_entrant(
 ) -> tuple[dict[int, Entrant], dict[SheetPlayer, int]]:
     entrants, numbers = {}, {}
     for number, (who, row) in enumerate(first_rows.items(), 1):
-        numbers[who], details = number, {"club": who.club} if who.club else {}
+        numbers[who], details = number, {"club": who.club} if who.club else _NO_DETAILS
         entrants[number] = Entrant(
             who.name, who.id, details=details, line=row.line, start=who.start, rank=who.rank
         )

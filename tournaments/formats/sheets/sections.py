@@ -118,9 +118,10 @@ def seated(
     """The entrants by start number, and each row's game."""
     entrants, numbers = number_entrants(rows, problems)
     games, number_of = [], numbers.__getitem__
+    new = tuple.__new__  # Half the cost of `GameRecord(…)`.
     for line, _occasion, round, people, scores, result, status, gave_up, _game_id in rows:
         seats = _shared(*map(number_of, people))
-        games.append(GameRecord(round, seats, scores, result, status, gave_up, line))
+        games.append(new(GameRecord, (round, seats, scores, result, status, gave_up, line)))
     return entrants, games
 
 
