@@ -41,10 +41,12 @@ def preview_plan(plan: ResultsPlan, *, accept_ratings: bool) -> DryRun | None:
     return DryRun(result, visitors)
 
 
-def resulting_ratings(plan: ResultsPlan, preview: Preview) -> list[tuple[Player, float]]:
+def resulting_ratings(
+    plan: ResultsPlan, ratings: Mapping[str, float]
+) -> list[tuple[Player, float]]:
     """The live ratings that the file's players would have, the highest first."""
     players = {each.player.public_id: each.player for each in plan.people}
-    rated = [(each, preview.ratings[id]) for id, each in players.items() if id in preview.ratings]
+    rated = [(each, ratings[id]) for id, each in players.items() if id in ratings]
     return sorted(rated, key=lambda pair: -pair[1])
 
 

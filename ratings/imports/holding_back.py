@@ -16,9 +16,8 @@ def hold_back(plan: ResultsPlan, by: User) -> None:
     is_of_many = len(plan.incoming) > 1
     for item in plan.incoming:
         has_warnings = any(not each.question for each in item.warnings)
-        if (is_of_many and item.event.is_single_game and has_warnings) or _needs_an_officer(
-            item, by
-        ):
+        is_doubtful_game = is_of_many and item.event.is_single_game and has_warnings
+        if is_doubtful_game or _needs_an_officer(item, by):
             item.is_held_back = True
 
 

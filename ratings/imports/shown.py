@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from federation.refusals import Refused
 from tournaments.checks.findings import warnings_in
-from tournaments.imports.matching import DOUBT
+from tournaments.imports.doubts import DOUBT
 from tournaments.imports.plan import ResultsPlan
 from tournaments.imports.planned import ImportAction
 

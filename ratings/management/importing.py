@@ -19,8 +19,8 @@ from tournaments.formats.folders.listing import LEAVE_OUT
 from tournaments.formats.folders.paths import clean_path
 from tournaments.formats.list_files import FEDERATION_CODE, list_source
 from tournaments.formats.reading import FileKind, Reading, Source
+from tournaments.imports.doubts import DOUBT, LINK
 from tournaments.imports.marks import DROP, KEEP, MARKS
-from tournaments.imports.matching import DOUBT, LINK
 from tournaments.imports.single_games import ADD, AGAIN, SKIP
 
 _HINTS = {

@@ -19,7 +19,8 @@ from ratings.pools.set_ratings import SetRatingCheck
 from tournaments.checks.findings import Finding, file_place, from_problem
 from tournaments.formats.reading import Reading
 from tournaments.formats.records import ListedPlayer
-from tournaments.imports.matching import LINK, match_people
+from tournaments.imports.doubts import LINK
+from tournaments.imports.matching import match_people
 from tournaments.imports.people import Person, name_key_in, person_key
 from tournaments.imports.register import Stated
 

@@ -10,7 +10,7 @@ from federation.names.folding import fold, name_key, username_key
 from federation.names.resemblance import NameIndex
 from federation.names.spelling import respelled, spelled
 from federation.players.register import Register
-from tournaments.imports.matching import MOST_CANDIDATES
+from tournaments.imports.people import MOST_CANDIDATES
 from tournaments.models import EntryListName
 
 

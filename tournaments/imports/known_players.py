@@ -228,6 +228,9 @@ class KnownPlayers:
         key = self.key_of(name)
         return any(key == own or resemble(key, own) for own in self._keys[id(player)])
 
+    def is_another_name(self, player: Player, name: str) -> bool:
+        return bool(name) and not player.erased and not self.could_be(player, name)
+
     def club_of(self, player: Player) -> str:
         if not player.pk:
             return self._added_for[id(player)].club

@@ -18,6 +18,7 @@ NEW = "new"
 """The answer that a person is none of the players."""
 RESPELL = "!"
 """Put before an answer, it also makes the person's spelling the name of that new player."""
+MOST_CANDIDATES = 8
 
 
 class Appearance(NamedTuple):
@@ -59,6 +60,10 @@ class Person:
     """Their number as an outside id, where their player has only a generated id."""
     other_names: list[Appearance] = field(default_factory=list)
     """Where their id first has each name that is unlike their player's."""
+    is_renamed: bool = False
+    """In a list: whether results have given their number to a player of another name."""
+    other_way: Sequence[Player] = ()
+    """If they are matched by name, the players who have it in the other order."""
     has_drafted_spelling: bool = False
     """Whether their player has their name as a spelling that only a draft has."""
     candidates: list[Candidate] = field(default_factory=list)

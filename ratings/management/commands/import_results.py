@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
@@ -14,18 +15,16 @@ from federation.names.folding import tidy
 from federation.refusals import Refused
 from federation.templatetags.figures import figure
 from ratings.imports.dry_run import (
-    DryRun,
     ListComparison,
     compare_with_list,
     preview_plan,
     resulting_ratings,
 )
-from ratings.imports.file_ratings import accept_visitors
+from ratings.imports.file_ratings import VisitorRatings, accept_visitors
 from ratings.imports.planning import planned
 from ratings.management.importing import ImportCommand, name_among, read_source, read_sources
 from ratings.management.rating import progress_bar
 from ratings.models import pool_decimals
-from ratings.previews.proposals import Preview
 from ratings.previews.starting_ratings import GivenStarts
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Reading
@@ -43,6 +42,20 @@ READ_AS_SEPARATE_GAMES = gettext_lazy(
     "--name, --league or --no-separate-games."
 )
 MOST_SKIPS_NAMED = 200
+
+
+class _Foretold(NamedTuple):
+    """What the command needs of a replay. The whole of a history's takes much memory."""
+
+    ratings: Mapping[str, float]
+    starts: GivenStarts
+    visitors: VisitorRatings
+
+
+def _foretell(plan: ResultsPlan, accept_ratings: bool) -> _Foretold | None:
+    if not (run := preview_plan(plan, accept_ratings=accept_ratings)):
+        return None
+    return _Foretold(run.preview.ratings, run.preview.starts, run.visitors)
 
 
 class Command(ImportCommand):
@@ -130,7 +143,7 @@ class Command(ImportCommand):
             "lists": options["entry_list"],
         }
         comparison = None
-        result: DryRun | None = None
+        result: _Foretold | None = None
         index = read_source(options["index"]) if options["index"] else None
         # A history's bytes take much memory, so only those that cannot be read again are kept.
         are_on_disk = all(each.is_file() or each.is_dir() for each in files)
@@ -150,7 +163,7 @@ class Command(ImportCommand):
                 # A replay finds no warnings in single games.
                 has_tournaments = not all(item.event.is_single_game for item in plan.incoming)
                 if dry_run or options["accept_ratings"] or has_tournaments:
-                    result = preview_plan(plan, accept_ratings=options["accept_ratings"])
+                    result = _foretell(plan, options["accept_ratings"])
             return plan
 
         with planned(make, dry_run=dry_run) as plan:
@@ -164,14 +177,14 @@ class Command(ImportCommand):
                     accept_visitors(plan, result.visitors, revisions, by=None)
             elif result and options["compare"]:
                 listed = read_source(options["compare"])
-                comparison = compare_with_list(plan, result.preview.ratings, listed)
+                comparison = compare_with_list(plan, result.ratings, listed)
         if result and options["accept_ratings"]:
             count = len(result.visitors.replayed)
             self.stdout.write(_("Set ratings: %(count)s.") % {"count": count})
-        if result and plan.incoming and result.preview.starts:
-            self._show_starts(result.preview.starts, dry_run)
+        if result and plan.incoming and result.starts:
+            self._show_starts(result.starts, dry_run)
         if result and dry_run and plan.incoming and not comparison:
-            self._show_ratings(plan, result.preview)
+            self._show_ratings(plan, result.ratings)
         self._summarise(plan, approve, dry_run)
         if comparison:
             self._compare(comparison)
@@ -206,8 +219,8 @@ class Command(ImportCommand):
         counts = {"count": len(starts.counting), "idle": len(starts.idle)}
         self.stdout.write(_("Starting ratings that count: %(count)s. Idle: %(idle)s.") % counts)
 
-    def _show_ratings(self, plan: ResultsPlan, preview: Preview) -> None:
-        decimals, rated = pool_decimals(plan.pool), resulting_ratings(plan, preview)
+    def _show_ratings(self, plan: ResultsPlan, ratings: Mapping[str, float]) -> None:
+        decimals, rated = pool_decimals(plan.pool), resulting_ratings(plan, ratings)
         lines = (f"{player.name}: {figure(rating, decimals)}" for player, rating in rated)
         self.list_names(_("Live ratings afterwards") + ":", lines)
 

@@ -49,8 +49,8 @@ from tournaments.formats.progress import Progress
 from tournaments.formats.reading import Reading, Source
 from tournaments.formats.records import SectionRecord
 from tournaments.imports.announced import ask_about_announcements
+from tournaments.imports.doubts import DOUBT, LINK
 from tournaments.imports.marks import MARKS
-from tournaments.imports.matching import DOUBT, LINK
 from tournaments.imports.plan import ResultsPlan, plan_results
 from tournaments.imports.player_lists import read_player_list
 from tournaments.imports.single_games import AGAIN
@@ -213,7 +213,7 @@ def _dry_run(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> Dry
 
 
 def _outcome(plan: ResultsPlan, dry_run: DryRun) -> Outcome:
-    decimals, ratings = pool_decimals(plan.pool), resulting_ratings(plan, dry_run.preview)
+    decimals, ratings = pool_decimals(plan.pool), resulting_ratings(plan, dry_run.preview.ratings)
     table = [(player.name, figure(rating, decimals)) for player, rating in ratings]
     return outcome_of_events(plan.pool, dry_run.preview, table)
 
@@ -306,7 +306,7 @@ def _results(request: StaffRequest, form: ReadingForm, plan: ResultsPlan) -> dic
         return context
     context |= {
         "stamp": _outcome(plan, dry_run).stamp,
-        "outcome": resulting_ratings(plan, result),
+        "outcome": resulting_ratings(plan, result.ratings),
         "accepted": len(dry_run.visitors.replayed),
         "effect": shown_events_effect(plan.pool, result),
         "decimals": pool_decimals(plan.pool),
