@@ -58,7 +58,10 @@ def job_if_large(
                 return _show(request, job)
             title = title_if_large(request, **kwargs)
             if not title and not (job and job.leads_to):
-                return view(request, **kwargs)
+                response = view(request, **kwargs)
+                if request.method == "POST" and not response.has_header("Content-Disposition"):
+                    _forget_page(request)
+                return response
             # A second click finds its job without waiting for the write lock, which that may hold.
             if title and not _is_under_way(request, job, began):
                 with writing():
@@ -75,6 +78,14 @@ def job_if_large(
 def forget_job(request: StaffRequest) -> None:
     """Delete the user's job at this address. One that is under way then stores nothing."""
     request.user.jobs.filter(path=request.path).delete()
+
+
+def _forget_page(request: StaffRequest) -> None:
+    """Delete a job's page that a later answer has outdated, which a download does not."""
+    outdated = request.user.jobs.filter(path=request.path).exclude(page=None)
+    if outdated.exists():
+        with writing():
+            outdated.delete()
 
 
 def _current_job(request: StaffRequest) -> Job | None:

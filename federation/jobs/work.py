@@ -103,9 +103,12 @@ def _give_up(job: Job, reason: str) -> None:
 
 
 def forget_names() -> None:
-    """After an erasure, drop every job's form, files and page, any of which can have the name."""
+    """After an erasure, drop every job's form, files and page, any of which can have the name.
+
+    A backup's job has none of these, and goes on.
+    """
     Job.objects.exclude(seen_at=None).delete()
-    for job in Job.objects.defer("page", "form"):
+    for job in Job.objects.exclude(path=reverse("back_up_now")).defer("page", "form"):
         with translation.override(job.language):
             _give_up(job, _("A player was erased meanwhile. Please start it again."))
 

@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.steps import press
-from tests.installation import MIGRATE, Installation
+from tests.installation import MIGRATE, Installation, holding
 from tests.servers import MailServer, free_port
 
 pytestmark = pytest.mark.browser
@@ -70,6 +70,16 @@ print(json.dumps({
     "day": str(preview.cut_off),
 }))
 """
+JOB = "/desk/uploads/2/"
+KEEP_A_JOB_OPEN = f"""
+import sys
+from federation.database import lock
+with lock("jobs"):
+    admin = User.objects.get(username="admin")
+    admin.jobs.create(title="Review", path="{JOB}", role=admin.role, tries=2, progress="reading 12")
+    print("held", flush=True)
+    sys.stdin.read()
+"""
 PUBLIC = """
     / /about/ /clubs/ /clubs/1/ /search/?q=a /tournaments/ /nowhere/ /sign-in/ /api/v1/docs
     /ratings/classic/?country=SWE /ratings/online/ /ratings/classic/lists/
@@ -124,8 +134,13 @@ def demo(browser, tmp_path_factory):
     with MailServer() as mail:
         port = free_port()
         site.environment |= {"EMAIL_URL": mail.url, "RATINGDESK_URL": f"http://127.0.0.1:{port}"}
-        with site.serving(port=port):
+        with holding(site, KEEP_A_JOB_OPEN), site.serving(port=port):
             yield site
+
+
+def without_refresh(route):
+    response = route.fetch()
+    route.fulfill(response=response, headers=response.headers | {"refresh": "3600"})
 
 
 def faults_of(page):
@@ -165,6 +180,10 @@ def test_pages(browser, demo, addresses, theme, language):
             press(page, "Show a preview")
             expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
             faults["confirming"], more = faults_of(page), []
+            page.route(f"**{JOB}", without_refresh)
+            page.goto(JOB)
+            expect(page.get_by_role("progressbar")).to_be_visible()
+            faults[JOB] = faults_of(page)
         page.goto(f"/preferences/?language={language}")
         for address in [*addresses.format(**demo.things).split(), *more]:
             assert page.goto(address).status == (404 if "nowhere" in address else 200), address

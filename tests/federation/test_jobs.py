@@ -5,9 +5,11 @@ import os
 import re
 import signal
 import time
+from itertools import pairwise
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.http import HttpResponse
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -15,6 +17,7 @@ from django.utils import timezone
 from federation.backups import automatic
 from federation.jobs import work
 from federation.jobs.pages import LARGE_BYTES
+from federation.jobs.progress import Step
 from federation.jobs.work import discard_old_jobs, do_jobs
 from federation.models import Job, JobFile, Player, Role, User
 from federation.views import backups
@@ -129,6 +132,36 @@ def test_file_that_comes_with_the_form_reaches_the_job(officer, address):
     assert not JobFile.objects.exists()
 
 
+def test_small_upload_forgets_the_page_that_a_large_attachment_got(officer, pool):
+    address = upload(officer, pool, sheet(OPEN))
+    listed = SimpleUploadedFile("list.csv", b"name,rating\nBo,1500" + b"\n" * LARGE_BYTES)
+    page = answer(officer, address, {"do": "dry-run", "compare": listed})
+    assert "Different: 1." in text_of(page)
+    officer.client.post(address, {"do": "read", "name": "Gala"})
+    assert "Different: 1." not in text_of(officer.client.get(address))
+
+
+def test_downloading_the_index_keeps_the_page(officer, address):
+    answer(officer, address)
+    officer.client.post(address, {"do": "index"})
+    assert "Ann Quill" in officer.client.get(address).text
+
+
+@pytest.mark.parametrize("files", [1, 2])
+def test_bar_moves_on_while_the_files_are_read(officer, pool, all_large, monkeypatch, files):
+    text = sheet("\n".join(f"Open,2020-01-05,{n % 9},Ann,{n},Bo,3" for n in range(2_100)))
+    address = upload(officer, pool, text)
+    if files == 2:
+        Upload.objects.get().files.create(name="more.csv", content=text.encode())
+    shown = []
+    monkeypatch.setattr(upload_review, "report", lambda request, *told: shown.append(told))
+    monkeypatch.setattr(upload_review, "_page", lambda *args: HttpResponse())
+    answer(officer, address)
+    percents = [percent for step, percent in shown if step is Step.READING]
+    assert percents == sorted(percents)
+    assert max(later - earlier for earlier, later in pairwise([*percents, 25])) <= 5
+
+
 def test_player_list_is_imported(officer, all_large):
     address = upload(officer, None, "name\nAnn\nBo", page="upload_players")
     assert "The list is imported." in answer(officer, address, {"do": "import"}).text
@@ -205,6 +238,15 @@ def test_backup_is_made_once(admin, pool, all_large, monkeypatch, tmp_path):
     killed_before_it_ends(monkeypatch, work, "_finish")
     assert "The backup is made." in admin.client.get(reverse("back_up_now"), follow=True).text
     assert [each.name for each in tmp_path.iterdir()] == ["ratingdesk-2027-01-01-100000.zip"]
+
+
+def test_backup_outlives_an_erasure(admin, pool, all_large, monkeypatch, tmp_path):
+    monkeypatch.setattr(automatic, "folder", lambda: tmp_path)
+    send(pool, OPEN)
+    admin.client.post(reverse("back_up_now"))
+    erase_player(Player.objects.get(name="Ann Quill"), [], {}, by=None)
+    do_jobs()
+    assert "The backup is made." in admin.client.get(reverse("back_up_now"), follow=True).text
 
 
 def test_backup_whose_answer_was_not_seen_does_not_stand_in_for_the_next(admin, pool, all_large):
