@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from federation.models import Player
 from federation.names.folding import name_key
 from federation.templatetags.figures import figure
-from ratings.engine.history import RatedGame, RatedSection
+from ratings.engine.history import RatedSection
 from ratings.engine.protocol import System
 from tournaments.checks.findings import Finding
 from tournaments.formats.records import Entrant
@@ -48,8 +48,7 @@ class Surprises:
         states: Mapping[int, Any],
     ) -> Iterator[Finding]:
         """The warnings for a section, from the states before it."""
-        games = list(section.games)
-        playing = {player for game in games for player in game.players}
+        playing = {player for game in section.games for player in game.players}
         ratings = {player: system.rating(states[player]) for player in playing}
 
         def warning(text: str, player: int, code: str) -> Finding:
@@ -60,7 +59,7 @@ class Surprises:
                 text = f"{text % values} {_('Is it the right player?')}"
             return Finding(text, place, f"{code}:{entrants[player].id}")
 
-        for player, sides in _sides(games, system, states).items():
+        for player, sides in _sides(section, system, states).items():
             surprise = _surprise(sides) * 0.5 / system.traits.forecast_error
             if surprise > FAR:
                 text = _("%(name)s did far better than a rating of %(rating)s suggests.")
@@ -82,12 +81,12 @@ class Surprises:
 
 
 def _sides(
-    games: list[RatedGame], system: System[Any], states: Mapping[int, Any]
+    section: RatedSection, system: System[Any], states: Mapping[int, Any]
 ) -> dict[int, list[_Side]]:
     """Each player's games, with what was foretold of them."""
     newcomer = system.newcomer()
     sides = defaultdict(list)
-    for game in games:
+    for game in section.games:
         players, seated, doubt = game.players, [], 0.0
         for player in players:
             seated.append(state := states[player])

@@ -1,6 +1,8 @@
 """A live run: replay a pool from the first moment that has changed, and store what differs."""
 
 import datetime as dt
+from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,7 +10,8 @@ from django.utils import timezone
 from federation.changes import record_change
 from federation.database import chunks, snapshot, writing
 from federation.models import Change, Pool, User
-from ratings.engine.replay import replay
+from ratings.engine.history import History
+from ratings.engine.replay import ReplayRow, replay
 from ratings.models import Restatement, Run
 from ratings.runs import store
 from ratings.runs.load import load_history, players_in
@@ -68,10 +71,10 @@ def _recalculate(run: Run, report: Progress) -> None:
         history = load_history(pool, rewind.slot, with_scores=pool.needs_scores)
         start = rewind.slot.day, rewind.first_order(pool, (each.id for each in history.sections))
         stored = store.stored_rows(pool, *start)
-        players = {*players_in(history), *(row.player for row in stored.values())}
-        earlier = store.rows_before(pool, players, *start)
+        earlier = store.rows_before(pool, _replayed_players(history, stored), *start)
+        players = _replayed_players(history, stored)
         if run.causes.filter(what=Change.What.LISTING, player=None).exists():
-            players.update(pool.live_ratings.values_list("player", flat=True))
+            players = chain(players, pool.live_ratings.values_list("player", flat=True))
         recent = recent_from(pool, players)
     rows = reporting(replay(history, earlier, done=start), history, report, READ, REPLAYED)
     update = store.compare(stored, rows, earlier)
@@ -84,6 +87,11 @@ def _recalculate(run: Run, report: Progress) -> None:
         pool.rated_version = run.to_version
         pool.save(update_fields=["rated_version"])
         finish(run)
+
+
+def _replayed_players(history: History, stored: Mapping[int, ReplayRow]) -> Iterator[int]:
+    """With repeats. They are read only if they are asked for, as a whole replay seldom does."""
+    return chain(players_in(history), (row.player for row in stored.values()))
 
 
 def ask_for_full_run(pool: Pool, *, by: User | None) -> None:

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -196,7 +196,7 @@ def proposed_section(
 
 
 class _ProposedGames(Sequence[RatedGame]):
-    """Makes its games each time they are read, so that an import's are not in memory twice."""
+    """Makes its games when they are read, so that an import's are not in memory twice."""
 
     __slots__ = ("_games", "_players", "_points")
 
@@ -208,17 +208,18 @@ class _ProposedGames(Sequence[RatedGame]):
         return len(self._games)
 
     def __getitem__(self, index: Any) -> Any:
-        return [*self][index]
+        return self._made()[index]
 
     def __iter__(self) -> Iterator[RatedGame]:
-        player_in = self._players.__getitem__
+        return iter(self._made())
+
+    @lru_cache(maxsize=1)  # noqa: B019, a replay reads each section several times in a row
+    def _made(self) -> list[RatedGame]:
+        made, player_in = [], self._players.__getitem__
         for game, points in zip(self._games, self._points, strict=True):
-            seats = game.seats
-            if len(seats) == 2:  # Several times as fast.
-                players: tuple[int, ...] = player_in(seats[0]), player_in(seats[1])
-            else:
-                players = tuple(map(player_in, seats))
-            yield _new_game((players, points, game.scores, game.abandoned))
+            players = tuple(map(player_in, game.seats))
+            made.append(_new_game((players, points, game.scores, game.abandoned)))
+        return made
 
 
 def players_in(history: engine.History) -> Iterator[int]:

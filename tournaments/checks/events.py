@@ -49,7 +49,7 @@ def check_event(
         findings.extend(_doubtful_scores(section, index))
         findings.extend(_scores_among_points(section))
         findings.extend(_unused_ranks(section, index, event, pool))
-    return [*findings, *check_rounds(event, typed)]
+    return findings if event.is_single_game else [*findings, *check_rounds(event, typed)]
 
 
 def _unusual_games(section: SectionRecord) -> list[GameRecord]:

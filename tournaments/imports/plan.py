@@ -215,7 +215,7 @@ def _with_players(event: Event, who: WhoIsWho, shared: dict[object, Entrant]) ->
         entrants: dict[int, Entrant] = {}
         numbers: dict[tuple[str, str], int] = {}
         seat = {}
-        of_games = {game.line for game in section.games}
+        of_games = () if is_single else {game.line for game in section.games}
         for number, entrant in section.entrants.items():
             people.append(person := who.at(section, number))
             # An entrant's line only leads a warning to its event, as a game's line does too.

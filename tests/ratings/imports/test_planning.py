@@ -1,5 +1,6 @@
 """A plan is made outside the write lock, and made again if what it rests on has changed."""
 
+import os
 from contextlib import contextmanager
 
 import pytest
@@ -238,3 +239,13 @@ def test_undo_is_refused_for_a_correction_that_was_begun_meanwhile(pool, officer
     meanwhile(lambda: start_correction(Tournament.objects.get(), by=officer))
     with pytest.raises(CommandError, match="already has a correction waiting"):
         command("undo_import", Batch.objects.first().pk)
+
+
+def test_pipe_is_not_read_again_for_a_second_plan(pool, site, meanwhile):
+    locked = meanwhile(lambda: post(pool, site, game("s1")))
+    reading, writing_end = os.pipe()
+    os.write(writing_end, f"{GAMES}\n,2024-03-05,10:00,ann,400,cy,300".encode())
+    os.close(writing_end)
+    command("import_results", f"/dev/fd/{reading}", "--pool", pool.slug, "--approve")
+    os.close(reading)
+    assert (locked, seats_of("")) == ([False, False], ["ann", "cy"])
