@@ -246,7 +246,7 @@ class _Index:
 
     def duplicates(self, event: Event, signatures: set[int]) -> Iterator[Finding]:
         shared: Counter[int] = Counter()
-        keys = chain(signatures, zip(signatures, repeat(event.date)))
+        keys = chain[_GameKey](signatures, zip(signatures, repeat(event.date)))
         for key in filter(self.first_with.__contains__, keys):
             shared.update([self.first_with[key], *self.others_with.get(key, ())])
         scored = any(game.scores for section in event.sections for game in section.games)
