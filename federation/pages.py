@@ -6,23 +6,18 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.core.paginator import Paginator
 from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
-from django.utils.translation import gettext as _
-from django.views import defaults
 from django_tables2 import RequestConfig, Table
 
 from federation.database import writing
 from federation.models import Club, Federation, Player, Pool
 from federation.refusals import Refused
-from federation.templatetags.figures import figure
 
 View = Callable[..., HttpResponse]
 Row = TypeVar("Row", bound=Model)
@@ -36,23 +31,6 @@ def get_or_gone(rows: QuerySet[Row], text: str, **lookup: Any) -> Row:
     if row := rows.filter(**lookup).first():
         return row
     raise Gone(text)
-
-
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Name the limit that a form has passed, since Django refuses it before any view."""
-    if isinstance(exception, RequestDataTooBig):
-        text = _("A form can hold at most %(limit)s MB of text. Upload a longer table as a file.")
-        limit = figure(settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20)
-    elif isinstance(exception, TooManyFilesSent):
-        text = _("At most %(limit)s files can be sent one by one. Pack them into a ZIP.")
-        limit = figure(settings.DATA_UPLOAD_MAX_NUMBER_FILES)
-    elif isinstance(exception, TooManyFieldsSent):
-        text = _("A form can have at most %(limit)s fields. Send it in parts.")
-        limit = figure(settings.DATA_UPLOAD_MAX_NUMBER_FIELDS)
-    else:
-        return defaults.bad_request(request, exception)
-    page = render_to_string("too_large.html", {"text": text % {"limit": limit}})
-    return HttpResponse(page, status=400)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

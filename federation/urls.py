@@ -61,5 +61,5 @@ urlpatterns = [
     path("", include("ratings.urls")),
 ]
 
-handler400 = "federation.pages.bad_request"
+handler400 = "federation.large_forms.bad_request"
 handler404 = "federation.pages.not_found"
