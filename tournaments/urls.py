@@ -6,6 +6,7 @@ from tournaments.views import (
     drafts,
     entrants,
     evenings,
+    matches,
     ranks,
     reports,
     rounds,
@@ -45,7 +46,7 @@ one_announcement = [
 
 directors: list[URLPattern | URLResolver] = [
     path("", desk.desk, name="desk"),
-    path("new-match/<slug:slug>/", desk.new_match, name="new_match"),
+    path("new-match/<slug:slug>/", matches.new_match, name="new_match"),
     path("new-club-night/", evenings.new_evening, name="new_evening"),
     path("club-nights/<uuid:key>/", evenings.evening, name="evening"),
     path("tournaments/<number:pk>/correct/", drafts.correct, name="correct"),

@@ -4,7 +4,8 @@ from federation.database import writing
 from federation.models import Player, User
 from federation.players.records import assign_ids, find_or_add_club
 from ratings.seeding.seeds import Seed, Seeding
-from tournaments.entry.drafts import editing_section, save_section, start_announced
+from tournaments.entry.drafts import start_announced
+from tournaments.entry.sections import editing_section, save_section
 from tournaments.formats.records import Entrant
 from tournaments.models import EntryList, Revision
 

@@ -46,7 +46,8 @@ from tests.office import command, edit_player, make_pool, send, send_players, wi
 from tests.ratings.seasons import steps as seasons
 from tournaments.approval.decisions import approve_revision, submit_revision
 from tournaments.approval.striking import strike_start
-from tournaments.entry.drafts import discard_draft, editing_section, start_correction
+from tournaments.entry.drafts import discard_draft, start_correction
+from tournaments.entry.sections import editing_section
 from tournaments.entry.starting_ratings import give_start
 from tournaments.formats.records import REVERSED, Result, StartingRating
 from tournaments.models import Announcement, Batch, Entry, ReplacedDraft, Revision

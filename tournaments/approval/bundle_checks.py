@@ -1,6 +1,5 @@
 """The errors and warnings of each event in a bundle, with a few queries for all of them."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from federation.models import Federation
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.decisions import needs_reason
 from tournaments.approval.differences import Difference, differences
+from tournaments.approval.versions import digest
 from tournaments.checks.duplicates import check_duplicates
 from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, errors_in, stored_warnings, warnings_in
@@ -46,10 +46,6 @@ class CheckedEvent:
     def tick_at(self, version: int) -> str:
         keys = sorted(each.key for each in self.findings)
         return f"{self.revision.pk}-{digest([version, keys])}"
-
-
-def digest(shown: object) -> str:
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
 
 
 def versions_of(revisions: Iterable[Revision]) -> str:

@@ -19,6 +19,7 @@ from tournaments.approval.bundle_checks import CheckedEvent
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.decisions import make_current
 from tournaments.approval.permissions import may_approve
+from tournaments.approval.versions import require_state
 from tournaments.checks.findings import refuse_errors
 from tournaments.leftovers import clear_away, note_players
 from tournaments.models import Batch, Entry, Revision
@@ -34,12 +35,12 @@ def submit_events(bundle: Bundle, events: Sequence[CheckedEvent], *, by: User) -
 
 
 def take_back_events(revisions: Sequence[Revision]) -> None:
-    _require_state(revisions, State.SUBMITTED)
+    _require_all(revisions, State.SUBMITTED)
     _update(revisions, state=State.DRAFT)
 
 
 def return_events(bundle: Bundle, revisions: Sequence[Revision], *, reason: str, by: User) -> None:
-    _require_state(revisions, State.SUBMITTED)
+    _require_all(revisions, State.SUBMITTED)
     if not by.is_officer:
         raise Refused(_("Only an officer can return this."))
     _update(revisions, state=State.RETURNED, return_reason=reason)
@@ -69,7 +70,7 @@ def log_bundle(
 
 
 def _submit(events: Sequence[CheckedEvent]) -> None:
-    _require_state([each.revision for each in events], State.DRAFT, State.RETURNED)
+    _require_all([each.revision for each in events], State.DRAFT, State.RETURNED)
     refuse_errors(finding for each in events for finding in each.findings)
     _update(
         [each.revision for each in events],
@@ -86,11 +87,9 @@ def _submit(events: Sequence[CheckedEvent]) -> None:
             revision.save(update_fields=["acknowledged", "date", "start_date"])
 
 
-def _require_state(revisions: Sequence[Revision], *states: State) -> None:
+def _require_all(revisions: Sequence[Revision], *states: State) -> None:
     for revision in revisions:
-        if revision.state not in states:
-            state = revision.get_state_display().lower()
-            raise Refused(_("Nothing was done, because this is now: %(state)s.") % {"state": state})
+        require_state(revision, *states)
 
 
 def _update(revisions: Sequence[Revision], **values: Any) -> None:

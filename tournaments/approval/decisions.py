@@ -14,7 +14,7 @@ from federation.refusals import Refused
 from tournaments.approval.differences import differences
 from tournaments.approval.permissions import is_next_stage, may_approve
 from tournaments.approval.reach import first_altered_days, rated_version
-from tournaments.approval.versions import refresh, require_version
+from tournaments.approval.versions import refresh, require_state, require_version
 from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, refuse_errors
@@ -54,7 +54,7 @@ def submit_revision(
     reason: str = "",
 ) -> None:
     """Hand a draft to the officers. Its version is the one that its author has looked at."""
-    _require_state(revision, version, State.DRAFT, State.RETURNED)
+    _require_as_seen(revision, version, State.DRAFT, State.RETURNED)
     follow_stages(revision)
     _refuse_errors(revision, reason)
     revision.state, revision.submitted_at = State.SUBMITTED, timezone.now()
@@ -66,14 +66,14 @@ def submit_revision(
 
 @writing()
 def take_back_revision(revision: Revision, *, version: int) -> None:
-    _require_state(revision, version, State.SUBMITTED)
+    _require_as_seen(revision, version, State.SUBMITTED)
     revision.state = State.DRAFT
     revision.save()
 
 
 @writing()
 def return_revision(revision: Revision, *, version: int, reason: str, by: User) -> None:
-    _require_state(revision, version, State.SUBMITTED)
+    _require_as_seen(revision, version, State.SUBMITTED)
     if not by.is_officer:
         raise Refused(_("Only an officer can return this."))
     revision.state, revision.return_reason = State.RETURNED, reason
@@ -89,7 +89,7 @@ def approve_revision(
 
     A next stage needs a `reason` if it has become a correction since it was submitted.
     """
-    _require_state(revision, version, State.SUBMITTED)
+    _require_as_seen(revision, version, State.SUBMITTED)
     if not may_approve(by, revision, load_event(revision)):
         raise Refused(_("Only an officer can approve this."))
     revision.reason = revision.reason or reason
@@ -174,11 +174,9 @@ def _log(what: Change.What, revision: Revision, by: User | None, reason: str) ->
     log(what, by=by, pool=tournament.pool, tournament_id=tournament.pk, reason=reason)
 
 
-def _require_state(revision: Revision, version: int, *states: State) -> None:
+def _require_as_seen(revision: Revision, version: int, *states: State) -> None:
     refresh(revision)
-    if revision.state not in states:
-        state = revision.get_state_display().lower()
-        raise Refused(_("Nothing was done, because this is now: %(state)s.") % {"state": state})
+    require_state(revision, *states)
     require_version(revision, version)
 
 

@@ -39,14 +39,13 @@ def differences(old: Event, new: Event) -> list[Difference]:
         (_("Name"), old.name, new.name),
         (_("Kind"), old.kind, new.kind),
         (_("Last day"), old.date, new.date),
-        (_("First day"), old.start_date or old.date, new.start_date or new.date),
-        (_("Time"), old.time, new.time),
     ]
+    if old.start_date or new.start_date:
+        details.append((_("First day"), old.start_date or old.date, new.start_date or new.date))
+    details.append((_("Time"), old.time, new.time))
     if old.tie_breaks != new.tie_breaks:
         own = (tie_breaks_label(each.tie_breaks) or _("the pool's") for each in (old, new))
         details.append((_("Tie-breaks"), *own))
-    if not old.start_date and not new.start_date:
-        del details[3]
     found = [Difference(label, _text(a), _text(b)) for label, a, b in details if a != b]
 
     names, after = section_names(old, new), _sections(new)

@@ -1,6 +1,5 @@
 """The forms at the foot of the review page."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from federation.forms import ReasonForm
+from tournaments.approval.versions import digest
 
 
 class DecisionForm(forms.Form):
@@ -45,8 +45,7 @@ class SubmitForm(ApproveForm):
         super().__init__(*args, **kwargs)
         if warnings:
             # Named for the warnings that it stands beside, so a tick does not cover later ones.
-            digest = hashlib.sha256("\n".join(warnings).encode()).hexdigest()[:12]
-            self.fields[f"checked_{digest}"] = forms.BooleanField(
+            self.fields[f"checked_{digest(list(warnings))}"] = forms.BooleanField(
                 label=_("I have checked the warnings, and the results are right"),
                 error_messages={"required": _("Look at the warnings above, and tick this box.")},
             )

@@ -41,6 +41,5 @@ def _entries(events: Iterable[Event], start: dt.date) -> Iterator[tuple[Entrant,
         for section in event.sections:
             if (day := section.date or event.start_date or event.date) < start:
                 continue
-            seated = {number for game in section.games for number in game.seats}
-            for number in seated or section.entrants:
+            for number in section.seated() or section.entrants:
                 yield section.entrants[number], day

@@ -10,7 +10,7 @@ from federation.names.folding import id_key, name_key
 from federation.names.resemblance import resemble
 from federation.players.nearest import nearest_players
 from federation.refusals import Refused
-from tournaments.entry.drafts import editing_section
+from tournaments.entry.sections import editing_section
 from tournaments.formats import limits
 from tournaments.formats.records import Entrant, SectionRecord
 from tournaments.leftovers import left_by_undone

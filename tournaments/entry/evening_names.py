@@ -11,7 +11,7 @@ from federation.names.search import best_matches
 from federation.players.nearest import MOST_NEAR, found_or_nearest
 from federation.players.records import is_generated
 from federation.players.register import Register, name_and_id
-from tournaments.approval.bundle_checks import digest
+from tournaments.approval.versions import digest
 
 NEW = "new"
 

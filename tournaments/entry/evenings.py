@@ -17,10 +17,10 @@ from federation.database import require_writing
 from federation.models import Player, Pool, User
 from federation.players.records import assign_ids
 from federation.refusals import Refused
-from tournaments.approval.bundle_checks import digest
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.permissions import may_edit
 from tournaments.approval.starting_ratings import with_starts
+from tournaments.approval.versions import digest
 from tournaments.entry.drafts import discard_events
 from tournaments.entry.evening_times import NightTime, night_time
 from tournaments.formats.records import Entrant, Event, GameRecord, Kind, SectionRecord, Status

@@ -49,7 +49,9 @@ class ScoresForm(forms.Form):
 
     def holds(self, *names: str) -> bool:
         """Whether any of these boxes was sent filled in, or begins so."""
-        return any(self.data.get(self.add_prefix(name)) or self.initial.get(name) for name in names)
+        if any(map(self.initial.get, names)):
+            return True
+        return self.is_bound and any(self.data.get(self.add_prefix(name)) for name in names)
 
     def parts(self) -> dict[str, Any]:
         """What `game_row.html` shows. A template is slow to look things up in a form itself."""

@@ -69,8 +69,8 @@ def round_rows(data: Any, opened: SectionRecord, **row: Any) -> RoundRows:
 
     In a large field, the page adds the later ones as they are reached.
     """
-    paired = {seat for game in opened.games for seat in game.seats}
-    blank = max(1, ceil(min(len(opened.entrants) - len(paired), LARGE_FIELD) / 2))
+    unpaired = len(opened.entrants) - len(opened.seated())
+    blank = max(1, ceil(min(unpaired, LARGE_FIELD) / 2))
     formset = formset_of(GameForm, RoundRows, blank)
     rows: RoundRows = formset(data, opened=opened, prefix="games", form_kwargs=row)
     return rows

@@ -1,6 +1,5 @@
 """A round as it was opened, as it is typed, and as it is saved by now: merging the three."""
 
-import hashlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from django.core.signing import BadSignature, Signer
 
+from tournaments.approval.versions import digest
 from tournaments.entry.points import as_result
 from tournaments.formats.records import Entrant, GameRecord, Result, SectionRecord, Status
 from tournaments.wording import game_label
@@ -104,7 +104,7 @@ class RoundMerge:
     def stamp(self) -> str:
         """A digest of their side of the clashes, so that a decision is about what was shown."""
         shown = [list(map(self._key, each.opened + each.theirs)) for each in self.clashes]
-        return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+        return digest(shown)
 
     def boards(self, *, keep_mine: bool) -> list[Board]:
         """The merged round. A mended game keeps its place, and new ones follow the saved."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -12,7 +11,9 @@ from django.utils.translation import gettext_lazy
 from federation.fields import TieBreaksField
 from federation.models import User
 from federation.refusals import Refused
-from tournaments.entry.drafts import editing, editing_section
+from tournaments.approval.versions import digest
+from tournaments.entry.drafts import editing
+from tournaments.entry.sections import editing_section
 from tournaments.models import Revision, Section
 from tournaments.standings import Standings, StandingsRow, section_table
 from tournaments.standings.rows import by_points
@@ -80,8 +81,7 @@ def _field_name(row: StandingsRow) -> str:
 
 def _digest(table: Standings) -> str:
     """Of what a page of ranks rests on: everyone's points and the ranks that they had."""
-    facts = sorted((row.entrant.id, row.points, row.given_rank) for row in table.rows)
-    return sha256(repr(facts).encode()).hexdigest()
+    return digest(sorted((row.entrant.id, row.points, row.given_rank) for row in table.rows))
 
 
 def settle_ranks(section: Section, ranks: Mapping[str, int | None], *, seen: str, by: User) -> None:

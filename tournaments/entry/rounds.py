@@ -5,10 +5,10 @@ from django.utils.translation import gettext as _
 from federation.models import User
 from federation.refusals import Refused
 from tournaments.approval.versions import require_version
-from tournaments.entry.drafts import editing_section
 from tournaments.entry.merging import Board, RoundMerge, boards_of
 from tournaments.entry.name_lookup import removed_meanwhile
 from tournaments.entry.points import as_result, settle_points
+from tournaments.entry.sections import editing_section
 from tournaments.formats import limits
 from tournaments.formats.records import GameRecord, Result, SectionRecord, Status, is_numbered
 from tournaments.models import Section

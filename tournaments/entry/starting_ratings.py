@@ -10,7 +10,7 @@ from federation.fields import LineField
 from federation.models import User
 from federation.names.folding import LONGEST_NAME
 from federation.refusals import Refused
-from tournaments.entry.drafts import editing_section
+from tournaments.entry.sections import editing_section
 from tournaments.formats import limits
 from tournaments.formats.records import Entrant, SectionRecord, StartingRating
 from tournaments.models import Section

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache
 
-from tournaments.approval.bundle_checks import digest
 from tournaments.approval.differences import differences
+from tournaments.approval.versions import digest
 from tournaments.formats.records import Entrant, StartingRating
 from tournaments.imports.planned import WITHDRAWN, ImportAction, PlannedEvent
 from tournaments.storage import load_event

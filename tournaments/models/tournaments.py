@@ -96,6 +96,9 @@ class WithdrawnId(models.Model):
         constraints = [models.UniqueConstraint(fields=["pool", "game_id"], name="one_withdrawn_id")]
 
 
+_IS_RATED = Q(tournament__current=F("pk"), tournament__withdrawn=False)
+
+
 def _is_single_game() -> Q:
     second_games = Game.objects.filter(section__revision=OuterRef("pk"), position=1)
     return Q(~Exists(second_games), name="")
@@ -106,7 +109,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         return self.exclude(state=Revision.State.APPROVED)
 
     def rated(self) -> Self:
-        return self.filter(tournament__current=F("pk"), tournament__withdrawn=False)
+        return self.filter(_IS_RATED)
 
     def standing(self) -> Self:
         """The revisions that say what each tournament is now, and what it is proposed to be."""
@@ -128,7 +131,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         A match that waits is left out, since it goes by its players' names.
         """
         received = Q(tournament__current=None, state=Revision.State.SUBMITTED, kind=Kind.TOURNAMENT)
-        return self.filter(Q(tournament__current=F("pk"), tournament__withdrawn=False) | received)
+        return self.filter(_IS_RATED | received)
 
 
 class Revision(models.Model):

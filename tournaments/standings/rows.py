@@ -52,13 +52,13 @@ class GameSide:
         return self.scores[self.index] if self.scores else None
 
     @property
-    def other_scores(self) -> list[int]:
-        return [score for index, score in enumerate(self.scores) if index != self.index]
+    def other_scores(self) -> tuple[int, ...]:
+        return self.scores[: self.index] + self.scores[self.index + 1 :]
 
     @property
     def spread(self) -> int:
         """The margin over the best other score. A bye's score is all margin."""
-        return 0 if self.score is None else self.score - max(self.other_scores, default=0)
+        return self.scores[self.index] - max(self.other_scores, default=0) if self.scores else 0
 
     @property
     def abandoned(self) -> bool:

@@ -2,12 +2,11 @@
 
 from django import template
 from django.utils.formats import date_format
-from django.utils.translation import ngettext
 
 from tournaments.approval.bundles import Bundle
 from tournaments.formats.records import Event
 from tournaments.models import Batch, Revision
-from tournaments.wording import event_title, game_label
+from tournaments.wording import event_title, game_label, games_label
 
 register = template.Library()
 
@@ -23,8 +22,7 @@ def event_summary(event: Event) -> str:
     if event.is_single_game:
         return game_label(event.sections[0], event.sections[0].games[0])
     games = sum(len(section.games) for section in event.sections)
-    size = ngettext("%(count)s game", "%(count)s games", games) % {"count": games}
-    return f"{event_title(event)}, {size}"
+    return f"{event_title(event)}, {games_label(games)}"
 
 
 @register.filter

@@ -1,28 +1,20 @@
-"""Where staff begin: what waits for them, and the forms that start something new."""
+"""Where staff begin: what waits for them."""
 
 from operator import attrgetter
 from typing import Any
 
 import django_tables2 as tables
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import render
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from federation.accounts.roles import StaffRequest, requires
-from federation.database import snapshot, writing
-from federation.models import Pool, Role, User
-from federation.pages import paged, posted, refusals_on
-from federation.refusals import Refused
+from federation.database import snapshot
+from federation.models import Role, User
+from federation.pages import paged
 from federation.tables import WIDE_ONLY
 from tournaments.approval.desk_lines import approved_lines, fill_in, open_lines
-from tournaments.entry.drafts import start_draft
-from tournaments.entry.game_rows import match_rows
-from tournaments.entry.match_form import MatchForm, present_moment
-from tournaments.entry.name_lookup import Entrants
-from tournaments.entry.points import settle_points
-from tournaments.formats.records import Event, Kind, SectionRecord
 from tournaments.models import Announcement, EntryList, Report
 
 
@@ -75,11 +67,11 @@ def desk(request: StaffRequest) -> HttpResponse:
         groups["others"] = [line for line in drafts if line.author_id != user.pk]
     else:
         reports = reports.filter(tournament__director=user)
-    tables = {
+    lines = {
         name: paged(request, DeskTable(found, prefix=f"{name}-"), per_page=15)
         for name, found in groups.items()
     }
-    context = {**tables, "reports": reports[:50], "uploads": user.uploads.all()}
+    context = {**lines, "reports": reports[:50], "uploads": user.uploads.all()}
     context["jobs"] = user.jobs.filter(seen_at=None).defer("form", "page")
     seeded = EntryList.objects.open_to(user).select_related("pool", "director")
     context["entry_lists"] = paged(request, EntryListTable(seeded, prefix="seeded-"), per_page=5)
@@ -92,26 +84,3 @@ def _announcements(user: User) -> dict[str, Any]:
     own = awaited.filter(tournament__director=user)
     overdue = list((awaited if user.is_officer else own).overdue(timezone.localdate()))
     return {"overdue": overdue, "announced": [each for each in own if each not in overdue]}
-
-
-@requires(Role.DIRECTOR)
-def new_match(request: StaffRequest, slug: str) -> HttpResponse:
-    pool = get_object_or_404(Pool, slug=slug)
-    form = MatchForm(posted(request), pool=pool, initial=present_moment())
-    section = SectionRecord(entrants=form.entrants())
-    row = {"pool": pool, "entrants": Entrants(section.entrants), "seats": len(form.seat_names)}
-    rows = match_rows(posted(request), None, **row)
-    if "change_pool" in request.POST:
-        form = MatchForm(pool=pool, initial=request.POST.dict() | {"add_new": False})
-        rows = match_rows(None, rows.typed(), **row)
-    elif form.is_valid() and rows.is_valid():
-        section.games = settle_points(rows.games(), pool)
-        name, date, time = (form.cleaned_data[field] for field in ("name", "date", "time"))
-        with refusals_on(form), writing():
-            if not section.games:
-                raise Refused(_("Give the result of at least one game."))
-            form.store_new_players()
-            section.entrants = form.entrants()
-            event = Event(name, date, time, kind=Kind.MATCH, sections=[section])
-            return redirect("review", start_draft(pool, event, by=request.user).pk)
-    return render(request, "tournaments/match.html", {"form": form, "rows": rows, "pool": pool})

@@ -17,15 +17,10 @@ from federation.pages import (
     render_form,
 )
 from tournaments.approval.permissions import may_edit, may_manage, may_open
-from tournaments.entry.drafts import (
-    change_details,
-    delete_section,
-    discard_draft,
-    save_section,
-    start_correction,
-)
+from tournaments.entry.drafts import change_details, discard_draft, start_correction
 from tournaments.entry.entrants import mendable_players, start_number
 from tournaments.entry.forms import DetailsForm, SectionForm
+from tournaments.entry.sections import delete_section, save_section
 from tournaments.formats.records import Kind, SectionRecord, is_numbered
 from tournaments.models import Announcement, Revision, Section, Tournament
 from tournaments.schedule import follow_stages
