@@ -15,7 +15,7 @@ from tournaments.formats.problems import Problem, Unreadable
 from tournaments.formats.problems import gettext_noop as _
 from tournaments.formats.reading import IndexRow, Options, Reading
 from tournaments.formats.sheets.headings import RESULT_HEADINGS, Layout, vocabulary, word_key
-from tournaments.formats.sheets.tables import BLANK, read_id
+from tournaments.formats.sheets.tables import BLANK, without_decimal
 
 INDEX_FIELDS = ("file", "tournament", "date", "start_date", "section")
 
@@ -75,9 +75,7 @@ def _row(cells: Sequence[str], dates: Dates, source: str, line: int) -> IndexRow
     for fault in too_long([name, section], LONGEST_NAME):
         raise fault
     date, start_date = (dates.read(text)[0] if text else None for text in (last, first))
-    if re.fullmatch("[0-9]+[.,]0+", section):
-        section = read_id(section)
-    return IndexRow(file, name, date, start_date, section, source, line)
+    return IndexRow(file, name, date, start_date, without_decimal(section), source, line)
 
 
 class FileFinder:

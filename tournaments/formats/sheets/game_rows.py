@@ -20,7 +20,7 @@ from tournaments.formats.sheets.headings import CONTINUED_FIELDS, SEATS, vocabul
 from tournaments.formats.sheets.people import NOBODY, SheetPlayer, read_people
 from tournaments.formats.sheets.plays import OUTCOME_FIELDS, PlayReader
 from tournaments.formats.sheets.statuses import STATUSES
-from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id
+from tournaments.formats.sheets.tables import BLANK, SheetTable, read_id, without_decimal
 
 _KINDS = vocabulary(
     {
@@ -28,7 +28,6 @@ _KINDS = vocabulary(
         Kind.MATCH: "match, zápas, матч",
     }
 )
-_WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0+")
 _ROUNDED_NUMBER = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 
 
@@ -223,15 +222,14 @@ def _kind(text: str) -> Kind:
 
 
 def _game_id(text: str) -> str:
-    """An id as its sender wrote it. Some programs write every number with a decimal."""
+    """An id as its sender wrote it. It keeps its case and its leading zeros."""
     if _ROUNDED_NUMBER.fullmatch(text):
         message = _(
             "The spreadsheet has rounded this game id to “%(text)s”. "
             "Format the column as text and fill it in again."
         )
         raise Unreadable(message, text=text)
-    whole = _WHOLE_NUMBER.fullmatch(text)
-    return whole[1] if whole else "" if text in BLANK else text
+    return "" if text in BLANK else without_decimal(text)
 
 
 def _abandoned(text: str, seats: int) -> tuple[int, ...]:

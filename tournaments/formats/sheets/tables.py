@@ -25,6 +25,7 @@ BLANK = frozenset(["", "-", "–", "—"])
 _SAMPLES = 3
 _TOTALS = {"total", "totals", "spolu", "celkom", "summa", "totalt", "итого", "всего"}
 _NEAR_MISS = 85
+_WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0+")
 _FIGURES = re.compile(r"[0-9½][0-9½ .,:/-]*")
 _FAILED_FORMULA = re.compile(
     r"#([A-ZА-ЯÄÖÅÁÍÝČ_/]{3,12}0?[!?]|N/A|Н/Д|###+)|Err:[0-9]{3}"  # "#REF!" in any language
@@ -67,8 +68,14 @@ class SheetTable:
 
 
 def read_id(text: str) -> str:
-    """An id as it is stored. Some programs write every number with a decimal: 78.0 is 78."""
-    return id_key(re.sub(r"^([0-9]+)[.,]0+$", r"\1", text))
+    """An id as it is stored."""
+    return id_key(without_decimal(text))
+
+
+def without_decimal(text: str) -> str:
+    """Some programs write every number with a decimal: 78.0 is 78."""
+    whole = _WHOLE_NUMBER.fullmatch(text)
+    return whole[1] if whole else text
 
 
 def find_tables(
