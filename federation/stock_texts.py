@@ -59,6 +59,14 @@ class _WithStockTexts(models.Field):
 class NameField(_WithStockTexts, models.CharField):
     texts = {"<erased>": ERASED_PLAYER}
 
+    @classmethod
+    def translated(cls, path: str) -> models.Case:
+        """Such a column as the database translates it, which is quicker to read from many rows."""
+        whens = []
+        for code, text in cls.texts.items():
+            whens.append(models.When(models.Q((path, code)), then=models.Value(str(text))))
+        return models.Case(*whens, default=path, output_field=models.TextField())
+
 
 class ReasonField(_WithStockTexts, models.TextField):
     texts = {

@@ -1,11 +1,12 @@
 """Filtering a rating list, and the admin's forms for official ones."""
 
 import datetime as dt
+from html import escape
 from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
@@ -27,13 +28,12 @@ class _LongSelect(forms.Select):
     """A select box that renders its options without a template, which is slow for many clubs."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = format_html_join(
-            "",
-            '<option value="{}"{}>{}</option>',
-            ((key, " selected" * (key == value), label) for key, label in self.choices),
-        )
+        options = ""
+        for key, label in self.choices:
+            selected = " selected" if key == value else ""
+            options += f'<option value="{escape(key)}"{selected}>{escape(str(label))}</option>'
         own = self.build_attrs(self.attrs, attrs) | {"name": name}
-        return format_html("<select{}>{}</select>", flatatt(own), options)
+        return format_html("<select{}>{}</select>", flatatt(own), SafeString(options))
 
 
 class FilterForm(forms.Form):

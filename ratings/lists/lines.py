@@ -3,7 +3,7 @@
 import datetime as dt
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from itertools import compress, filterfalse, repeat
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -52,10 +52,6 @@ def values_in(cell: Any) -> list[str]:
     return cell if isinstance(cell, list) else [str(cell)]
 
 
-def _rank(rating: float, rising: list[float]) -> int:
-    return len(rising) - bisect_right(rising, rating) + 1
-
-
 class Lines(ABC):
     """A list, best first. It can be long, so only the lines that are sliced out of it are read.
 
@@ -78,13 +74,17 @@ class Lines(ABC):
         lines = self._between(part) if self._order is None else self._of(self._order[part])
         if not lines:
             return []
-        lowest = min(line.rating for line in lines)
-        overall = sorted(self.whole._ratings_above(lowest))
-        own = overall if self.whole is self else sorted(self._ratings_above(lowest))
+        ratings = {line.rating for line in lines}
+        ranks = self.whole._ranks(ratings)
+        places = ranks if self.whole is self else self._ranks(ratings)
         for line in lines:
-            line.rank = _rank(line.rating, overall)
-            line.place = line.rank if own is overall else _rank(line.rating, own)
+            line.rank, line.place = ranks[line.rating], places[line.rating]
         return lines
+
+    def _ranks(self, ratings: Set[float]) -> dict[float, int]:
+        """The rank of each of these ratings among the lines."""
+        rising = sorted(self._ratings_above(min(ratings)))
+        return {rating: len(rising) - bisect_right(rising, rating) + 1 for rating in ratings}
 
     def has(self, name: str) -> bool:
         """Whether any line has a value in this column."""

@@ -1,16 +1,20 @@
 """The lists that the database filters and pages: the live one, and official ones."""
 
 import json
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
+from itertools import accumulate, chain
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import F, OrderBy, QuerySet, TextField
+from django.db import connection
+from django.db.models import F, OrderBy, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from federation.database import chunks
-from federation.models import Pool
+from federation.models import Player, Pool
+from federation.stock_texts import NameField
 from ratings.lists.columns import (
     BY_NAME,
     COLUMNS,
@@ -25,11 +29,12 @@ from ratings.lists.listing import listed
 from ratings.models import OfficialList
 
 _IDS = {"player": CellSource("player"), "public_id": CellSource("player__public_id")}
+_MOST_BANDS = 200
 
 
 def live_lines(pool: Pool) -> Lines:
     ratings = listed(pool).annotate(change=F("rating") - F("before"))
-    return StoredLines(ratings, sources_for(ListContext(pool)))
+    return LiveLines(ratings, sources_for(ListContext(pool)))
 
 
 def official_lines(official: OfficialList) -> Lines:
@@ -92,9 +97,11 @@ class StoredLines(Lines):
             self.rows = self._with_cell(self.rows, name).order_by(order, *self.rows.query.order_by)
 
     def _cells(self, name: str) -> Iterable[tuple[int, Any]]:
-        cells, convert = self._select("player", name), self.sources[name].convert
+        lookup, convert = self.sources[name]
         if name == "name":
-            cells = cells.order_by("player_id")
+            names = self.rows.values_list("player", NameField.translated(lookup))
+            return names.order_by("player_id")
+        cells = self._select("player", name)
         return ((player, convert(stored)) for player, stored in cells) if convert else cells
 
     def _between(self, part: slice) -> list[ListLine]:
@@ -112,10 +119,19 @@ class StoredLines(Lines):
         rows = self.rows
         for name, value in wanted.chosen.items():
             fitting = self._stored_as(name, value)
-            rows = self._with_cell(rows, name).filter(cell__in=fitting) if fitting else rows.none()
+            rows = self._having(rows, name, fitting) if fitting else rows.none()
         if wanted.played_since:
             rows = rows.filter(played__gte=wanted.played_since)
         return StoredLines(rows, {name: self.sources[name] for name in self.columns})
+
+    def _having(self, rows: QuerySet[Any], name: str, stored: list[Any]) -> QuerySet[Any]:
+        """The rows that have one of these values in a column."""
+        lookup = self.sources[name].lookup
+        if isinstance(lookup, str) and lookup.startswith("player__"):
+            # With a join, SQLite would look up every rated player to find one club's.
+            path = lookup.removeprefix("player__")
+            return rows.filter(player__in=Player.objects.filter(Q((f"{path}__in", stored))))
+        return self._with_cell(rows, name).filter(cell__in=stored)
 
     def _stored_as(self, name: str, value: str) -> list[Any]:
         """The stored values that give a column this value, as birth years give an age group."""
@@ -137,3 +153,29 @@ class StoredLines(Lines):
             stored = map(itemgetter(index), found)
             columns[name] = map(source.convert, stored) if source.convert else stored
         return lines_from(columns)
+
+
+class LiveLines(StoredLines):
+    """The unfiltered live list, whose index holds the ratings in order."""
+
+    def _ranks(self, ratings: Set[float]) -> dict[float, int]:
+        """For a page, the database counts those in each band between two of its ratings.
+
+        That is one pass through the index. In any order but by rating, reading the ratings above a
+        page would be reading nearly all. Django has no way to join a table of values.
+        """
+        if len(ratings) > _MOST_BANDS:
+            return super()._ranks(ratings)
+        falling = sorted(ratings, reverse=True)
+        bands = list(zip(falling, [sys.float_info.max, *falling], strict=False))
+        band = "(CAST(%s AS double precision), CAST(%s AS double precision))"
+        listed_sql, values = self.rows.order_by().values("rating").query.sql_with_params()
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"SELECT (SELECT COUNT(*) FROM ({listed_sql}) AS listed"
+                " WHERE rating > column1 AND rating <= column2)"
+                f" FROM (VALUES {', '.join([band] * len(bands))}) AS bands ORDER BY column1 DESC",
+                [*values, *chain(*bands)],
+            )
+            above = accumulate(count for (count,) in cursor.fetchall())
+        return {rating: count + 1 for rating, count in zip(falling, above, strict=True)}

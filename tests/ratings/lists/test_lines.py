@@ -7,6 +7,8 @@ from itertools import product
 import pytest
 from django.utils import timezone
 
+from federation.models import Player
+from ratings.players.erase import erase_player
 from tests.office import command, make_pool, send, send_players
 
 COLUMNS = ["place", "name", "age_groups", "club", "country", "rating", "games", "played"]
@@ -62,6 +64,20 @@ def test_ranks_are_the_same_in_any_order(lists, client):
             ("1", "1", "Ann"),
             ("2", "5", "Bo"),
         ]
+
+
+@pytest.mark.parametrize(
+    ("language", "names"),
+    [
+        ("en", ["Ann", "Cy", "Di", "Ed", "Erased player"]),
+        ("ru", ["Удалённый игрок", "Ann", "Cy", "Di", "Ed"]),
+    ],
+)
+def test_erased_player_is_sorted_by_the_name_that_the_reader_sees(lists, client, language, names):
+    erase_player(Player.objects.get(name="Bo"), [], {}, by=None)
+    for address in lists:
+        page = client.get(f"{address}sort=name", headers={"Accept-Language": language})
+        assert [line.name for line in page.context["table"].lines_on_page] == names
 
 
 def test_names_are_text_and_lead_to_their_players(db, client):

@@ -38,7 +38,7 @@ def invent_pool(seed):
     for number in range(dice.choice([3, 25, 25])):
         player = Player.objects.create(
             public_id=number,
-            name=dice.choice(["Ann", "ann", "Åke", "Bo", "Вера"]),
+            name=dice.choice(["Ann", "ann", "Åke", "Bo", "Вера", "<erased>"]),
             club=dice.choice(clubs),
             country=dice.choice(["", "SWE", "SVK"]),
             birth_year=dice.choice([None, today.year - 17, today.year - 18, 1950]),

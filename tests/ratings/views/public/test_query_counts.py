@@ -12,10 +12,7 @@ PUBLIC_LISTS = [
     "/tournaments/?pool=elo&year=2020",
     "/clubs/",
     "/clubs/1/",
-]
-
-
-PUBLIC_LISTS += [
+    "/ratings/elo/?sort=name&club=A",
     "/ratings/elo/lists/2020-02-28/",
     "/ratings/elo/recalculations/",
     "/ratings/elo/statistics/",
@@ -24,12 +21,11 @@ PUBLIC_LISTS += [
     "/sitemap-pages-1.xml",
     "/sitemap-players-1.xml",
     "/sitemap-tournaments-1.xml",
+    "/players/1/",
+    "/players/1/games/",
+    "/players/1/versus/2/",
+    "/players/1/feed.atom",
 ]
-
-
-PUBLIC_LISTS += ["/players/1/", "/players/1/games/", "/players/1/versus/2/", "/players/1/feed.atom"]
-
-
 STAFF_LISTS = [
     "/desk/",
     "/desk/runs/",
@@ -38,10 +34,10 @@ STAFF_LISTS = [
     "/office/imports/",
     "/office/log/",
     "/office/accounts/",
+    "/office/duplicates/",
+    "/office/lists/",
+    "/office/pools/",
 ]
-
-
-STAFF_LISTS += ["/office/duplicates/", "/office/lists/", "/office/pools/"]
 
 
 def test_list_pages_ask_no_more_queries_for_more_rows(admin):
