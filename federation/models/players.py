@@ -65,8 +65,9 @@ class PlayerQuerySet(NamedQuerySet["Player"]):
         Every search box for players uses this. `forgiving` allows typing mistakes.
         """
         id = id_key(query[:LONGEST_QUERY])
-        # SQLite ignores the case of ASCII letters only.
-        in_any_case = Q(public_id__iexact=id) | Q(public_id__in=[id.upper(), id.lower()])
+        # The length has an index. SQLite ignores the case of ASCII letters only.
+        in_any_case = Q(Exact(Length("public_id"), len(id)), public_id__iexact=id)
+        in_any_case |= Q(public_id__in=[id.upper(), id.lower()])
         by_id = Player.objects.filter(in_any_case).order_by()
         pks = [each.survivor.pk for each in by_id]
         pks += [each.pk for each in Player.objects.written_as(query)]

@@ -60,7 +60,9 @@ def clues_for(query: str) -> list[str]:
     if len(word) < _TELLING:
         return [word if len(word) == _TELLING - 1 else f" {word}"]
     half = len(word) // 2
-    return [f" {word[:half]}", f"{word[half + 1 :]} ", word, f" {respelled(word)}"]
+    beginning, plain = f" {word[:half]}", f" {respelled(word)}"
+    clues = [beginning, f"{word[half + 1 :]} ", word]
+    return clues if plain.startswith(beginning) else [*clues, plain]
 
 
 def _costs(asked: str, vocabulary: list[str], forgiving: bool) -> dict[str, int]:

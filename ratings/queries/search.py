@@ -10,6 +10,7 @@ from federation.database import in_order
 from federation.models import Club, Player
 from federation.names.nearest import has_every_word
 from federation.names.search import best_matches
+from federation.names.spelling import latin
 from federation.players.nearest import nearest_players
 from ratings.visibility import public_clubs, public_players, public_tournaments
 from tournaments.formats.records import Kind
@@ -19,9 +20,9 @@ from tournaments.models import Announcement, Revision
 @dataclass
 class Found:
     players: list[Player]
-    clubs: list[Club]
-    tournaments: list[Revision]
-    announced: list[Announcement]
+    clubs: list[Club] = field(default_factory=list)
+    tournaments: list[Revision] = field(default_factory=list)
+    announced: list[Announcement] = field(default_factory=list)
     """Those that have no approved results."""
     nearest: list[Player] = field(default_factory=list)
     """Players who do not fit, and may be meant."""
@@ -37,12 +38,13 @@ def search(query: str, *, as_you_type: bool) -> Found:
     events = Revision.objects.filter(kind=Kind.TOURNAMENT).order_by("-date")
     announced = Announcement.objects.filter(tournament__current=None).order_by("-last_day")
     clubs = Club.objects.values_list("pk", "name")
-    found = Found(
-        public_players().search(query, most=most),
-        in_order(public_clubs(), best_matches(query, list(clubs)), most),
-        in_order(public_tournaments(), _named(query, events, "date"), most),
-        in_order(announced.with_state(), _named(query, announced, "last_day"), most),
-    )
+    found = Found(public_players().search(query, most=most))
+    if pks := best_matches(query, list(clubs)):
+        found.clubs = in_order(public_clubs(), pks, most)
+    if pks := _named(query, events, "date"):
+        found.tournaments = in_order(public_tournaments(), pks, most)
+    if pks := _named(query, announced, "last_day"):
+        found.announced = in_order(announced.with_state(), pks, most)
     if as_you_type:
         is_answered = any([found.players, found.clubs, found.tournaments, found.announced])
     else:
@@ -55,6 +57,7 @@ def search(query: str, *, as_you_type: bool) -> Found:
 
 def _named(query: str, events: QuerySet[Any], day: str) -> list[int]:
     """The keys of those whose name and year fit."""
-    year = Substr(Cast(day, CharField()), 1, 4)
-    dated = events.values_list("pk", Concat("name", Value(" "), year))
-    return best_matches(query, list(dated), in_order=True)
+    text: Any = "name"
+    if any(map(str.isdigit, latin(query))):  # No year fits any other query.
+        text = Concat("name", Value(" "), Substr(Cast(day, CharField()), 1, 4))
+    return best_matches(query, list(events.values_list("pk", text)), in_order=True)

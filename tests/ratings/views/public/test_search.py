@@ -27,6 +27,10 @@ from tournaments.entry.entrants import meant_by
         ("003", "Алёна Зимородова"),
         ("eastm", "Eastmere Club"),
         ("cup 2020 autum", "Autumn Cup"),
+        ("cup ２０２０", "Autumn Cup"),
+        ("cup 2o20", "Autumn Cup"),
+        ("cup 1999", "Nothing fits"),
+        ("autum", "Autumn Cup"),
     ],
 )
 def test_search(pool, client, query, found):
