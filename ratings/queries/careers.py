@@ -1,9 +1,9 @@
 """What a player's rated games add up to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -14,101 +14,109 @@ from federation.models import Player, Pool
 from ratings.engine.protocol import Period
 from ratings.models import HistoryRow, traits_of
 from ratings.queries.histories import Step
-from ratings.queries.player_games import (
-    SECTION_DAY,
-    PlayerGame,
-    names_for,
-    rated_entries,
-    seating,
-    sides_of,
-)
+from ratings.queries.player_games import SECTION_DAY, PlayerGame, rated_entries, seating
 from tournaments.formats.records import Status, Tally
-from tournaments.models import Entry, Game
-from tournaments.storage import SEATS
+from tournaments.models import Entry, Game, Section
+from tournaments.storage import SEATS, read_games
 
 BEST_WINS = 5
 
 
 class Win(NamedTuple):
-    side: PlayerGame
+    section_id: int
     opponent: int
     rating: float
     """The opponent's, before that event."""
+
+
+class HighScore(NamedTuple):
+    section_id: int
+    score: int
 
 
 @dataclass
 class Career:
     tally: Tally
     average_score: float | None
-    high_score: PlayerGame | None
+    high_score: HighScore | None
     best_wins: list[Win]
-    named: dict[str, Any]
-
-
-class _Seating(NamedTuple):
-    """A player in a rated game. The counts are those of their whole entry."""
-
-    game: int
-    section: int
-    score: int | None
-    entry: int
-    won: int
-    drawn: int
-    lost: int
+    sections: dict[int, Section]
+    players: dict[int, Player]
+    """By id, those that the high score and the best wins name."""
 
 
 def career(player: Player, pool: Pool, steps: Sequence[Step]) -> Career:
     """The figures of the games behind a player's history."""
-    seatings = _seatings(player, pool, steps)
-    entries = {each.entry: each for each in seatings}.values()
-    tally = Tally(*(sum(map(attrgetter(name), entries)) for name in Tally._fields))
-    scores = {each.game: each.score for each in seatings if each.score is not None}
-    average = fmean(scores.values()) if scores else None
-    high = sides_of(player, [max(scores, key=scores.__getitem__)])[0] if scores else None
-    best = _best_wins(player, pool, [each for each in seatings if each.won])
-    shown = [win.side for win in best] + ([high] if high else [])
-    return Career(tally, average, high, best, names_for(shown))
+    order = _section_order(player, pool, steps)
+    tallies, scores, games_by_section = {}, {}, defaultdict(list)
+    for game, section, score, entry, won, drawn, lost in _seatings(player):
+        if section in order:
+            tallies[entry] = won, drawn, lost
+            if score is not None:
+                scores[game] = score, order[section], section
+            if won:
+                games_by_section[section].append(game)
+    tally = Tally(*map(sum, zip((0, 0, 0), *tallies.values(), strict=True)))
+    best = _best_wins(player, pool, games_by_section)
+    named, average, high = {win.section_id for win in best}, None, None
+    if scores:
+        average = fmean(map(itemgetter(0), scores.values()))
+        score, _order, section = max(scores.values())  # The latest of equal ones.
+        high = HighScore(section, score)
+        named.add(section)
+    sections = Section.objects.select_related("revision").in_bulk(named)
+    opponents = Player.objects.in_bulk([win.opponent for win in best])
+    return Career(tally, average, high, best, sections, opponents)
 
 
-def _seatings(player: Player, pool: Pool, steps: Sequence[Step]) -> list[_Seating]:
-    """The latest first. Where the steps name every section, no tournament has to be read."""
+def _section_order(player: Player, pool: Pool, steps: Sequence[Step]) -> dict[int | None, int]:
+    """A number for each section that counts, the earliest first.
+
+    Where the steps name every section, no tournament has to be read.
+    """
     sections: Iterable[int | None] = (step.section for step in steps)
     if traits_of(pool).period is Period.MONTH:
-        sections = (
-            rated_entries(player, pool).order_by(SECTION_DAY).values_list("section", flat=True)
-        )
-    order = {section: index for index, section in enumerate(sections)}
+        entries = rated_entries(player, pool).order_by(SECTION_DAY)
+        sections = entries.values_list("section", flat=True)
+    return {section: index for index, section in enumerate(sections)}
+
+
+def _seatings(player: Player) -> Iterable[Any]:
+    """Each played game with its section, the player's score, their entry and that entry's tally."""
     seats = enumerate(SEATS, 1)
     score = Case(*(When(**{seat: F("section__entries")}, then=f"score{n}") for n, seat in seats))
     entry = [f"section__entries__{name}" for name in ("id", *Tally._fields)]
-    rows = Game.objects.filter(seating(player), status=Status.PLAYED)
-    seatings = map(_Seating._make, rows.values_list("pk", "section", score, *entry))
-    counting = [each for each in seatings if each.section in order]
-    return sorted(counting, key=lambda each: (order[each.section], each.game), reverse=True)
+    games = Game.objects.filter(seating(player), status=Status.PLAYED)
+    return games.values_list("pk", "section", score, *entry)
 
 
-def _best_wins(player: Player, pool: Pool, seatings: Sequence[_Seating]) -> list[Win]:
+def _best_wins(player: Player, pool: Pool, games_by_section: Mapping[int, list[int]]) -> list[Win]:
     """Among these games, the wins against the highest ratings, one for each opponent.
 
     It reads games only until it has enough.
     """
-    unread = defaultdict(list)
-    for each in seatings:
-        unread[each.section].append(each.game)
+    unread = dict(games_by_section)
     ratings_met = [each for each in _ratings_before(player, pool) if each[0] and each[1] in unread]
-    wins: dict[tuple[int, int], PlayerGame] = {}
+    beaten: set[tuple[int, int]] = set()
     best: dict[int, Win] = {}
-    for met in chunks(sorted(ratings_met, reverse=True), 8 * BEST_WINS):
+    for met in chunks(sorted(ratings_met, reverse=True), 16 * BEST_WINS):
         games = [game for _rating, section, _other in met for game in unread.pop(section, [])]
-        for side in sides_of(player, games):
-            for opponent in side.opponents if side.points == 1 else ():
-                wins.setdefault((side.section_id, opponent), side)
+        beaten.update(_beaten_in(games, player))
         for rating, section, other in met:
-            if (section, other) in wins:
-                best.setdefault(other, Win(wins[section, other], other, rating))
+            if (section, other) in beaten:
+                best.setdefault(other, Win(section, other, rating))
         if len(best) >= BEST_WINS:
             break
     return list(best.values())[:BEST_WINS]
+
+
+def _beaten_in(games: list[int], player: Player) -> Iterator[tuple[int, int]]:
+    """The section and each opponent, of those of these games that the player won."""
+    for ids in chunks(games):
+        for section, game in read_games(Game.objects.filter(pk__in=ids)):
+            side = PlayerGame(section, game, game.seats.index(player.pk))
+            if side.points == 1:
+                yield from ((section, opponent) for opponent in side.opponents)
 
 
 def _ratings_before(player: Player, pool: Pool) -> Iterable[Any]:

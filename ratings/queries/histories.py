@@ -55,7 +55,7 @@ def trace_of(pool: Pool, steps: Sequence[Step]) -> Trace:
 
 
 def _has_many_matches(pool: Pool, steps: Sequence[Step]) -> bool:
-    if traits_of(pool).period is Period.MONTH:
+    if len(steps) <= MOST_MATCHES or traits_of(pool).period is Period.MONTH:
         return False
     sections = [step.section for step in steps if step.section]
     return Section.objects.filter(pk__in=sections, revision__name="").count() > MOST_MATCHES
@@ -94,7 +94,7 @@ def peak_of(rows: Sequence[HistoryRow]) -> HistoryRow | None:
 
 def chart_of(pool: Pool, trace: Trace) -> Chart | None:
     """The chart of a player's history, with a band for the deviation where the system has one."""
-    if not trace.rows:
-        return None
+    if not trace.rows or not traits_of(pool).has_deviation:
+        return rating_chart([trace])
     system = Rulebook(make_history(pool, [])).on(trace.rows[-1].day)
     return rating_chart([trace], lambda row: system.deviation(system.state_type(*row.state)))

@@ -56,6 +56,8 @@ def pools_of(player: Player) -> list[Pool]:
 
 def main_pool(player: Player, pools: list[Pool]) -> Pool:
     """The pool with most of a player's games."""
+    if len(pools) == 1:
+        return pools[0]
     games = dict(player.live_ratings.values_list("pool", "games"))
     return max(pools, key=lambda pool: games.get(pool.pk, -1))
 

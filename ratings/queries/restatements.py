@@ -21,6 +21,8 @@ def _noticeable(pool: Pool) -> QuerySet[Restatement]:
 
 def restatements_of(player: Player, pool: Pool) -> list[Restatement]:
     """A player's restatements in a pool, the latest first."""
+    if not player.restatements.exists():  # Most have none, and this is far quicker to ask.
+        return []
     found = _noticeable(pool).filter(player=player).select_related("run", "cause__player")
     return list(found[:MOST_OF_A_PLAYER])
 

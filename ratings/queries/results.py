@@ -43,7 +43,8 @@ def changes_in(
     if only is not None:
         rows = rows.filter(player__public_id__in=only)
     by_step: dict[object, dict[str, HistoryRow]] = defaultdict(dict)
-    for row in rows.exclude(section=None).select_related("player").prefetch_related("pool"):
+    for row in rows.exclude(section=None).select_related("player"):
+        row.pool = pool
         by_step[step_key(period, row.section_id, row.day)][row.player.public_id] = row
     return {each: by_step[step_key(period, each.pk, each.last_day)] for each in sections}
 

@@ -15,9 +15,9 @@ from federation.pages import Gone, get_or_gone, number_in, paged
 from federation.players.titles import titles_held
 from federation.tables import FIGURE, WIDE_ONLY
 from ratings.models import pool_decimals
-from ratings.queries.calendar import tournament_years, tournaments_in
 from ratings.queries.matches import match_lines
 from ratings.queries.results import changes_in, field_sizes, is_being_rated, played_sections
+from ratings.queries.tournament_list import tournament_years, tournaments_in
 from ratings.views.public.calendar import announced
 from tournaments.approval.differences import differences
 from tournaments.approval.permissions import may_manage, may_open
@@ -67,8 +67,9 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     if not (found := Tournament.objects.select_related("pool", "current").filter(pk=pk).first()):
         return redirect(get_or_gone(FormerAddress.objects.all(), str(gone), pk=pk).tournament)
     user, announcement = request.user, Announcement.objects.with_state().filter(pk=pk).first()
-    submitted = found.revisions.filter(state=Revision.State.SUBMITTED)
-    revision = found.current or (submitted if user.is_authenticated else submitted.public()).first()
+    if not (revision := found.current):
+        submitted = found.revisions.filter(state=Revision.State.SUBMITTED)
+        revision = (submitted if user.is_authenticated else submitted.public()).first()
     if not revision:
         if not announcement:
             raise Gone(gone)
@@ -80,12 +81,11 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         "revision": revision,
         "pool": found.pool,
         "may_manage": isinstance(user, User) and may_manage(user, found),
-        "pending": found.revisions.open().first(),
     }
     if not found.current:
         return render(request, "ratings/public/tournament.html", context)
     if context["may_manage"]:
-        context["struck"] = struck_in([revision])
+        context |= {"pending": found.revisions.open().first(), "struck": struck_in([revision])}
     event = load_event(revision)
     if not found.withdrawn:
         context |= _results(request, found, revision, event)

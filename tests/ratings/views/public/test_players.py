@@ -28,6 +28,15 @@ def test_player_page_has_record_scores_best_wins_and_every_game(pool, client):
     ]
 
 
+def test_high_score_is_the_latest_of_equal_ones_and_may_be_a_loss(pool, client):
+    send(pool, "Winter Cup,2020-12-05,1,Mary O'Dell,451,Jan Åberg,450")
+    send(pool, "Summer Cup,2020-06-05,1,Jan Åberg,450,Mary O'Dell,451")
+    command("recalculate")
+    # 400, 350 and three times 450.
+    figures = "Won–drawn–lost 2–1–2 Average score 420.0 High score Winter Cup , 5 Dec 2020 450"
+    assert figures in text_of(client.get("/players/1/"))
+
+
 def test_pool_with_only_an_official_rating_is_on_the_page_and_in_the_api(pool, client):
     make_pool("screlo")
     old = "id,name,rating\n1,Jan Åberg,1912"
