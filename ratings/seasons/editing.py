@@ -1,23 +1,23 @@
-"""Writes to a series: its rules, its classes and its tournaments, and freezing its table."""
+"""Writes to a series: its rules, its classes and its events."""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import NamedTuple
 
 from django.db.models import RestrictedError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from federation.changes import log
-from federation.database import snapshot, writing
-from federation.models import Change, Pool, User
+from federation.database import writing
+from federation.models import Change, Player, Pool, User
 from federation.names.folding import fold
+from federation.players.records import assign_ids
 from federation.refusals import Refused
-from ratings.models import FrozenLine, Series, SeriesClass, SeriesEvent
-from ratings.seasons.tables import as_frozen, season_table
+from ratings.models import Placing, Series, SeriesClass, SeriesEvent
+from ratings.seasons.placings import TypedPlacing
 from ratings.visibility import public_tournaments
 from tournaments.leftovers import clear_away
 from tournaments.models import Announcement
@@ -43,7 +43,7 @@ class Offer(NamedTuple):
 def editing(series: Series, version: int | None, what: str, *, by: User | None) -> Iterator[None]:
     """Write to a series, and log it. With a version, only if nobody has edited it since."""
     with writing():
-        stored = _stored(series)
+        stored = stored_series(series)
         if stored.frozen_at:
             raise Refused(_("This table is frozen. Thaw it to change anything."))
         if version not in (None, stored.version):
@@ -54,7 +54,7 @@ def editing(series: Series, version: int | None, what: str, *, by: User | None) 
             raise Stale(text)
         series.version = stored.version + 1
         Series.objects.filter(pk=series.pk).update(version=series.version)
-        _log(series, what, by)
+        log_edit(series, what, by)
         yield
 
 
@@ -69,7 +69,7 @@ def save_series(series: Series, version: int | None, *, by: User | None) -> None
             series.save()
     else:
         series.save()
-        _log(series, _("New series"), by)
+        log_edit(series, _("New series"), by)
 
 
 def delete_series(series: Series, version: int, *, by: User | None) -> None:
@@ -129,10 +129,10 @@ def add_tournaments(
             new.divisions = divisions
             for event in gone.pop((fold(name), date), {"": new}).values():
                 event.tournament_id = tournament
-                save_within_limit(event)
+                _save_within_limit(event)
 
 
-def save_within_limit(event: SeriesEvent) -> None:
+def _save_within_limit(event: SeriesEvent) -> None:
     if not event.pk and event.series.events.count() >= MOST_EVENTS:
         raise Refused(_("The limit is %(limit)s events in a series.") % {"limit": MOST_EVENTS})
     event.save()
@@ -147,7 +147,40 @@ def save_event(
         for section in more_sections:
             other = copy(event)
             other.pk, other.section = None, section
-            save_within_limit(other)
+            _save_within_limit(other)
+
+
+def save_placings(
+    event: SeriesEvent,
+    placings: Sequence[tuple[TypedPlacing, Player]],
+    version: int,
+    *,
+    by: User | None,
+) -> None:
+    """Store an event with these placings and no others. A new player goes with their last one."""
+    with editing(event.series, version, event.name, by=by):
+        same_day = event.series.events.filter(date=event.date).exclude(pk=event.pk)
+        if event.name.casefold() in [each.name.casefold() for each in same_day]:
+            raise Refused(_("The series already has an event of this name on this day."))
+        known = [player.pk for _typed, player in placings if player.pk]
+        records = Player.objects.select_related("merged_into").in_bulk(known)
+        if len(records) < len(known):
+            raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        new = [player for _typed, player in placings if not player.pk]
+        assign_ids(new)
+        Player.objects.bulk_create(new)
+        event.is_placings = True
+        _save_within_limit(event)
+        event.placings.all().delete()
+        rows = []
+        for typed, player in placings:
+            record = records.get(player.pk, player)
+            row = Placing(event=event, first=typed.first, last=typed.last)
+            row.player, row.entered_as = record.survivor, record if record.merged_into_id else None
+            row.game_points = typed.game_points
+            rows.append(row)
+        Placing.objects.bulk_create(rows)
+        clear_away()
 
 
 def remove_event(event: SeriesEvent, version: int, *, by: User | None) -> None:
@@ -156,47 +189,11 @@ def remove_event(event: SeriesEvent, version: int, *, by: User | None) -> None:
         clear_away()
 
 
-def freeze_table(series: Series, stamp: str, *, by: User | None) -> None:
-    """Store the table, if it is still the one with this stamp."""
-    with snapshot():
-        season_table(_stored(series))  # Its standings are then at hand in the turn to write.
-    with writing():
-        table = season_table(series := _stored(series))
-        shown = table.stamp == stamp
-        with editing(series, None, _("Freeze the table"), by=by):
-            if not shown:
-                text = _("This changed after you opened it. Look at it again before you go on.")
-                raise Refused(text)
-            if open_questions := [each for each in table.columns if each.needs_officer]:
-                raise Refused(*(f"{each.name}: {each.remark}." for each in open_questions))
-            for column in table.columns:
-                event = column.event
-                event.name, event.date = column.name, column.date
-                event.frozen_state, event.frozen_divisions = column.state, column.divisions
-                event.save()
-            FrozenLine.objects.bulk_create(as_frozen(series, line) for line in table.lines)
-            series.frozen_at = timezone.now()
-            series.save()
-
-
-@writing()
-def thaw_table(series: Series, version: int, *, by: User | None) -> None:
-    series = _stored(series)
-    if not series.frozen_at or series.version != version:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
-    series.frozen_lines.all().delete()
-    series.events.update(frozen_state="", frozen_divisions="")
-    series.frozen_at, series.version = None, series.version + 1
-    series.save()
-    _log(series, _("Thaw the table"), by)
-    clear_away()
-
-
-def _stored(series: Series) -> Series:
+def stored_series(series: Series) -> Series:
     if stored := Series.objects.filter(pk=series.pk).first():
         return stored
     raise Refused(_("This series has been deleted."))
 
 
-def _log(series: Series, what: str, by: User | None) -> None:
+def log_edit(series: Series, what: str, by: User | None) -> None:
     log(Change.What.SERIES, by=by, reason=f"{series.name}: {what}")

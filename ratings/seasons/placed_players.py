@@ -1,21 +1,13 @@
-"""Who the names in pasted placings are, and storing the placings."""
+"""Who the names in pasted placings are."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property
 
-from django.utils.translation import gettext as _
-
-from federation.models import Alias, Player, User
+from federation.models import Alias, Player
 from federation.names.folding import name_key, username_key
 from federation.names.resemblance import NameIndex
-from federation.players.records import assign_ids
 from federation.players.register import Register, name_and_id
-from federation.refusals import Refused
-from ratings.models import Placing, SeriesEvent
-from ratings.seasons.editing import editing, save_within_limit
-from ratings.seasons.placings import TypedPlacing
-from tournaments.leftovers import clear_away
 
 MOST_CANDIDATES = 5
 
@@ -77,36 +69,3 @@ class KnownNames:
         for text in keys:
             index.add(text)
         return index, keys
-
-
-def save_placings(
-    event: SeriesEvent,
-    placings: Sequence[tuple[TypedPlacing, Player]],
-    version: int,
-    *,
-    by: User | None,
-) -> None:
-    """Store an event with these placings and no others. A new player goes with their last one."""
-    with editing(event.series, version, event.name, by=by):
-        same_day = event.series.events.filter(date=event.date).exclude(pk=event.pk)
-        if event.name.casefold() in [each.name.casefold() for each in same_day]:
-            raise Refused(_("The series already has an event of this name on this day."))
-        known = [player.pk for _typed, player in placings if player.pk]
-        records = Player.objects.select_related("merged_into").in_bulk(known)
-        if len(records) < len(known):
-            raise Refused(_("This changed after you opened it. Look at it again before you go on."))
-        new = [player for _typed, player in placings if not player.pk]
-        assign_ids(new)
-        Player.objects.bulk_create(new)
-        event.is_placings = True
-        save_within_limit(event)
-        event.placings.all().delete()
-        rows = []
-        for typed, player in placings:
-            record = records.get(player.pk, player)
-            row = Placing(event=event, first=typed.first, last=typed.last)
-            row.player, row.entered_as = record.survivor, record if record.merged_into_id else None
-            row.game_points = typed.game_points
-            rows.append(row)
-        Placing.objects.bulk_create(rows)
-        clear_away()

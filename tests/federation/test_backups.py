@@ -38,11 +38,11 @@ Run.objects.filter(pk=1).update(result=Value(None, JSONField()))
 TOTPDevice.objects.create(user=User.objects.first(), name="phone")
 Announcement.objects.update(reminded_at=dt.datetime(2024, 3, 31, tzinfo=dt.UTC))
 FormerAddress.objects.create(pk=10**12, tournament=Announcement.objects.first().tournament)
-from ratings.seasons import editing, tables
+from ratings.seasons import editing, freezing, tables
 series = Series.objects.get()
 abroad = series.events.create(of_class=series.classes.get(), date="2024-03-31", is_placings=True)
 abroad.placings.create(player=Player.objects.first(), first=1, last=3, game_points="5.25")
-editing.freeze_table(series, tables.season_table(series).stamp, by=None)
+freezing.freeze_table(series, tables.season_table(series).stamp, by=None)
 Player.objects.first().follows.create(address="a@example.invalid", asked_at="2024-03-31T01:02Z")
 CountedYear.objects.create(pool=Pool.objects.first(), year=1, figures=dict.fromkeys(
     ["years", "gains", "peaks", "wins", "high_scores"], []))

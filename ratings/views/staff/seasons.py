@@ -31,7 +31,7 @@ from ratings.seasons.forms import (
     TournamentForm,
     VersionedForm,
 )
-from ratings.seasons.placed_players import save_placings
+from ratings.seasons.freezing import freeze_table, thaw_table
 from ratings.seasons.placings_form import PlacingsForm
 from ratings.seasons.tables import season_table
 from ratings.views.public.seasons import grid_context
@@ -43,7 +43,7 @@ def manage_series(request: StaffRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
             if request.POST.get("do") == "thaw":
-                editing.thaw_table(series, _seen(request), by=request.user)
+                thaw_table(series, _seen(request), by=request.user)
                 messages.success(request, _("The table follows the results again."))
             elif request.POST.get("do") == "delete":
                 editing.delete_series(series, _seen(request), by=request.user)
@@ -130,7 +130,7 @@ def _edit_placings(request: StaffRequest, event: SeriesEvent) -> HttpResponse:
     form = PlacingsForm(event.series, posted(request), instance=event)
     if form.is_valid():
         with _saving(form) as seen:
-            save_placings(event, form.placings, seen, by=request.user)
+            editing.save_placings(event, form.placings, seen, by=request.user)
             return redirect("manage_series", event.series_id)
     return _show(request, form, _("Placings only"), delete=_("Remove from the series"))
 
@@ -142,7 +142,7 @@ def freeze_series(request: StaffRequest, pk: int) -> HttpResponse:
         return redirect("manage_series", pk)
     if request.method == "POST":
         with refusals_as_messages(request):
-            editing.freeze_table(series, request.POST.get("shown", ""), by=request.user)
+            freeze_table(series, request.POST.get("shown", ""), by=request.user)
             return redirect(series)
         return redirect("freeze_series", pk)
     with snapshot():
