@@ -51,7 +51,7 @@ def shared(view: Callable[..., Any], *, costly: bool = False, for_staff: bool = 
 
 
 def is_costly(path: str, query: str) -> bool:
-    """Whether a request for this address may have to wait for its turn."""
+    """Whether a request for this address may have to wait for its turn, if there is no copy."""
     try:
         costly = getattr(resolve(path).func, "is_costly", None)
     except Resolver404:

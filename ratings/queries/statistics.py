@@ -56,9 +56,10 @@ def records_of(pool: Pool, survey: Survey) -> Records:
 
     The survey can be out of date, so what has been taken back since is left out.
     """
-    rows = HistoryRow.objects.filter(pool=pool, pk__in=survey.gains, after__gt=F("before"))
+    rows = HistoryRow.objects.filter(pk__in=survey.gains, after__gt=F("before"))
     rows = rows.exclude(section=None).select_related("pool", "player", "section__revision")
-    gains = list(rows.order_by(F("before") - F("after"), "pk"))
+    # With the pool in the query, SQLite would go through all of its rows.
+    gains = [row for row in rows.order_by(F("before") - F("after"), "pk") if row.pool == pool]
     prefetch_match_names(row.section.revision for row in gains if row.section)
     games = pool.live_ratings.filter(games__gt=0).values_list("player", "games")
     high_scores = _best_sides(survey.high_scores)
