@@ -61,7 +61,8 @@ class Lanes:
         request = channel.requests[0]
         request.headers[ARRIVED] = str(time.monotonic())
         lane = self._lane_of(request)
-        lane.add_task(_FirstTry(channel, self._costly) if lane is self._first_tries else channel)
+        task: Any = _FirstTry(channel, self._costly) if lane is self._first_tries else channel
+        lane.add_task(task)
 
     def _lane_of(self, request: Any) -> ThreadedTaskDispatcher:
         if request.error:

@@ -2,9 +2,11 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
-from django.core.wsgi import get_wsgi_application
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
 from django.http import HttpResponse
 from django.urls import path
 from waitress.server import create_server
@@ -27,11 +29,15 @@ def probe(request, name):
 urlpatterns = [path("<name>", shared(probe))]
 
 
+def site(environ, start_response):
+    with closing(connection):
+        return WSGIHandler()(environ, start_response)
+
+
 @pytest.mark.server
 @pytest.mark.django_db(transaction=True)
-def test_pages_and_kept_downloads_answer_while_twenty_wait_for_whole_lists(settings, monkeypatch):
+def test_pages_and_kept_downloads_answer_while_twenty_wait_for_whole_lists(settings):
     settings.ROOT_URLCONF, settings.ALLOWED_HOSTS = __name__, ["127.0.0.1"]
-    monkeypatch.setitem(settings.DATABASES["default"], "CONN_MAX_AGE", 0)  # Threads leave none.
     Federation.objects.create(id=1, name="League")
     queued = threading.Semaphore(0)
 
@@ -41,7 +47,7 @@ def test_pages_and_kept_downloads_answer_while_twenty_wait_for_whole_lists(setti
             queued.release()
 
     lanes = Counted(lambda environ: False, is_costly)
-    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0, _dispatcher=lanes)
+    server = create_server(site, host="127.0.0.1", port=0, _dispatcher=lanes)
     threading.Thread(target=server.run, daemon=True).start()
     address = f"http://127.0.0.1:{server.effective_port}"
     slow = [f"slow{number}" for number in range(20)]
