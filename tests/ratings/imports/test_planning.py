@@ -16,6 +16,9 @@ from tests.announcing import announced
 from tests.office import command, draft, edit_player, make_pool, ratings, send, send_players
 from tests.tournaments.imports.test_sent_games import game, post
 from tournaments.entry.drafts import discard_draft, start_correction
+from tournaments.formats.files import read_results
+from tournaments.formats.reading import Options, Source
+from tournaments.imports.plan import plan_results
 from tournaments.imports.sent_withdrawals import withdraw_game
 from tournaments.models import Batch, Entry, Revision, Tournament
 
@@ -249,3 +252,14 @@ def test_pipe_is_not_read_again_for_a_second_plan(pool, site, meanwhile):
     command("import_results", f"/dev/fd/{reading}", "--pool", pool.slug, "--approve")
     os.close(reading)
     assert (locked, seats_of("")) == ([False, False], ["ann", "cy"])
+
+
+@pytest.mark.parametrize(("is_foretold", "holds"), [(False, True), (True, False)])
+def test_newcomer_whose_rating_was_shown_may_not_arrive(pool, site, is_foretold, holds):
+    file = Source("games.csv", f"{GAMES}\nf1,2020-01-05,10:00,ann,400,eve,300".encode())
+    reading = read_results([file], Options(usernames=True))
+    made = planning.Planning(lambda: plan_results(pool, reading), is_foretold=is_foretold)
+    made.plan()
+    post(pool, site, game("s1", "eve", "flo"))
+    with writing():
+        assert made.holds() is holds
