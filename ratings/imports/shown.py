@@ -4,12 +4,12 @@ A user's answers and options are sent with the button, so they can bring a diffe
 that the page did not have.
 """
 
-import hashlib
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
 from federation.refusals import Refused
+from tournaments.approval.versions import digest
 from tournaments.checks.findings import warnings_in
 from tournaments.imports.doubts import DOUBT
 from tournaments.imports.plan import ResultsPlan
@@ -40,7 +40,7 @@ def refuse_unseen(plan: ResultsPlan, stamp: str, *, approve: bool) -> None:
 
 
 def _differences(plan: ResultsPlan) -> str:
-    return _digest([item.differences for item in plan.events if item.differences])
+    return digest([item.differences for item in plan.events if item.differences])
 
 
 def _warnings(plan: ResultsPlan) -> Iterator[str]:
@@ -48,8 +48,4 @@ def _warnings(plan: ResultsPlan) -> Iterator[str]:
     asked = {each.place for each in plan.findings if each.question and each.place}
     for each in warnings_in(plan.findings):
         if not each.question and each.option != DOUBT and each.place not in asked:
-            yield _digest(str(each))
-
-
-def _digest(shown: object) -> str:
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:10]
+            yield digest(str(each))

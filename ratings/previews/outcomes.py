@@ -1,6 +1,5 @@
 """Making a change only as its preview showed it, while other results keep arriving."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
@@ -40,10 +39,6 @@ class Outcome(NamedTuple):
 
 class Outdated(Refused):
     """What would happen now is not what was shown."""
-
-
-def digest(shown: object) -> str:
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:10]
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The form for an event that is entered as placings only, with its questions about names."""
 
-import hashlib
 from collections import Counter
 from typing import Any
 
@@ -17,6 +16,7 @@ from ratings.models import SeriesEvent
 from ratings.seasons.forms import EventForm
 from ratings.seasons.placed_players import KnownNames
 from ratings.seasons.placings import TypedPlacing, on_line, placings_text, read_placings
+from tournaments.approval.versions import digest
 
 NEW = "+"
 
@@ -72,7 +72,7 @@ class PlacingsForm(EventForm):
         choices.append((NEW, _("A new player: %(name)s") % {"name": name}))
         # An answer holds only for those who were offered.
         question = repr((placing.name, repeat, sorted(candidates)))
-        field = "who-" + hashlib.sha256(question.encode()).hexdigest()[:12]
+        field = f"who-{digest(question)}"
         label = _("Who is “%(text)s”?") % {"text": placing.name}
         self.fields[field] = forms.ChoiceField(
             label=escape(f"{placing.first}. {label}"),  # Crispy forms write a label as it is.

@@ -1,7 +1,6 @@
 """A series' table, from its results as they are now or from what was frozen."""
 
 import datetime as dt
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Container
 from fractions import Fraction
@@ -21,6 +20,7 @@ from ratings.seasons.arithmetic import (
     season_lines,
 )
 from ratings.seasons.columns import Column, columns_of
+from tournaments.approval.versions import digest
 
 _kept_lines = lru_cache(maxsize=16)(season_lines)
 """They are kept under all that they follow from, so they cannot be out of date."""
@@ -37,7 +37,7 @@ class SeasonTable(NamedTuple):
         columns = []
         for each in self.columns:
             columns.append((each.event.pk, each.name, each.date, each.state, each.divisions))
-        return hashlib.sha256(repr((self.series.version, columns, self.lines)).encode()).hexdigest()
+        return digest((self.series.version, columns, self.lines))
 
 
 def season_table(series: Series) -> SeasonTable:

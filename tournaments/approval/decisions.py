@@ -15,9 +15,9 @@ from tournaments.approval.differences import differences
 from tournaments.approval.permissions import is_next_stage, may_approve
 from tournaments.approval.reach import first_altered_days, rated_version
 from tournaments.approval.versions import refresh, require_state, require_version
-from tournaments.checks.duplicates import refuse_duplicate
 from tournaments.checks.events import check_event
 from tournaments.checks.findings import Finding, refuse_errors
+from tournaments.checks.identity import refuse_duplicate
 from tournaments.formats.records import Event
 from tournaments.juniors import mark_juniors
 from tournaments.leftovers import clear_away, confirm_people, note_players

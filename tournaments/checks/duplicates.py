@@ -5,17 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, repeat
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef
 from django.utils.translation import gettext as _
 
 from federation.database import chunks, in_order
 from federation.models import Pool
-from federation.names.folding import fold
-from federation.refusals import Refused
 from tournaments.checks.findings import Finding
+from tournaments.checks.identity import identity, meetings_of, player_ids
 from tournaments.checks.regrouped import GamesByDay, SpreadGames, lasts_days
 from tournaments.formats.records import Event, Kind
-from tournaments.models import Entry, Game, Revision, RevisionQuerySet, Section, Tournament
+from tournaments.models import Entry, Game, Revision, RevisionQuerySet, Section
 from tournaments.schedule import Slot, slot_of
 from tournaments.storage import load_events
 from tournaments.wording import event_label
@@ -27,46 +26,6 @@ CONVINCING_SCORED, CONVINCING_PLAIN = 6, 10
 """How many equal games are no coincidence even when the dates differ."""
 
 _GameKey = tuple[int, dt.date] | int
-
-
-def identity(event: Event) -> tuple[object, ...]:
-    """What makes two events the same one: name and date, and for a match also time and players."""
-    if event.kind is Kind.TOURNAMENT:
-        return fold(event.name) or event.name, event.date, None
-    return fold(event.name) or event.name or frozenset(player_ids(event)), event.date, event.time
-
-
-def stored_like(pool: Pool, events: Sequence[Event]) -> list[Revision]:
-    """The pool's tournaments that may be these events, as they are and as they are proposed.
-
-    They end on the same days, and have a name or else the same players.
-    """
-    revisions = Revision.objects.standing().in_pool(pool)
-    pks: list[int] = []
-    for days in chunks({event.date for event in events if event.name}):
-        pks += revisions.filter(date__in=days).exclude(name="").values_list("pk", flat=True)
-    meetings = {(event.date, frozenset(player_ids(event))) for event in events if not event.name}
-    for pk, meeting in _meetings(revisions.filter(name=""), {day for day, _ids in meetings}):
-        if meeting in meetings:
-            pks.append(pk)
-    found = in_order(Revision.objects.select_related("tournament"), pks, None)
-    return sorted(found, key=lambda each: (each.tournament.place or 0, each.pk))
-
-
-def _meetings(
-    revisions: QuerySet[Revision], days: Collection[dt.date]
-) -> Iterator[tuple[int, tuple[dt.date, frozenset[str]]]]:
-    """The id of each of these revisions that ends on one of the days, with its day and players."""
-    for some in chunks(days):
-        players = defaultdict(list)
-        seats = revisions.filter(date__in=some).order_by()
-        for pk, day, id in seats.values_list("pk", "date", "sections__entries__player__public_id"):
-            players[pk, day].append(id)
-        yield from ((pk, (day, frozenset(ids))) for (pk, day), ids in players.items())
-
-
-def player_ids(event: Event) -> set[str]:
-    return {each.id for section in event.sections for each in section.entrants.values()}
 
 
 def check_duplicates(
@@ -125,7 +84,7 @@ def _spread_duplicates(
     lasting_events = [each for each in events if lasts_days(each)]
     playing = set[str]().union(*map(player_ids, lasting_events))
     spans = {day for each in lasting_events for day in _span(each)}
-    pks = [pk for pk, (_day, ids) in _meetings(public.single_games(), spans) if ids <= playing]
+    pks = [pk for pk, (_day, ids) in meetings_of(public.single_games(), spans) if ids <= playing]
     revisions = (each for each in in_order(public, pks, None) if each.tournament_id not in besides)
     here = SpreadGames(load_events(revisions).values())
     for event in lasting_events:
@@ -165,7 +124,7 @@ def _candidates(pool: Pool, events: Sequence[Event], besides: Collection[int]) -
         found.update(Section.objects.filter(date__in=chunk).values_list("revision", flat=True))
     longer = [event for event in events if not event.is_single_game]
     playing = set[str]().union(*map(player_ids, longer))
-    for pk, (_day, ids) in _meetings(public.single_games(), _days(longer)):
+    for pk, (_day, ids) in meetings_of(public.single_games(), _days(longer)):
         if not playing.isdisjoint(ids):
             found.add(pk)
     fields = {frozenset(player_ids(event)) for event in longer if _is_large(event)}
@@ -292,27 +251,3 @@ class _Index:
         for section in event.sections:
             players = [section.entrants[seat].id for seat in section.seated()]
             yield slot_of(self.pool, event, section), players
-
-
-def refuse_duplicate(pool: Pool, event: Event, besides: Tournament | None = None) -> None:
-    """Refuse an event that is already entered: in a pool, a name and a date are one tournament."""
-    # What a file or a program has given as a game of its own is one.
-    if besides and event.is_single_game and (besides.game_id or _imported(besides).exists()):
-        return
-    others = [
-        other
-        for other in stored_like(pool, [event])
-        if other.tournament != besides and fold(other.name) == fold(event.name)
-    ]
-    # An import can bring several games of the same players on one day; each can be corrected.
-    if besides and any(
-        identity(own) == identity(event) for own in load_events(_imported(besides)).values()
-    ):
-        return
-    if any(identity(other) == identity(event) for other in load_events(others).values()):
-        text = _("%(event)s is already entered. If this is another one, change its name or time.")
-        raise Refused(text % {"event": event_label(event)})
-
-
-def _imported(tournament: Tournament) -> QuerySet[Revision]:
-    return tournament.revisions.exclude(batch=None)

@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from federation.database import chunks
-from tournaments.checks.duplicates import player_ids, signatures
+from tournaments.checks.duplicates import signatures
 from tournaments.checks.events import LARGE_SCORES
 from tournaments.checks.findings import Finding
+from tournaments.checks.identity import player_ids
 from tournaments.formats.records import Event
 from tournaments.models import Batch, Revision
 from tournaments.storage import load_events

@@ -15,7 +15,7 @@ from tournaments.approval.permissions import may_edit, may_open
 from tournaments.approval.versions import refresh
 from tournaments.calendar.announcing import managed, move_entry_list_to, note_edit
 from tournaments.calendar.results import delete_results, empty_tournament
-from tournaments.checks.duplicates import refuse_duplicate
+from tournaments.checks.identity import refuse_duplicate
 from tournaments.formats.records import Event, SectionRecord
 from tournaments.leftovers import clear_away, drop_spellings, note_players
 from tournaments.models import Announcement, Batch, ReplacedDraft, Revision, Tournament

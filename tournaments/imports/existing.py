@@ -23,8 +23,9 @@ from tournaments.approval.differences import (
 from tournaments.approval.permissions import may_edit, may_manage
 from tournaments.approval.ranks import with_ranks, without_ranks
 from tournaments.approval.starting_ratings import with_starts, without_starts
-from tournaments.checks.duplicates import identity, shared_with_grid, signatures, stored_like
+from tournaments.checks.duplicates import shared_with_grid, signatures
 from tournaments.checks.findings import Finding, file_place
+from tournaments.checks.identity import identity, stored_like
 from tournaments.formats.leagues import LONGEST_USUAL_PAUSE
 from tournaments.formats.records import Event, Kind, SectionRecord
 from tournaments.imports.corrections import (

@@ -13,9 +13,10 @@ from federation.database import snapshot, writing
 from federation.models import Pool
 from ratings.lists.listing import effect_of
 from ratings.models import pool_decimals
-from ratings.previews.outcomes import Outcome, Outdated, digest, writing_as_shown
+from ratings.previews.outcomes import Outcome, Outdated, writing_as_shown
 from ratings.previews.projection import Alteration
 from ratings.views.staff.effects import ShownEffect, lists_reached, shown_of
+from tournaments.approval.versions import digest
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from federation.templatetags.figures import figure
 from ratings.engine.listing import Effect
 from ratings.lists.listing import effect_of_events
 from ratings.models import OfficialList, pool_decimals
-from ratings.previews.outcomes import Outcome, digest
+from ratings.previews.outcomes import Outcome
 from ratings.previews.proposals import Preview
+from tournaments.approval.versions import digest
 
 MOST_SHOWN = 200
 
