@@ -1,7 +1,7 @@
 """An official list's rows, and how it stands to other lists and to later changes."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from federation.models import Change, Membership, Player
 from ratings.lists.columns import KEPT
@@ -79,16 +79,20 @@ def members_for(preview: OfficialList) -> frozenset[int] | None:
     return members.union(by_survivor(replaced.rows.filter(player__erased=True)))
 
 
-def forget_non_members(records: Iterable[Player]) -> None:
-    """Take an erased person out of every list's `non_members`, as their periods go too.
+def without_erased(non_members: Sequence[int | None]) -> list[int | None]:
+    """A list's `non_members` must not tell of an erased person, whose periods are gone.
 
     A blank takes their place at the end, since a revision asks whether anyone was left off.
     """
-    erased = {each.pk for each in records}
-    for official in OfficialList.objects.only("non_members"):
-        others = [pk for pk in official.non_members if pk not in erased]
-        if blanks := len(official.non_members) - len(others):
-            official.non_members = others + [None] * blanks
+    erased = set(Player.objects.filter(erased=True).values_list("pk", flat=True))
+    others = [pk for pk in non_members if pk not in erased]
+    return others + [None] * (len(non_members) - len(others))
+
+
+def forget_erased_non_members() -> None:
+    for official in OfficialList.objects.exclude(non_members=[]).only("non_members"):
+        if (kept := without_erased(official.non_members)) != official.non_members:
+            official.non_members = kept
             official.save(update_fields=["non_members"])
 
 

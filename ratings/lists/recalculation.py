@@ -21,7 +21,7 @@ from ratings.engine.replay import ReplayRow, replay
 from ratings.lists.columns import ListContext, sources_for
 from ratings.lists.kept_categories import renew_as_asked
 from ratings.lists.listing import listing_of
-from ratings.lists.official import members_for, store_rows
+from ratings.lists.official import members_for, store_rows, without_erased
 from ratings.lists.overtaken import confirm_unchanged
 from ratings.lists.proofs import pack_proof, store_proof
 from ratings.lists.replayed import make_lines
@@ -75,6 +75,7 @@ def prepare_list(run: Run, report: Progress) -> None:
     packed = pack_proof(proof)
     with writing():
         preview.version = pool.version
+        preview.non_members = without_erased(preview.non_members)  # Also those of a moment ago.
         store_rows(preview, make_lines(listed, latest, sources))
         store_proof(preview, packed)
         if run.by:  # Not for the command, whose dry run changes nothing.

@@ -12,7 +12,7 @@ from federation.models import Alias, Change, Club, Player, User
 from federation.names.folding import fold
 from federation.refusals import Refused
 from federation.stock_texts import ERASED_PLAYER
-from ratings.lists.official import forget_non_members
+from ratings.lists.official import forget_erased_non_members
 from ratings.models import ListRow
 from ratings.players.erase_plan import ErasePlan
 from ratings.players.mentions import BLANK
@@ -43,7 +43,7 @@ def erase_player(
         Upload.objects.filter(pk__in=[each.pk for each in erasure.uploads]).delete()
         EntryListName.objects.filter(player=None, name__contains=BLANK).delete()
         _remove_details(erasure.records)
-        forget_non_members(erasure.records)
+        forget_erased_non_members()
         log(Change.What.ERASURE, by=by, player=erasure.records[0])
     try:
         transaction.on_commit(compact)  # At once, unless the caller holds a transaction.

@@ -14,7 +14,7 @@ from ratings.engine.systems import SYSTEMS
 from ratings.lists.errata import errata
 from ratings.lists.listing import listed
 from ratings.lists.overtaken import overtaken_lists
-from ratings.lists.proofs import read_proof
+from ratings.lists.proofs import pack_proof, read_proof
 from ratings.lists.replayed import lines_as_of
 from ratings.models import OfficialList
 from ratings.players.erase import erase_player
@@ -140,6 +140,18 @@ def test_list_forgets_that_an_erased_person_was_no_member_and_stays_as_published
     erase_player(cy, [], {}, by=admin)
     assert latest().non_members == [di.pk, None]
     assert (list(latest().rows.values()), b"".join(read_proof(latest().proof))) == published
+
+
+def test_preview_forgets_someone_who_is_erased_while_it_is_made(club, admin, monkeypatch):
+    cy, di = (Player.objects.get(name=name) for name in ("Cy", "Di"))
+
+    def erase_and_pack(proof):
+        erase_player(cy, [], {}, by=admin)
+        return pack_proof(proof)
+
+    monkeypatch.setattr("ratings.lists.recalculation.pack_proof", erase_and_pack)
+    publish(CUT_OFF)
+    assert latest().non_members == [di.pk, None]
 
 
 def test_erasing_all_who_were_left_off_puts_none_of_them_on_a_revision(club, admin):
