@@ -87,10 +87,12 @@ class Basis:
         return state
 
     def _expected_among(self, players: QuerySet[Player]) -> dict[Person, Player]:
+        """They have the id that the file gives them or, if it gives none, one that it lacks."""
         found = {}
         for player in players if self.expected else ():
             person = self.expected.get(username_key(player.name))
-            if person and person.entrant.id in ("", player.public_id):
+            id_in_file = player.public_id if player.public_id in self.ids else ""
+            if person and person.entrant.id == id_in_file:
                 found[person] = player
         return found
 

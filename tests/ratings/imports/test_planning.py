@@ -142,6 +142,14 @@ def test_history_with_ids_is_planned_once_while_its_players_arrive(pool, site, m
     assert not new.filter(tentative=True).exists()
 
 
+def test_newcomer_who_got_an_id_that_the_file_has_is_planned_again(pool, site, meanwhile):
+    locked = meanwhile(lambda: post(pool, site, game("s1", "eve", "ann")))
+    rows = "f1,2020-01-05,10:00,eve,400,ann,300,\nf2,2020-01-05,11:00,flo,400,bo,300,P5"
+    said = send(pool, rows, "--separate-games", header=f"{GAMES},id1")
+    assert "The id P5 belongs to eve, and the file says “flo”." in said.err
+    assert locked == [False, False]
+
+
 def test_undo_spares_a_newcomer_who_arrived_during_the_import(pool, site, meanwhile):
     meanwhile(lambda: post(pool, site, game("s1", "eve", "ann")))
     import_games(pool, "f1,2020-01-05,10:00,eve,400,flo,300")
