@@ -139,14 +139,16 @@ def _meant_by(line: str, register: Register) -> tuple[Player | None, list[Player
     """The player whom a line surely means, if there is one, and all whom it can mean."""
     ids, names = _readings(line)
     numbered = list(filter(None, map(register.with_id, ids)))
-    called, alike = [], []
+    called, near = [], []
     for name in names:
-        called += register.called(name)
-        alike += register.alike(name)
+        alike, found = register.alike(name), register.called(name)
+        # Wei Li need not be Li Wei. A file would get a warning, and here there is a question.
+        called += [each for each in found if each in alike]
+        near += found + alike
     if numbered and called:
         fitting = set(numbered) & set(called)
     elif numbered:  # Beside a name that is not theirs, a number can be a row's or a fee.
         fitting = set(numbered) if names == [line] else set()
     else:
         fitting = set(called)
-    return fitting.pop() if len(fitting) == 1 else None, [*called, *alike, *numbered]
+    return fitting.pop() if len(fitting) == 1 else None, [*called, *near, *numbered]

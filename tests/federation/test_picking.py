@@ -34,18 +34,7 @@ def question(names):
 
 
 @pytest.mark.parametrize(
-    "line",
-    [
-        "1",
-        "001",
-        "Berg Åsa",
-        "Berg\tÅsa",
-        " asa  berg ",
-        "Berg, Åsa",
-        "Åsa Berg (1)",
-        "1\tÅsa Berg",
-        "Åsa\tBerg\t",
-    ],
+    "line", ["1", "001", " asa  berg ", "Berg, Åsa", "Åsa Berg (1)", "1\tÅsa Berg", "Åsa\tBerg\t"]
 )
 def test_a_line_as_people_paste_it(line):
     assert chosen(names=f"\r\n{line}\r\nBosse Ek\r\n2\r\n") == ["1", "2"]
@@ -56,6 +45,8 @@ def test_a_line_as_people_paste_it(line):
     [
         ("Jan Lind", {"3", "4"}),
         ("Åsa Bergg", {"1"}),
+        ("Berg Åsa", {"1"}),
+        ("Berg\tÅsa", {"1"}),
         ("2\tÅsa Berg", {"1", "2"}),
         ("Someone Else (2)", {"2"}),
         ("Nobody Known", set()),
