@@ -13,6 +13,13 @@ class Refused(Exception):
         self.lines = lines
 
 
+class ChangedMeanwhile(Refused):
+    """What the user acted on is no longer as their page showed it."""
+
+    def __init__(self) -> None:
+        super().__init__(_("This changed after you opened it. Look at it again before you go on."))
+
+
 class NoFederation(CommandError, OperationalError):
     """Any command prints this as its refusal, unless it can do without a database."""
 

@@ -3,13 +3,11 @@
 import datetime as dt
 from collections.abc import Collection
 
-from django.utils.translation import gettext as _
-
 from federation.changes import log
 from federation.database import chunks, require_writing, writing
 from federation.models import Change, Membership, Player, User
 from federation.players.records import refuse_merged_or_erased
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile
 
 
 def add_periods(periods: Collection[Membership], *, by: User | None) -> None:
@@ -44,7 +42,7 @@ def save_period(
     old = player.memberships.filter(pk=instead_of).first() if instead_of else None
     is_there = player.memberships.filter(first_day=first_day, last_day=last_day).exists()
     if instead_of and not old and not is_there:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     if old and old.days == (first_day, last_day):
         return
     touched = []

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from federation.database import writing
 from federation.models import PlayerCategory
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from ratings.models import ListRow, OfficialList, Run
 
 
@@ -37,7 +37,7 @@ def differing_categories(preview: OfficialList) -> dict[str, int]:
 def renew_category(preview: OfficialList, name: str) -> None:
     """Put in one of a preview's categories those who are in it today, and nobody else."""
     if not OfficialList.objects.filter(pk=preview.pk, revision=None).exists():
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     if not _renew(preview, name):
         text = _("No category “%(name)s” differs between this list and today.")
         raise Refused(text % {"name": name})

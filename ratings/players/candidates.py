@@ -15,6 +15,7 @@ from federation.fields import DayField
 from federation.models import Award, Federation, Player, Title
 from federation.pages import number_in
 from federation.players.titles import titles_held
+from federation.refusals import ChangedMeanwhile
 from ratings.models import HistoryRow, LiveRating
 from tournaments.models import prefetch_match_names
 
@@ -96,8 +97,7 @@ class CandidatesForm(forms.Form):
 
     def clean(self) -> None:
         if any(name.startswith("tick-") and name not in self.fields for name in self.data):
-            text = _("This changed after you opened it. Look at it again before you go on.")
-            raise forms.ValidationError(text)
+            raise forms.ValidationError(str(ChangedMeanwhile()))
         for each, tick, day in self.rows():
             if self.cleaned_data[tick.name] and self.cleaned_data.get(day.name):
                 self.ticked[each.row.player] = self.cleaned_data[day.name]

@@ -15,7 +15,7 @@ from federation.database import writing
 from federation.models import Change, Player, Pool, User
 from federation.names.folding import fold
 from federation.players.records import assign_ids
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from ratings.models import Placing, Series, SeriesClass, SeriesEvent
 from ratings.seasons.placings import TypedPlacing
 from ratings.visibility import public_tournaments
@@ -165,7 +165,7 @@ def save_placings(
         known = [player.pk for _typed, player in placings if player.pk]
         records = Player.objects.select_related("merged_into").in_bulk(known)
         if len(records) < len(known):
-            raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+            raise ChangedMeanwhile
         new = [player for _typed, player in placings if not player.pk]
         assign_ids(new)
         Player.objects.bulk_create(new)

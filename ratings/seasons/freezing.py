@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from federation.database import snapshot, writing
 from federation.models import User
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from ratings.models import FrozenLine, Series
 from ratings.seasons.editing import editing, log_edit, stored_series
 from ratings.seasons.tables import as_frozen, season_table
@@ -21,8 +21,7 @@ def freeze_table(series: Series, stamp: str, *, by: User | None) -> None:
         shown = table.stamp == stamp
         with editing(series, None, _("Freeze the table"), by=by):
             if not shown:
-                text = _("This changed after you opened it. Look at it again before you go on.")
-                raise Refused(text)
+                raise ChangedMeanwhile
             if open_questions := [each for each in table.columns if each.needs_officer]:
                 raise Refused(*(f"{each.name}: {each.remark}." for each in open_questions))
             for column in table.columns:
@@ -39,7 +38,7 @@ def freeze_table(series: Series, stamp: str, *, by: User | None) -> None:
 def thaw_table(series: Series, version: int, *, by: User | None) -> None:
     series = stored_series(series)
     if not series.frozen_at or series.version != version:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     series.frozen_lines.all().delete()
     series.events.update(frozen_state="", frozen_divisions="")
     series.frozen_at, series.version = None, series.version + 1

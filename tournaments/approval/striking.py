@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from federation.changes import log
 from federation.database import chunks, require_writing
 from federation.models import Change, Player, User
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from tournaments.formats.records import rating_text
 from tournaments.models import Entry, Revision
 
@@ -33,7 +33,7 @@ def strike_start(revisions: Sequence[Revision], named: str, *, back: bool, by: U
         if revision in waiting and rating_text(given) == rating:
             found[pk] = revision
     if not found:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     for some in chunks(found):
         Entry.objects.filter(pk__in=some).update(**{target: F(source), source: None})
     for some in chunks(set(found.values())):

@@ -4,7 +4,7 @@ import hashlib
 
 from django.utils.translation import gettext as _
 
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from tournaments.models import Revision
 
 
@@ -29,4 +29,4 @@ def require_state(revision: Revision, *states: Revision.State) -> None:
 
 def require_version(revision: Revision, version: int) -> None:
     if revision.version != version:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile

@@ -10,7 +10,7 @@ from federation.changes import log
 from federation.database import writing
 from federation.models import Change, Pool, User
 from federation.names.folding import fold
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from tournaments.approval.permissions import may_manage
 from tournaments.models import Announcement, Tournament
 
@@ -42,7 +42,7 @@ def change_announcement(pk: int, details: Details, *, sequence: int, by: User | 
     if details == details_of(announcement):
         return
     if sequence != announcement.sequence:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     if details.pool != tournament.pool and tournament.revisions.exists():
         raise Refused(_("It has results or a draft now, and its pool follows those."))
     _refuse_repeat(details, besides=pk)

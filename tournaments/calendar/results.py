@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from federation.database import chunks, require_writing, writing
 from federation.deleting import delete_rows
 from federation.models import Change, Pool, User
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from tournaments.approval.permissions import may_manage
 from tournaments.calendar.announcing import managed, note_edit
 from tournaments.formats.records import Event
@@ -89,7 +89,7 @@ def join_results(pk: int, tournament_id: int, *, by: User) -> Tournament:
     announced = empty_tournament(pk, by)
     offered = {each.tournament_id: each for each in joinable(announced.announcement, by)}
     if tournament_id not in offered:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     tournament = offered[tournament_id].tournament
     tournament.director = tournament.director or announced.director
     tournament.save(update_fields=["director"])

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from federation.changes import log
 from federation.database import require_writing, writing
 from federation.models import Change, Pool, User
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from tournaments.approval.bundle_decisions import log_bundle
 from tournaments.approval.bundles import Bundle
 from tournaments.approval.permissions import may_edit, may_open
@@ -33,7 +33,7 @@ def start_draft(pool: Pool, event: Event, *, by: User | None, announced: int = 0
     else:
         tournament = Tournament.objects.create(pool=pool, director=by)
     if tournament.pool != pool:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     revision = Revision(tournament=tournament, author=by)
     store_events([(revision, event)])
     return revision

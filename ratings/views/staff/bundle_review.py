@@ -13,7 +13,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.database import in_order, snapshot, writing
 from federation.models import Alias, Role, Token
 from federation.pages import Gone, number_in, refusals_as_messages
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile, Refused
 from federation.templatetags.figures import figure
 from ratings.models import pool_decimals
 from ratings.previews.bundles import BundlePlan, plan_bundle
@@ -104,7 +104,7 @@ def _as_shown(request: StaffRequest, bundle: Bundle) -> list[Revision]:
     """The events that the page had, if they are as they were. A token may have sent more since."""
     revisions = _part(request, bundle, number_in(request.POST.get("last")))
     if not revisions or versions_of(revisions) != request.POST.get("versions"):
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     return revisions
 
 

@@ -17,7 +17,7 @@ from federation.jobs.progress import Step, report
 from federation.jobs.work import note_stored
 from federation.models import Player, Role
 from federation.pages import paged, refusals_as_messages
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile
 from federation.tables import WIDE_ONLY
 from ratings.imports.planning import Planning
 from ratings.imports.undo import carry_out_undo, finish_undo, locking_all_pools
@@ -96,7 +96,7 @@ def undo_import(request: StaffRequest, pk: int) -> HttpResponse:
         report(request, Step.STORING, 50)
         plan = planning.to_store()
         if plan.typed != typed:  # It would delete a correction that came during the replay.
-            raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+            raise ChangedMeanwhile
         carry_out_undo(plan, by=request.user)
         report(request, Step.RATING, 80)
         note_stored(request, leads_to, words.done)

@@ -22,7 +22,7 @@ from federation.pages import (
     writing_if_posted,
 )
 from federation.players.forms import PlayerForm
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile
 from ratings.models import Merge
 from ratings.players import merge, move
 from ratings.players.duplicates import likely_duplicates, summaries_of, tell_apart
@@ -177,7 +177,7 @@ def move_entry(request: StaffRequest, public_id: str) -> HttpResponse:
 
 def _ask_move(entry: Entry, player: Player, target: Player) -> Confirmation:
     if not player.entries.filter(IS_RATED, pk=entry.pk):
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     if target.pk:
         target.refresh_from_db()
     refuse_move(entry, target)

@@ -9,7 +9,7 @@ from federation.accounts.roles import StaffRequest, requires
 from federation.forms import ReasonForm
 from federation.models import Role
 from federation.pages import number_in, posted, refusals_as_messages, refusals_on, render_form
-from federation.refusals import Refused
+from federation.refusals import ChangedMeanwhile
 from ratings.previews.tournaments import players_of, preview_swap, preview_withdrawal
 from ratings.views.staff.confirming import Confirmation, preview_then
 from tournaments.approval.decisions import swap_places, withdraw_tournament
@@ -77,7 +77,7 @@ def _ask_swap(revision: Revision, pair: list[int]) -> Confirmation:
     """Ask about two tournaments, which are given in the order in which the page had them."""
     found = list(same_day_tournaments(revision).filter(tournament__in=pair))
     if len(pair) != 2 or [each.tournament_id for each in found] != pair:
-        raise Refused(_("This changed after you opened it. Look at it again before you go on."))
+        raise ChangedMeanwhile
     earlier, later = found
     return Confirmation(
         _("Rate %(one)s before %(other)s") % {"one": later, "other": earlier},
