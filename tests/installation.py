@@ -176,3 +176,9 @@ def holding(site, script=_HOLD):
     with subprocess.Popen(command, env=site.environment, **pipes) as holder:
         assert holder.stdout.readline().strip() == b"held"
         yield
+
+
+def worker_of(site):
+    command = ["pgrep", "-P", str(site.process.pid), "-f", "ratings.runs.worker"]
+    found = subprocess.run(command, capture_output=True, text=True)
+    return int(found.stdout or 0)

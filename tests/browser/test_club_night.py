@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.faults import faults_of
 from tests.browser.steps import follow, press, rows_of, type_in
-from tests.browser.test_every_page import faults_of
 from tests.installation import eventually
 
 pytestmark = pytest.mark.browser

@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.faults import faults_of
 from tests.browser.steps import press
 from tests.installation import MIGRATE, Installation, holding
 from tests.servers import MailServer, free_port
@@ -119,11 +119,6 @@ STAFF = """
     /desk/drafts/{submitted}/1/ranks/ /desk/drafts/{submitted}/tie-breaks/
     /desk/drafts/{submitted}/ /desk/drafts/{submitted}/1/starting-rating/{visitor}/
 """
-# Only a panel, which holds a table or a list, and a row of links may scroll sideways.
-TOO_WIDE = """() => [...document.querySelectorAll("html, nav, .container")]
-    .filter(each => !each.matches(".strip, .tabs") || getComputedStyle(each).overflowX != "auto")
-    .filter(each => each.scrollWidth > each.clientWidth + 1)
-    .map(each => each.className || each.tagName)"""
 
 
 @pytest.fixture(scope="module")
@@ -141,15 +136,6 @@ def demo(browser, tmp_path_factory):
 def without_refresh(route):
     response = route.fetch()
     route.fulfill(response=response, headers=response.headers | {"refresh": "3600"})
-
-
-def faults_of(page):
-    violations = Axe().run(page).response["violations"]
-    serious = (each for each in violations if each["impact"] in ("serious", "critical"))
-    return [
-        *(f"{each['id']}: {each['nodes'][0]['html']}" for each in serious),
-        *page.evaluate(TOO_WIDE),
-    ]
 
 
 @pytest.mark.parametrize(

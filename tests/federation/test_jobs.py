@@ -23,9 +23,8 @@ from federation.models import Job, JobFile, Player, Role, User
 from federation.views import backups
 from ratings.players.erase import erase_player
 from ratings.views.staff import imports, upload_review
-from tests.installation import ADD_ACCOUNTS, MIGRATE, Installation, Visitor, eventually
+from tests.installation import ADD_ACCOUNTS, MIGRATE, Installation, Visitor, eventually, worker_of
 from tests.office import ratings, send, sheet, text_of, upload
-from tests.ratings.runs.test_serve import worker_of
 from tournaments.models import Batch, Revision, Upload
 
 OPEN = "Open,2020-01-05,1,Ann Quill,400,Bo,300"

@@ -1,5 +1,4 @@
 import datetime as dt
-import re
 import threading
 
 import pytest
@@ -15,7 +14,15 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from federation.accounts import links
 from federation.models import User
-from tests.federation.accounts.signing_in import choose, gets_in, is_in, logged, sign_in
+from tests.federation.accounts.signing_in import (
+    choose,
+    gets_in,
+    is_in,
+    link_in,
+    logged,
+    make_link,
+    sign_in,
+)
 from tests.office import text_of
 
 DANA = {"username": "dana", "email": "dana@example.invalid", "role": 1, "is_active": "on"}
@@ -25,14 +32,6 @@ DANA = {"username": "dana", "email": "dana@example.invalid", "role": 1, "is_acti
 def mail(settings, mailoutbox):
     settings.MAIL_URL, settings.SITE_URL = "configured", "https://ratings.example"
     return mailoutbox
-
-
-def link_in(text):
-    return re.search(r"http\S+/password/\d+/\S+", text)[0]
-
-
-def make_link(admin, account):
-    return link_in(text_of(admin.client.post(reverse("make_link", args=[account.pk]), follow=True)))
 
 
 def ask(email, address="192.0.2.1", **more):

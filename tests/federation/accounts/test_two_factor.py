@@ -8,8 +8,7 @@ from django.urls import reverse
 from django_otp.oath import totp
 
 from federation.models import User
-from tests.federation.accounts.signing_in import choose, gets_in, is_in, logged, sign_in
-from tests.federation.accounts.test_links import make_link
+from tests.federation.accounts.signing_in import choose, gets_in, is_in, logged, make_link, sign_in
 from tests.installation import PASSWORD
 from tests.office import command, text_of
 

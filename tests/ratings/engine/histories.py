@@ -43,3 +43,10 @@ def working(system, players, games, day=DAY, is_match=False, **settings):
     sections = [section(games, day, is_match=is_match)]
     explained = explain(history(system, {}, sections, **settings), earlier)
     return {player: shown for player, (_row, shown) in explained.items()}
+
+
+FIELD = {"A": (1700, 30), "B": (1600, 30), "C": (1550, 30), "D": (1450, 30)}
+ROUND_ROBIN = [
+    beats("B", "A"), beats("A", "C"), beats("A", "D"),
+    beats("B", "C"), draws("B", "D"), beats("C", "D"),
+]  # fmt: skip

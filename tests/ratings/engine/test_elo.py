@@ -1,12 +1,7 @@
 import pytest
 
-from tests.ratings.engine.histories import beats, draws, rate, working
+from tests.ratings.engine.histories import FIELD, ROUND_ROBIN, beats, draws, rate, working
 
-FIELD = {"A": (1700, 30), "B": (1600, 30), "C": (1550, 30), "D": (1450, 30)}
-ROUND_ROBIN = [
-    beats("B", "A"), beats("A", "C"), beats("A", "D"),
-    beats("B", "C"), draws("B", "D"), beats("C", "D"),
-]  # fmt: skip
 MATCH = [beats("A", "B"), draws("A", "B"), beats("B", "A")]
 
 

@@ -12,8 +12,17 @@ from hypothesis import strategies as st
 from ratings.engine.evaluation import forecasts
 from ratings.engine.history import RatedGame, Rules
 from ratings.engine.replay import replay
-from tests.ratings.engine.histories import beats, draws, final, history, rate, section, working
-from tests.ratings.engine.test_elo import FIELD, ROUND_ROBIN
+from tests.ratings.engine.histories import (
+    FIELD,
+    ROUND_ROBIN,
+    beats,
+    draws,
+    final,
+    history,
+    rate,
+    section,
+    working,
+)
 
 CLUB = {"k": 32, "novice_games": 0, "curve": "logistic", "decimals": 2}
 DAYS = [dt.date(2020, month, 1) for month in (1, 2, 3)]

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from federation.models import OutsideId, Player
 from tests.office import press, send, send_players, text_of, upload
-from tests.tournaments.formats.sheets.test_fide_list import LIST, MONTHLY, line, zipped
+from tests.tournaments.formats.sheets.fide_lists import LIST, MONTHLY, line, zipped
 from tournaments.models import Upload, UploadedFile
 
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from federation.models import Federation, Player, Pool
 from tests.office import command, press, ratings, send, sheet, text_of, upload, with_file
-from tests.tournaments.formats.programs.test_pgn_sites import online
+from tests.tournaments.formats.programs.pgn_games import online
 from tournaments.models import Revision, Tournament
 
 HEADER = "date,game_id,player1,score1,player2,score2"

@@ -14,7 +14,7 @@ from ratings.imports.undo_plan import UndoPlan
 from ratings.management.commands import import_players, import_results
 from tests.announcing import announced
 from tests.office import command, draft, edit_player, make_pool, ratings, send, send_players
-from tests.tournaments.imports.test_sent_games import game, post
+from tests.tournaments.imports.sending import game, post
 from tournaments.entry.drafts import discard_draft, start_correction
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source

@@ -7,9 +7,9 @@ from django.core.management import CommandError
 
 from tests.folders import zipped
 from tests.office import command, make_pool, ratings, send, send_players
-from tests.tournaments.formats.programs.test_pgn import game
-from tests.tournaments.formats.sheets.test_workbooks import FIXTURES
-from tests.tournaments.formats.test_decoding import trf
+from tests.tournaments.formats.named_files import trf
+from tests.tournaments.formats.programs.pgn_games import game
+from tests.tournaments.formats.sheets.books import FIXTURES
 
 pytestmark = pytest.mark.django_db
 

@@ -25,7 +25,7 @@ from tests.office import (
     typed_draft,
     upload,
 )
-from tests.ratings.imports.test_undo import undo
+from tests.ratings.imports.steps import undo
 from tournaments.imports.store import discard_old_uploads
 from tournaments.models import Batch, ReplacedDraft, Revision, Section, Tournament
 from tournaments.storage import load_event

@@ -16,21 +16,13 @@ from tests.office import (
     send_players,
     text_of,
 )
+from tests.ratings.imports.steps import undo
 from tournaments.entry.drafts import change_details
 from tournaments.models import Batch, Revision, Tournament
 from tournaments.storage import load_event
 
 OPEN = "Open,2020-01-05,1,Ann,400,Bo,300"
 REVERSED = "Open,2020-01-05,1,Ann,300,Bo,400"
-
-
-def undo(officer, batch=None):
-    """Open the page and press its button. Returns what the page said."""
-    address = reverse("undo_import", args=[(batch or Batch.objects.first()).pk])
-    preview = officer.client.get(address)
-    done = officer.client.post(address, {"previewed": preview.context["stamp"]}, follow=True)
-    assert "The import is undone" in text_of(done)
-    return text_of(preview)
 
 
 def test_undo_re_rates_the_pool_that_a_draft_was_moved_to(officer, pool):

@@ -24,6 +24,7 @@ from tests.office import (
     upload,
     with_file,
 )
+from tests.ratings.lists.steps import preview, publish
 from tournaments.formats import limits
 from tournaments.formats.records import GameRecord
 from tournaments.models import Batch, Entry, PackedGames
@@ -34,19 +35,8 @@ CUP = "Cup,2020-02-05,1,Ann,300,Cy,400"
 JANUARY = "rank,id,player,rating,games\n1,P1,Ann,1563,1\n2,P2,Bo,1537,1\n"
 
 
-def publish(day, *flags, slug="elo"):
-    return command("publish_list", "--pool", slug, "--date", day, *flags)
-
-
 def listed(day, slug="elo"):
     return command("export_ratings", "--pool", slug, "--list", day)
-
-
-def preview(admin, pool, day):
-    address = admin.client.post(reverse("new_list"), {"pool": pool.pk, "cut_off": day}).url
-    assert "Replaying everything" in text_of(admin.client.get(address))
-    do_queued(Run.objects.first().pk)
-    return address
 
 
 def test_list_has_all_that_ended_up_to_and_including_its_day(pool):

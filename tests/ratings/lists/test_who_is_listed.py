@@ -30,7 +30,7 @@ from tests.office import (
     text_of,
 )
 from tests.previewing import confirm_as_shown, preview_then_act
-from tests.ratings.lists.test_official import preview, publish
+from tests.ratings.lists.steps import preview, publish
 from tests.starting_ratings import STARTS
 from tournaments.approval.decisions import withdraw_tournament
 from tournaments.models import Revision

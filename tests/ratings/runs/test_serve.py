@@ -9,19 +9,13 @@ from pathlib import Path
 import pytest
 
 from ratings.runs.worker import supervised_worker
-from tests.installation import MIGRATE, Installation, eventually, fetch
+from tests.installation import MIGRATE, Installation, eventually, fetch, worker_of
 from tests.office import sheet
 
 
 @pytest.fixture
 def site(tmp_path):
     return Installation(tmp_path)
-
-
-def worker_of(site):
-    command = ["pgrep", "-P", str(site.process.pid), "-f", "ratings.runs.worker"]
-    found = subprocess.run(command, capture_output=True, text=True)
-    return int(found.stdout or 0)
 
 
 def is_running(pid):

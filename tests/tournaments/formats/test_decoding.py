@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from tests.tournaments.formats.named_files import trf
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games, read_one
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options, Source
@@ -11,15 +12,6 @@ from tournaments.formats.reading import Options, Source
 
 def read(content):
     return read_results([Source("file", content)], Options("Open", DAY))
-
-
-def trf(names):
-    lines = ["012 Open"]
-    for number, name in enumerate(names, 1):
-        opponent, cell = (number + 1, "w 1") if number % 2 else (number - 1, "b 0")
-        player = f"001 {number:4}      {name:33} 1800 SWE".ljust(89)
-        lines.append(player + f"  {opponent:4} {cell}" * 9)
-    return "\n".join(lines)
 
 
 def tou(names):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.tournaments.formats.damaged_bytes import damaged
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, read, read_one, source
 from tournaments.formats import limits
 from tournaments.formats.files import read_results, without_secrets
@@ -128,18 +129,6 @@ def test_limits_hold_for_other_formats_too():
 def test_message_quotes_only_the_start_of_a_huge_cell():
     [error] = read_one(f"white,black,result\nAda,Bo,{'x' * 50_000}").errors
     assert len(error.text()) < 500
-
-
-@st.composite
-def damaged(draw, originals):
-    content = bytearray(draw(st.sampled_from(originals)))
-    scraps = st.binary(max_size=4) | st.sampled_from(
-        [*(each.encode() for each in '",;\t\n\r-/½²%'), b"9" * 5000, b"Bye", b"match", b"1/2/3"]
-    )
-    for _ in range(draw(st.integers(1, 5))):
-        start = draw(st.integers(0, len(content)))
-        content[start : start + draw(st.sampled_from([0, 1, 4, 30]))] = draw(scraps)
-    return Source("damaged", bytes(content))
 
 
 def assert_answered(reading, records):

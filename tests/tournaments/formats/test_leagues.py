@@ -4,9 +4,8 @@ import datetime as dt
 
 import pytest
 
-from tests.tournaments.formats.programs import test_pgn
-from tests.tournaments.formats.sheets.samples import assert_problems, games, read
-from tests.tournaments.formats.sheets.test_results import read_events
+from tests.tournaments.formats.programs import pgn_games
+from tests.tournaments.formats.sheets.samples import assert_problems, games, read, read_events
 from tournaments.formats.reading import Options
 
 FIRST = dt.date(2024, 1, 1)
@@ -71,12 +70,12 @@ def test_recurring_tournament_does_not(apart, a_day):
 
 
 def pgn(apart):
-    return [test_pgn.game(Date=f"{day:%Y.%m.%d}", Round="?") for day in days(9, apart)]
+    return [pgn_games.game(Date=f"{day:%Y.%m.%d}", Round="?") for day in days(9, apart)]
 
 
 def test_pgn_can_be_a_league_too():
-    assert [each.option for each in test_pgn.read(*pgn(7)).problems] == ["league"]
-    assert test_pgn.read(*pgn(1)).problems == []
-    reading = test_pgn.read(*pgn(100), options=Options(league=True))
+    assert [each.option for each in pgn_games.read(*pgn(7)).problems] == ["league"]
+    assert pgn_games.read(*pgn(1)).problems == []
+    reading = pgn_games.read(*pgn(100), options=Options(league=True))
     [event] = reading.events
     assert ([each.date for each in event.sections], reading.problems) == (days(9, 100), [])

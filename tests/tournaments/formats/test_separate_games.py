@@ -5,8 +5,16 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.tournaments.formats.programs.samples import TOU
-from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games, read, source
-from tests.tournaments.formats.sheets.test_results import read_events
+from tests.tournaments.formats.sheets.samples import (
+    DAY,
+    assert_problems,
+    games,
+    moments,
+    read,
+    read_events,
+    shapes,
+    source,
+)
 from tournaments.formats import limits
 from tournaments.formats.files import read_results
 from tournaments.formats.reading import Options
@@ -18,15 +26,6 @@ LOG = """
     ,Bo,450,Cy,300
     2024-09-12,Ada,350,Cy,360
 """
-
-
-def moments(reading):
-    return [f"{event.date} {event.time or ''}".strip() for event in reading.events]
-
-
-def shapes(reading):
-    """Each event's name, id and number of games."""
-    return [(e.name, e.game_id, sum(len(s.games) for s in e.sections)) for e in reading.events]
 
 
 def test_days_without_a_name_are_separate_games():

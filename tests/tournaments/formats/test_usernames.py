@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tournaments.formats.programs import test_pgn
+from tests.tournaments.formats.programs import pgn_games
 from tests.tournaments.formats.programs.samples import TOU, names
 from tests.tournaments.formats.sheets.samples import games, read, read_list, read_one
 from tournaments.formats.reading import Options
@@ -19,8 +19,8 @@ def test_sheet_tells_them_apart():
 
 
 def test_pgn_tells_them_apart():
-    texts = [test_pgn.game(White=white, Black=black) for white, black in PAIRS]
-    reading = test_pgn.read(*texts, options=USERNAMES)
+    texts = [pgn_games.game(White=white, Black=black) for white, black in PAIRS]
+    reading = pgn_games.read(*texts, options=USERNAMES)
     assert (list(names(reading).values()), reading.problems) == (EVERYONE, [])
 
 
@@ -50,12 +50,14 @@ def test_second_club_makes_no_namesake():
 )
 def test_only_the_plain_word_is_a_bye(name, status):
     sheet = read_one(f"white,black,result\nlena,{name},1-0", usernames=True)
-    pgn = test_pgn.read(test_pgn.game(Black=name), options=USERNAMES)
+    pgn = pgn_games.read(pgn_games.game(Black=name), options=USERNAMES)
     assert [games(sheet)[0][4], games(pgn)[0][4]] == [status, status]
 
 
 def test_whoever_made_moves_is_a_person():
-    reading = test_pgn.read(test_pgn.game("1. e4 1-0", White="NN", Black="bye"), options=USERNAMES)
+    reading = pgn_games.read(
+        pgn_games.game("1. e4 1-0", White="NN", Black="bye"), options=USERNAMES
+    )
     assert (names(reading), reading.problems) == ({1: "NN", 2: "bye"}, [])
 
 

@@ -1,20 +1,17 @@
 """What becomes of a game that comes again under its id, after the office has been at work."""
 
-import datetime as dt
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from federation.database import writing
 from federation.models import Change, Player, User
 from federation.refusals import Refused
 from ratings.players.merge import merge_players
 from tests.office import make_pool, ratings, send
+from tests.tournaments.imports.sending import game, post
 from tournaments.approval.decisions import approve_revision, withdraw_tournament
 from tournaments.entry.drafts import start_correction
-from tournaments.formats.records import Entrant, Event, GameRecord, Kind, Result, SectionRecord
-from tournaments.imports.sent_games import outcome_of, plan_games, store_games
+from tournaments.formats.records import Result
 from tournaments.imports.sent_withdrawals import withdraw_game
 from tournaments.models import Revision, Tournament
 
@@ -37,25 +34,6 @@ def trusted():
 @pytest.fixture
 def untrusted():
     return User._base_manager.create(username="app", name="App", is_token=True)
-
-
-def game(id, one="ann", other="bo", result=Result.WIN, hour=18):
-    return id, one, other, result, hour
-
-
-def post(pool, by, *games):
-    events = []
-    for line, (id, one, other, result, hour) in enumerate(games, 1):
-        entrants = {1: Entrant(one, line=line), 2: Entrant(other, line=line)}
-        played = [GameRecord("1", (1, 2), result=result, line=line)]
-        section = SectionRecord(entrants=entrants, games=played, source="games")
-        day, time = dt.date(2024, 3, 5), dt.time(hour)
-        events.append(Event("", day, time, kind=Kind.MATCH, sections=[section], game_id=id))
-    with writing():
-        plan = plan_games(pool, events, by=by)
-        store_games(plan, by=by, approve=by.trusted)
-    assert all(item.tournament_id for item in plan.events)
-    return [outcome_of(item) for item in plan.events]
 
 
 def test_repeat_within_one_request_is_stored_once_and_must_not_differ(pool, trusted):

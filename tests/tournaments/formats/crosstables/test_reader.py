@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tests.tournaments.formats.crosstables import samples
 from tests.tournaments.formats.crosstables.samples import read, told
+from tests.tournaments.formats.damaged_texts import SHEETS, check, damaged
 from tests.tournaments.formats.programs.samples import NAMED, SWISS_PERFECT, errors
-from tests.tournaments.formats.programs.test_readers import SHEETS, check, damaged
 from tests.tournaments.formats.sheets import books
 from tournaments.formats import limits
 from tournaments.formats.crosstables.reader import recognises

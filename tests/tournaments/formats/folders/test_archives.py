@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 from tests.folders import write_folder, zipped
-from tests.tournaments.formats.test_files import damaged
+from tests.tournaments.formats.damaged_bytes import damaged
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.folders.archives import Unpacker

@@ -2,6 +2,7 @@ import datetime as dt
 
 import pytest
 
+from tests.tournaments.formats.programs.pgn_games import game, read
 from tests.tournaments.formats.programs.samples import (
     BYE,
     DRAW,
@@ -9,7 +10,6 @@ from tests.tournaments.formats.programs.samples import (
     LOSS,
     NAMED,
     NEITHER,
-    NO_OPTIONS,
     PGN,
     PLAYED,
     WIN,
@@ -21,21 +21,8 @@ from tests.tournaments.formats.programs.samples import (
     warnings,
 )
 from tournaments.formats import limits
-from tournaments.formats.programs import pgn
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant
-
-
-def game(moves="", **changes):
-    """Six lines of tags unless some are added or taken out, and two more for any moves."""
-    usual = {"Event": "Open", "Date": "2024.03.24", "Round": "1", "White": "Vera", "Black": "Otto"}
-    tags = {**usual, "Result": "1-0", **changes}
-    text = "".join(f'[{name} "{value}"]\n' for name, value in tags.items() if value is not None)
-    return f"{text}\n{moves}\n" if moves else text
-
-
-def read(*texts, options=NO_OPTIONS):
-    return pgn.read("open.pgn", "\n".join(texts), options)
 
 
 def test_games_come_in_round_order_and_give_the_dates():

@@ -4,19 +4,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from tests.tournaments.formats.programs.pgn_games import game, online, read
 from tests.tournaments.formats.programs.samples import asked, warnings
-from tests.tournaments.formats.programs.test_pgn import game, read
-from tests.tournaments.formats.sheets.samples import games
-from tests.tournaments.formats.test_separate_games import moments, shapes
+from tests.tournaments.formats.sheets.samples import games, moments, shapes
 from tournaments.formats.reading import Options
 
 LICHESS = "https://lichess.org/aB3dEf9h"
 CHESS_COM = "https://www.chess.com/game/live/123"
 UTC = {"UTCDate": "2024.03.24", "UTCTime": "22:30:00"}
-
-
-def online(moves="1. e4 1-0", **tags):
-    return game(moves, **{"Event": "rated blitz game", "Round": "-", **tags})
 
 
 @pytest.mark.parametrize(

@@ -23,21 +23,11 @@ from tests.tournaments.formats.programs.samples import (
     section,
     warnings,
 )
+from tests.tournaments.formats.programs.trf_lines import player, read
 from tournaments.formats import limits
 from tournaments.formats.programs import trf
 from tournaments.formats.reading import Options
 from tournaments.formats.records import Entrant
-
-HEADER = "012 Harbour Open\n042 2024/03/23\n"
-
-
-def player(number, *cells, name="", id="", points=""):
-    start = f"001 {number:>4}      {name or f'Player {number}':33}{id:>21}{points:>16}     "
-    return start + "".join(f"{cell:>10}" for cell in cells)
-
-
-def read(*lines, header=HEADER, options=NO_OPTIONS):
-    return trf.read("open.trf", header + "\n".join(lines), options)
 
 
 def read_dated(dates, options=NO_OPTIONS):

@@ -16,7 +16,7 @@ from tests.tournaments.formats.programs.samples import (
     section,
     warnings,
 )
-from tests.tournaments.formats.programs.test_trf import player, read
+from tests.tournaments.formats.programs.trf_lines import player, read
 from tournaments.formats.records import Result
 from tournaments.formats.scoring import totals
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 from rustpy_xlsxwriter import write_worksheets
 
@@ -34,3 +35,6 @@ def edited(content, old, new):
                 text = text.replace(old, new)
             copy.writestr(name, text)
     return out.getvalue()
+
+
+FIXTURES = Path(__file__).parent / "workbooks"

@@ -49,3 +49,18 @@ def assert_problems(reading, *expected, warning=False):
     assert [each[:2] for each in found] == [(line, warning) for line, _ in expected], found
     for (_, _, text), (_, words) in zip(found, expected, strict=True):
         assert words in text
+
+
+def read_events(headings, *rows, **options):
+    """The rows all hold the same game, and differ in the columns given."""
+    lines = [f"{headings},white,black,result", *(f"{row},Ada,Bo,1-0" for row in rows)]
+    return read("\n".join(lines), **options)
+
+
+def moments(reading):
+    return [f"{event.date} {event.time or ''}".strip() for event in reading.events]
+
+
+def shapes(reading):
+    """Each event's name, id and number of games."""
+    return [(e.name, e.game_id, sum(len(s.games) for s in e.sections)) for e in reading.events]

@@ -1,9 +1,17 @@
 import datetime as dt
 import io
-import zipfile
 
 import pytest
 
+from tests.tournaments.formats.sheets.fide_lists import (
+    LIST,
+    MONTHLY,
+    OTTO,
+    START,
+    VERA,
+    line,
+    zipped,
+)
 from tournaments.formats import limits
 from tournaments.formats.bounds import BrokenFile
 from tournaments.formats.files import read_results
@@ -11,26 +19,7 @@ from tournaments.formats.list_files import list_source
 from tournaments.formats.reading import Options, Source
 from tournaments.imports.player_lists import read_player_list
 
-START = f"{'ID Number':15}{'Name':61}Fed Sex Tit  WTit OTit           "
-MONTHLY = START + "FOA JAN25 Gms K  B-day Flag"
 COMBINED = START + "FOA SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag"
-
-
-def line(number, name, federation, figures, titles="", width=19):
-    return f"{number:<15}{name:60} {federation} M   {'':10}{titles:{width}}{figures}"
-
-
-VERA = line(90000001, "Ålund, Vera", "SWE", "2105  7   20 1990  w")
-OTTO = line(90000002, "Swe, Otto", "SVK", "1800  0   40 0000  i")
-LIST = f"{MONTHLY}\n{OTTO}\n{VERA}\n"
-
-
-def zipped(content, *others):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in ("list.txt", *others):
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def read(content, federation="", **options):

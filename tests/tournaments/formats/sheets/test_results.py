@@ -4,14 +4,14 @@ from datetime import date, time
 
 import pytest
 
-from tests.tournaments.formats.sheets.samples import DAY, assert_problems, read, read_one
+from tests.tournaments.formats.sheets.samples import (
+    DAY,
+    assert_problems,
+    read,
+    read_events,
+    read_one,
+)
 from tournaments.formats.records import Entrant
-
-
-def read_events(headings, *rows, **options):
-    """The rows all hold the same game, and differ in the columns given."""
-    lines = [f"{headings},white,black,result", *(f"{row},Ada,Bo,1-0" for row in rows)]
-    return read("\n".join(lines), **options)
 
 
 def outline(reading):

@@ -1,16 +1,14 @@
 from datetime import date, datetime, time
-from pathlib import Path
 
 import pytest
 
-from tests.tournaments.formats.sheets.books import edited, workbook
+from tests.tournaments.formats.sheets.books import FIXTURES, edited, workbook
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, games
 from tournaments.formats import limits
 from tournaments.formats.files import all_text, read_results
 from tournaments.formats.reading import Options, Source
 from tournaments.imports.player_lists import read_player_list
 
-FIXTURES = Path(__file__).parent / "workbooks"
 HEADINGS = ["Round", "White", "Black", "Result"]
 ONE_GAME = [HEADINGS, [1, "Ada", "Bo", "1-0"]]
 
