@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from federation.database import insert_rows, require_writing, writing
+from federation.bulk_writes import insert_rows
+from federation.database import require_writing, writing
 from federation.models import Change, Pool, User
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from federation.database import chunks, insert_rows, reserve_ids, snapshot, writing
+from federation.bulk_writes import insert_rows, reserve_ids
+from federation.database import chunks, snapshot, writing
 from federation.models import Player
 from federation.refusals import Refused
 from tournaments.formats.records import (

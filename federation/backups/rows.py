@@ -8,7 +8,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.functions import Cast
 
-from federation.database import chunks, insert_rows, is_sqlite
+from federation.bulk_writes import insert_rows
+from federation.database import chunks, is_sqlite
 
 # A JSON column travels as its text, which keeps its `null` apart from the database's.
 _TAKEN_AS_THEY_ARE = (

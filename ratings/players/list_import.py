@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from federation.bulk_writes import update_rows
 from federation.changes import log, record_change
-from federation.database import require_writing, update_rows
+from federation.database import require_writing
 from federation.models import DETAILS, Change, Player, User
 from federation.names.folding import fold
 from ratings.models import SetRating

@@ -10,8 +10,9 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from federation.bulk_writes import update_rows
 from federation.changes import log, record_change, record_changes
-from federation.database import require_writing, update_rows, writing
+from federation.database import require_writing, writing
 from federation.models import (
     Alias,
     Award,

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from django.db.models import F
 from django.db.models.functions import Coalesce
 
-from federation.database import chunks, update_rows
+from federation.bulk_writes import update_rows
+from federation.database import chunks
 from federation.models import Federation, Pool
 from ratings.engine.listing import months_before
 from ratings.models import LiveRating

@@ -14,7 +14,8 @@ from django.db.models import IntegerField, OuterRef, Q, QuerySet, Subquery, Text
 from django.db.models.functions import Cast
 from pydantic_core import from_json, to_json
 
-from federation.database import analyse_on_commit, chunks, insert_rows, lock, require_lock
+from federation.bulk_writes import analyse_on_commit, insert_rows
+from federation.database import chunks, lock, require_lock
 from federation.indexes import indexed_afterwards
 from federation.models import Player, Pool
 from ratings.engine.replay import ReplayRow

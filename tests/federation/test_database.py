@@ -5,7 +5,8 @@ from contextlib import nullcontext
 import pytest
 from django.db import DatabaseError
 
-from federation.database import insert_rows, lock, require_lock, require_writing, snapshot, writing
+from federation.bulk_writes import insert_rows
+from federation.database import lock, require_lock, require_writing, snapshot, writing
 from federation.models import Club, Player
 from ratings.runs.live import run_owed
 from ratings.runs.store import Update, store_update

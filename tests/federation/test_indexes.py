@@ -1,7 +1,7 @@
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from federation.database import insert_rows
+from federation.bulk_writes import insert_rows
 from federation.indexes import indexed_afterwards
 from ratings.models import HistoryRow
 from ratings.runs import store

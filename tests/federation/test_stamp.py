@@ -10,7 +10,8 @@ from django.apps import apps
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 
-from federation.database import insert_rows, is_sqlite, snapshot, update_rows, writing
+from federation.bulk_writes import insert_rows, update_rows
+from federation.database import is_sqlite, snapshot, writing
 from federation.deleting import delete_rows
 from federation.models import Category, Logo, Stamp
 from federation.stamp import UNSEEN_TABLES
@@ -136,6 +137,7 @@ def test_driver_is_reached_only_where_that_hides_no_write():
                 reaching.add(path.relative_to(settings.BASE_DIR).as_posix())
     assert reaching == {
         "federation/backups/automatic.py",
+        "federation/bulk_writes.py",
         "federation/database.py",
         "federation/installing.py",
         "federation/lock_timeouts.py",

@@ -7,8 +7,9 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from federation.bulk_writes import update_rows
 from federation.changes import log, record_change, record_changes
-from federation.database import chunks, require_writing, update_rows, writing
+from federation.database import chunks, require_writing, writing
 from federation.models import Change, Federation, Pool, User
 from federation.refusals import Refused
 from tournaments.approval.differences import differences

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from django.db import connection
 from django.utils import timezone
 
+from federation.bulk_writes import insert_rows, reserve_ids
 from federation.changes import Approval, record_approvals
-from federation.database import insert_rows, reserve_ids
 from federation.models import Pool, User
 from tournaments.approval.reach import first_rated_end
 from tournaments.formats.records import Event, Kind

@@ -8,8 +8,9 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
+from federation.bulk_writes import update_rows
 from federation.changes import log
-from federation.database import chunks, require_writing, update_rows
+from federation.database import chunks, require_writing
 from federation.models import Change, Player, Pool, User
 from federation.stock_texts import CORRECTED_GAME
 from tournaments.approval.differences import differences

@@ -8,8 +8,9 @@ from itertools import count
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from federation.bulk_writes import analyse_on_commit
 from federation.changes import log
-from federation.database import analyse_on_commit, chunks, require_writing
+from federation.database import chunks, require_writing
 from federation.models import Change, Player, User
 from federation.stock_texts import CORRECTED_FILE
 from tournaments.approval.decisions import make_current
