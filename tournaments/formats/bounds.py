@@ -75,7 +75,7 @@ def _section_faults(
             start,
         )
     for entrant in section.entrants.values():
-        if (person := (entrant.name, entrant.id, *entrant.details.values())) not in checked:
+        if (person := (entrant.name, entrant.id, *entrant.details.items())) not in checked:
             checked.add(person)
             yield from ((fault, entrant.line) for fault in _person_faults(entrant))
     for game in section.games:
