@@ -122,6 +122,16 @@ def test_value_that_cannot_be_stored_names_its_row(field, text, words):
     assert_problems(read(f"{','.join(cells)}\n{','.join(cells.values())}"), (2, words))
 
 
+def test_text_that_fits_a_club_is_still_too_long_for_the_same_persons_country():
+    text = "x" * 41
+    sheet = (
+        "tournament,date,player1,club1,country1,player2,result\n"
+        f"Cup,2024-03-24,Ada,{text},,Bo,1-0\n"
+        f"Vase,2024-03-25,Ada,,{text},Bo,1-0\n"
+    )
+    assert_problems(read(sheet), (3, "longer than 40"))
+
+
 def test_limits_hold_for_other_formats_too():
     assert_problems(read(TOU.replace("Cup", "x" * 151)), (4, "longer than 150"))
 
