@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from tests.tournaments.formats.damaged_bytes import damaged
 from tests.tournaments.formats.sheets.samples import DAY, assert_problems, read, read_one, source
 from tournaments.formats import limits
+from tournaments.formats.bounds import check_limits
 from tournaments.formats.files import read_results, without_secrets
 from tournaments.formats.reading import Options, Source
+from tournaments.formats.records import Entrant, Event, SectionRecord
 from tournaments.formats.sheets.writer import template_rows, write_csv
 from tournaments.formats.sheets.xlsx import write_xlsx
 from tournaments.imports.player_lists import read_player_list
@@ -123,13 +125,12 @@ def test_value_that_cannot_be_stored_names_its_row(field, text, words):
 
 
 def test_text_that_fits_a_club_is_still_too_long_for_the_same_persons_country():
-    text = "x" * 41
-    sheet = (
-        "tournament,date,player1,club1,country1,player2,result\n"
-        f"Cup,2024-03-24,Ada,{text},,Bo,1-0\n"
-        f"Vase,2024-03-25,Ada,,{text},Bo,1-0\n"
-    )
-    assert_problems(read(sheet), (3, "longer than 40"))
+    sections = [
+        SectionRecord(entrants={1: Entrant("Ada", details={detail: "x" * 41}, line=line)})
+        for line, detail in [(2, "club"), (3, "country")]
+    ]
+    [problem] = check_limits(Event("Cup", DAY, sections=sections), "cup.txt")
+    assert (problem.line, "longer than 40" in problem.text()) == (3, True)
 
 
 def test_limits_hold_for_other_formats_too():
