@@ -1,6 +1,5 @@
 import re
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -205,7 +204,7 @@ def test_edit_that_waited_for_an_erasure_does_not_bring_the_name_back(officer, p
         with writing():
             yield
 
-    monkeypatch.setattr(import_module("ratings.views.staff.players"), "writing", after_an_erasure)
+    monkeypatch.setattr("federation.pages.writing", after_an_erasure)
     officer.client.post("/office/players/P1/", {"name": "Margit Hazelwick", "country": "SWE"})
     player = Player.objects.get(public_id="P1")
     assert (player.erased, player.name, player.country) == (True, "Erased player", "")
