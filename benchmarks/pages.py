@@ -10,10 +10,13 @@ from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import Request
 
+from django.conf import settings
+
 from benchmarks.measuring import seconds
 from federation.database import writing
 from federation.models import Player, Pool
 from ratings.players.edit import record_edits
+from ratings.queries.yearly import is_worth_storing, store_next_year
 from tests.installation import Visitor, fetch
 
 Kinds = dict[str, Callable[[], str]]
@@ -56,6 +59,14 @@ def percentile_95(times: Sequence[float]) -> float:
 def wait_until_rated() -> None:
     while Pool.objects.owed().exists():
         time.sleep(0.01)
+
+
+def settle(pool: Pool) -> None:
+    """See a site through its first minute, in which it counts past years and makes a backup."""
+    while is_worth_storing(pool) and store_next_year(pool):
+        pass
+    while not any((settings.DATA_DIR / "backups").glob("[!.]*.zip")):
+        time.sleep(0.2)
 
 
 def kinds_of_page(pool: Pool, views: Sequence[str]) -> Kinds:

@@ -23,6 +23,7 @@ from benchmarks.pages import (
     kinds_of_page,
     meanwhile,
     read,
+    settle,
     time_pages,
     time_visits,
     wait_until_rated,
@@ -118,6 +119,7 @@ class Poster:
 
 if __name__ == "__main__":
     poster = Poster(sys.argv[1], int(sys.argv[2]), sys.argv[3:])
+    settle(poster.pool)
     figures = time_visits(poster.site, poster.kinds, 20)
     figures["POST to public list"] = statistics.median(poster.latencies())
     poster.fill_day()

@@ -16,10 +16,17 @@ django.setup()
 from django.urls import reverse
 
 from benchmarks.history import HEADER, Federation
-from benchmarks.pages import fixed, kinds_of_page, read, time_pages, time_visits, wait_until_rated
+from benchmarks.pages import (
+    fixed,
+    kinds_of_page,
+    read,
+    settle,
+    time_pages,
+    time_visits,
+    wait_until_rated,
+)
 from federation.database import writing
 from federation.models import Pool
-from ratings.queries.yearly import is_worth_storing, store_next_year
 from ratings.runs.live import ask_for_full_run
 from tournaments.approval.decisions import approve_revision, submit_revision
 from tournaments.formats.files import read_results
@@ -66,10 +73,9 @@ if __name__ == "__main__":
     site, games, pool = sys.argv[1], int(sys.argv[2]), Pool.objects.get()
     approve = Approvals(pool, site, games).approve
     figures = {"approval to public list": statistics.median(approve() for _turn in range(20))}
+    settle(pool)
     kinds = kinds_of_page(pool, VIEWS)
     figures |= time_visits(site, kinds, 100)
-    while is_worth_storing(pool) and store_next_year(pool):
-        pass  # The worker does this within its first minute.
     surveys = {
         "statistics": reverse("statistics", args=[pool.slug]),
         "most improved": reverse("most_improved", args=[pool.slug]) + LAST_YEAR,
