@@ -22,9 +22,9 @@ from tournaments.entry.entrants import mendable_players, start_number
 from tournaments.entry.forms import DetailsForm, SectionForm
 from tournaments.entry.sections import delete_section, save_section
 from tournaments.formats.records import Kind, SectionRecord, is_numbered
-from tournaments.models import Announcement, Revision, Section, Tournament
+from tournaments.models import Announcement, Entry, Revision, Section, Tournament
 from tournaments.schedule import follow_stages
-from tournaments.standings import section_table
+from tournaments.standings import PART, section_table
 from tournaments.storage import load_sections
 from tournaments.views.large_fields import page_of, turn_to_page
 
@@ -69,8 +69,7 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
     table = section_table(contents, revision, revision.tournament.pool)
     last_round = max((int(name) for name in table.rounds if is_numbered(name)), default=0)
     entries = list(section.entries.select_related("player__club"))
-    # Whoever was just added has the last number.
-    number = request.GET.get("entrants", len(entries) if "adding" in request.GET else 1)
+    number = request.GET.get("entrants") or _page_just_changed(request, entries)
     entries_page = page_of(request, entries, lambda entry: entry.player.name, number)
     context = {
         "revision": revision,
@@ -89,6 +88,15 @@ def draft(request: StaffRequest, pk: int, position: int = 0) -> HttpResponse:
         "next_round": last_round + 1,
     }
     return render(request, "tournaments/draft.html", context)
+
+
+def _page_just_changed(request: StaffRequest, entries: list[Entry]) -> int:
+    """The page with the start number in `adding`. Whoever was just added has the last one."""
+    if "adding" not in request.GET:
+        return 1
+    number = number_in(request.GET["adding"])
+    before = sum(entry.number < number for entry in entries) if number else len(entries)
+    return before // PART + 1
 
 
 @requires(Role.DIRECTOR)

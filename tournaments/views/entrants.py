@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from federation.accounts.roles import StaffRequest, requires
 from federation.database import writing
 from federation.models import Player, Role
-from federation.pages import posted, refusals_as_messages, refusals_on, render_form
+from federation.pages import number_in, posted, refusals_as_messages, refusals_on, render_form
 from federation.players.forms import NewPlayerForm
 from federation.refusals import Refused
 from tournaments.entry.drafts import editing
@@ -44,13 +44,19 @@ def entrants(request: StaffRequest, pk: int, position: int) -> HttpResponse:
             else:
                 typed = {name: request.POST.get(name, "") for name in ("q", "replace")}
                 return redirect(f"{section.get_absolute_url()}?{urlencode(typed)}")
-        return redirect(f"{section.get_absolute_url()}?adding")
+        return _back_to_list(section, request.POST.get("remove") or request.POST.get("replace", ""))
     context: dict[str, object] = {"section": section}
     if text := request.GET.get("q", "").strip():
         named = exactly(section, text)
         entered = section.entries.filter(player__in=named).select_related("player")
         context |= {"text": text, "found": offered_for(section, text), "entered": entered}
     return render(request, "tournaments/found_players.html", context)
+
+
+def _back_to_list(section: Section, seen: str) -> HttpResponse:
+    """To the place of the entrant whom a page named as "3:P17", or else to the end."""
+    number = number_in(seen.partition(":")[0])
+    return redirect(f"{section.get_absolute_url()}?adding{f'={number}' if number else ''}")
 
 
 def _chosen(request: StaffRequest, section: Section) -> Player | None:
@@ -79,7 +85,7 @@ def new_entrant(request: StaffRequest, pk: int, position: int) -> HttpResponse:
         replacing = request.GET.get("replace", "")
         with refusals_on(form), writing():
             enter_player(section, form.save(), by=request.user, replacing=replacing)
-            return redirect(f"{section.get_absolute_url()}?adding")
+            return _back_to_list(section, replacing)
     return render_form(
         request, form, _("New player"), _("Add and enter"), template=PLAYER_FORM, back=section
     )

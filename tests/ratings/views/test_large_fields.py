@@ -132,6 +132,24 @@ def test_draft_has_a_hundred_entrants_and_places_at_a_time(pool, officer):
         assert ("autofocus" in page.text) == (query == "?adding")
 
 
+def test_removing_or_replacing_leads_back_to_that_entrants_page(pool, officer):
+    send_players("id,name\n901,Player901")
+    revision = enter(pool, approve=False)
+    entrants = load_event(revision).sections[0].entrants
+    numbered = [each.name for each in entrants.values()]
+
+    def shown_after(**fields):
+        fields["section"] = revision.sections.get().pk
+        address = reverse("entrants", args=[revision.pk, 1])
+        return entrants_in(officer.client.post(address, fields, follow=True))
+
+    assert shown_after(remove=f"200:{entrants[200].id}") == numbered[100:200]  # They have a game.
+    replaced = shown_after(replace=f"201:{entrants[201].id}", player="901")
+    assert replaced == ["Player901", *numbered[201:300]]
+    assert shown_after(player=entrants[201].id) == [*numbered[400:], numbered[200]]
+    assert shown_after(remove=f"403:{entrants[201].id}") == numbered[400:]
+
+
 def test_upload_begins_with_a_hundred_and_imports_everyone(pool, officer):
     send_players("id,name\n" + "\n".join(f"{place},{name(place)}" for place in range(1, 403)))
     address = upload(officer, pool, sheet(one_round(), HEADER))
