@@ -25,6 +25,7 @@ from tournaments.entry.entrants import (
 from tournaments.entry.starting_ratings import StartingRatingForm, entries_of, give_start
 from tournaments.formats.records import StartingRating, rating_text
 from tournaments.models import Section
+from tournaments.standings import PART
 from tournaments.storage import load_sections
 from tournaments.views.drafts import open_section
 
@@ -57,6 +58,13 @@ def _back_to_list(section: Section, seen: str) -> HttpResponse:
     """To the place of the entrant whom a page named as "3:P17", or else to the end."""
     number = number_in(seen.partition(":")[0])
     return redirect(f"{section.get_absolute_url()}?adding{f'={number}' if number else ''}")
+
+
+def _back_to_entrant(section: Section, public_id: str) -> HttpResponse:
+    """To the draft or, if it has several pages of entrants, to this one's."""
+    own = section.entries.filter(player__public_id=public_id).values("number")[:1]
+    page = section.entries.filter(number__lt=own).count() // PART + 1
+    return redirect(f"{section.get_absolute_url()}?entrants={page}" if page > 1 else section)
 
 
 def _chosen(request: StaffRequest, section: Section) -> Player | None:
@@ -106,7 +114,7 @@ def mend_entrant(request: StaffRequest, pk: int, position: int, public_id: str) 
             if not mendable.exists():
                 raise Refused(refusal)
             form.save()
-            return redirect(section)
+            return _back_to_entrant(section, public_id)
     return render_form(
         request, form, _("New player"), _("Save"), template=PLAYER_FORM, back=section
     )
@@ -123,11 +131,11 @@ def starting_rating(request: StaffRequest, pk: int, position: int, public_id: st
         form = StartingRatingForm(posted(request), initial=initial)
         if "remove" in request.POST:
             give_start(section, public_id, None, by=request.user)
-            return redirect(section)
+            return _back_to_entrant(section, public_id)
         if form.is_valid():
             with refusals_on(form):
                 give_start(section, public_id, StartingRating(**form.cleaned_data), by=request.user)
-                return redirect(section)
+                return _back_to_entrant(section, public_id)
         title = _("Starting rating of %(name)s") % {"name": entrant.name}
         template = "tournaments/starting_rating.html"
         return render_form(

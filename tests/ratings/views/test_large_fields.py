@@ -150,6 +150,15 @@ def test_removing_or_replacing_leads_back_to_that_entrants_page(pool, officer):
     assert shown_after(remove=f"403:{entrants[201].id}") == numbered[400:]
 
 
+@pytest.mark.parametrize(("number", "first"), [(100, 0), (101, 100)])
+def test_starting_rating_leads_back_to_that_entrants_page(pool, officer, number, first):
+    revision = enter(pool, approve=False)
+    entrants = load_event(revision).sections[0].entrants
+    address = reverse("starting_rating", args=[revision.pk, 1, entrants[number].id])
+    page = officer.client.post(address, {"rating": 1700, "source": "Abroad"}, follow=True)
+    assert entrants_in(page) == [each.name for each in entrants.values()][first : first + 100]
+
+
 def test_upload_begins_with_a_hundred_and_imports_everyone(pool, officer):
     send_players("id,name\n" + "\n".join(f"{place},{name(place)}" for place in range(1, 403)))
     address = upload(officer, pool, sheet(one_round(), HEADER))
